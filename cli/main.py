@@ -1,0 +1,55 @@
+"""The `aboutness` command. A subcommand's module is imported only when it runs, so `--help` is instant."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ..errors import AboutnessError
+from .output import printable
+
+# Each name is a module of this folder that defines `command`.
+COMMANDS = {
+    "demo": "Start a local engine, load and enrich documents, and open the page.",
+    "local": "Start, stop or check the local engine.",
+    "load": "Index documents from files.",
+    "extract": "Print the keyphrases of documents in files, with no engine.",
+    "preview": "Show what a sample of an index would get, writing nothing.",
+    "enrich": "Work out what each document is about and write it back.",
+    "watch": "Keep new and changed documents enriched.",
+    "pipeline": "Install the component template and the ingest pipeline.",
+    "terms": "Rank the collection's domain terms.",
+    "vocabulary": "Show or export the reduced vocabulary.",
+    "facets": "Count facet values for a query.",
+    "concepts": "Print or export the concept tree.",
+    "train": "Learn classes from labelled documents.",
+    "classify": "Write predicted classes, or print a class as a query.",
+    "cluster": "Sort documents into named groups.",
+    "serve": "Serve the search page and its API.",
+    "status": "Show what is enriched, stale or skipped.",
+    "remove": "Undo an enrichment.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f".{cmd_name}", __package__).command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except AboutnessError as error:
+            raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from None
+
+
+@click.group(cls=Commands, name="aboutness")
+@click.version_option(package_name="aboutness")
+def main() -> None:
+    """Work out what the documents of an Elasticsearch or OpenSearch index are about."""

@@ -1,0 +1,1 @@
+"""Turns text into fields, in memory or on workers beside an engine."""

@@ -1,0 +1,1 @@
+"""Learns classes and clusters, and applies them to documents."""

@@ -1,0 +1,54 @@
+"""Tables of counts by term. A term is a 63-bit hash, so that counting never touches a string."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Array, Groups, find
+
+DOCUMENTS = "documents"
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Whole-number columns over sorted, distinct keys. Every table has a `documents` column, at least 1."""
+
+    keys: Array
+    columns: Mapping[str, Array]
+
+    @classmethod
+    def of(cls, keys: Array, columns: Mapping[str, Array]) -> "Counts":
+        """Adds up the rows that share a key."""
+        groups = Groups(keys)
+        return cls(groups.keys, {name: groups.sum(column) for name, column in columns.items()})
+
+    @classmethod
+    def total(cls, tables: Iterable["Counts"]) -> "Counts":
+        """The sum of one or more tables that have the same columns."""
+        tables = list(tables)
+        columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0].columns}
+        return cls.of(np.concatenate([table.keys for table in tables]), columns)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, column: str) -> Array:
+        return self.columns[column]
+
+    def where(self, rows: Array) -> "Counts":
+        return Counts(self.keys[rows], {name: column[rows] for name, column in self.columns.items()})
+
+    def at(self, keys: Array) -> dict[str, Array]:
+        """Each column at these keys, with 0 for a key that is not in the table."""
+        rows = find(self.keys, keys)
+        if not len(self):
+            return {name: np.zeros(len(keys), np.int64) for name in self.columns}
+        return {name: column[rows] * (rows >= 0) for name, column in self.columns.items()}
+
+    def pruned(self, least: int, most_rows: int) -> "Counts":
+        """Rows in at least `least` documents, raising that bar until no more than `most_rows` are left."""
+        documents = self[DOCUMENTS]
+        if len(self) > most_rows:
+            least = max(least, int(np.partition(documents, -most_rows - 1)[-most_rows - 1]) + 1)
+        return self.where(documents >= least)

@@ -1,0 +1,1 @@
+"""Reads documents from the files that people have."""

@@ -1,0 +1,1 @@
+"""Turns text into arrays: cleaning, tokens, tags and candidate phrases."""

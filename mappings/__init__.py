@@ -1,0 +1,27 @@
+"""The contract with the engine: field names, JSON mappings, settings and stored formats."""
+
+import json
+from importlib.resources import files
+from typing import Any
+
+Json = dict[str, Any]
+
+ROOT = "about"
+KEYPHRASES = "about.keyphrases"
+CONCEPTS = "about.concepts"
+CONCEPT_PATHS = "about.concept_paths"
+COHERENCE = "about.coherence"
+VOCABULARY = "about.vocabulary"
+LABELS = "about.labels"
+CLUSTER = "about.cluster"
+FINGERPRINT = "about.fingerprint"
+
+PATH_SEPARATOR = " > "
+
+# The version of everything stored in the engine: fields, state and model parts.
+FORMAT = 1
+
+
+def template(name: str) -> Json:
+    """A fresh copy of one of the JSON files in this folder."""
+    return json.loads(files(__name__).joinpath(f"{name}.json").read_bytes())

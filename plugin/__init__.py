@@ -1,0 +1,1 @@
+"""Search time: facets, concepts, classification queries, and the service."""
