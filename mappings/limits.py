@@ -1,0 +1,23 @@
+"""The stated limits on input. Each is well above what people bring, and past it input is refused quickly."""
+
+# About four million English words.
+DOCUMENT_CHARACTERS = 25_000_000
+
+# A longer run of letters is a hash or encoded data, and is passed over.
+TOKEN_CHARACTERS = 64
+
+# Objects and arrays inside one another, in a file or a request.
+NESTING = 100
+
+# The body of one request to the service.
+REQUEST_BYTES = 25_000_000
+
+# As many as a spreadsheet can have.
+TABLE_COLUMNS = 16_384
+SHEET_ROWS = 1_048_576
+
+# Unpacked size over packed size, once a file unpacks to more than one document may hold. Prose reaches about 5.
+EXPANSION = 200
+
+# Workbooks and SKOS files cannot be streamed, so this bounds their unpacked size.
+WHOLE_FILE_BYTES = 500_000_000
