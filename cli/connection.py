@@ -1,0 +1,45 @@
+"""The options that name an engine, shared by every command that needs one."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from ..engine.connection import Engine
+
+_OPTIONS = {
+    "url": ("URL", "The engine; without it, the local node."),
+    "cloud_id": ("ID", "An Elastic Cloud id, in place of --url."),
+    "api_key": ("KEY", "An API key, encoded or as id:secret."),
+    "user": ("NAME", "A user for basic authentication."),
+    "password": ("TEXT", "That user's password."),
+    "ca_file": ("PATH", "A CA certificate to trust, in PEM format."),
+}
+
+
+def connection_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options, and passes them as `connection`: the arguments of `Engine`."""
+
+    @wraps(function)
+    def gathered(**arguments: Any) -> Any:
+        connection = {name: arguments.pop(name) for name in _OPTIONS}
+        return function(connection=connection, **arguments)
+
+    command: Callable[..., Any] = gathered
+    for name, (metavar, text) in reversed(_OPTIONS.items()):
+        flag = "--" + name.replace("_", "-")
+        command = click.option(flag, metavar=metavar, help=f"{text}  [env: ABOUTNESS_{name.upper()}]")(
+            command
+        )
+    return command
+
+
+def with_engine(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options, and passes the `engine` that they name."""
+
+    @wraps(function)
+    def connected(connection: dict[str, Any], **arguments: Any) -> Any:
+        return function(engine=Engine(**connection), **arguments)
+
+    return connection_options(connected)

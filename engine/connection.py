@@ -1,0 +1,188 @@
+"""The connection. It speaks plain JSON, so one code path serves Elasticsearch and OpenSearch."""
+
+import json
+import os
+import random
+import time
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+from urllib.parse import quote, urlencode, urlsplit
+
+import orjson
+import urllib3
+from elastic_transport import HttpHeaders, NodeConfig, TransportError, Urllib3HttpNode
+
+from ..errors import EngineError, InputError
+from ..mappings import Json
+from .address import find_address
+from .failures import is_passing, not_an_engine, refusal, unreachable
+
+Params = Mapping[str, object]
+
+# In seconds. An engine that has never answered gets little time: its address is probably wrong.
+PATIENCE = 180.0
+_FIRST_PATIENCE = 0.5
+_TIMEOUT = urllib3.Timeout(connect=30, read=120)
+_FIRST_TIMEOUT = urllib3.Timeout(connect=2, read=120)
+
+
+class Engine:
+    """An Elasticsearch or OpenSearch cluster. Threads may share it, and it can be pickled for workers.
+
+    An argument that is left out is read from ABOUTNESS_URL, ABOUTNESS_API_KEY and so on. With no URL or
+    cloud id at all, it is the local node. Once the engine has answered, a request that fails for a
+    passing reason is sent again for up to `patience` seconds.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        api_key: str | None = None,
+        user: str | None = None,
+        password: str | None = None,
+        cloud_id: str | None = None,
+        ca_file: str | os.PathLike[str] | None = None,
+        patience: float = PATIENCE,
+    ) -> None:
+        self._address = find_address(url, api_key, user, password, cloud_id, ca_file)
+        self._reached = False
+        self.patience = patience
+
+    @property
+    def url(self) -> str:
+        """The engine's URL, without credentials."""
+        return self._address.url
+
+    def __repr__(self) -> str:
+        return f"Engine({self.url!r})"
+
+    def __getstate__(self) -> Json:
+        return {name: value for name, value in vars(self).items() if name != "_node"}
+
+    def request(
+        self, method: str, path: str, body: Json | bytes | None = None, *, params: Params | None = None
+    ) -> Json:
+        """Sends a dict as JSON or bytes as NDJSON, and returns the reply. Raises `EngineError`."""
+        reply = self.request_bytes(method, path, body, params=params)
+        try:
+            return loads(reply) if reply else {}
+        except ValueError:
+            raise not_an_engine(self.url, 200) from None
+
+    def request_bytes(
+        self, method: str, path: str, body: Json | bytes | None = None, *, params: Params | None = None
+    ) -> bytes:
+        """As `request`, with the reply left unparsed."""
+        headers = HttpHeaders()
+        if body is not None:
+            headers["content-type"] = (
+                "application/x-ndjson" if isinstance(body, bytes) else "application/json"
+            )
+        data = body if body is None or isinstance(body, bytes) else dumps(body)
+        target = path + _query_string(params or {})
+        waits, deadline = pauses(), None
+        while True:
+            try:
+                return self._send(method, target, data, headers)
+            except EngineError as error:
+                now = time.monotonic()
+                deadline = deadline or now + (self.patience if self._reached else _FIRST_PATIENCE)
+                if now >= deadline or not is_passing(error):
+                    raise
+                time.sleep(min(next(waits), deadline - now))
+
+    def search(self, index: str, body: Json, **params: object) -> Json:
+        """A search that every shard has answered in full."""
+        params = {"allow_partial_search_results": False, **params}
+        if "filter_path" in params:
+            params["filter_path"] = f"{params['filter_path']},timed_out,_shards"
+        return complete(self.request("POST", path(index, "_search"), body, params=params), index)
+
+    def _send(self, method: str, target: str, data: bytes | None, headers: HttpHeaders) -> bytes:
+        timeout: Any = _TIMEOUT if self._reached else _FIRST_TIMEOUT
+        try:
+            meta, reply = self._node.perform_request(method, target, data, headers, timeout)
+        except TransportError as error:
+            raise unreachable(self.url, error) from None
+        if meta.status < 300:
+            self._reached = True
+            return reply
+        error = refusal(self._address, f"{method} {target.partition('?')[0]}", meta.status, reply)
+        # A gateway's own error says nothing of the engine behind it.
+        self._reached |= meta.status < 500 or bool(error.kind)
+        raise error
+
+    @cached_property
+    def _node(self) -> Urllib3HttpNode:
+        parts = urlsplit(self.url)
+        headers = {"accept": "application/json", "user-agent": "aboutness"}
+        if self._address.authorization:
+            headers["authorization"] = self._address.authorization
+        config = NodeConfig(
+            parts.scheme,
+            parts.hostname or "",
+            parts.port or (443 if parts.scheme == "https" else 80),
+            path_prefix=parts.path,
+            headers=headers,
+            ca_certs=self._address.ca_file,
+            connections_per_node=32,
+        )
+        return _QuietNode(config)
+
+
+class _QuietNode(Urllib3HttpNode):
+    def _log_request(self, *args: Any, **kwargs: Any) -> None:
+        """The transport would decode every body for its debug log, even with that log switched off."""
+
+
+def path(*segments: str) -> str:
+    """A request path, each segment quoted so that a name cannot reach another endpoint."""
+    if any(segment in ("", ".", "..") for segment in segments):
+        raise InputError("A name cannot be empty, '.' or '..'. Give the name of an index.")
+    return "".join("/" + quote(segment, safe=",*", errors="replace") for segment in segments)
+
+
+def complete(reply: Json, index: str) -> Json:
+    """The reply to a search, unless part of it is missing."""
+    shards = reply.get("_shards", {})
+    if reply.get("timed_out") or shards.get("failed"):
+        reasons = (failure["reason"].get("reason") for failure in shards.get("failures", ()))
+        cause = next(reasons, "the search timed out")
+        message = f"Only part of {index} answered: {cause}. Check the cluster's health, then run this again."
+        raise EngineError(message, 200, "partial_results")
+    return reply
+
+
+def pauses(first: float = 0.1, longest: float = 5.0) -> Iterator[float]:
+    """Seconds to wait between attempts. They double, with jitter so that workers do not return together."""
+    while True:
+        yield first * random.uniform(0.5, 1.5)
+        first = min(2 * first, longest)
+
+
+def dumps(data: object) -> bytes:
+    """JSON for the engine, which also takes the lone surrogates and huge integers that orjson refuses."""
+    try:
+        return orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY)
+    except orjson.JSONEncodeError:
+        return json.dumps(data, separators=(",", ":")).encode()
+
+
+def loads(data: bytes) -> Any:
+    """JSON from the engine. A stored document may hold what orjson refuses, such as 1e400."""
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError:
+        return json.loads(data)
+
+
+def _query_string(params: Params) -> str:
+    def text(value: object) -> str:
+        if isinstance(value, list | tuple):
+            return ",".join(map(text, value))
+        return str(value).lower() if isinstance(value, bool) else str(value)
+
+    pairs = {name: text(value) for name, value in params.items() if value is not None}
+    return "?" + urlencode(pairs, safe=",*:", quote_via=quote, errors="replace") if pairs else ""

@@ -1,0 +1,117 @@
+"""The tests run on a real engine: the one at $ABOUTNESS_TEST_URL, or else a private local node."""
+
+import os
+import uuid
+from contextlib import ExitStack, contextmanager, suppress
+
+import pytest
+from click.testing import CliRunner
+
+from aboutness.cli.main import main
+from aboutness.engine.connection import Engine, dumps, path
+from aboutness.errors import AboutnessError, EngineError
+
+# A developer's own engine must never be what a test reaches by default.
+for variable in ("ABOUTNESS_URL", "ABOUTNESS_CLOUD_ID"):
+    os.environ.pop(variable, None)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "own_node: starts a local node of its own")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "new_node" in item.fixturenames:
+            item.add_marker("own_node")
+
+
+@contextmanager
+def running_node(settings=None, join=None):
+    from aboutness.engine.local import Node
+
+    with Node.temporary(settings, join=join) as node:
+        node.start()
+        yield node
+
+
+@pytest.fixture(scope="session")
+def engine_url():
+    if url := os.environ.get("ABOUTNESS_TEST_URL"):
+        yield url
+        return
+    with running_node() as node:
+        yield node.url
+
+
+@pytest.fixture(scope="session")
+def engine(engine_url):
+    return Engine(engine_url)
+
+
+@pytest.fixture(scope="module")
+def new_node():
+    """Starts a node that a test may configure, restart or kill: `new_node(settings=None, join=None)`."""
+    from aboutness.engine.local import install
+
+    try:
+        install()
+    except AboutnessError as error:
+        pytest.skip(f"No local node can be had: {error}")
+    with ExitStack() as nodes:
+        yield lambda settings=None, join=None: nodes.enter_context(running_node(settings, join))
+
+
+@pytest.fixture(scope="module")
+def new_name(engine):
+    """Makes unique names. Whatever has one in its name is deleted after the module's tests."""
+    stem = f"test-{uuid.uuid4().hex[:10]}"
+    yield lambda: f"{stem}-{uuid.uuid4().hex[:6]}"
+    pattern = f"*{stem}*"
+    for kind in ("_data_stream", "_index_template", "_component_template"):
+        with suppress(EngineError):
+            engine.request("DELETE", path(kind, pattern))
+    # Elasticsearch refuses to delete indices by wildcard.
+    for index in engine.request("GET", path(pattern, "_settings"), params={"expand_wildcards": "all"}):
+        engine.request("DELETE", path(index))
+    with suppress(EngineError):
+        engine.request("DELETE", path("_ingest", "pipeline", pattern))
+
+
+@pytest.fixture(scope="module")
+def make_index(engine, new_name):
+    """Makes a searchable index from a list of sources, or a dict of them by id, and returns its name.
+
+    A source in a list gets its `id` field as its id, or else its position.
+    """
+
+    def make(documents, mappings=None, settings=None):
+        name = new_name()
+        settings = {"number_of_replicas": 0} | (settings or {})
+        engine.request("PUT", path(name), {"mappings": mappings or {}, "settings": settings})
+        if not isinstance(documents, dict):
+            documents = {source.get("id", n): source for n, source in enumerate(documents)}
+        lines = [line for id, source in documents.items() for line in ({"index": {"_id": str(id)}}, source)]
+        if lines:
+            body = b"".join(dumps(line) + b"\n" for line in lines)
+            reply = engine.request("POST", path(name, "_bulk"), body, params={"refresh": True})
+            assert not reply["errors"], [item for item in reply["items"] if "error" in item["index"]][:3]
+        return name
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def run(engine_url):
+    """Runs a command in this process against the engine, and returns click's result.
+
+    It must exit with `code`; None allows any. An exception that would print a traceback is raised.
+    """
+
+    def run(*args, code=None, input=None, env=None):
+        env = {"ABOUTNESS_URL": engine_url} | (env or {})
+        result = CliRunner().invoke(main, list(map(str, args)), input=input, env=env, catch_exceptions=False)
+        assert code is None or result.exit_code == code, result.output
+        return result
+
+    return run
