@@ -1,0 +1,33 @@
+"""What people call the id, title and text of a document, in a file or in an index."""
+
+import re
+from collections.abc import Sequence
+
+IDS = ("_id", "id", "doc_id", "docid", "document_id", "uuid")
+TITLES = ("title", "headline", "subject", "heading", "titel", "titre", "titulo", "título", "titolo")
+TEXTS = (
+    *("text", "body", "content", "contents", "abstract", "description", "summary", "article", "message"),
+    *("review", "comment", "transcript", "fulltext", "texte", "texto", "testo", "tekst", "inhalt"),
+)
+
+
+def plain(name: str) -> str:
+    """The name without the case and spacing that vary between copies: `Body Text` is `body_text`."""
+    return "_".join(name.lower().split())
+
+
+def title_and_texts(fields: Sequence[str]) -> tuple[str | None, tuple[str, ...]]:
+    """The fields that their names mark as the title and as the text. Either may be missing."""
+    return next(iter(_named(fields, TITLES)), None), tuple(_named(fields, TEXTS))
+
+
+def _named(fields: Sequence[str], names: Sequence[str]) -> list[str]:
+    """Those of the closest kind of match: `text`, else `page.text`, else `review_text` or `reviewText`."""
+    for last_part in (plain, lambda field: plain(field.rpartition(".")[2]), _last_word):
+        if found := [field for name in names for field in fields if last_part(field) == name]:
+            return found
+    return []
+
+
+def _last_word(field: str) -> str:
+    return re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", field)[-1].lower()
