@@ -1,0 +1,89 @@
+"""Removes what is not the author's own prose, in a way that keeps offsets into the original."""
+
+import html
+import re
+
+from .markup import is_html, markup_spans
+
+STOP = "\x1e"
+"""Left where something was cut out that no phrase may cross."""
+
+_GONE = "\x00"
+_TAIL = "\x01"  # The rest of an entity, which belongs to the character before it.
+
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_URL = re.compile(r"://[^\s<>\"\x1e]*")
+_CODE_BLOCK = re.compile(r"```[^`]*```")
+
+# Each starts at a line break, which the regex engine can search for quickly.
+_MAIL_LINES = re.compile(
+    r"""\n(?:
+        [ \t]{0,8}(?:[A-Za-z]{0,3}>|[|:#}][ >]).*                               # quoted
+      | .{0,200}(?:writes|wrote):[ \t\r]*(?=\n|\Z)                              # who is quoted
+      | (?:In\ article|From:|To:|Cc:|Sent:|Date:|Reply-To:|Message-I[Dd]:)\ .*  # headers
+      | (?:--|__)[ \t\r]*(?:\n.*){1,12}\s{0,20}\Z                               # a signature
+      | [ \t]*-{2,9}\ ?Original\ Message(?s:.*)                                 # an earlier mail
+    )""",
+    re.X,
+)
+
+
+def clean(text: str) -> str:
+    """The text without markup, page furniture, URLs, code blocks, quoted replies and signatures."""
+    return _masked(text).replace(_GONE, "").replace(_TAIL, "")
+
+
+def original_offsets(text: str) -> tuple[list[int], list[int]]:
+    """Where each character of `clean(text)` starts and ends in `text`."""
+    spans = [found.span() for found in re.finditer(f"[^{_GONE}{_TAIL}]{_TAIL}*", _masked(text))]
+    return [start for start, _ in spans], [end for _, end in spans]
+
+
+def _masked(text: str) -> str:
+    """A text of the same length, with placeholders for the characters to drop."""
+    if is_html(text):
+        text = _without_markup(text)
+    if "&" in text:
+        text = _ENTITY.sub(_decoded, text)
+    if not text.isascii():
+        text = _INVISIBLE.sub(_GONE, text)
+    if "```" in text:
+        text = _CODE_BLOCK.sub(_cut, text)
+    if "://" in text:
+        text = _without_urls(text)
+    if "\n" in text:
+        text = _MAIL_LINES.sub(_cut, "\n" + text)[1:]
+    return text
+
+
+def _cut(found: re.Match[str]) -> str:
+    return STOP.rjust(found.end() - found.start(), _GONE)
+
+
+def _decoded(found: re.Match[str]) -> str:
+    return html.unescape(found[0]).ljust(len(found[0]), _TAIL)
+
+
+def _without_urls(text: str) -> str:
+    spans = []
+    for found in _URL.finditer(text):
+        start = found.start()
+        while start and text[start - 1].isascii() and text[start - 1].isalpha():
+            start -= 1
+        spans.append((start, found.end(), True))
+    return _without(text, spans)
+
+
+def _without_markup(text: str) -> str:
+    return _without(text, list(markup_spans(text)))
+
+
+def _without(text: str, spans: list[tuple[int, int, bool]]) -> str:
+    pieces = []
+    done = 0
+    for start, end, stops in spans:
+        if end > start:
+            pieces += text[done:start], (STOP if stops else _GONE).rjust(end - start, _GONE)
+            done = end
+    return "".join(pieces) + text[done:]

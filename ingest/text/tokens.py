@@ -1,0 +1,148 @@
+"""Splits a whole batch of text into words and runs of punctuation with array operations."""
+
+import sys
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, Groups, ranges
+from .clean import STOP
+
+_SPACE, _NEWLINE, _STOP, _LOWER, _UPPER, _DIGIT = range(6)
+_HYPHEN, _DOT, _COMMA, _APOSTROPHE, _SLASH, _UNDERSCORE, _PLUS, _SYMBOL, _UNSEEN = range(6, 15)
+_GAP, _WORD, _PUNCTUATION, _CLITIC = range(4)
+
+_NAMED = {
+    "\n\u2028\x85": _NEWLINE,
+    STOP + "\t\f\u2029": _STOP,
+    "-\u2010\u2011": _HYPHEN,
+    ".": _DOT,
+    ",": _COMMA,
+    "'’": _APOSTROPHE,
+    "/&": _SLASH,
+    "_": _UNDERSCORE,
+    "+#": _PLUS,
+}
+# Filled in as characters are met: classifying all of Unicode would slow every start.
+_KINDS = np.full(sys.maxunicode + 1, _UNSEEN, np.uint8)
+
+_LETTERS = [_LOWER, _UPPER]
+_ALPHANUMERIC = [_LOWER, _UPPER, _DIGIT]
+_INSIDE_WORD = np.zeros((_UNSEEN,) * 3, bool)
+for _before, _mark, _after in (
+    (_ALPHANUMERIC, [_HYPHEN, _UNDERSCORE], _ALPHANUMERIC),  # IL-6
+    ([_DIGIT], [_DOT, _COMMA], [_DIGIT]),  # 1,000.5
+    (_ALPHANUMERIC, [_DOT], [_LOWER]),  # Node.js
+    ([_UPPER], [_DOT], [_UPPER, _DIGIT]),  # U.S, X.25
+    (_LETTERS, [_APOSTROPHE], _LETTERS),  # O'Brien
+    ([_UPPER, _DIGIT], [_SLASH], [_UPPER, _DIGIT]),  # TCP/IP, R&D
+    ([*_ALPHANUMERIC, _PLUS], [_PLUS], [_SPACE, _NEWLINE, _STOP, _DOT, _COMMA, _PLUS, _SYMBOL]),  # C++
+):
+    _INSIDE_WORD[np.ix_(_before, _mark, _after)] = True
+
+_BASE = 0x9E3779B97F4A7C15
+_BLOCK = 1024
+PADDING = STOP * 3
+"""`tokenise` looks this far to each side of a character, so a text must begin and end with it."""
+
+
+@dataclass(frozen=True)
+class Tokens:
+    start: Array
+    end: Array
+    spelling: Array
+    """Each token's row in `spellings`."""
+    spellings: list[str]
+    newlines: Array
+    """The offset of each line break."""
+    stops: Array
+    """The offset of each character that no phrase may cross."""
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def substrings(codes: Array, start: Array, end: Array) -> list[str]:
+    """Many slices of a text that holds no NUL, without a Python step for each."""
+    lengths = end - start + 1
+    joined = codes[ranges(start, lengths)]
+    joined[np.cumsum(lengths) - 1] = 0
+    return joined.tobytes().decode("utf-32-le", "surrogatepass").split("\0")[:-1]
+
+
+def tokenise(text: str, elides: bool = False) -> Tokens:
+    """Technical tokens stay whole. "'s" is a token of its own, and so is "l'" in a language that `elides`."""
+    codes = code_points(text)
+    kinds = _kinds(codes)
+    roles = _roles(codes, kinds, elides)
+    edges = np.flatnonzero(roles[1:] != roles[:-1]) + 1
+    opening = np.flatnonzero(roles[edges] != _GAP)
+    start, end = edges[opening], edges[opening + 1]
+    distinct = Groups(_hashes(codes, start, end))
+    spellings = substrings(codes, start[distinct.member], end[distinct.member])
+    newlines, stops = np.flatnonzero(kinds == _NEWLINE), np.flatnonzero(kinds == _STOP)
+    return Tokens(start, end, distinct.index, spellings, newlines, stops)
+
+
+def _kinds(codes: Array) -> Array:
+    kinds = _KINDS.take(codes)
+    if kinds.max() == _UNSEEN:
+        for code in np.flatnonzero(np.bincount(codes[kinds == _UNSEEN])).tolist():
+            _KINDS[code] = _kind(chr(code))
+        kinds = _KINDS.take(codes)
+    return kinds
+
+
+def _kind(character: str) -> int:
+    for characters, kind in _NAMED.items():
+        if character in characters:
+            return kind
+    category = unicodedata.category(character)
+    if character.isspace():
+        return _SPACE
+    if category[0] in "LM" and not "\ufe00" <= character <= "\ufe0f":
+        return _UPPER if character.isupper() else _LOWER
+    if category[0] == "N":
+        return _DIGIT
+    return _STOP if category in ("Cc", "Cs") else _SYMBOL
+
+
+def _roles(codes: Array, kinds: Array, elides: bool) -> Array:
+    is_mark = kinds >= _HYPHEN
+    roles = (kinds >= _LOWER).view(np.uint8) + is_mark
+    marks = np.flatnonzero(is_mark)
+    inside = marks[_INSIDE_WORD[kinds[marks - 1], kinds[marks], kinds[marks + 1]]]
+    roles[inside] = _WORD
+
+    dots = inside[kinds[inside] == _DOT]
+    initials = dots[(kinds[dots + 2] == _DOT) & (kinds[dots + 1] != _DIGIT)]
+    roles[initials + 2] = _WORD  # The last dot of "U.S." does not end a sentence.
+
+    apostrophes = inside[kinds[inside] == _APOSTROPHE]
+    if elides:
+        short = apostrophes[(roles[apostrophes - 2] != _WORD) | (codes[apostrophes - 1] == ord("u"))]
+        for back in range(3):
+            roles[short - back] = _CLITIC
+            short = short[roles[short - back - 1] == _WORD]
+    else:
+        possessive = ((codes[apostrophes + 1] | 32) == ord("s")) & (roles[apostrophes + 2] != _WORD)
+        roles[apostrophes[possessive]] = roles[apostrophes[possessive] + 1] = _CLITIC
+    return roles
+
+
+def _hashes(codes: Array, start: Array, end: Array) -> Array:
+    """A polynomial hash of each slice, from one running sum over the text."""
+    blocks = len(codes) // _BLOCK + 1
+    sums = np.multiply.outer(*_powers(_BASE, blocks)).ravel()[: len(codes)]
+    sums *= codes
+    np.cumsum(sums, out=sums)
+    coarse, fine = _powers(pow(_BASE, -1, 2**64), blocks)
+    return (sums[end - 1] - sums[start - 1]) * coarse[start // _BLOCK] * fine[start & (_BLOCK - 1)]
+
+
+def _powers(base: int, blocks: int) -> tuple[Array, Array]:
+    """Two short tables whose products are the consecutive powers of `base`, modulo 2**64."""
+    coarse = np.full(blocks, pow(base, _BLOCK, 2**64), np.uint64)
+    return np.cumprod(coarse), np.cumprod(np.full(_BLOCK, base, np.uint64))
