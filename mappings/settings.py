@@ -1,6 +1,7 @@
 """The choices that shape an enrichment. They are stored with the model."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 from . import Json
 
@@ -50,6 +51,12 @@ class Settings:
     parameters: dict[str, float] = field(default_factory=dict)
     """Thresholds of the chosen methods, by name. One left out takes its published value."""
     curation: Curation = Curation()
+
+    def changed(self, **overrides: Any) -> "Settings":
+        """With these fields replaced. A dict as `curation` replaces only the fields of it that it names."""
+        if isinstance(curation := overrides.get("curation"), dict):
+            overrides["curation"] = replace(self.curation, **_frozen(curation))
+        return replace(self, **_frozen(overrides))
 
     def to_json(self) -> Json:
         return asdict(self)

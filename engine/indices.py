@@ -1,0 +1,42 @@
+"""Small requests about whole indices."""
+
+from ..errors import EngineError
+from ..mappings import Json
+from .connection import Engine, path
+
+
+def mappings_of(engine: Engine, index: str, key: str, **params: object) -> dict[str, Json]:
+    """The mapping of each concrete index behind a name, cut down to one dotted key. May leave out empty ones."""
+    params = {"filter_path": f"*.mappings.{key}", **params}
+    reply = engine.request("GET", path(index, "_mapping"), params=params)
+    return {name: entry["mappings"] for name, entry in reply.items()}
+
+
+def get_document(engine: Engine, index: str, id: str) -> Json | None:
+    """The newest version of a document, or None if it or its index does not exist."""
+    try:
+        return engine.request("GET", path(index, "_doc", id))
+    except EngineError as error:
+        if error.status != 404:
+            raise
+        return None
+
+
+def create_index(engine: Engine, index: str, body: Json) -> None:
+    """Does nothing if it exists."""
+    try:
+        engine.request("PUT", path(index), body)
+    except EngineError as error:
+        if error.kind != "resource_already_exists_exception":
+            raise
+
+
+def delete_index(engine: Engine, index: str) -> None:
+    """Does nothing if it does not exist."""
+    engine.request("DELETE", path(index), params={"ignore_unavailable": True})
+
+
+def own_indices(engine: Engine, pattern: str) -> list[str]:
+    """The names that match, hidden ones too."""
+    params = {"expand_wildcards": "all", "filter_path": "*.settings.index.uuid"}
+    return list(engine.request("GET", path(pattern, "_settings"), params=params))

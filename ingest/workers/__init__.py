@@ -1,0 +1,1 @@
+"""Running the passes of an enrichment on many processes."""

@@ -1,0 +1,34 @@
+"""The entry in a mapping's `_meta` which says that the `about` field is ours, and where its model is."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+
+from . import FORMAT, Json, template
+
+KEY = "aboutness"
+STORES = "aboutness-model-*"
+
+
+def marker(mapping: Json) -> Json:
+    """Empty if the mapping has none. `names` are what it was enriched as; a copy also has `copy_of`."""
+    found = mapping.get("_meta", {}).get(KEY)
+    return found if isinstance(found, dict) else {}
+
+
+def enriched_as(mappings: Iterable[Json]) -> list[str]:
+    """The indices, aliases or data streams that were named when these indices were enriched."""
+    return list(dict.fromkeys(name for mapping in mappings for name in marker(mapping).get("names", ())))
+
+
+def marked(mapping: Json, name: str, **entries: str) -> Json:
+    """What to add to a mapping before the first write. `_meta` is replaced whole, so it has the owner's too."""
+    names = list(dict.fromkeys([*enriched_as([mapping]), name]))
+    ours = {"format": FORMAT, "names": names, **entries}
+    return template("about") | {"_meta": mapping.get("_meta", {}) | {KEY: ours}}
+
+
+def own_index(kind: str, name: str) -> str:
+    """The name of our `model` or `work` index for a name, which may be a pattern or too long to repeat."""
+    readable = re.sub(r"[^a-z0-9_.-]", "_", name.lower())[:150]
+    return f"aboutness-{kind}-{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
