@@ -1,0 +1,32 @@
+"""Arrays as plain, compressed bytes: the form of shipped weights and of stored models."""
+
+import io
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+
+import numpy as np
+
+from .arrays import Array
+
+
+def pack(arrays: Mapping[str, Array], compress: bool = False) -> bytes:
+    packed = io.BytesIO()
+    (np.savez_compressed if compress else np.savez)(packed, allow_pickle=False, **arrays)
+    return packed.getvalue()
+
+
+def unpack(packed: bytes) -> dict[str, Array]:
+    with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+        return dict(arrays)
+
+
+def shipped(name: str) -> bytes:
+    return files(__package__).joinpath("data", name).read_bytes()
+
+
+def lines_to_array(lines: Sequence[str]) -> Array:
+    return np.frombuffer("\n".join([*lines, ""]).encode(), np.uint8)
+
+
+def array_to_lines(array: Array) -> list[str]:
+    return array.tobytes().decode().split("\n")[:-1]

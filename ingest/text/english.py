@@ -1,0 +1,139 @@
+"""English: its word classes, plurals, and British and American spelling."""
+
+import re
+
+from .frequency import zipf_frequencies
+from .language import Language
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_FUNCTION_WORDS = _words("""
+    a about above across after again against ago al albeit all almost along already also although always am
+    amid among amongst an and another any anybody anyone anything anyway anywhere are around as at be because
+    been before behind being below beneath beside besides between beyond both but by can cannot certain cf
+    could despite did do does doing done during e.g e.g. each eg either else enough especially et etc even ever
+    every everybody everyone everything everywhere except few fewer for from further furthermore had has have
+    having he hence her here hers herself him himself his how however i i.e i.e. ie if in indeed instead into
+    is it its itself just latter less many may maybe me might more moreover most much must my myself namely
+    neither never nevertheless no nobody none nor not nothing now often on once one ones only onto or other
+    others otherwise our ours ourselves over own per perhaps please quite rather really said same says several
+    shall she should since so some somebody someone something sometimes somewhere still such than that the
+    their theirs them themselves then there thereby therefore these they this those though through throughout
+    thus till to too toward towards under unless unlike until upon us various versus very via vs was we were
+    what whatever when whenever where whereas whereby wherever whether which while who whoever whom whose why
+    will with within without would yes yet you your yours yourself
+    yesterday today tomorrow tonight monday tuesday wednesday thursday friday saturday sunday
+    january february april june july august september october november december
+    jan feb apr jun jul aug sep sept oct nov dec
+    mr mrs ms dr prof hello hi thanks regards re fw fwd ok okay oh yeah btw imho imo fyi
+""")
+
+_WEAK_MODIFIERS = _words("""
+    actual additional appropriate bad basic best better big considerable corresponding current different
+    earlier effective efficient entire excellent existing first following former full general given good great
+    important interesting large last late latest little main major new next nice novel numerous old overall
+    particular past possible potential present previous promising proposed recent related relevant resulting
+    second significant similar simple small so-called specific substantial suitable third total traditional
+    typical unique useful usual whole
+""")
+
+# Nouns for talking about a text, about time and amounts, or about anything at all.
+_VAGUE_NOUNS = _words("""
+    abstract answer appendix article author chapter comment conclusion detail discussion example fig figure
+    finding introduction note overview page paper post posting question reply report result section study
+    summary table
+    afternoon century date day decade evening half hour march minute moment month morning night period quarter
+    second time week weekend year
+    amount billion bit couple dozen hundred lot million number part percent rest thousand total
+    ability addition advance advantage approach area aspect basis case course end fact folk guy help idea issue
+    kind matter method order people person place point problem purpose reason role sense situation sort stuff
+    technique term thing type use variety way work
+""")
+
+_ACRONYMS = _words("AIDS DOS IT LED MARS SARS SAT US WHO")
+
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in """
+    aliases:alias analyses:analysis appendices:appendix atlases:atlas automata:automaton axes:axis
+    bacteria:bacterium biases:bias calves:calf children:child corpora:corpus crises:crisis criteria:criterion
+    curricula:curriculum diagnoses:diagnosis feet:foot formulae:formula fungi:fungus geese:goose
+    hypotheses:hypothesis indices:index knives:knife larvae:larva lenses:lens lives:life loci:locus
+    matrices:matrix maxima:maximum men:man mice:mouse minima:minimum nuclei:nucleus phenomena:phenomenon
+    prostheses:prosthesis radii:radius schemata:schema shelves:shelf spectra:spectrum stimuli:stimulus
+    syntheses:synthesis teeth:tooth theses:thesis thieves:thief vertices:vertex wives:wife wolves:wolf
+    women:woman menus:menu gurus:guru bureaus:bureau skis:ski taxis:taxi israelis:israeli iraqis:iraqi
+    ageing:aging aluminium:aluminum cheque:check grey:gray jewellery:jewelry judgement:judgment mould:mold
+    plough:plow programme:program tyre:tire
+    """.split()
+)
+
+# Without the s, each is another word.
+_NOT_PLURAL = _words("""
+    acoustics arms bias customs dynamics earnings economics electronics ethics futures gas genetics glasses
+    goods graphics lens linguistics logistics mars mathematics means mechanics news odds optics physics
+    politics reuters robotics savings securities semantics series species
+""")
+
+_BRITISH = [
+    (re.compile(british), american)
+    for british, american in (
+        (r"(?<=...[iy])s(?=(?:e|ed|er|ing|able|ation|ational)$)", "z"),
+        (r"(?<=..)our", "or"),
+        (r"(?<=..[tb])(?<!timb)re(?=d?$)", "er"),
+        (r"(?<=[a-z]{3}[ae])ll(?=(?:ed|er|ing|or)$)", "l"),
+        (r"[ao]e(?=.{4})", "e"),
+        (r"(?<=...en)ce$", "se"),
+        (r"(?<=...og)ue$", ""),
+        (r"sulph", "sulf"),
+    )
+]
+_MAY_BE_BRITISH = re.compile(r"[iy]s[aei]|our|[tb]red?$|[ae]ll[eio]|[ao]e|ence$|ogue$|sulph")
+
+
+def _fold(word: str) -> str:
+    if word.endswith("s") and word not in _IRREGULAR:
+        word = _singular(word)
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    return _american(word) if _MAY_BE_BRITISH.search(word) else word
+
+
+def _singular(word: str) -> str:
+    """General frequencies settle what rules cannot: buses and cases, movies and bodies, Texas."""
+    if len(word) < 3 or word in _NOT_PLURAL or word.endswith(("ss", "us", "is")):
+        return word
+    zipf = zipf_frequencies("en").get
+    singular = word[:-1]
+    if word.endswith("ies") and zipf(word[:-3] + "y", 0) >= zipf(singular, 0) and len(word) > 4:
+        singular = word[:-3] + "y"
+    elif word.endswith(("ses", "xes", "zes", "ches", "shes", "oes")):
+        if zipf(singular, 0) == 0 or zipf(singular, 0) < min(zipf(word[:-2], 0), zipf(word, 0)) - 1:
+            singular = word[:-2] if word[-3] != "s" or word[-4:-2] in ("ss", "us", "as") else singular
+    return singular if zipf(singular, 0) >= zipf(word, 0) - 1.5 else word
+
+
+def _american(word: str) -> str:
+    """A rule holds only where it gives a spelling that is about as common: colour, but not flour."""
+    zipf = zipf_frequencies("en").get
+    for british, ending in _BRITISH:
+        american = british.sub(ending, word)
+        unheard_of = 1 if ending == "z" else 0
+        if american != word and zipf(american, unheard_of) >= zipf(word, 1) - 0.6:
+            word = american
+    return word
+
+
+ENGLISH = Language(
+    code="en",
+    function_words=_FUNCTION_WORDS,
+    links=frozenset({"of", "'s"}),
+    fold=_fold,
+    vague_words=_VAGUE_NOUNS | _WEAK_MODIFIERS,
+    weak_modifiers=_WEAK_MODIFIERS,
+    acronyms=_ACRONYMS,
+    verbal_endings=("ing", "ed"),
+)

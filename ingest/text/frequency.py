@@ -1,0 +1,18 @@
+"""How common words are in the language at large."""
+
+from functools import cache
+
+_CENTIBELS_AT_ZIPF_ZERO = 900
+
+
+@cache
+def zipf_frequencies(code: str) -> dict[str, float]:
+    """Lower-case words and the log10 of how often they occur in a billion. Rare words are absent."""
+    import wordfreq
+
+    if code not in wordfreq.available_languages():
+        return {}
+    frequencies: dict[str, float] = {}
+    for centibels, words in enumerate(wordfreq.get_frequency_list(code)):
+        frequencies.update(dict.fromkeys(words, (_CENTIBELS_AT_ZIPF_ZERO - centibels) / 100))
+    return frequencies

@@ -1,0 +1,151 @@
+"""Lays a batch of documents out as one row of tokens, cut into passages: sentences, headings, list items."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...mappings.document import Document
+from ..arrays import Array, ranges, run_lengths, run_starts
+from .clean import STOP, clean
+from .language import Language
+from .tokens import PADDING, Tokens, tokenise
+from .words import Kind, Shape, Trait, describe_words, keys_of
+
+_MOST_TOKENS_UNSPACED = 9  # More is encoded data or a path, not prose.
+_WRAP_WIDTHS = 40, 80
+_WIDEST_WRAPPED_LINE = 130
+
+
+@dataclass(frozen=True)
+class Passages:
+    """Arrays with one row a token, unless said otherwise."""
+
+    text: str
+    """All the cleaned texts, each title first, joined by `STOP`."""
+    field_start: Array
+    """Where each title and text begins in `text`."""
+    start: Array
+    end: Array
+    words: Array
+    """One `WORD` record for each distinct spelling."""
+    word: Array
+    """The token's row in `words`."""
+    kind: Array
+    shape: Array
+    opens: Array
+    """Whether the token is the first of a passage."""
+    document_start: Array
+    """Each document's first token, then the number of tokens."""
+    body_start: Array
+    """Each document's first token after its title."""
+
+    def __len__(self) -> int:
+        return len(self.word)
+
+    def of_words(self, column: str) -> Array:
+        """A column of `words`, for each token."""
+        return np.ascontiguousarray(self.words[column]).take(self.word, axis=0)
+
+    @cached_property
+    def word_keys(self) -> Array:
+        """The key of each row of `words`."""
+        return keys_of(self.words["hash"])
+
+    @cached_property
+    def document(self) -> Array:
+        lengths = np.diff(self.document_start)
+        return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+
+    @cached_property
+    def passage(self) -> Array:
+        return np.cumsum(self.opens, dtype=np.int32) - 1
+
+    @cached_property
+    def in_title(self) -> Array:
+        marked = np.zeros(len(self), bool)
+        marked[ranges(self.document_start[:-1], self.body_start - self.document_start[:-1])] = True
+        return marked
+
+
+def read_passages(documents: Sequence[Document], language: Language) -> Passages:
+    fields = [clean(text) for document in documents for text in (document.title, *document.texts)]
+    text = PADDING + STOP.join(fields) + PADDING
+    field_start = np.cumsum([len(PADDING)] + [len(field) + 1 for field in fields])
+    title_field = np.cumsum([0] + [1 + len(document.texts) for document in documents])
+
+    tokens = tokenise(text, language.elides)
+    words = describe_words(tokens.spellings, language)
+    kind, shape = words["kind"].copy().take(tokens.spelling), words["shape"].copy().take(tokens.spelling)
+    _mark_noise(tokens, kind)
+    opens = _passage_openings(tokens, kind, shape, field_start)
+    shouted = _mark_untold_case(kind, shape, opens)
+    kind[shouted[words["traits"][tokens.spelling[shouted]] & Trait.AMBIGUOUS > 0]] = Kind.FUNCTION
+
+    first_token = np.searchsorted(tokens.start, field_start)
+    start, end, word = (column.astype(np.int32) for column in (tokens.start, tokens.end, tokens.spelling))
+    document_start, body_start = first_token[title_field], first_token[title_field[:-1] + 1]
+    return Passages(text, field_start, start, end, words, word, kind, shape, opens, document_start, body_start)
+
+
+def _mark_noise(tokens: Tokens, kind: Array) -> None:
+    """Noise spreads to every word that touches it with no space between, as in a mail address."""
+    spaced = np.ones(len(kind), bool)
+    spaced[1:] = tokens.start[1:] != tokens.end[:-1]
+    starts = np.flatnonzero(spaced)
+    lengths = run_lengths(starts, len(kind))
+    noisy = lengths > _MOST_TOKENS_UNSPACED
+    noisy[np.searchsorted(starts, np.flatnonzero(kind == Kind.NOISE), "right") - 1] = True
+    rows = ranges(starts[noisy], lengths[noisy])
+    kind[rows[kind[rows] != Kind.SENTENCE_END]] = Kind.NOISE
+
+
+def _passage_openings(tokens: Tokens, kind: Array, shape: Array, field_start: Array) -> Array:
+    opens = np.zeros(len(kind) + 1, bool)
+    opens[1:] = kind == Kind.SENTENCE_END
+    opens[np.searchsorted(tokens.start, tokens.stops)] = True
+    if len(tokens.newlines) and len(kind):
+        opens[_meant_line_breaks(tokens, shape, field_start)] = True
+    return opens[:-1]
+
+
+def _meant_line_breaks(tokens: Tokens, shape: Array, field_start: Array) -> Array:
+    """The first token of each line that the author began on purpose, as against a hard-wrapped one."""
+    after = np.searchsorted(tokens.start, tokens.newlines)
+    after_blank_line = after[1:][after[1:] == after[:-1]]
+
+    first = np.sort(np.concatenate([after, np.searchsorted(tokens.start, field_start)]))
+    first = first[run_starts(first)][:-1]
+    count = run_lengths(first, len(shape))
+    width = tokens.end[first + count - 1] - tokens.start[first]
+    fields = run_starts(np.searchsorted(field_start, tokens.start[first], "right"))
+    lines = run_lengths(fields, len(first))
+    margin = np.repeat(np.maximum.reduceat(width, fields).clip(*_WRAP_WIDTHS), lines)[:-1]
+
+    following = first[1:]
+    had_room = width[:-1] + tokens.end[following] - tokens.start[following] < 0.75 * margin
+    heading = (shape[following] != Shape.LOWER) & (had_room | (width[:-1] > _WIDEST_WRAPPED_LINE))
+    listed = (count[:-1] <= 2) & (count[1:] <= 2) & had_room & (np.repeat(lines, lines)[:-1] > 2)
+    return np.concatenate([after_blank_line, following[heading | listed]])
+
+
+def _mark_untold_case(kind: Array, shape: Array, opens: Array) -> Array:
+    """Marks capitals that say nothing about a word. Returns the tokens of passages written in capitals."""
+    starts = np.flatnonzero(opens)
+    lengths = run_lengths(starts, len(kind))
+    is_word = kind <= Kind.LINK
+
+    def count(marked: Array) -> Array:
+        return np.add.reduceat(marked, starts, dtype=np.int32)
+
+    words, capitals = count(is_word), count(is_word & (shape == Shape.CAPITALS))
+    is_shouted = (words > 1) & (capitals >= 0.75 * words)
+    is_heading = count((kind == Kind.CONTENT) & (shape == Shape.LOWER)) <= 0.15 * words
+
+    shouted = ranges(starts[is_shouted], lengths[is_shouted])
+    shape[shouted[shape[shouted] == Shape.CAPITALS]] = Shape.UNTOLD
+    first_words = starts + (~is_word[starts] & (lengths > 1))
+    headed = np.concatenate([first_words, ranges(starts[is_heading], lengths[is_heading])])
+    shape[headed[shape[headed] == Shape.CAPITALISED]] = Shape.UNTOLD
+    return shouted

@@ -1,0 +1,89 @@
+"""Fits the fast tagger to what a spaCy model says of the same text."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array, Groups, run_lengths
+from ..network import WEIGHT_STEP, Examples, Network, softmax, train
+from .passages import Passages
+from .tagger import FIXED_CUES, OFFSETS, TAGS, UNKNOWN, Tag, Tagger
+from .words import Kind, Shape
+
+_TAGS = {"NOUN": Tag.NOUN, "PROPN": Tag.NAME, "ADJ": Tag.ADJECTIVE, "VERB": Tag.VERB, "ADV": Tag.ADVERB}
+_TAGS |= {"X": Tag.NOUN, "AUX": Tag.VERB}
+_MODIFIERS = ("amod", "compound", "nmod")
+_TOKENS_A_TEXT = 300
+_HIDDEN = 32
+_MINIBATCH = 1024
+
+
+def spacy_tags(passages: Passages, nlp: Any) -> Array:
+    """spaCy's opinion of each token, as a `Tag`."""
+    openings = np.flatnonzero(passages.opens)
+    first = openings[np.unique(openings // _TOKENS_A_TEXT, return_index=True)[1]]
+    pieces = [_readable(passages, at, n) for at, n in zip(first, run_lengths(first, len(passages)), strict=True)]
+    tags = np.full(len(passages), Tag.OTHER, np.uint8)
+    for at, (_, ends), parsed in zip(first, pieces, nlp.pipe(text for text, _ in pieces), strict=True):
+        # spaCy may split a word further, and then its last part decides.
+        last_parts = np.searchsorted([token.idx for token in parsed], ends) - 1
+        tags[at : at + len(ends)] = [_tag(parsed[part]) for part in last_parts.tolist()]
+    return np.where(passages.kind == Kind.CONTENT, tags, Tag.OTHER).astype(np.uint8)
+
+
+def _readable(passages: Passages, first: int, count: int) -> tuple[str, list[int]]:
+    """The tokens as spaCy reads them best, and where each ends. It takes a heading's capitals for names."""
+    text, ends = "", []
+    for row in range(first, first + count):
+        word = passages.text[passages.start[row] : passages.end[row]]
+        if passages.shape[row] == Shape.UNTOLD:
+            word = word.capitalize() if passages.opens[row] else word.lower()
+        if row > first and passages.opens[row] and passages.kind[row - 1] != Kind.SENTENCE_END:
+            text += "."
+        text += " " * bool(row > first and passages.start[row] > passages.end[row - 1]) + word
+        ends.append(len(text))
+    return text, ends
+
+
+def _tag(token: Any) -> int:
+    tag = _TAGS.get(token.pos_, Tag.OTHER)
+    hyphenated = token.i > 1 and token.nbor(-1).text == "-" and not token.nbor(-1).whitespace_
+    if tag == Tag.VERB and token.dep_ in _MODIFIERS and token.head.i > token.i:
+        return Tag.PARTICIPLE
+    return Tag.ADJECTIVE if hyphenated and tag > Tag.PARTICIPLE else tag
+
+
+def fit_tagger(taught: Sequence[tuple[Passages, Array]], least: int = 2, epochs: int = 4) -> Tagger:
+    """Learns from passages and their tags. Words and endings seen fewer than `least` times stay unknown."""
+    seen = Groups(np.concatenate([passages.of_words("cues").ravel() for passages, _ in taught]))
+    cues = seen.keys[seen.sizes >= least]
+    width = FIXED_CUES + len(cues)
+    tagger = Tagger(cues, Network.random(len(OFFSETS) * width, _HIDDEN, TAGS, spread=0.02))
+    windows = np.concatenate([_windows(tagger, passages) for passages, _ in taught])
+    answers = np.concatenate([tags[passages.kind == Kind.CONTENT] for passages, tags in taught])
+    random = np.random.default_rng(0)
+
+    def minibatch(_step: int) -> Examples:
+        from scipy.sparse import csr_array
+
+        chosen = random.integers(len(answers), size=_MINIBATCH)
+        window = windows[chosen]
+        # Practice on what real text brings: words never seen, and headings whose case says nothing.
+        window[:, :, 0][random.random(window.shape[:2]) < 0.08] = UNKNOWN
+        shapes = window[:, :, 3]
+        shapes[(random.random((_MINIBATCH, 1)) < 0.1) & (shapes < Shape.CASELESS)] = Shape.UNTOLD
+        used = Groups((window + width * np.arange(len(OFFSETS))[:, None]).ravel())
+        bounds = np.arange(_MINIBATCH + 1) * window[0].size
+        inputs = csr_array((np.ones(window.size, np.float32), used.index, bounds))
+        return Examples(inputs, lambda outputs: softmax(outputs) - np.eye(TAGS)[answers[chosen]], used.keys)
+
+    steps = max(200, epochs * len(answers) // _MINIBATCH)
+    network = train(tagger.network, minibatch, steps, rate=0.004, decay=0.02).rounded()
+    first = np.rint(network.first / WEIGHT_STEP).clip(-1000, 1000).astype(np.int16)
+    return Tagger(cues, Network(first, network.second))
+
+
+def _windows(tagger: Tagger, passages: Passages) -> Array:
+    cues, neighbours = tagger.inputs(passages)
+    return cues.astype(np.int32)[np.column_stack(neighbours)]
