@@ -9,6 +9,8 @@ from click.testing import CliRunner
 
 from aboutness.cli.main import main
 from aboutness.engine.connection import Engine, dumps, path
+from aboutness.engine.local import Node
+from aboutness.engine.program import install
 from aboutness.errors import AboutnessError, EngineError
 
 # A developer's own engine must never be what a test reaches by default.
@@ -28,8 +30,6 @@ def pytest_collection_modifyitems(items):
 
 @contextmanager
 def running_node(settings=None, join=None):
-    from aboutness.engine.local import Node
-
     with Node.temporary(settings, join=join) as node:
         node.start()
         yield node
@@ -52,8 +52,6 @@ def engine(engine_url):
 @pytest.fixture(scope="module")
 def new_node():
     """Starts a node that a test may configure, restart or kill: `new_node(settings=None, join=None)`."""
-    from aboutness.engine.local import install
-
     try:
         install()
     except AboutnessError as error:

@@ -60,7 +60,7 @@ TOPICS = {
         "|Clinics now screen older patients as concern about {term} grows",
     ),
     "space": Topic(
-        "rocket engines|weather satellites|communication satellites|space telescopes|black holes|lunar rovers",
+        "rocket engines|weather satellites|spy satellites|space telescopes|black holes|lunar rovers",
         "the space station|the launch pad|the launch vehicle|the solar system|dark matter|the heat shield"
         "|low orbit|lunar orbit|the Mars mission|the lunar mission|cosmic radiation|mission control",
         "the space agency|NASA|the European Space Agency|the national observatory|the flight director",

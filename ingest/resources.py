@@ -1,0 +1,162 @@
+"""Language models and corpora, fetched into the cache on first use."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..engine.cache import cache_dir, cached, usual_permissions
+from ..errors import AboutnessError, InputError
+from ..mappings import Json
+from ..progress import SILENT, Progress
+
+if TYPE_CHECKING:
+    from nltk.corpus.reader import WordNetCorpusReader
+    from spacy.language import Language
+
+# The languages that spaCy has trained models for.
+LANGUAGES = tuple("ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh".split())  # noqa: SIM905
+_ALSO_NEEDS = {
+    "ja": ("sudachipy", "sudachidict_core"),
+    "ru": ("pymorphy3",),
+    "uk": ("pymorphy3", "pymorphy3_dicts_uk"),
+    "zh": ("spacy_pkuseg",),
+}
+_CORPORA = ("reuters", "wordnet")
+
+
+def check_language(language: str) -> None:
+    """Raises `InputError` unless `load_spacy` can be expected to work. It downloads nothing."""
+    if language not in LANGUAGES:
+        raise InputError(
+            f"There is no model for the language '{language}'. Use one of: {', '.join(LANGUAGES)}."
+        )
+    if missing := [name for name in _ALSO_NEEDS.get(language, ()) if not find_spec(name)]:
+        names = " ".join(missing).replace("_", "-")
+        raise InputError(f"The language '{language}' needs more packages. Run: pip install {names}")
+
+
+def load_spacy(language: str, *, exclude: Sequence[str] = (), progress: Progress = SILENT) -> "Language":
+    """spaCy's smallest installed model for the language, or else the smallest that can be downloaded."""
+    import spacy
+
+    check_language(language)
+    genre = "web" if language in ("en", "zh") else "news"
+    names = [f"{language}_core_{genre}_{size}" for size in ("sm", "md", "lg")]
+    model = next(filter(spacy.util.is_package, names), None)
+    model = model or cached(cache_dir() / "spacy" / language, partial(_fetch_model, names, progress))
+    return spacy.load(model, exclude=list(exclude))
+
+
+def _fetch_model(names: list[str], progress: Progress, folder: Path) -> None:
+    from ..engine import packages
+
+    title = f"spaCy's model for '{folder.name}'"
+    record = packages.find([f"spacy-model-{name} 3.8.*" for name in names], "noarch", title)
+    if not record:
+        raise AboutnessError(f"conda-forge does not have {title}. Run: python -m spacy download {names[0]}")
+    name = record.name.normalized.removeprefix("spacy-model-")
+    packages.unpack(record, {f"site-packages/{name}/{name}-{record.version}": folder}, title, progress)
+
+
+def wordnet(progress: Progress = SILENT) -> "WordNetCorpusReader":
+    """WordNet 3.0. The reader is made once a process."""
+    _corpus("wordnet", progress)
+    return _wordnet_reader()
+
+
+@cache
+def _wordnet_reader() -> "WordNetCorpusReader":
+    from nltk.corpus.reader import WordNetCorpusReader
+
+    class EnglishWordNet(WordNetCorpusReader):
+        def map_wn(self, version: str = "wordnet") -> None:
+            """NLTK would spend seconds on a map that only other languages need."""
+
+    with warnings.catch_warnings(action="ignore"):
+        return EnglishWordNet(_installed("wordnet"), None)
+
+
+def reuters(progress: Progress = SILENT) -> Iterator[Json]:
+    """The 10,788 stories of Reuters-21578 (ApteMod), with `id`, `title`, `text`, `labels` and `split`."""
+    return _stories(_corpus("reuters", progress))
+
+
+def _stories(root: Any) -> Iterator[Json]:
+    def read(name: str) -> str:
+        with root.join(name).open() as file:
+            return file.read().decode("latin-1").replace("&lt;", "<")
+
+    for name, *labels in map(str.split, read("cats.txt").splitlines()):
+        split, _, number = name.partition("/")
+        title, _, text = read(name).partition("\n")
+        yield {
+            "id": number,
+            "title": title.strip(),
+            "text": "\n".join(line.removeprefix("  ") for line in text.splitlines()).strip(),
+            "labels": labels,
+            "split": split.removesuffix("ing"),
+        }
+
+
+def _installed(name: str) -> Any:
+    """NLTK's pointer to a corpus on its search path, which may be a folder or a zip file."""
+    import nltk
+
+    try:
+        return nltk.data.find(f"corpora/{name}")
+    except LookupError:
+        return nltk.data.find(f"corpora/{name}.zip/{name}/")
+
+
+def _corpus(name: str, progress: Progress) -> Any:
+    import nltk
+
+    try:
+        return _installed(name)
+    except LookupError:
+        folder = cache_dir() / "nltk"
+        if str(folder) not in nltk.data.path:
+            nltk.data.path.append(str(folder))
+        cached(folder, partial(_fetch_corpora, progress))
+        return _installed(name)
+
+
+def _fetch_corpora(progress: Progress, folder: Path) -> None:
+    """Fetches them together: they are small, and the fallback is one large archive."""
+    from ..engine import packages
+
+    title = "WordNet and Reuters"
+    # NLTK refuses files that other accounts can write.
+    with usual_permissions():
+        if _download_from_nltk(folder, title, progress):
+            return
+        progress.note(
+            "NLTK's server cannot be reached. Taking the same files from conda-forge, which is slower."
+        )
+        # The files are the same on every platform, but only this one has a recent build.
+        record = packages.find(["nltk_data >=2022"], "linux-64", title)
+        if not record:
+            raise AboutnessError(
+                f"Cannot download {title}. Run: python -m nltk.downloader {' '.join(_CORPORA)}"
+            )
+        places = {f"lib/nltk_data/corpora/{name}": folder / "corpora" / name for name in _CORPORA}
+        packages.unpack(record, places, title, progress)
+
+
+def _download_from_nltk(folder: Path, title: str, progress: Progress) -> bool:
+    from urllib.request import urlopen
+
+    from nltk.downloader import Downloader, ErrorMessage
+
+    downloader = Downloader()
+    try:
+        # NLTK itself would wait two minutes on a network that drops its packets.
+        urlopen(downloader.url, timeout=5).close()
+        progress.start(f"Downloading {title}")
+        reports = downloader.incr_download(list(_CORPORA), str(folder))
+        return not any(isinstance(report, ErrorMessage) for report in reports)
+    except (OSError, ValueError, SyntaxError):
+        return False
