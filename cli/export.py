@@ -13,7 +13,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def print_csv(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
-    """UTF-8 CSV on standard output. Text that would start a formula gets an apostrophe; numbers stay numbers."""
+    """UTF-8 CSV on standard output. Text that would start a formula gets an apostrophe before it."""
     table = io.StringIO()
     writer = csv.writer(table)
     if header:

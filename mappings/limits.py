@@ -16,7 +16,7 @@ REQUEST_BYTES = 25_000_000
 TABLE_COLUMNS = 16_384
 SHEET_ROWS = 1_048_576
 
-# Unpacked size over packed size, once a file unpacks to more than one document may hold. Prose reaches about 5.
+# Unpacked size over packed size, once a file unpacks to more than one document may hold.
 EXPANSION = 200
 
 # Workbooks and SKOS files cannot be streamed, so this bounds their unpacked size.

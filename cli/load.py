@@ -1,0 +1,34 @@
+from dataclasses import asdict
+
+import click
+
+from ..engine.connection import Engine
+from ..ingest.load import load
+from .connection import with_engine
+from .output import json_option, print_json, printable, showing_progress
+
+
+@click.command("load")
+@click.argument("index")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--shards", type=click.IntRange(1), help="How many shards a new index gets.")
+@click.option("--replace", is_flag=True, help="Overwrite a stored document that has the same id and differs.")
+@json_option
+@with_engine
+def command(
+    engine: Engine, index: str, paths: tuple[str, ...], shards: int | None, replace: bool, as_json: bool
+) -> None:
+    """Index documents from files.
+
+    Reads JSON Lines, JSON, CSV and xlsx (also gzipped), text, Markdown and HTML, folders of them, and
+    standard input for "-". Loading the same files again changes nothing. Exits with 1 if a record was not
+    loaded.
+    """
+    with showing_progress() as progress:
+        loaded = load(engine, index, paths, progress, shards=shards, replace=replace)
+    if as_json:
+        print_json(asdict(loaded))
+    else:
+        click.echo(printable(f"{index}: {loaded}."))
+    if loaded.failed:
+        raise SystemExit(1)

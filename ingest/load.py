@@ -1,0 +1,218 @@
+"""Indexes files, never overwriting or doubling a document unasked."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+
+from ..engine.bulk import REQUEST_BYTES, action, bulk, reason
+from ..engine.connection import Engine, dumps, path
+from ..errors import EngineError, InputError
+from ..mappings import ROOT, Json
+from ..progress import SILENT, Progress
+from .readers import Paths, Record, read_records
+from .readers.fields import Fields
+
+_BATCH_RECORDS = 1_000
+_ID_BYTES = 512  # The engine's limit.
+_PROBLEMS_KEPT = 20
+
+Batch = dict[str, Record]
+"""Records by the id that each is stored under."""
+
+
+@dataclass
+class Loaded:
+    """What became of the records."""
+
+    added: int = 0
+    unchanged: int = 0
+    replaced: int = 0
+    failed: int = 0
+    renamed: int = 0
+    """How many repeated an earlier record's id, and so got one like `7#2`."""
+    problems: list[str] = field(default_factory=list)
+    """The place and cause of the first failures."""
+
+    def __str__(self) -> str:
+        others = {"already there": self.unchanged, "replaced": self.replaced, "not loaded": self.failed}
+        return ", ".join([f"{self.added:,} added", *(f"{n:,} {what}" for what, n in others.items() if n)])
+
+
+def load(
+    engine: Engine,
+    index: str,
+    paths: Paths,
+    progress: Progress = SILENT,
+    *,
+    shards: int | None = None,
+    replace: bool = False,
+) -> Loaded:
+    """Indexes the records of files and folders, as `load_records` does."""
+    return load_records(
+        engine, index, read_records(paths, progress), progress, shards=shards, replace=replace
+    )
+
+
+def load_records(
+    engine: Engine,
+    index: str,
+    records: Iterable[Record | Json],
+    progress: Progress = SILENT,
+    *,
+    shards: int | None = None,
+    replace: bool = False,
+) -> Loaded:
+    """Indexes records or plain dicts, creating the index if need be, and makes them searchable.
+
+    A record that differs from the document stored under its id fails, unless `replace` is set.
+    Every failure goes to `progress.note`, and none stops the rest.
+    """
+    progress.start(f"Loading {index}")
+    loader = _Loader(engine, index, progress, replace)
+    batches = _batches(loader.identified(records))
+    if not (first := next(batches, None)):
+        return loader.loaded
+    loader.prepare(first, shards)
+    try:
+        for batch in chain([first], batches):
+            loader.write(batch)
+    except InputError as error:
+        raise InputError(f"{error}\nSo far: {loader.loaded}. Loading again will add only the rest.") from None
+    finally:
+        loader.refresh()
+    return loader.loaded
+
+
+class _Loader:
+    def __init__(self, engine: Engine, index: str, progress: Progress, replace: bool) -> None:
+        self.engine = engine
+        self.index = index
+        self.progress = progress
+        self.replace = replace
+        self.loaded = Loaded()
+        self.is_new = False
+
+    def identified(self, records: Iterable[Record | Json]) -> Iterator[tuple[str, Record]]:
+        """Each record with an id that no other has, and that the same input always gives it."""
+        uses: dict[str, int] = {}
+        for number, given in enumerate(records, 1):
+            record = given if isinstance(given, Record) else Record.of(given, f"record {number}")
+            id = stem = _storable_id(record)
+            while id in uses:
+                uses[stem] += 1
+                id = f"{stem}#{uses[stem]}"
+            uses[id] = 1
+            if id != stem and record.id is not None:
+                self.loaded.renamed += 1
+                if self.loaded.renamed <= _PROBLEMS_KEPT:
+                    self.progress.note(f"{record.place}: the id {stem} is used again, so this one is {id}.")
+            yield id, record
+        if self.loaded.renamed > _PROBLEMS_KEPT:
+            self.progress.note(f"In all, {self.loaded.renamed:,} repeated ids were numbered in that way.")
+
+    def prepare(self, sample: Batch, shards: int | None) -> None:
+        """Creates the index, with a mapping that suits the sample, unless it exists."""
+        if self._exists():
+            if shards:
+                self.progress.note(f"{self.index} exists, so it keeps its number of shards.")
+            return
+        properties = Fields(sample.values()).properties()
+        # With no replica on a single node, its health stays green.
+        settings = {"auto_expand_replicas": "0-1"} | ({"number_of_shards": shards} if shards else {})
+        mappings = {"date_detection": False, "properties": properties}
+        try:
+            self.engine.request("PUT", path(self.index), {"settings": settings, "mappings": mappings})
+        except EngineError as error:
+            if error.kind != "resource_already_exists_exception":
+                raise
+        self.is_new = True
+        texts = [name for name, mapping in properties.items() if mapping["type"] == "text"]
+        self.progress.note(f"Created {self.index}, with text in: {', '.join(texts) or 'no field yet'}.")
+
+    def write(self, batch: Batch) -> None:
+        stored = {} if self.is_new else self._stored(batch)
+        fresh = {id: record for id, record in batch.items() if id not in stored}
+        actions = (action("create", {"_id": id}, record.source) for id, record in fresh.items())
+        taken: Batch = {}
+        for (id, record), item in zip(fresh.items(), bulk(self.engine, self.index, actions), strict=True):
+            if item["status"] == 409:
+                taken[id] = record
+            else:
+                self.loaded.added += self._succeeded(record, item)
+        if taken:  # Written too lately for a search to see.
+            self.refresh()
+            stored |= self._stored(taken)
+        self._settle({id: record for id, record in batch.items() if id in stored or id in taken}, stored)
+        self.progress.advance(len(batch))
+
+    def refresh(self) -> None:
+        try:
+            self.engine.request("POST", path(self.index, "_refresh"))
+        except EngineError as error:
+            if error.status != 403:  # Writing needs no right to refresh.
+                raise
+
+    def _exists(self) -> bool:
+        try:
+            self.engine.request("HEAD", path(self.index))
+        except EngineError as error:
+            if error.status == 404:
+                return False
+            raise
+        return True
+
+    def _stored(self, batch: Batch) -> dict[str, Json]:
+        """A search finds an id behind an alias or under custom routing, where `create` would double it."""
+        body = {"query": {"ids": {"values": list(batch)}}, "size": len(batch)}
+        return {hit["_id"]: hit for hit in self.engine.search(self.index, body)["hits"]["hits"]}
+
+    def _settle(self, present: Batch, stored: dict[str, Json]) -> None:
+        """Deals with the records whose ids the index already has."""
+        replacements: list[tuple[Record, bytes]] = []
+        for id, record in present.items():
+            hit = stored.get(id, {})
+            if hit.get("_source", {}) | {ROOT: None} == record.source | {ROOT: None}:
+                self.loaded.unchanged += 1
+            elif self.replace:
+                target = {"_id": id, "_index": hit.get("_index"), "routing": hit.get("_routing")}
+                replacements.append((record, action("index", target, record.source)))
+            else:
+                self._fail(
+                    record, f"{self.index} has another document with the id {id}; --replace overwrites it."
+                )
+        replies = bulk(self.engine, self.index, (line for _, line in replacements))
+        for (record, _), item in zip(replacements, replies, strict=True):
+            self.loaded.replaced += self._succeeded(record, item)
+
+    def _succeeded(self, record: Record, item: Json) -> bool:
+        if "error" in item:
+            self._fail(record, f"the engine refused it: {reason(item)}")
+        return "error" not in item
+
+    def _fail(self, record: Record, cause: str) -> None:
+        self.loaded.failed += 1
+        self.progress.note(problem := f"{record.place}: {cause}")
+        if len(self.loaded.problems) < _PROBLEMS_KEPT:
+            self.loaded.problems.append(problem)
+
+
+def _storable_id(record: Record) -> str:
+    """Its own id, or a hash of its content, so that loading it again finds it there."""
+    if record.id is not None and len(record.id.encode()) < _ID_BYTES - len("#999999"):
+        return record.id
+    content = record.id.encode() if record.id else dumps(dict(sorted(record.source.items())))
+    return hashlib.blake2b(content, digest_size=10).hexdigest()
+
+
+def _batches(records: Iterable[tuple[str, Record]]) -> Iterator[Batch]:
+    batch: Batch = {}
+    size = 0
+    for id, record in records:
+        batch[id] = record
+        size += len(dumps(record.source))
+        if len(batch) == _BATCH_RECORDS or size > REQUEST_BYTES:
+            yield batch
+            batch, size = {}, 0
+    if batch:
+        yield batch

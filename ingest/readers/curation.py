@@ -1,0 +1,190 @@
+"""Block lists, aliases and controlled vocabularies, from the files that people keep them in."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, TypedDict
+
+from ...errors import InputError
+from ...mappings.names import plain
+from ...mappings.settings import Entry
+from ...progress import SILENT, Progress
+from .files import File, StrPath, lines
+from .tables import CSV, WORKBOOKS, Row, Table, read_tables
+
+SKOS = (".ttl", ".nt", ".rdf", ".xml", ".owl", ".skos")
+
+_HEADINGS = {
+    "phrase": "phrase phrases term terms word words keyword keywords keyphrase keyphrases block blocked "
+    "stopword stopwords concept name",
+    "label": "label labels preferred preferred_label preferred_term preflabel pref_label canonical "
+    "to replacement",
+    "synonyms": "synonym synonyms alias aliases variant variants altlabel altlabels alt_label alt_labels "
+    "hiddenlabel use_for uf from",
+    "broader": "broader broader_term broader_terms parent parents parent_id bt",
+    "id": "id uri identifier concept_id code",
+    "ignored": "note notes comment comments reason definition description",
+}
+_ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
+_ARROW = re.compile("=>|->|→")
+_URI = re.compile(r"<?(https?://[^\s>]+)>?")
+
+
+class CurationPieces(TypedDict, total=False):
+    blocked: tuple[str, ...]
+    aliases: tuple[tuple[str, str], ...]
+    thesaurus: tuple[Entry, ...]
+
+
+class _Line(NamedTuple):
+    place: str
+    cells: list[str]
+    named: dict[str, list[str]] | None = None
+    """The cells that hold anything by their column's role, where the file has a header."""
+
+    def cells_of(self, *roles: str) -> list[str]:
+        """Those of the first of these roles that the header has."""
+        named = self.named or {}
+        return next((named[role] for role in roles if role in named), [])
+
+
+def read_curation(
+    block: StrPath | None = None,
+    aliases: StrPath | None = None,
+    thesaurus: StrPath | None = None,
+    language: str = "en",
+    progress: Progress = SILENT,
+) -> CurationPieces:
+    """The fields of a `Curation` for the files given: `Curation(**read_curation(block="block.txt"))`."""
+    pieces: CurationPieces = {}
+    if block is not None:
+        pieces["blocked"] = tuple(dict.fromkeys(_blocked(File(Path(block), progress))))
+    if aliases is not None:
+        pieces["aliases"] = _aliases(File(Path(aliases), progress))
+    if thesaurus is not None:
+        pieces["thesaurus"] = _thesaurus(File(Path(thesaurus), progress), language)
+    return pieces
+
+
+def _blocked(file: File) -> Iterator[str]:
+    for line in _lines(file):
+        if line.named is None:
+            yield from filter(None, line.cells)
+        else:
+            yield from _required(line, line.cells_of("phrase", "label"), "phrase")
+
+
+def _aliases(file: File) -> tuple[tuple[str, str], ...]:
+    pairs: dict[str, tuple[str, str]] = {}
+    for line in _lines(file):
+        phrases, label = _alias(line)
+        for phrase in phrases:
+            _, earlier = pairs.setdefault(phrase, (phrase, label))
+            if earlier != label:
+                raise InputError(
+                    f"{line.place}: {phrase!r} already stands for {earlier!r}. Keep one of the two."
+                )
+    return tuple(pairs.values())
+
+
+def _alias(line: _Line) -> tuple[list[str], str]:
+    if line.named is not None:
+        phrases = _several(_required(line, line.cells_of("synonyms", "phrase"), "alias"))
+        return phrases, _required(line, line.cells_of("label", "phrase"), "label")[0]
+    cells = list(filter(None, line.cells))
+    if len(sides := _ARROW.split(",".join(cells))) == 2:
+        phrases, cells = _several(sides[0].split(",")), [sides[1].strip()]
+        if phrases and cells[0]:
+            return phrases, cells[0]
+    if len(cells) == 1:
+        cells = [cell.strip() for cell in re.split("\t" if "\t" in cells[0] else "[,;=]", cells[0])]
+    if len(cells) != 2 or not all(cells):
+        raise InputError(
+            f"{line.place}: expected a phrase and its label, as in: MRI => magnetic resonance imaging"
+        )
+    return _several(cells[:1]), cells[1]
+
+
+def _thesaurus(file: File, language: str) -> tuple[Entry, ...]:
+    if file.suffix in SKOS:
+        from .skos import read_skos
+
+        return read_skos(file, language)
+    # A concept may take several rows, one for each synonym or parent.
+    entries: dict[tuple[str, str], Entry] = {}
+    for entry in map(_entry, _lines(file, (f"label_{language}",))):
+        earlier = entries.get((entry.id, entry.label), entry)
+        synonyms = tuple(dict.fromkeys(earlier.synonyms + entry.synonyms))
+        entries[entry.id, entry.label] = replace(
+            entry, synonyms=synonyms, broader=earlier.broader + entry.broader
+        )
+    labels = {entry.id: entry.label for entry in entries.values() if entry.id}
+    return tuple(
+        replace(entry, broader=tuple(dict.fromkeys(labels.get(parent, parent) for parent in entry.broader)))
+        for entry in entries.values()
+    )
+
+
+def _entry(line: _Line) -> Entry:
+    if line.named is not None:
+        label = _required(line, line.cells_of("label", "phrase"), "label")[0]
+        synonyms, broader = _several(line.cells_of("synonyms")), _several(line.cells_of("broader"))
+        return Entry(label, tuple(synonyms), tuple(broader), "".join(line.cells_of("id")[:1]))
+    first, *rest = _required(
+        line, _several(part for cell in line.cells for part in cell.split("\t")), "label"
+    )
+    if rest and (uri := _URI.fullmatch(first)):
+        return Entry(rest[0], tuple(rest[1:]), id=uri[1])
+    return Entry(first, tuple(rest))
+
+
+def _lines(file: File, label_headings: Collection[str] = ()) -> Iterator[_Line]:
+    if file.suffix in (*SKOS, ".json", ".jsonl", ".jsonld", ".yaml", ".yml"):
+        raise InputError(f"{file}: {file.suffix} files are not read here. Give a plain list, CSV or xlsx.")
+    if file.suffix not in CSV + WORKBOOKS:
+        for number, text in enumerate(map(str.strip, lines(file, file.blocks())), 1):
+            if "\0" in text:
+                raise InputError(f"{file}: binary, not text. Give a plain list, CSV or xlsx.")
+            if text and not text.startswith("#"):
+                yield _Line(file.place(number), [text])
+        return
+    roles = _ROLES | dict.fromkeys(label_headings, "label")
+    for table in read_tables(file, roles):
+        columns = [roles.get(plain(name).removeprefix("skos:"), "") for name in table.names]
+        if _is_header(columns, table):
+            table.note_above(file)
+            yield from (_named_line(table.place(row), row, columns) for row in table.rows)
+        else:
+            rows = chain(table.above, [table.header], table.rows)
+            yield from (
+                _Line(table.place(row), row.cells) for row in rows if not row.cells[0].startswith("#")
+            )
+
+
+def _is_header(roles: list[str], table: Table) -> bool:
+    """A list may itself hold a word such as "term", so below the first row that takes more to be a header."""
+    set_apart = not table.above or table.above[-1].line + 1 < table.header.line
+    return bool({"phrase", "label"} & set(roles)) and (set_apart or sum(map(bool, roles)) > 1)
+
+
+def _named_line(place: str, row: Row, roles: list[str]) -> _Line:
+    if any(row.cells[len(roles) :]):
+        raise InputError(
+            f"{place}: more cells than the header. Put quotes around any cell that holds the separator."
+        )
+    named: dict[str, list[str]] = {role: [] for role in roles}
+    for role, cell in zip(roles, row.cells, strict=False):
+        named[role] += [cell] if cell else []
+    return _Line(place, row.cells, named)
+
+
+def _required(line: _Line, values: list[str], what: str) -> list[str]:
+    if not values:
+        raise InputError(f"{line.place}: the {what} is missing. Fill it in, or remove the row.")
+    return values
+
+
+def _several(cells: Iterable[str]) -> list[str]:
+    return [value for cell in cells for part in re.split("[;|\n]", cell) if (value := part.strip())]

@@ -1,0 +1,110 @@
+"""What a sample of records shows about their fields: which to read, and how to map them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from ...errors import InputError
+from ...mappings import Json
+from ...mappings.names import IDS, plain, title_and_texts
+from ...mappings.settings import Settings
+from .records import LISTS, Record
+
+_PROSE_WORDS = 6
+_KEYWORD_CHARACTERS = 1024
+_MAPPED_FIELDS = 500
+_MAPPED_DEPTH = 10
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d[\d:.]*(Z|[+-]\d\d:?\d\d)?)?")
+
+
+class Fields:
+    """The values that a sample has at each dotted path."""
+
+    def __init__(self, sample: Iterable[Record]) -> None:
+        self.values: dict[str, list[Any]] = defaultdict(list)
+        for record in sample:
+            self._gather("", record.source)
+        self.strings = [name for name, values in self.values.items() if str in map(type, values)]
+
+    def choose(self, wanted: Settings, origin: str) -> Settings:
+        """The fields wanted, as this sample spells them, with the title and text chosen if not named."""
+        for name in filter(None, (wanted.title_field, *wanted.text_fields)):
+            if self._spelled(name) not in self.values:
+                have = ", ".join(self.values)
+                raise InputError(f"{origin}: its first records have no field {name!r}. They have: {have}.")
+        title, named = title_and_texts(self.strings)
+        title = self._spelled(wanted.title_field) if wanted.title_field else title
+        texts = [*map(self._spelled, wanted.text_fields)] or [name for name in named if name != title]
+        texts = texts or [self._only_text(title, origin)]
+        labels, keywords = (name and self._spelled(name) for name in (wanted.label_field, wanted.learn_from))
+        return Settings(None if title in texts else title, tuple(texts), labels, keywords)
+
+    def properties(self) -> Json:
+        """A mapping in which prose is searchable and other strings can be facets.
+
+        An odd field is left to the engine, so that it refuses only the records that have it.
+        """
+        title, texts = title_and_texts(self.strings)
+        parents = {name[: dot.start()] for name in self.values for dot in re.finditer(r"\.", name)}
+        commonest = sorted(self.values, key=lambda name: -len(self.values[name]))[:_MAPPED_FIELDS]
+        return {
+            name: {"type": "text"} if name == title or name in texts else self._mapping(name)
+            for name in commonest
+            if name not in parents and _is_mappable(name)
+        }
+
+    def _gather(self, path: str, value: Any) -> None:
+        if isinstance(value, dict):
+            for name, inner in value.items():
+                self._gather(f"{path}.{name}" if path else name, inner)
+        elif isinstance(value, list | tuple):
+            for item in value:
+                self._gather(path, item)
+        elif value is not None:
+            self.values[path].append(value)
+
+    def _spelled(self, name: str) -> str:
+        alike = (field for field in self.values if plain(field) == plain(name))
+        return name if name in self.values else next(alike, name)
+
+    def _only_text(self, title: str | None, origin: str) -> str:
+        others = [name for name in self.strings if name != title and plain(name) not in IDS]
+        candidates = [name for name in others if self._is_prose(name)] or ([title] if title else others)
+        if len(candidates) != 1:
+            raise InputError(
+                f"{origin}: cannot tell which field holds the text. "
+                f"Name one with --text-field: {', '.join(candidates or self.values)}."
+            )
+        return candidates[0]
+
+    def _is_prose(self, name: str) -> bool:
+        """Whether a field holds sentences rather than names, codes or links."""
+        starts = [value[:200] for value in self.values[name] if isinstance(value, str) and value]
+        return (
+            plain(name) not in (*IDS, *LISTS) and sum(map(_words, starts)) >= _PROSE_WORDS * len(starts) > 0
+        )
+
+    def _mapping(self, name: str) -> Json:
+        values = self.values[name]
+        kinds = set(map(type, values))
+        if self._is_prose(name):
+            return {"type": "text"}
+        if kinds == {bool}:
+            return {"type": "boolean"}
+        # With ignore_malformed, a later "n/a" is kept in the source and does not cost its row.
+        if kinds <= {int, float} and plain(name) not in IDS:
+            return {"type": "double" if float in kinds else "long", "ignore_malformed": True}
+        if kinds == {str} and all(map(_DATE.fullmatch, values)):
+            return {"type": "date", "ignore_malformed": True}
+        return {"type": "keyword", "ignore_above": _KEYWORD_CHARACTERS}
+
+
+def _words(text: str) -> int:
+    # Scripts from U+2E80 up put no spaces between words, which are about two characters long.
+    return len(text) // 2 if max(text) >= "\u2e80" else len(text.split())
+
+
+def _is_mappable(name: str) -> bool:
+    parts = name.split(".")
+    return not name.startswith("_") and len(parts) <= _MAPPED_DEPTH and all(map(str.strip, parts))

@@ -1,0 +1,75 @@
+"""A text, Markdown or HTML file as one document."""
+
+import html
+import re
+from collections.abc import Iterable
+
+from ...errors import InputError
+from ...mappings import Json
+from ...mappings.limits import DOCUMENT_CHARACTERS
+from ..text.markup import markup_spans
+from .files import TOO_LONG, File, NotTextError
+
+TEXT = (".txt", ".text", ".rst")
+MARKDOWN = (".md", ".markdown", ".mdx")
+HTML = (".html", ".htm", ".xhtml")
+
+_FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?\n)---(?:\n|\Z)", re.DOTALL)
+_TITLE_ENTRY = re.compile(r"^title:(.*)$", re.MULTILINE)
+_HEADING = re.compile(r"# (.+)|(.+)\n=+$", re.MULTILINE)
+_TITLE_TAG = re.compile(r"<title[^<>]*>([^<]*)</title>", re.IGNORECASE)
+_PRE_TAG = re.compile(r"<(/?)pre\b", re.IGNORECASE)
+
+
+def read_page(file: File, blocks: Iterable[str]) -> Json:
+    """Its `title`, which may be empty, and its `text`."""
+    text = ""
+    for block in blocks:
+        text += block
+        if "\0" in block:
+            raise NotTextError(f"{file}: binary, not text.")
+        if len(text) > DOCUMENT_CHARACTERS:
+            raise InputError(f"{file}: {TOO_LONG}")
+    text = text.strip()
+    title = ""
+    if file.suffix in HTML:
+        title, text = _html(text)
+    elif file.suffix in MARKDOWN:
+        title, text = _markdown(text)
+    return {"title": title, "text": text}
+
+
+def _markdown(text: str) -> tuple[str, str]:
+    title = ""
+    if front := _FRONT_MATTER.match(text):
+        entry = _TITLE_ENTRY.search(front[1])
+        title, text = entry[1].strip(" \"'") if entry else "", text[front.end() :].lstrip()
+    if heading := _HEADING.match(text):
+        words = (heading[1] or heading[2]).strip().removesuffix(" #")
+        if title in ("", words):
+            title, text = words, text[heading.end() :].lstrip()
+    return title, text
+
+
+def _html(page: str) -> tuple[str, str]:
+    """The title and the paragraphs that a reader sees, without the page's navigation and scripts."""
+    title = ""
+    if found := _TITLE_TAG.search(page):
+        title, page = _spaced(found[1]), page[: found.start()] + page[found.end() :]
+    # Preformatted text is code, except on a page that has nothing else.
+    text = _paragraphs(page) or _paragraphs(_PRE_TAG.sub(r"<\1div", page))
+    first, _, rest = text.partition("\n\n")
+    return title, rest if first == title else text
+
+
+def _paragraphs(page: str) -> str:
+    pieces, done = [], 0
+    for start, end, stops in markup_spans(page):
+        pieces += page[done:start], "\0" * stops
+        done = end
+    paragraphs = ("".join(pieces) + page[done:]).split("\0")
+    return "\n\n".join(filter(None, map(_spaced, paragraphs)))
+
+
+def _spaced(text: str) -> str:
+    return " ".join(html.unescape(text).split())

@@ -1,0 +1,106 @@
+"""Block lists, aliases and vocabularies mean the same in every form that people keep them in."""
+
+import pytest
+from saving import Notes, save, workbook
+
+from aboutness.errors import InputError
+from aboutness.ingest.readers import read_curation
+from aboutness.mappings.settings import Entry
+
+BLOCK_LISTS = {
+    "plain.txt": "# ours\nannual report\n\n café society \nannual report",
+    "notepad.txt": "annual report\r\ncafé society\r\n".encode("utf-16"),
+    "bare.csv": "annual report\ncafé society\n".encode("cp1252"),
+    "one-row.csv": "annual report, café society\n",
+    "header.csv": "Reason;Phrase \nvague;annual report\n;café society\n".encode("utf-8-sig"),
+    "titled.csv": "Our block list\n\nphrase\nannual report\ncafé society\n",
+    "book.xlsx": workbook(Sheet=[["Term"], ["annual report"], [], ["café society"]]),
+}
+ALIASES = {
+    "arrows.txt": "MRI, MR imaging => magnetic resonance imaging\n",
+    "pairs.txt": "MRI\tmagnetic resonance imaging\nMR imaging, magnetic resonance imaging\n",
+    "bare.csv": "MRI;magnetic resonance imaging\nMR imaging;magnetic resonance imaging\n",
+    "reversed.csv": "Label,Aliases\nmagnetic resonance imaging,MRI; MR imaging\n",
+    "book.xlsx": workbook(Sheet=[["phrase", "label"], ["MRI|MR imaging", "magnetic resonance imaging"]]),
+}
+TURTLE = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <http://example.org/> .
+:all a skos:ConceptScheme ; skos:prefLabel "Everything"@en .
+:1 skos:prefLabel "energy"@en, "énergie"@fr ; skos:narrower :2 .
+:2 skos:prefLabel "solar power"@en-GB ; skos:altLabel "PV", "solaire"@fr ; skos:hiddenLabel "sun power"@en .
+"""
+XML = """<?xml version="1.0" encoding="UTF-16"?><!DOCTYPE rdf:RDF [<!ENTITY ex "http://example.org/">]>
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://www.w3.org/2004/02/skos/core#">
+<Concept rdf:about="&ex;1"><prefLabel xml:lang="en">energy</prefLabel></Concept>
+<Concept rdf:about="&ex;2" xml:lang="en"><prefLabel>solar power</prefLabel><altLabel>PV</altLabel>
+<hiddenLabel>sun power</hiddenLabel><broader rdf:resource="&ex;1"/></Concept></rdf:RDF>
+"""
+ONE, TWO = "http://example.org/1", "http://example.org/2"
+THESAURI = {
+    "skos.ttl": TURTLE.encode("utf-8-sig"),
+    "skos.rdf": XML.encode("utf-16"),
+    "by-id.csv": f"URI,prefLabel,altLabel,Parent\n{ONE},energy,,\n{TWO},solar power,PV|sun power,{ONE}\n",
+    "long.csv": f"Our terms\nid;term;synonym;broader\n{ONE};energy;;\n{TWO};solar power;PV;energy\n"
+    f"{TWO};solar power;sun power;energy\n",
+}
+
+
+@pytest.mark.parametrize("name", BLOCK_LISTS)
+def test_block_lists(tmp_path, name):
+    path = save(tmp_path / name, BLOCK_LISTS[name])
+    assert read_curation(block=path) == {"blocked": ("annual report", "café society")}
+
+
+def test_a_phrase_that_could_be_a_heading_is_kept(tmp_path):
+    path = save(tmp_path / "a.csv", "study\nterm\npaper\n")
+    assert read_curation(block=path) == {"blocked": ("study", "term", "paper")}
+
+
+def test_an_empty_list_clears_the_stored_one(tmp_path):
+    assert read_curation(block=save(tmp_path / "a.txt", "")) == {"blocked": ()}
+
+
+@pytest.mark.parametrize("name", ALIASES)
+def test_aliases(tmp_path, name):
+    label = "magnetic resonance imaging"
+    path = save(tmp_path / name, ALIASES[name])
+    assert read_curation(aliases=path) == {"aliases": (("MRI", label), ("MR imaging", label))}
+
+
+@pytest.mark.parametrize("name", THESAURI)
+def test_thesauri(tmp_path, name):
+    entries = Entry("energy", id=ONE), Entry("solar power", ("PV", "sun power"), ("energy",), TWO)
+    assert read_curation(thesaurus=save(tmp_path / name, THESAURI[name])) == {"thesaurus": entries}
+
+
+def test_a_thesaurus_with_no_header(tmp_path):
+    path = save(tmp_path / "a.tsv", f"<{ONE}>\tenergy\nsolar power\tPV\n")
+    assert read_curation(thesaurus=path) == {
+        "thesaurus": (Entry("energy", id=ONE), Entry("solar power", ("PV",)))
+    }
+
+
+def test_skos_in_another_language(tmp_path):
+    path, notes = save(tmp_path / "a.ttl", TURTLE), Notes()
+    assert read_curation(thesaurus=path, language="fr", progress=notes) == {
+        "thesaurus": (Entry("énergie", id=ONE),)
+    }
+    assert "no skos:prefLabel in 'fr' (1)" in notes.text
+    with pytest.raises(InputError, match="--language: en, en-GB, fr"):
+        read_curation(thesaurus=path, language="de")
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "content", "cause"),
+    [
+        ("aliases", "a.txt", "a => b\nlonely\n", "a.txt, line 2: expected a phrase and its label"),
+        ("aliases", "a.csv", "a,b\na,c\n", "a.csv, line 2: 'a' already stands for 'b'"),
+        ("aliases", "a.csv", "alias,label\na,\n", "a.csv, line 2: the label is missing"),
+        ("thesaurus", "a.csv", "label,broader\na,b\nc,d,e\n", "a.csv, line 3: more cells than the header"),
+        ("thesaurus", "a.ttl", TURTLE + ":3 oops:label 1 .\n", "a.ttl, line 5: not valid Turtle"),
+        ("thesaurus", "a.rdf", XML.replace("</altLabel>", ""), "a.rdf: not valid RDF .*line 5"),
+        ("block", "a.json", '["a", "b"]', "a.json: .json files are not read"),
+    ],
+)
+def test_broken_files(tmp_path, kind, name, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_curation(**{kind: save(tmp_path / name, content)})
