@@ -1,0 +1,36 @@
+# Needs only Python 3.11 or later. Everything else is installed into .venv and the user's cache.
+PYTHON ?= $(firstword $(shell for name in python3 python3.13 python3.12 python3.11 python; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done))
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: demo test lint benchmarks
+
+demo: $(VENV)/.has-product
+	$(BIN)/aboutness demo $(ARGS)
+
+test: $(VENV)/.has-dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(VENV)/.has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright --pythonpath $(BIN)/python
+
+benchmarks: $(VENV)/.has-benchmarks
+	$(if $(CORPORA),,$(error Name the folder of corpora: make benchmarks CORPORA=DIR))
+	$(BIN)/python -m benchmarks --corpora "$(CORPORA)" $(ARGS)
+
+# uv installs in seconds what takes pip minutes. pip is the fallback, since only it reads pip's settings.
+$(VENV)/.has-%: pyproject.toml | $(VENV)/.created
+	$(BIN)/python -m uv pip install --quiet --compile-bytecode --editable "$(PROJECT)" \
+		|| $(BIN)/python -m pip install --editable "$(PROJECT)"
+	@touch $@
+
+PROJECT = .$(if $(filter product,$*),,[$*])
+
+$(VENV)/.created:
+	$(if $(PYTHON),,$(error Python 3.11 or later is needed. Name it: make PYTHON=/path/to/python))
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	@touch $@
