@@ -43,6 +43,11 @@ def find_address(
     return Address(url, authorization, _checked_ca(ca_file) if ca_file and url.startswith("https") else None)
 
 
+def is_named(url: str | None, cloud_id: str | None) -> bool:
+    """Whether these arguments or the environment name an engine, so that it is not the local node."""
+    return bool(url or cloud_id or _variable("URL") or _variable("CLOUD_ID"))
+
+
 def _variable(name: str) -> str | None:
     return os.environ.get(f"ABOUTNESS_{name}") or None
 

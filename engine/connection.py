@@ -22,9 +22,9 @@ Params = Mapping[str, object]
 
 # In seconds. An engine that has never answered gets little time: its address is probably wrong.
 PATIENCE = 180.0
+TIMEOUT = 120.0
 _FIRST_PATIENCE = 0.5
-_TIMEOUT = urllib3.Timeout(connect=30, read=120)
-_FIRST_TIMEOUT = urllib3.Timeout(connect=2, read=120)
+_FIRST_CONNECT_TIMEOUT = 2.0
 
 
 class Engine:
@@ -32,7 +32,7 @@ class Engine:
 
     An argument that is left out is read from ABOUTNESS_URL, ABOUTNESS_API_KEY and so on. With no URL or
     cloud id at all, it is the local node. Once the engine has answered, a request that fails for a
-    passing reason is sent again for up to `patience` seconds.
+    passing reason is sent again for up to `patience` seconds. Each attempt waits `timeout` for its reply.
     """
 
     def __init__(
@@ -45,10 +45,12 @@ class Engine:
         cloud_id: str | None = None,
         ca_file: str | os.PathLike[str] | None = None,
         patience: float = PATIENCE,
+        timeout: float = TIMEOUT,
     ) -> None:
         self._address = find_address(url, api_key, user, password, cloud_id, ca_file)
         self._reached = False
         self.patience = patience
+        self.timeout = timeout
 
     @property
     def url(self) -> str:
@@ -82,13 +84,14 @@ class Engine:
             )
         data = body if body is None or isinstance(body, bytes) else dumps(body)
         target = path + _query_string(params or {})
-        waits, deadline = pauses(), None
+        waits, began, failing_since = pauses(), time.monotonic(), None
         while True:
             try:
                 return self._send(method, target, data, headers)
             except EngineError as error:
                 now = time.monotonic()
-                deadline = deadline or now + (self.patience if self._reached else _FIRST_PATIENCE)
+                failing_since = failing_since or now
+                deadline = failing_since + self.patience if self._reached else began + _FIRST_PATIENCE
                 if now >= deadline or not is_passing(error):
                     raise
                 time.sleep(min(next(waits), deadline - now))
@@ -101,7 +104,8 @@ class Engine:
         return complete(self.request("POST", path(index, "_search"), body, params=params), index)
 
     def _send(self, method: str, target: str, data: bytes | None, headers: HttpHeaders) -> bytes:
-        timeout: Any = _TIMEOUT if self._reached else _FIRST_TIMEOUT
+        connect = self.timeout if self._reached else min(self.timeout, _FIRST_CONNECT_TIMEOUT)
+        timeout: Any = urllib3.Timeout(connect=connect, read=self.timeout)
         try:
             meta, reply = self._node.perform_request(method, target, data, headers, timeout)
         except TransportError as error:
