@@ -70,7 +70,7 @@ PAST_A_LIMIT = {
     "long.jsonl": (lambda: f'{{"text": "a"}}\n{{"text": "{too_long()}"}}', "line 2: over the limit"),
     "long.csv": (lambda: f'text\n"{too_long().replace("d w", chr(10) * 3)}"', "line 2: over the limit"),
     "long.md": (too_long, "over the limit"),
-    "wide.csv": (lambda: "text" + "," * 1_000_000, "columns"),
+    "wide.csv": (lambda: "id,text\n" + "," * 1_000_000, "line 2: over the limit of 16,384 columns"),
     "deep.json": (lambda: "[" * 1_000_000, "nested deeper"),
     "deep.jsonl": (lambda: '{"a":' * (NESTING + 1) + "1" + "}" * (NESTING + 1), "line 1: nested deeper"),
     "digits.jsonl": (lambda: '{"n": ' + "9" * 900_000 + "}", "too many digits"),

@@ -46,13 +46,11 @@ class Fields:
         An odd field is left to the engine, so that it refuses only the records that have it.
         """
         title, texts = title_and_texts(self.strings)
-        parents = {name[: dot.start()] for name in self.values for dot in re.finditer(r"\.", name)}
-        commonest = sorted(self.values, key=lambda name: -len(self.values[name]))[:_MAPPED_FIELDS]
-        return {
-            name: {"type": "text"} if name == title or name in texts else self._mapping(name)
-            for name in commonest
-            if name not in parents and _is_mappable(name)
-        }
+        properties: Json = {}
+        for name in sorted(self.values, key=lambda name: -len(self.values[name]))[:_MAPPED_FIELDS]:
+            if _is_mappable(name, properties):
+                properties[name] = {"type": "text"} if name in (title, *texts) else self._mapping(name)
+        return properties
 
     def _gather(self, path: str, value: Any) -> None:
         if isinstance(value, dict):
@@ -105,6 +103,8 @@ def _words(text: str) -> int:
     return len(text) // 2 if max(text) >= "\u2e80" else len(text.split())
 
 
-def _is_mappable(name: str) -> bool:
+def _is_mappable(name: str, mapped: Iterable[str]) -> bool:
+    """Whether the engine takes the name, given that no field can be both a value and an object."""
     parts = name.split(".")
-    return not name.startswith("_") and len(parts) <= _MAPPED_DEPTH and all(map(str.strip, parts))
+    clashes = any(name.startswith(f"{other}.") or other.startswith(f"{name}.") for other in mapped)
+    return len(parts) <= _MAPPED_DEPTH and all(map(str.strip, parts)) and name[0] != "_" and not clashes

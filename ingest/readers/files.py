@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -144,16 +145,19 @@ class _Counted(io.RawIOBase):
 
 
 def lines(file: File, blocks: Iterable[str]) -> Iterator[str]:
-    """Each line, without its end."""
-    rest, count = "", 0
-    for block in blocks:
-        *complete, rest = (rest + block).split("\n")
-        if len(complete[0] if complete else rest) > DOCUMENT_CHARACTERS:
-            raise InputError(f"{file.place(count + 1)}: {TOO_LONG}")
-        count += len(complete)
-        yield from complete
-    if rest:
+    """Each line, with its end."""
+
+    def whole_lines() -> Iterator[str]:
+        rest, line = "", 1
+        for block in blocks:
+            if len(rest) + len(block.partition("\n")[0]) > DOCUMENT_CHARACTERS:
+                raise InputError(f"{file.place(line)}: {TOO_LONG}")
+            line += block.count("\n")
+            complete, end, rest = (rest + block).rpartition("\n")
+            yield complete + end
         yield rest
+
+    return chain.from_iterable(map(io.StringIO, whole_lines()))
 
 
 def find_files(paths: Paths, progress: Progress) -> list[File]:

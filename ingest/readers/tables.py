@@ -117,7 +117,7 @@ def _sheet_tables(file: File, known: Collection[str]) -> Iterator[Table]:
 def _csv_rows(file: File, blocks: Iterable[str], dialect: _Dialect) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), DOCUMENT_CHARACTERS))
     reader = csv.reader(
-        (line + "\n" for line in lines(file, blocks)),
+        lines(file, blocks),
         delimiter=dialect.separator,
         quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
