@@ -15,7 +15,7 @@ from .readers.fields import Fields
 
 _BATCH_RECORDS = 1_000
 _ID_BYTES = 512  # The engine's limit.
-_PROBLEMS_KEPT = 20
+_NOTES_SHOWN = 20
 
 Batch = dict[str, Record]
 """Records by the id that each is stored under."""
@@ -32,7 +32,7 @@ class Loaded:
     renamed: int = 0
     """How many repeated an earlier record's id, and so got one like `7#2`."""
     problems: list[str] = field(default_factory=list)
-    """The place and cause of the first failures."""
+    """The place and cause of each failure."""
 
     def __str__(self) -> str:
         others = {"already there": self.unchanged, "replaced": self.replaced, "not loaded": self.failed}
@@ -66,7 +66,7 @@ def load_records(
     """Indexes records or plain dicts, creating the index if need be, and makes them searchable.
 
     A record that differs from the document stored under its id fails, unless `replace` is set.
-    Every failure goes to `progress.note`, and none stops the rest.
+    No failure stops the rest, and the first few also go to `progress.note`.
     """
     progress.start(f"Loading {index}")
     loader = _Loader(engine, index, progress, replace)
@@ -105,10 +105,10 @@ class _Loader:
             uses[id] = 1
             if id != stem and record.id is not None:
                 self.loaded.renamed += 1
-                if self.loaded.renamed <= _PROBLEMS_KEPT:
+                if self.loaded.renamed <= _NOTES_SHOWN:
                     self.progress.note(f"{record.place}: the id {stem} is used again, so this one is {id}.")
             yield id, record
-        if self.loaded.renamed > _PROBLEMS_KEPT:
+        if self.loaded.renamed > _NOTES_SHOWN:
             self.progress.note(f"In all, {self.loaded.renamed:,} repeated ids were numbered in that way.")
 
     def prepare(self, sample: Batch, shards: int | None) -> None:
@@ -192,9 +192,11 @@ class _Loader:
 
     def _fail(self, record: Record, cause: str) -> None:
         self.loaded.failed += 1
-        self.progress.note(problem := f"{record.place}: {cause}")
-        if len(self.loaded.problems) < _PROBLEMS_KEPT:
-            self.loaded.problems.append(problem)
+        self.loaded.problems.append(f"{record.place}: {cause}")
+        if self.loaded.failed <= _NOTES_SHOWN:
+            self.progress.note(self.loaded.problems[-1])
+        elif self.loaded.failed == _NOTES_SHOWN + 1:
+            self.progress.note("More records failed; --json lists them all.")
 
 
 def _storable_id(record: Record) -> str:

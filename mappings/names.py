@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 IDS = ("_id", "id", "doc_id", "docid", "document_id", "uuid")
 TITLES = ("title", "headline", "subject", "heading", "titel", "titre", "titulo", "título", "titolo")
@@ -11,6 +12,7 @@ TEXTS = (
 )
 
 
+@lru_cache(1024)
 def plain(name: str) -> str:
     """The name without the case and spacing that vary between copies: `Body Text` is `body_text`."""
     return "_".join(name.lower().split())

@@ -20,6 +20,7 @@ ALIASES = {
     "arrows.txt": "MRI, MR imaging => magnetic resonance imaging\n",
     "pairs.txt": "MRI\tmagnetic resonance imaging\nMR imaging, magnetic resonance imaging\n",
     "bare.csv": "MRI;magnetic resonance imaging\nMR imaging;magnetic resonance imaging\n",
+    "half-known.csv": "term,standard form\nMRI|MR imaging,magnetic resonance imaging\n",
     "reversed.csv": "Label,Aliases\nmagnetic resonance imaging,MRI; MR imaging\n",
     "book.xlsx": workbook(Sheet=[["phrase", "label"], ["MRI|MR imaging", "magnetic resonance imaging"]]),
 }

@@ -120,6 +120,20 @@ def test_the_first_accent_may_come_after_megabytes(tmp_path, encoding):
     assert accented.texts == ("Le café est déjà très cher",)
 
 
+def test_a_first_cell_of_megabytes_and_many_lines(tmp_path):
+    text = "One line, of many\n" * 150_000 + "End"
+    [document] = read_documents(save(tmp_path / "a.csv", table([["text"], [text]])))
+    assert document.texts == (text,)
+
+
+@pytest.mark.parametrize(
+    "start", ['<meta charset="iso-8859-1">', "# coding: latin-1", "GIF89a", "~{ab~} +AGE-"]
+)
+def test_utf8_is_not_misread_whatever_it_quotes(tmp_path, start):
+    [document] = read_documents(save(tmp_path / "a.txt", f"{start} café"))
+    assert document.texts == (f"{start} café",)
+
+
 CELL = st.text(st.characters(codec="utf-8", exclude_characters="\r\0"), min_size=1).map(lambda s: f"a{s}z")
 
 
@@ -157,6 +171,16 @@ def test_cells_stay_text_and_lists_are_split(tmp_path):
     [record] = read_records(save(tmp_path / "a.xlsx", workbook(Sheet=rows)))
     expected = {"id": "12", "body_text": "Wind", "tags": ["a", "b", "c"], "day": "2024-02-01"}
     assert record.source == expected | {"column_5": "aside"}
+
+
+def test_a_list_as_pandas_writes_it(tmp_path):
+    path = save(tmp_path / "a.csv", table([["text", "labels"], ["Wind", ["a, b", "it's"]], ["Sun", []]]))
+    assert [record.source["labels"] for record in read_records(path)] == [["a, b", "it's"], []]
+
+
+def test_prose_that_begins_like_a_header_is_one_document(tmp_path):
+    text = "Summary, findings\nWind, sun, and tides."
+    assert list(read_documents(save(tmp_path / "a.txt", text))) == [Document("a.txt", "", (text,))]
 
 
 def test_values_that_an_engine_refuses_are_made_storable(tmp_path):

@@ -1,18 +1,18 @@
 """Block lists, aliases and controlled vocabularies, from the files that people keep them in."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from ...errors import InputError
-from ...mappings.names import plain
 from ...mappings.settings import Entry
 from ...progress import SILENT, Progress
 from .files import File, StrPath, lines
-from .tables import CSV, WORKBOOKS, Row, Table, read_tables
+from .tables import CSV, QUOTE_THE_SEPARATOR, WORKBOOKS, Table, read_tables, split_values
 
 SKOS = (".ttl", ".nt", ".rdf", ".xml", ".owl", ".skos")
 
@@ -25,9 +25,10 @@ _HEADINGS = {
     "hiddenlabel use_for uf from",
     "broader": "broader broader_term broader_terms parent parents parent_id bt",
     "id": "id uri identifier concept_id code",
-    "ignored": "note notes comment comments reason definition description",
+    "other": "note notes comment comments reason definition description",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
+_READ = _HEADINGS.keys() - {"other"}
 _ARROW = re.compile("=>|->|→")
 _URI = re.compile(r"<?(https?://[^\s>]+)>?")
 
@@ -71,9 +72,9 @@ def read_curation(
 def _blocked(file: File) -> Iterator[str]:
     for line in _lines(file):
         if line.named is None:
-            yield from filter(None, line.cells)
+            yield from split_values(line.cells)
         else:
-            yield from _required(line, line.cells_of("phrase", "label"), "phrase")
+            yield from split_values(_required(line, line.cells_of("phrase", "label"), "phrase"))
 
 
 def _aliases(file: File) -> tuple[tuple[str, str], ...]:
@@ -90,12 +91,12 @@ def _aliases(file: File) -> tuple[tuple[str, str], ...]:
 
 
 def _alias(line: _Line) -> tuple[list[str], str]:
-    if line.named is not None:
-        phrases = _several(_required(line, line.cells_of("synonyms", "phrase"), "alias"))
+    if len({"synonyms", "phrase", "label"}.intersection(line.named or ())) > 1:
+        phrases = split_values(_required(line, line.cells_of("synonyms", "phrase"), "alias"))
         return phrases, _required(line, line.cells_of("label", "phrase"), "label")[0]
     cells = list(filter(None, line.cells))
     if len(sides := _ARROW.split(",".join(cells))) == 2:
-        phrases, cells = _several(sides[0].split(",")), [sides[1].strip()]
+        phrases, cells = split_values(sides[0].split(",")), [sides[1].strip()]
         if phrases and cells[0]:
             return phrases, cells[0]
     if len(cells) == 1:
@@ -104,7 +105,7 @@ def _alias(line: _Line) -> tuple[list[str], str]:
         raise InputError(
             f"{line.place}: expected a phrase and its label, as in: MRI => magnetic resonance imaging"
         )
-    return _several(cells[:1]), cells[1]
+    return split_values(cells[:1]), cells[1]
 
 
 def _thesaurus(file: File, language: str) -> tuple[Entry, ...]:
@@ -114,7 +115,7 @@ def _thesaurus(file: File, language: str) -> tuple[Entry, ...]:
         return read_skos(file, language)
     # A concept may take several rows, one for each synonym or parent.
     entries: dict[tuple[str, str], Entry] = {}
-    for entry in map(_entry, _lines(file, (f"label_{language}",))):
+    for entry in map(_entry, _lines(file)):
         earlier = entries.get((entry.id, entry.label), entry)
         synonyms = tuple(dict.fromkeys(earlier.synonyms + entry.synonyms))
         entries[entry.id, entry.label] = replace(
@@ -130,17 +131,17 @@ def _thesaurus(file: File, language: str) -> tuple[Entry, ...]:
 def _entry(line: _Line) -> Entry:
     if line.named is not None:
         label = _required(line, line.cells_of("label", "phrase"), "label")[0]
-        synonyms, broader = _several(line.cells_of("synonyms")), _several(line.cells_of("broader"))
+        synonyms, broader = split_values(line.cells_of("synonyms")), split_values(line.cells_of("broader"))
         return Entry(label, tuple(synonyms), tuple(broader), "".join(line.cells_of("id")[:1]))
     first, *rest = _required(
-        line, _several(part for cell in line.cells for part in cell.split("\t")), "label"
+        line, split_values(part for cell in line.cells for part in cell.split("\t")), "label"
     )
     if rest and (uri := _URI.fullmatch(first)):
         return Entry(rest[0], tuple(rest[1:]), id=uri[1])
     return Entry(first, tuple(rest))
 
 
-def _lines(file: File, label_headings: Collection[str] = ()) -> Iterator[_Line]:
+def _lines(file: File) -> Iterator[_Line]:
     if file.suffix in (*SKOS, ".json", ".jsonl", ".jsonld", ".yaml", ".yml"):
         raise InputError(f"{file}: {file.suffix} files are not read here. Give a plain list, CSV or xlsx.")
     if file.suffix not in CSV + WORKBOOKS:
@@ -148,18 +149,21 @@ def _lines(file: File, label_headings: Collection[str] = ()) -> Iterator[_Line]:
             if "\0" in text:
                 raise InputError(f"{file}: binary, not text. Give a plain list, CSV or xlsx.")
             if text and not text.startswith("#"):
-                yield _Line(file.place(number), [text])
+                yield _line(file.place(number), [text])
         return
-    roles = _ROLES | dict.fromkeys(label_headings, "label")
-    for table in read_tables(file, roles):
-        columns = [roles.get(plain(name).removeprefix("skos:"), "") for name in table.names]
+    for table in read_tables(file, _ROLES):
+        columns = [_ROLES.get(name.removeprefix("skos:"), "") for name in table.names]
         if _is_header(columns, table):
             table.note_above(file)
-            yield from (_named_line(table.place(row), row, columns) for row in table.rows)
+            read = (cell for cell, role in zip(table.header.cells, columns, strict=True) if role in _READ)
+            file.progress.note(f"{table.place(table.header)}: reading the columns {', '.join(read)}.")
+            yield from (_line(table.place(row), row.cells, columns) for row in table.rows)
         else:
+            if len(columns) > 1:
+                file.progress.note(f"{file}: no header that is known, so the columns are read by position.")
             rows = chain(table.above, [table.header], table.rows)
             yield from (
-                _Line(table.place(row), row.cells) for row in rows if not row.cells[0].startswith("#")
+                _line(table.place(row), row.cells) for row in rows if not row.cells[0].startswith("#")
             )
 
 
@@ -169,22 +173,20 @@ def _is_header(roles: list[str], table: Table) -> bool:
     return bool({"phrase", "label"} & set(roles)) and (set_apart or sum(map(bool, roles)) > 1)
 
 
-def _named_line(place: str, row: Row, roles: list[str]) -> _Line:
-    if any(row.cells[len(roles) :]):
-        raise InputError(
-            f"{place}: more cells than the header. Put quotes around any cell that holds the separator."
-        )
+def _line(place: str, cells: list[str], roles: list[str] | None = None) -> _Line:
+    # These become facet values, where two spellings that look the same would split a count.
+    cells = [unicodedata.normalize("NFC", cell).replace("\xa0", " ") for cell in cells]
+    if roles is None:
+        return _Line(place, cells)
+    if any(cells[len(roles) :]):
+        raise InputError(f"{place}: more cells than the header. {QUOTE_THE_SEPARATOR}")
     named: dict[str, list[str]] = {role: [] for role in roles}
-    for role, cell in zip(roles, row.cells, strict=False):
+    for role, cell in zip(roles, cells, strict=False):
         named[role] += [cell] if cell else []
-    return _Line(place, row.cells, named)
+    return _Line(place, cells, named)
 
 
 def _required(line: _Line, values: list[str], what: str) -> list[str]:
     if not values:
         raise InputError(f"{line.place}: the {what} is missing. Fill it in, or remove the row.")
     return values
-
-
-def _several(cells: Iterable[str]) -> list[str]:
-    return [value for cell in cells for part in re.split("[;|\n]", cell) if (value := part.strip())]

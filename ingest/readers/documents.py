@@ -8,7 +8,7 @@ from ...mappings.document import Document
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from .fields import Fields
-from .files import File, Paths
+from .files import Cases, File, Paths
 from .records import Record, records_by_file
 
 _SAMPLE_RECORDS = 200
@@ -31,35 +31,19 @@ def read_documents(
     columns = [name for name in (title_field, *text_fields, label_field, learn_from) if name]
     positions = count(1)
     ids: set[str] = set()
-    repeats, empty = _Cases("the id is used again; every copy is kept"), _Cases("no text in the fields read")
+    repeats = Cases("the id is used again. Every copy is kept.")
+    empty = Cases("no text in the fields read.")
     for settings, records in _with_settings(records_by_file(paths, progress, columns), wanted):
         for record, position in zip(records, positions, strict=False):
             document = Document.from_source(record.id or str(position), record.source, settings)
             if document.id in ids:
-                repeats.add(record)
+                repeats.add(record.place)
             if not document.characters:
-                empty.add(record)
+                empty.add(record.place)
             ids.add(document.id)
             yield document
     repeats.report(progress)
     empty.report(progress)
-
-
-class _Cases:
-    """Counts the records that share a fault, to report them in one line."""
-
-    def __init__(self, fault: str) -> None:
-        self.fault = fault
-        self.first = ""
-        self.count = 0
-
-    def add(self, record: Record) -> None:
-        self.first = self.first or record.place
-        self.count += 1
-
-    def report(self, progress: Progress) -> None:
-        if self.count:
-            progress.note(f"{self.first}: {self.fault} ({self.count:,} such in all).")
 
 
 def _with_settings(
@@ -79,7 +63,8 @@ def _with_settings(
             failure = error
             continue
         choice = settings.title_field, *settings.text_fields
-        if choice not in choices and not wanted.text_fields:
+        is_page = sample[0].id == file.name
+        if choice not in choices and not wanted.text_fields and not is_page:
             title = f"the title from {settings.title_field} and " if settings.title_field else ""
             file.progress.note(f"Reading {title}the text from {', '.join(settings.text_fields)}.")
         choices.add(choice)

@@ -23,6 +23,7 @@ Paths = StrPath | Iterable[StrPath]
 
 TOO_LONG = f"over the limit of {DOCUMENT_CHARACTERS:,} characters a document. Split it into parts."
 _BLOCK = 1 << 20
+_PLACES_SHOWN = 3
 
 
 class NotTextError(InputError):
@@ -126,6 +127,26 @@ class File:
             raise InputError(f"{self}: damaged or cut short ({error}). Copy or download it again.") from None
         except OSError as error:
             raise InputError(f"Cannot read {self}: {error.strerror}. Check the path.") from None
+
+
+class Cases:
+    """The places that share a fault, to report in one line."""
+
+    def __init__(self, fault: str) -> None:
+        self.fault = fault
+        self.places: list[str] = []
+        self.count = 0
+
+    def add(self, place: str) -> None:
+        self.count += 1
+        if self.count <= _PLACES_SHOWN:
+            self.places.append(place)
+
+    def report(self, progress: Progress) -> None:
+        for place in self.places:
+            progress.note(f"{place}: {self.fault}")
+        if self.count > _PLACES_SHOWN:
+            progress.note(f"The same goes for {self.count - _PLACES_SHOWN:,} more.")
 
 
 class _Counted(io.RawIOBase):

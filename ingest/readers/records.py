@@ -10,15 +10,16 @@ from ...mappings import Json
 from ...mappings.names import IDS, TEXTS, TITLES, plain, title_and_texts
 from ...progress import SILENT, Progress
 from . import pages
-from .files import File, NotTextError, Paths, find_files
+from .files import Cases, File, NotTextError, Paths, find_files
 from .json_values import json_values
-from .tables import CSV, WORKBOOKS, Table, extent, read_tables
+from .tables import CSV, QUOTE_THE_SEPARATOR, WORKBOOKS, Table, extent, read_tables, split_values
 
 JSON = (".json", ".jsonl", ".ndjson")
 _FORMATS = "JSON Lines, JSON, CSV, xlsx, text, Markdown or HTML"
 
-# Columns whose cells hold several values, with `;` or `|` between them.
+# Columns whose cells hold several values.
 LISTS = ("labels", "tags", "keywords", "keyphrases", "categories", "topics")
+_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{0,4}")
 _JSON_START = re.compile(r'\s*(\[\s*["{\]]|\{\s*["}])')
 _VALUE_NOT_NAME = re.compile(r"[\d.,-]+|.{200,}|.* .*\.", re.DOTALL)
@@ -101,8 +102,11 @@ def _records(file: File, known: Collection[str]) -> Iterator[Record]:
 def _suffix_of(head: str, known: Collection[str]) -> str:
     if _JSON_START.match(head):
         return ".json"
-    cells = [plain(cell.strip('" ')) for cell in re.split("[,;\t|]", head[:2000].partition("\n")[0])]
-    is_header = len(cells) > 1 and any(cell in known for cell in cells) and max(map(len, cells)) < 30
+    first_line = head[:2000].partition("\n")[0]
+    cells = [plain(cell.strip('" ')) for cell in re.split("[,;\t|]", first_line)]
+    names = sum(cell in known for cell in cells)
+    # Prose may begin "Summary, findings", so with a space after the comma one name is not enough.
+    is_header = names > (", " in first_line) and len(cells) > 1 and max(map(len, cells)) < 30
     return ".csv" if is_header else ".txt"
 
 
@@ -154,26 +158,29 @@ def _table_records(file: File, table: Table, known: Collection[str]) -> Iterator
     table.note_above(file)
     lists = [name for name in names if name in LISTS]
     width = extent(table.header)
-    short: list[str] = []
+    short = Cases("fewer cells than the header. If a cell holds a line break, put quotes around it.")
     for row in table.rows:
         if len(row.cells) > len(names) and extent(row) > len(names):
             if not table.ragged:
                 raise InputError(
                     f"{table.place(row)}: {extent(row)} cells under a header of {len(names)}. "
-                    "Put quotes around any cell that holds the separator."
+                    + QUOTE_THE_SEPARATOR
                 )
             names += (f"column_{number + 1}" for number in range(len(names), extent(row)))
         elif len(row.cells) < width and not table.ragged:
-            short.append(table.place(row))
+            short.add(table.place(row))
         source: Json = {name: cell for name, cell in zip(names, row.cells, strict=False) if cell}
         for name in filter(source.__contains__, lists):
-            source[name] = [value for part in re.split("[;|]", source[name]) if (value := part.strip())]
+            source[name] = _listed(source[name])
         yield Record.of(source, table.place(row))
-    if short:
-        file.progress.note(
-            f"{short[0]}: fewer cells than the header ({len(short):,} such in all), read as they are. "
-            "If a cell holds a line break, put quotes around it."
-        )
+    short.report(file.progress)
+
+
+def _listed(cell: str) -> list[str]:
+    """The values of `a; b`, or of `['a', 'b']` as pandas writes a list."""
+    if cell.startswith(("['", '["', "[]")) and cell.endswith("]"):
+        return [single or double for single, double in _QUOTED.findall(cell)]
+    return split_values([cell])
 
 
 def _column_names(table: Table, known: Collection[str]) -> list[str]:

@@ -15,8 +15,10 @@ from .files import TOO_LONG, File, lines
 
 CSV = (".csv", ".tsv", ".tab")
 WORKBOOKS = (".xlsx", ".xlsm")
+QUOTE_THE_SEPARATOR = "Put quotes around any cell that holds the separator."
 
 _SAMPLE_ROWS = 30
+_BAD_QUOTES = 'a quoted cell does not end where it should. Close it, and write a " inside it as "".'
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?$', re.MULTILINE)
 
 
@@ -97,6 +99,11 @@ def extent(row: Row) -> int:
     return max(number for number, cell in enumerate(row.cells, 1) if cell)
 
 
+def split_values(cells: Iterable[str]) -> list[str]:
+    """The values of cells that may each hold several. A comma does not split, since names have commas."""
+    return [value for cell in cells for part in re.split("[;|\n]", cell) if (value := part.strip())]
+
+
 def _sheet_tables(file: File, known: Collection[str]) -> Iterator[Table]:
     """The sheets with a known column, else the first: the others are covers, notes and charts."""
     from .workbooks import sheets
@@ -132,10 +139,9 @@ def _csv_rows(file: File, blocks: Iterable[str], dialect: _Dialect) -> Iterator[
                     yield start, cells
                 start = reader.line_num + 1
         except csv.Error as error:
-            quotes = 'a quoted cell does not end where it should. Close it, and write a " inside it as "".'
-            raise InputError(
-                f"{file.place(start)}: {TOO_LONG if 'limit' in str(error) else quotes}"
-            ) from None
+            if "limit" in str(error):
+                raise InputError(f"{file.place(start)}: {TOO_LONG}") from None
+            raise InputError(f"{file.place(start)}: {_BAD_QUOTES}") from error
 
     return filled_rows(file, numbered())
 
@@ -147,8 +153,9 @@ def _fit(file: File, head: str, dialect: _Dialect, known: Collection[str]) -> tu
     try:
         for row in islice(_csv_rows(file, [head], dialect), _SAMPLE_ROWS):
             sample.append(row)
-    except InputError:
-        broken = True
+    except InputError as error:
+        # The head of a file may end inside a long cell.
+        broken = "end of data" not in str(error.__cause__)
     if not sample:
         return ()
     header, *rows = sample[_header_position(sample, known) :]
