@@ -1,0 +1,109 @@
+"""A trained classifier: gives documents their labels, and says which terms decided."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
+
+import numpy as np
+from scipy import sparse
+
+from ...engine.connection import dumps, loads
+from ...mappings import Json
+from ...mappings.document import Document
+from ..arrays import Array, find
+from ..packing import pack, unpack
+from ..text.language import Language, language
+from .decision import Decision, probability
+from .space import Linear, Space
+from .terms import Sparse, Terms, count_terms, name_keys
+
+_DECIDING_TERMS = 5
+
+
+@dataclass(frozen=True)
+class Prediction:
+    label: str
+    score: float
+    """The estimated probability that the label is right."""
+    terms: list[str]
+    """What spoke most for it, strongest first."""
+
+
+class Names:
+    """Finds the classes whose own name a document contains."""
+
+    def __init__(self, labels: Sequence[str], space: Space, language: Language) -> None:
+        columns = [find(space.keys, name_keys(label, language)) for label in labels]
+        self._lengths = np.array([len(found) or -1 for found in columns])
+        column, label = np.concatenate(columns), np.repeat(np.arange(len(labels)), self._lengths.clip(0))
+        known = column >= 0
+        cells = np.ones(known.sum(), np.float32), (column[known], label[known])
+        self._words = sparse.csr_array(cells, (len(space), len(labels)))
+
+    def found(self, vectors: Sparse) -> Array:
+        return (vectors.sign() @ self._words).toarray() == self._lengths
+
+
+class Classifier:
+    """A document's result does not depend on the others in its batch."""
+
+    def __init__(
+        self, labels: Sequence[str], code: str, linear: Linear, bias: Array, decision: Decision
+    ) -> None:
+        self.labels = list(labels)
+        self.language = language(code)
+        self._linear = linear
+        self._bias = bias
+        self._decision = decision
+        self._names = Names(labels, linear.space, self.language)
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "Classifier":
+        arrays = unpack(stored)
+        decision = Decision(*(arrays[field.name] for field in fields(Decision)))
+        labels, code = loads(arrays["header"].tobytes()).values()
+        return cls(labels, code, Linear.from_arrays(arrays), arrays["bias"], decision)
+
+    def to_bytes(self) -> bytes:
+        header = np.frombuffer(dumps({"labels": self.labels, "language": self.language.code}), np.uint8)
+        arrays = {"header": header, "bias": self._bias, **self._linear.to_arrays(), **asdict(self._decision)}
+        return pack(arrays, compress=True)
+
+    def predict(self, terms: Terms) -> list[list[str]]:
+        """Each document's labels, likeliest first. One with no term that was seen in training has none."""
+        _, chosen = self._judge(self._linear.space.vectors(terms))
+        return [[self.labels[label] for label in labels] for labels in chosen]
+
+    def explain(self, document: Document, about: Json) -> list[Prediction]:
+        """The same labels as `predict`, with their reasons."""
+        terms = count_terms([document], [about], self.language)
+        vector = self._linear.space.vectors(terms)
+        (log_odds,), (chosen,) = self._judge(vector)
+        texts = [terms.text(column) for column in find(terms.keys, self._linear.space.keys[vector.indices])]
+        return [
+            Prediction(
+                self.labels[label],
+                round(float(probability(log_odds[label])), 3),
+                _strongest(texts, vector.data * self._linear.weights[vector.indices, label]),
+            )
+            for label in chosen
+        ]
+
+    def _judge(self, vectors: Sparse) -> tuple[Array, list[list[int]]]:
+        scores = vectors @ self._linear.weights + self._bias
+        log_odds = self._decision.log_odds(scores, self._names.found(vectors))
+        has_terms = np.diff(vectors.indptr) > 0
+        document, label = np.nonzero(self._decision.chosen(log_odds) & has_terms[:, None])
+        order = np.argsort(-log_odds[document, label], kind="stable")
+        chosen: list[list[int]] = [[] for _ in has_terms]
+        for row, column in zip(document[order].tolist(), label[order].tolist(), strict=True):
+            chosen[row].append(column)
+        return log_odds, chosen
+
+
+def _strongest(texts: Sequence[str], contributions: Array) -> list[str]:
+    """A word counts in several zones, and is named once."""
+    totals: Counter[str] = Counter()
+    for text, contribution in zip(texts, contributions.tolist(), strict=True):
+        totals[text] += contribution
+    return [text for text, total in totals.most_common(_DECIDING_TERMS) if total > 0]

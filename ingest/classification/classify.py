@@ -1,0 +1,44 @@
+"""Applies the stored classifier: to the documents of its index, or to new text."""
+
+from collections.abc import Sequence
+
+from ...engine.connection import Engine
+from ...engine.store import Store
+from ...mappings.attachments import CLASSIFIER, no_classifier
+from ...mappings.document import Document
+from ...progress import SILENT, Progress
+from ..enrich import Summary, enrich
+from ..model import Model
+from .classifier import Classifier, Prediction
+
+
+def classify(
+    engine: Engine, index: str, *, workers: int | None = None, progress: Progress = SILENT
+) -> Summary:
+    """Writes `about.labels` wherever the index was enriched to, under the rules of `enrich`."""
+    _stored_classifier(Store(engine, index))
+    return enrich(engine, index, workers=workers, progress=progress)
+
+
+class Labeller:
+    """Classifies text that is in no index, with the classifier that was stored when this was made."""
+
+    def __init__(self, engine: Engine, index: str) -> None:
+        store = Store(engine, index)
+        self._classifier = Classifier.from_bytes(_stored_classifier(store))
+        self._model = Model.from_parts(store.read)
+
+    def classify(self, text: str, title: str = "") -> list[Prediction]:
+        """The labels that `classify` would write, likeliest first."""
+        return self.classify_all([Document("", title, (text,))])[0]
+
+    def classify_all(self, documents: Sequence[Document]) -> list[list[Prediction]]:
+        abouts = self._model.describe(self._model.analyser.analyse(documents))
+        return list(map(self._classifier.explain, documents, abouts))
+
+
+def _stored_classifier(store: Store) -> bytes:
+    stored = store.read(CLASSIFIER)
+    if stored is None:
+        raise no_classifier(store.index)
+    return stored

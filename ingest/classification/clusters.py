@@ -1,0 +1,37 @@
+"""Fitted clusters: gives each document the name of the nearest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.connection import dumps, loads
+from ..packing import pack, unpack
+from ..text.language import Language, language
+from .space import Linear
+from .terms import Terms
+
+
+@dataclass(frozen=True)
+class Clusters:
+    names: list[str]
+    language: Language
+    linear: Linear
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "Clusters":
+        arrays = unpack(stored)
+        header = loads(arrays["header"].tobytes())
+        return cls(header["names"], language(header["language"]), Linear.from_arrays(arrays))
+
+    def to_bytes(self) -> bytes:
+        header = np.frombuffer(dumps({"names": self.names, "language": self.language.code}), np.uint8)
+        return pack({"header": header, **self.linear.to_arrays()}, compress=True)
+
+    def predict(self, terms: Terms) -> list[str | None]:
+        """A document with no word of the vocabulary is in no cluster."""
+        vectors = self.linear.space.vectors(terms)
+        nearest = (vectors @ self.linear.weights).argmax(axis=1)
+        return [
+            self.names[n] if words else None
+            for n, words in zip(nearest, np.diff(vectors.indptr), strict=True)
+        ]

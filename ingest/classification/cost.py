@@ -1,0 +1,55 @@
+"""What a reduced vocabulary costs: how well the user's own labels can be learned from only its words."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...engine.connection import Engine
+from ...progress import SILENT, Progress
+from ..text.language import language
+from .decision import chosen
+from .examples import Source
+from .learn import MOST_WEIGHTS, truth_table
+from .learners import plain_svm
+from .space import Space, count_batches
+from .terms import Zone, word_keys
+from .validation import assign_folds, f1, held_out_scores, tune_thresholds
+
+
+class LabelledWords:
+    """The labelled documents of an index, read once to try many vocabularies on.
+
+    Without `label_field`, they are those of the last training, or else of the enrichment's label field.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        index: str,
+        label_field: str | None = None,
+        query: str | None = None,
+        progress: Progress = SILENT,
+    ) -> None:
+        source = Source(engine, index, progress)
+        documents = [
+            example.document for example in source.labelled(*source.choose_labels(label_field, query))
+        ]
+        self._language = language(source.settings.language)
+        self._counted = count_batches(documents, [{}] * len(documents), self._language)
+        _, self._truth = truth_table(documents)
+        self._folds = assign_folds(documents, self._truth)
+
+    def accuracy(self, vocabulary: Iterable[str] | None = None) -> float:
+        """Cross-validated micro F1, from 0 to 1, of an SVM that sees only these words, or with None all words.
+
+        A phrase stands for each of its words.
+        """
+        if vocabulary is None:
+            only = np.unique(np.concatenate([t.keys[Zone.of(t.keys) == Zone.WORDS] for t in self._counted]))
+        else:
+            only = word_keys(vocabulary, self._language)
+        space = Space.fit(self._counted, MOST_WEIGHTS // self._truth.shape[1], only)
+        scores = held_out_scores(plain_svm, space.matrix(self._counted), self._truth, self._folds)
+        exhaustive = bool(self._truth.any(axis=1).all())
+        thresholds = tune_thresholds(scores, self._truth, exhaustive, reach=0.3)
+        return float(f1(chosen(scores, thresholds, exhaustive), self._truth))

@@ -1,0 +1,193 @@
+"""Draws the documents to learn from: all of them, or a sample that depends on their ids alone."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+from ...engine.connection import Engine, loads
+from ...engine.scan import count, scan
+from ...engine.store import Store
+from ...errors import InputError
+from ...mappings import ROOT, Json
+from ...mappings.attachments import TRAINING_REPORT
+from ...mappings.document import Document
+from ...mappings.settings import Settings
+from ...progress import Progress
+from ..corpus import batches, sample_rank
+from ..model import Model
+from .terms import READ_CHARACTERS, opening_text
+
+SAMPLE_CHARACTERS = 50_000_000
+MOST_CLASSES = 500
+
+_OVERHEAD_CHARACTERS = 250
+_MOST_CELLS = 5_000_000  # Documents times classes.
+_RESERVED_FOR_EACH_CLASS = 20
+
+
+@dataclass(frozen=True)
+class Example:
+    document: Document
+    """Cut to the text that a classifier reads."""
+    address: Json
+    """Where the engine keeps it."""
+    characters: int
+    """The length of the whole text."""
+
+    @classmethod
+    def from_hit(cls, hit: Json, settings: Settings) -> "Example":
+        whole = Document.from_source(hit["_id"], hit.get("_source", {}), settings)
+        labels = tuple(label for label in map(str.strip, whole.labels) if label)
+        document = Document(whole.id, whole.title[:READ_CHARACTERS], (opening_text(whole),), labels)
+        routing = {"routing": hit["_routing"]} if "_routing" in hit else {}
+        return cls(document, {"_index": hit["_index"], "_id": hit["_id"], **routing}, whole.characters)
+
+    @cached_property
+    def rank(self) -> tuple[int, str, str]:
+        return sample_rank(self.document.id), self.document.id, self.address["_index"]
+
+    @property
+    def size(self) -> int:
+        return self.document.characters + _OVERHEAD_CHARACTERS
+
+    def labelled(self, labels: Iterable[str]) -> "Example":
+        return replace(self, document=replace(self.document, labels=tuple(dict.fromkeys(labels))))
+
+
+class Source:
+    """An enriched index, as a source of examples."""
+
+    def __init__(self, engine: Engine, index: str, progress: Progress) -> None:
+        self.engine = engine
+        self.index = index
+        self.progress = progress
+        self.store = Store(engine, index)
+        self.settings = self.store.settings()
+        title = [self.settings.title_field] if self.settings.title_field else []
+        self.fields = [*title, *self.settings.text_fields]
+
+    def sample(self, query: Json | None = None, label_field: str | None = None) -> list[Example]:
+        """Documents with text; with `label_field`, only those that have labels there."""
+        self.progress.start("Reading examples")
+        settings = replace(self.settings, label_field=label_field, learn_from=None)
+        hits = scan(self.engine, self.index, query, [*self.fields, *([label_field] if label_field else [])])
+        found = (Example.from_hit(hit, settings) for hit in hits)
+        usable = (e for e in found if e.characters and (e.document.labels or not label_field))
+        examples, total = bounded_sample(usable, SAMPLE_CHARACTERS)
+        if total > len(examples):
+            self.progress.note(f"Learning from a sample of {len(examples):,} of the {total:,} documents.")
+        return examples
+
+    def by_id(self, ids: Set[str]) -> list[Example]:
+        """Each of them must exist and have text."""
+        examples = self.sample({"ids": {"values": sorted(ids)}}) if ids else []
+        if missing := ids - {example.document.id for example in examples}:
+            raise InputError(
+                f"{self.index} has no document with text and the id {min(missing)!r}. Check the id."
+            )
+        return examples
+
+    def choose_labels(self, label_field: str | None, query: str | None) -> tuple[str, str | None]:
+        """Without a field, the field and query of the last training, or else the enrichment's field."""
+        if label_field:
+            return label_field, query
+        last = loads(self.store.read(TRAINING_REPORT) or b"{}")
+        label_field, query = last.get("label_field") or self.settings.label_field, query or last.get("query")
+        if not label_field:
+            raise InputError("Name the field that holds your labels with --label-field.")
+        self.progress.note(f"Using the labels in {label_field}" + (f", where {query}" if query else "."))
+        return label_field, query
+
+    def labelled(self, label_field: str, query: str | None = None) -> list[Example]:
+        """The examples of at least two classes, among the documents that match a query string."""
+        label_field = self._checked(label_field.removesuffix(".keyword"))
+        matching = {"query_string": {"query": query}} if query else None
+        if not (examples := self.sample(matching, label_field)):
+            if query and not count(self.engine, self.index, matching):
+                raise InputError(f"No document of {self.index} matches {query!r}. Check the query.")
+            among = f" that matches {query!r}" if query else ""
+            raise InputError(
+                f"No document of {self.index}{among} has both text and a value in {label_field!r}. "
+                "Name the field that holds your labels with --label-field."
+            )
+        return _with_classes(examples, label_field, self.progress)
+
+    def describe(self, examples: Iterable[Example]) -> list[Json]:
+        """Works the fields out afresh, since the written ones may be missing or behind the text."""
+        model = Model.from_parts(self.store.read)
+        documents = (replace(example.document, labels=()) for example in examples)
+        return [
+            about for batch in batches(documents) for about in model.describe(model.analyser.analyse(batch))
+        ]
+
+    def _checked(self, label_field: str) -> str:
+        if label_field.partition(".")[0] == ROOT:
+            raise InputError(
+                f"{label_field} is written by aboutness. Name a field of your own with --label-field."
+            )
+        if label_field in self.fields:
+            raise InputError(
+                f"{label_field!r} is read as text, so a classifier would only copy it. Run `aboutness enrich "
+                f"{self.index}` with --title-field and --text-field naming the other fields, then train again."
+            )
+        return label_field
+
+
+def bounded_sample(examples: Iterable[Example], characters: int) -> tuple[list[Example], int]:
+    """Examples of about this size in all, and how many there were. At most twice that is held at a time."""
+    pool: list[Example] = []
+    size = total = 0
+    for example in examples:
+        pool.append(example)
+        size, total = size + example.size, total + 1
+        if size > 2 * characters:
+            pool, size = _foremost(pool, characters), characters
+    return _foremost(pool, characters), total
+
+
+def _foremost(examples: list[Example], characters: int) -> list[Example]:
+    """A few of each class first, so that no rare class is lost; then the rest, by rank."""
+    seen: Counter[str] = Counter()
+    reserved, others = [], []
+    for example in sorted(examples, key=lambda example: example.rank):
+        seen.update(labels := example.document.labels)
+        is_needed = any(seen[label] <= _RESERVED_FOR_EACH_CLASS for label in labels)
+        (reserved if is_needed else others).append(example)
+    ordered = reserved + others
+    return ordered[: bisect_right(list(accumulate(example.size for example in ordered)), characters)]
+
+
+def _with_classes(examples: list[Example], label_field: str, progress: Progress) -> list[Example]:
+    """Labels that differ only in case become one class, under its commonest spelling."""
+    spellings = Counter(label for example in examples for label in example.document.labels)
+    usual: dict[str, str] = {}
+    sizes: Counter[str] = Counter()
+    for spelling, size in spellings.most_common():
+        sizes[usual.setdefault(spelling.casefold(), spelling)] += size
+    if variant := next((spelling for spelling in spellings if spelling not in sizes), None):
+        progress.note(
+            f"Labels that differ only in case are one class: {variant!r} is {usual[variant.casefold()]!r}."
+        )
+    _check_classes(sizes, label_field)
+    if len(sizes) > MOST_CLASSES:
+        progress.note(f"{label_field!r} has {len(sizes):,} classes. Learning the {MOST_CLASSES} largest.")
+    kept = {label.casefold(): label for label, _ in sizes.most_common(MOST_CLASSES)}
+    relabelled = [
+        e.labelled(filter(None, (kept.get(x.casefold()) for x in e.document.labels))) for e in examples
+    ]
+    if len(relabelled) > (most := _MOST_CELLS // len(kept)):
+        progress.note(f"With {len(kept)} classes, learning from {most:,} documents.")
+    return relabelled[:most]
+
+
+def _check_classes(sizes: Counter[str], label_field: str) -> None:
+    if len(sizes) == 1:
+        raise InputError(
+            f"Every example has the one label {next(iter(sizes))!r} in {label_field!r}. Label some documents of "
+            "another class, or define this one by its examples with --example."
+        )
+    if len(sizes) > MOST_CLASSES and max(sizes.values()) == 1:
+        raise InputError(f"No two documents share a value of {label_field!r}. Name a field of classes.")

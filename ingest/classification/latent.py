@@ -1,0 +1,45 @@
+"""Latent semantic analysis: places documents so that those on one subject are close, whatever words they use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.utils.extmath import randomized_svd
+
+from ...errors import InputError
+from ...mappings import Json
+from ..arrays import Array
+from ..text.language import Language
+from .space import Space
+from .terms import Terms, word_keys
+
+_MOST_WORDS = 30_000
+_DIMENSIONS = 100
+
+
+@dataclass(frozen=True)
+class Latent:
+    space: Space
+    axes: Array
+    """A row for each word of the space, and a column for each dimension."""
+    places: Array
+    """A row of length 1 for each document, or of zeros if it has no word of the space."""
+
+    @classmethod
+    def fit(cls, counted: Sequence[Terms], abouts: Sequence[Json], language: Language) -> "Latent":
+        """Uses the words of the reduced vocabulary and of the keyphrases."""
+        phrases = {
+            p for about in abouts for field in ("vocabulary", "keyphrases") for p in about.get(field) or ()
+        }
+        if not phrases:
+            raise InputError("No document has a keyphrase. Check the text fields with `aboutness status`.")
+        space = Space.fit(counted, _MOST_WORDS, only=word_keys(phrases, language))
+        vectors = space.matrix(counted)
+        dimensions = min(_DIMENSIONS, max(2, len(abouts) // 10))
+        axes = randomized_svd(vectors, dimensions, random_state=0)[2].T
+        return cls(space, axes, unit(vectors @ axes))
+
+
+def unit(rows: Array) -> Array:
+    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
+    return rows / np.where(lengths, lengths, 1)

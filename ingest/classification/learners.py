@@ -1,0 +1,84 @@
+"""Linear learners. Each takes vectors and a column of truth for each class, and gives weights and biases."""
+
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+from scipy import optimize, sparse
+from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.svm import LinearSVC
+
+from ..arrays import Array
+from .decision import probability
+from .terms import Sparse
+
+Learner = Callable[[Sparse, Array], tuple[Array, Array]]
+
+
+def separate(vectors: Sparse, members: Array, emphasis: Array, cost: float = 1) -> tuple[Array, float]:
+    """One class against the rest, by a support vector machine that sees each feature times its emphasis."""
+    inside = int(members.sum())
+    if not 0 < inside < len(members) or not vectors.nnz:
+        return np.zeros(len(emphasis)), 1.0 if inside == len(members) else -1.0
+    balance = {0: 1, 1: ((len(members) - inside) / inside) ** 0.3}
+    machine = LinearSVC(C=cost, dual=True, tol=0.1, max_iter=50, class_weight=balance, random_state=0)
+    seen = sparse.csr_array(
+        (vectors.data * emphasis[vectors.indices], vectors.indices, vectors.indptr), vectors.shape
+    )
+    # Stopping early costs no accuracy.
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        config_context(assume_finite=True),
+    ):
+        machine.fit(seen, members.view(np.int8))
+    return machine.coef_[0] * emphasis, float(np.ravel(machine.intercept_)[0])
+
+
+def correlation(vectors: Sparse, members: Array, frequencies: Array) -> Array:
+    """How strongly each feature's presence goes with the class or against it, from 0 to 1."""
+    total, inside = len(members), float(members.sum())
+    shared = np.bincount(vectors[members].indices, minlength=len(frequencies))
+    spread = (inside * (total - inside) or 1) * (frequencies + 1.0) * (total - frequencies + 1)
+    return np.abs(shared * total - frequencies * inside) / np.sqrt(spread)
+
+
+def document_frequencies(vectors: Sparse) -> Array:
+    return np.bincount(vectors.indices, minlength=vectors.shape[1])
+
+
+def plain_svm(vectors: Sparse, truth: Array) -> tuple[Array, Array]:
+    even = np.ones(vectors.shape[1])
+    return _each_class(vectors, truth, lambda members: even)
+
+
+def focused_svm(vectors: Sparse, truth: Array) -> tuple[Array, Array]:
+    """Leans on the terms that go with a class, which suits small classes that a few words give away."""
+    frequencies = document_frequencies(vectors)
+    return _each_class(vectors, truth, lambda members: 0.5 + 5 * correlation(vectors, members, frequencies))
+
+
+def naive_bayes(vectors: Sparse, truth: Array) -> tuple[Array, Array]:
+    """The log of how much more a class uses each term than expected. It hears rare terms that an SVM does not."""
+    used = vectors.T @ truth.astype(np.float32)
+    expected = np.outer(vectors.sum(axis=0) / (vectors.sum() or 1), used.sum(axis=0))
+    return np.log((used + 0.01) / (expected + 0.01)), np.zeros(truth.shape[1])
+
+
+def logistic(evidence: Array, truth: Array, usual: Array, firmness: Array | float) -> Array:
+    """Logistic regression that starts from the usual weights, and leaves them only as far as the data insist."""
+    pull = np.diag(np.broadcast_to(firmness, len(usual)))
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        log_odds, strain = evidence @ weights, pull @ (weights - usual)
+        misfit = np.logaddexp(0, log_odds).sum() - log_odds @ truth
+        return misfit + strain @ (weights - usual) / 2, (probability(log_odds) - truth) @ evidence + strain
+
+    return optimize.minimize(loss, usual, jac=True, method="L-BFGS-B").x
+
+
+def _each_class(vectors: Sparse, truth: Array, emphasis: Callable[[Array], Array]) -> tuple[Array, Array]:
+    weights, bias = np.zeros((truth.shape[1], vectors.shape[1]), np.float32), np.zeros(truth.shape[1])
+    for label, members in enumerate(np.ascontiguousarray(truth.T)):
+        weights[label], bias[label] = separate(vectors, members, emphasis(members))
+    return weights.T, bias

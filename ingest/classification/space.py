@@ -1,0 +1,87 @@
+"""Turns counted terms into TF-IDF vectors, and vectors into a score for each class or cluster."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from ...mappings import Json
+from ...mappings.document import Document
+from ..arrays import Array, find
+from ..corpus import batches
+from ..counts import DOCUMENTS, Counts
+from ..text.language import Language
+from .terms import Sparse, Terms, Zone, count_terms
+
+_FEW_DOCUMENTS = 1000
+
+
+def count_batches(documents: Sequence[Document], abouts: Sequence[Json], language: Language) -> list[Terms]:
+    remaining = iter(abouts)
+    return [count_terms(batch, [next(remaining) for _ in batch], language) for batch in batches(documents)]
+
+
+@dataclass(frozen=True)
+class Space:
+    """The terms that are features, in the order of their keys."""
+
+    keys: Array
+    idf: Array
+
+    @classmethod
+    def fit(cls, counted: Sequence[Terms], most: int, only: Array | None = None) -> "Space":
+        """Up to `most` of the commonest terms, from among the sorted keys `only` if given."""
+        documents = sum(terms.counts.shape[0] for terms in counted)
+        found = Counts.total(Counts(t.keys, {DOCUMENTS: np.bincount(t.counts.indices)}) for t in counted)
+        if only is not None:
+            found = found.where(find(only, found.keys) >= 0)
+        # Pairs are many and each says little, so they have to be commoner.
+        merit = found[DOCUMENTS] - (Zone.of(found.keys) == Zone.PAIRS)
+        rows = np.flatnonzero(merit >= (2 if documents > _FEW_DOCUMENTS else 1))
+        kept = found.where(np.sort(rows[np.argsort(-merit[rows], kind="stable")[:most]]))
+        return cls(kept.keys, (1 + np.log(documents / kept[DOCUMENTS])).astype(np.float32))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def vectors(self, terms: Terms) -> Sparse:
+        """A row for each document, in which each zone has the length of its weight."""
+        counts = terms.counts
+        column = find(self.keys, terms.keys).astype(np.int32)[counts.indices]
+        known = np.flatnonzero(column >= 0)
+        column, starts = column[known], np.searchsorted(known, counts.indptr).astype(np.int32)
+        values = np.log1p(counts.data[known]) * self.idf[column]
+        zone = Zone.of(terms.keys)[counts.indices[known]]
+        cell = np.repeat(np.arange(counts.shape[0]) * len(Zone.WEIGHTS), np.diff(starts)) + zone
+        values *= Zone.WEIGHTS[zone] / np.sqrt(np.bincount(cell, values**2))[cell]
+        return sparse.csr_array((values, column, starts), (counts.shape[0], len(self)))
+
+    def matrix(self, counted: Sequence[Terms]) -> Sparse:
+        return sparse.vstack([self.vectors(terms) for terms in counted], format="csr")
+
+
+@dataclass(frozen=True)
+class Linear:
+    """A weight for each feature and outcome. Weights take a byte each, with a scale for each feature."""
+
+    space: Space
+    steps: Array
+    scale: Array
+
+    @classmethod
+    def of(cls, space: Space, weights: Array) -> "Linear":
+        scale = (np.abs(weights).max(axis=1, keepdims=True) / 127).astype(np.float32)
+        return cls(space, np.rint(weights / np.where(scale, scale, 1)).astype(np.int8), scale)
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, Array]) -> "Linear":
+        return cls(Space(arrays["keys"], arrays["idf"]), arrays["steps"], arrays["scale"])
+
+    def to_arrays(self) -> dict[str, Array]:
+        return {"keys": self.space.keys, "idf": self.space.idf, "steps": self.steps, "scale": self.scale}
+
+    @cached_property
+    def weights(self) -> Array:
+        return self.steps * self.scale

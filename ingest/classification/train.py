@@ -1,0 +1,78 @@
+"""Trains a classifier on an index, and stores it there with its queries and its report."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from ...engine.connection import Engine, dumps
+from ...errors import InputError
+from ...mappings import Json
+from ...mappings.attachments import CLASS_QUERIES, CLASSIFIER, TRAINING_REPORT
+from ...progress import SILENT, Progress
+from ..text.language import language
+from .examples import Example, Source
+from .learn import Learned, learn
+from .queries import indexed_terms, learn_queries, own_terms, presence
+from .report import report
+from .seeds import Seeds, grow
+
+
+def train(
+    engine: Engine,
+    index: str,
+    label_field: str | None = None,
+    query: str | None = None,
+    progress: Progress = SILENT,
+) -> Json:
+    """Learns from the labelled documents that match a query string, and returns the report. Writes no document.
+
+    Without `label_field`, it repeats the last training, or else takes the enrichment's label field.
+    """
+    source = Source(engine, index, progress)
+    label_field, query = source.choose_labels(label_field, query)
+    examples = source.labelled(label_field, query)
+    learned = _learn_and_store(source, examples, source.describe(examples))
+    found = report(learned, [example.document for example in examples])
+    return _stored(source, {"label_field": label_field, "query": query, **found})
+
+
+def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: Progress = SILENT) -> Json:
+    """Learns classes from a few concepts or examples each, and returns the report. Writes no document."""
+    if not classes or not all(seeds.concepts or seeds.examples for seeds in classes.values()):
+        raise InputError("Give each class at least one concept or example.")
+    source = Source(engine, index, progress)
+    named = source.by_id({id for seeds in classes.values() for id in seeds.examples})
+    examples = list({example.rank: example for example in [*named, *source.sample()]}.values())
+    abouts = source.describe(examples)
+    grown = grow(classes, [e.document for e in examples], abouts, language(source.settings.language))
+    rows = [row for row, labels in enumerate(grown) if labels is not None]
+    examples = [examples[row].labelled(grown[row] or ()) for row in rows]
+    learned = _learn_and_store(source, examples, [abouts[row] for row in rows])
+    # Scores against labels of our own making would say nothing.
+    sizes = zip(learned.classifier.labels, learned.truth.sum(axis=0).tolist(), strict=True)
+    found = [{"label": label, "examples": size} for label, size in sizes]
+    return _stored(source, {"documents": len(examples), "classes": found, "disagreements": []})
+
+
+def _stored(source: Source, outcome: Json) -> Json:
+    source.store.attach(TRAINING_REPORT, dumps(outcome))
+    return outcome
+
+
+def _learn_and_store(source: Source, examples: Sequence[Example], abouts: Sequence[Json]) -> Learned:
+    indexed = indexed_terms(source.engine, examples, source.fields)
+    terms = (found + own_terms(about) for found, about in zip(indexed, abouts, strict=False))
+    # The engine analyses the examples while we learn.
+    with ThreadPoolExecutor(1) as thread:
+        fetching = thread.submit(presence, terms)
+        learned = learn([e.document for e in examples], abouts, source.settings.language, source.progress)
+        known, present = fetching.result()
+    source.progress.start("Turning the classes into queries", len(learned.classifier.labels))
+    queries = {}
+    for label, query in zip(
+        learned.classifier.labels, learn_queries(known, present, learned.truth), strict=True
+    ):
+        queries[label] = query
+        source.progress.advance()
+    source.store.attach(CLASS_QUERIES, dumps(queries))
+    source.store.attach(CLASSIFIER, learned.classifier.to_bytes())
+    return learned

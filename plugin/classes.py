@@ -1,0 +1,80 @@
+"""Trained classes at search time: as ordinary queries, and what training found."""
+
+import math
+from difflib import get_close_matches
+from typing import Any
+
+from ..engine.connection import loads
+from ..engine.store import Store
+from ..errors import InputError
+from ..mappings import Json
+from ..mappings.attachments import CLASS_QUERIES, TRAINING_REPORT, no_classifier
+from .clients import as_engine
+
+
+class Classes:
+    """The classes of an index as they were when this was made.
+
+    `client` is an `Engine`, or your own Elasticsearch or OpenSearch client.
+    """
+
+    def __init__(self, client: Any, index: str) -> None:
+        stored = Store(as_engine(client), index).read(CLASS_QUERIES)
+        if stored is None:
+            raise no_classifier(index)
+        self._classes: dict[str, Json] = loads(stored)
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._classes)
+
+    def terms(self, label: str | int, size: int = 10) -> list[str]:
+        """What speaks most for a class."""
+        return list(dict.fromkeys(term for _, term, weight in self._find(label)["weights"] if weight > 0))[
+            :size
+        ]
+
+    def query(self, label: str | int) -> Json:
+        """Matches the documents of a class, and scores the clearest highest. Every match scores at least 1.
+
+        The engine refuses negative weights, so instead of adding weights it multiplies their exponentials.
+        """
+        learned = self._find(label)
+        factors = [{"filter": {"term": {f: term}}, "weight": _factor(w)} for f, term, w in learned["weights"]]
+        return {
+            "function_score": {
+                "query": _candidates(learned),
+                "functions": [{"weight": _factor(learned["bias"])}, *factors],
+                "score_mode": "multiply",
+                "boost_mode": "replace",
+                "min_score": 1,
+            }
+        }
+
+    def _find(self, label: str | int) -> Json:
+        names = {name.casefold(): name for name in self._classes}
+        wanted = str(label).casefold()
+        if wanted not in names:
+            nearest = ", ".join(names[name] for name in get_close_matches(wanted, names, 5, cutoff=0))
+            raise InputError(f"There is no class {label!r}. The nearest names are: {nearest}.")
+        return self._classes[names[wanted]]
+
+
+def training_report(store: Store) -> Json | None:
+    """What `train` last returned, if it has been run."""
+    stored = store.read(TRAINING_REPORT)
+    return None if stored is None else loads(stored)
+
+
+def _candidates(learned: Json) -> Json:
+    """Documents with any term that speaks for the class."""
+    by_field: dict[str, list[str]] = {}
+    for field, term, weight in learned["weights"]:
+        if weight > 0:
+            by_field.setdefault(field, []).append(term)
+    clauses = [{"terms": {field: terms}} for field, terms in by_field.items()]
+    return {"bool": {"should": clauses}} if clauses else {"match_none": {}}
+
+
+def _factor(weight: float) -> float:
+    return round(math.exp(weight), 4)
