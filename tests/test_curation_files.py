@@ -13,6 +13,7 @@ BLOCK_LISTS = {
     "bare.csv": "annual report\ncafé society\n".encode("cp1252"),
     "one-row.csv": "annual report, café society\n",
     "header.csv": "Reason;Phrase \nvague;annual report\n;café society\n".encode("utf-8-sig"),
+    "commented.csv": "# Exported in March\n# By us\nphrase\nannual report\ncafé society\n",
     "titled.csv": "Our block list\n\nphrase\nannual report\ncafé society\n",
     "book.xlsx": workbook(Sheet=[["Term"], ["annual report"], [], ["café society"]]),
 }

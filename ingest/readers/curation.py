@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from ...errors import InputError
+from ...mappings.names import plain
 from ...mappings.settings import Entry
 from ...progress import SILENT, Progress
 from .files import File, StrPath, lines
-from .tables import CSV, QUOTE_THE_SEPARATOR, WORKBOOKS, Table, read_tables, split_values
+from .tables import CSV, QUOTE_THE_SEPARATOR, WORKBOOKS, Row, Table, read_tables, split_values
 
 SKOS = (".ttl", ".nt", ".rdf", ".xml", ".owl", ".skos")
 
@@ -28,7 +29,7 @@ _HEADINGS = {
     "other": "note notes comment comments reason definition description",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
-_READ = _HEADINGS.keys() - {"other"}
+_COMMENT = re.compile(r"#\s|##|```")
 _ARROW = re.compile("=>|->|→")
 _URI = re.compile(r"<?(https?://[^\s>]+)>?")
 
@@ -144,33 +145,42 @@ def _entry(line: _Line) -> Entry:
 def _lines(file: File) -> Iterator[_Line]:
     if file.suffix in (*SKOS, ".json", ".jsonl", ".jsonld", ".yaml", ".yml"):
         raise InputError(f"{file}: {file.suffix} files are not read here. Give a plain list, CSV or xlsx.")
-    if file.suffix not in CSV + WORKBOOKS:
-        for number, text in enumerate(map(str.strip, lines(file, file.blocks())), 1):
-            if "\0" in text:
-                raise InputError(f"{file}: binary, not text. Give a plain list, CSV or xlsx.")
-            if text and not text.startswith("#"):
-                yield _line(file.place(number), [text])
+    if file.suffix in CSV + WORKBOOKS:
+        for table in read_tables(file, _ROLES):
+            yield from _table_lines(file, table)
         return
-    for table in read_tables(file, _ROLES):
-        columns = [_ROLES.get(name.removeprefix("skos:"), "") for name in table.names]
-        if _is_header(columns, table):
-            table.note_above(file)
-            read = (cell for cell, role in zip(table.header.cells, columns, strict=True) if role in _READ)
-            file.progress.note(f"{table.place(table.header)}: reading the columns {', '.join(read)}.")
-            yield from (_line(table.place(row), row.cells, columns) for row in table.rows)
-        else:
-            if len(columns) > 1:
-                file.progress.note(f"{file}: no header that is known, so the columns are read by position.")
-            rows = chain(table.above, [table.header], table.rows)
-            yield from (
-                _line(table.place(row), row.cells) for row in rows if not row.cells[0].startswith("#")
-            )
+    for number, text in enumerate(map(str.strip, lines(file, file.blocks())), 1):
+        if "\0" in text:
+            raise InputError(f"{file}: binary, not text. Give a plain list, CSV or xlsx.")
+        if text and not _COMMENT.match(text):
+            yield _line(file.place(number), [text])
 
 
-def _is_header(roles: list[str], table: Table) -> bool:
-    """A list may itself hold a word such as "term", so below the first row that takes more to be a header."""
-    set_apart = not table.above or table.above[-1].line + 1 < table.header.line
-    return bool({"phrase", "label"} & set(roles)) and (set_apart or sum(map(bool, roles)) > 1)
+def _table_lines(file: File, table: Table) -> Iterator[_Line]:
+    # A list may itself hold a word such as "term", so below other rows a header must stand apart.
+    stands_apart = table.above and table.above[-1].line + 1 < table.header.line
+    if sum(map(bool, _roles(table.header) or ())) > (not stands_apart):
+        table.note_above(file)
+        rows = chain([table.header], table.rows)
+    else:
+        rows = chain(table.above, [table.header], table.rows)
+    rows = (row for row in rows if not _COMMENT.match(row.cells[0]))
+    if not (first := next(rows, None)):
+        return
+    if roles := _roles(first):
+        read = (cell for cell, role in zip(first.cells, roles, strict=True) if role not in ("", "other"))
+        file.progress.note(f"{table.place(first)}: reading the columns {', '.join(read)}.")
+    else:
+        rows = chain([first], rows)
+        if len(first.cells) > 1:
+            file.progress.note(f"{file}: no header that is known, so the columns are read by position.")
+    yield from (_line(table.place(row), row.cells, roles) for row in rows)
+
+
+def _roles(row: Row) -> list[str] | None:
+    """What each column holds, if the row is a header."""
+    roles = [_ROLES.get(plain(cell).removeprefix("skos:"), "") for cell in row.cells]
+    return roles if {"phrase", "label"} & set(roles) else None
 
 
 def _line(place: str, cells: list[str], roles: list[str] | None = None) -> _Line:

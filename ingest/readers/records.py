@@ -185,7 +185,7 @@ def _listed(cell: str) -> list[str]:
 
 def _column_names(table: Table, known: Collection[str]) -> list[str]:
     place = table.place(table.header)
-    names = [name or f"column_{number}" for number, name in enumerate(table.names, 1)]
+    names = [plain(cell) or f"column_{number}" for number, cell in enumerate(table.header.cells, 1)]
     is_known = any(name in known for name in names) or title_and_texts(names)[1]
     if not is_known and any(map(_VALUE_NOT_NAME.fullmatch, table.header.cells)):
         raise InputError(

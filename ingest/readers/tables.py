@@ -56,10 +56,6 @@ class Table:
         at = _header_position(sample, known)
         return cls(origin, sample[:at], sample[at], chain(sample[at + 1 :], rows), ragged)
 
-    @property
-    def names(self) -> list[str]:
-        return [plain(cell) for cell in self.header.cells]
-
     def place(self, row: Row) -> str:
         return f"{self.origin} {row.line}"
 
