@@ -27,20 +27,23 @@ def is_passing(error: EngineError) -> bool:
 
 def unreachable(url: str, error: TransportError) -> EngineError:
     detail = str(error.message)
-    if isinstance(error, TlsError) and "CERTIFICATE_VERIFY_FAILED" in detail:
-        cause = detail.partition("verify failed: ")[2].partition(" (_ssl")[0].rstrip(".")
-        return EngineError(
-            f"The TLS certificate of {url} cannot be trusted: {cause}. "
-            "Give its CA with --ca-file, and use a host name that the certificate lists.",
-            kind="tls",
-        )
+    # A connection that is dropped in the middle of TLS is a dropped connection like any other.
     if isinstance(error, TlsError) and "EOF" not in detail:
-        return EngineError(f"TLS with {url} failed. If the engine has no TLS, use http://.", kind="tls")
+        return EngineError(_tls_message(url, detail.partition(" (_ssl")[0].rstrip(".")), kind="tls")
     if isinstance(error, ConnectionTimeout):
         return EngineError(f"{url} did not answer in time. Check the URL and the engine.", kind="timeout")
     hung_up = "Connection aborted" in detail and url.startswith("http:")
     step = "If it uses TLS, write https://." if hung_up else "Check the URL, and that the engine is running."
     return EngineError(f"Cannot reach the engine at {url}. {step}", kind="unreachable")
+
+
+def _tls_message(url: str, detail: str) -> str:
+    if "verify failed" in detail or "match" in detail:
+        return (
+            f"The TLS certificate of {url} cannot be trusted: {detail.rpartition('verify failed: ')[2]}. "
+            "Give its CA with --ca-file, and use a host name that the certificate lists."
+        )
+    return f"TLS with {url} failed: {detail}. If the engine has no TLS, use http://."
 
 
 def not_an_engine(url: str, status: int) -> EngineError:

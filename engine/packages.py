@@ -1,4 +1,4 @@
-"""Downloads from conda-forge, with no conda installed. $ABOUTNESS_CHANNEL names a mirror of it."""
+"""Downloads from conda-forge, with no conda installed. $ABOUTNESS_CHANNEL is a mirror's URL."""
 
 import asyncio
 import hashlib
