@@ -68,6 +68,8 @@ def load_records(
     A record that differs from the document stored under its id fails, unless `replace` is set.
     No failure stops the rest, and the first few also go to `progress.note`.
     """
+    if "*" in index or "," in index or index == "_all":
+        raise InputError(f"{index} names several indices. Load into one index or alias.")
     progress.start(f"Loading {index}")
     loader = _Loader(engine, index, progress, replace)
     batches = _batches(loader.identified(records))
@@ -172,7 +174,7 @@ class _Loader:
         replacements: list[tuple[Record, bytes]] = []
         for id, record in present.items():
             hit = stored.get(id, {})
-            if hit.get("_source", {}) | {ROOT: None} == record.source | {ROOT: None}:
+            if "_source" in hit and _is_same(record.source, hit["_source"]):
                 self.loaded.unchanged += 1
             elif self.replace:
                 target = {"_id": id, "_index": hit.get("_index"), "routing": hit.get("_routing")}
@@ -197,6 +199,11 @@ class _Loader:
             self.progress.note(self.loaded.problems[-1])
         elif self.loaded.failed == _NOTES_SHOWN + 1:
             self.progress.note("More records failed; --json lists them all.")
+
+
+def _is_same(source: Json, stored: Json) -> bool:
+    """Whether the stored document is this one, apart from an enrichment made since."""
+    return source == {name: value for name, value in stored.items() if name != ROOT or ROOT in source}
 
 
 def _storable_id(record: Record) -> str:

@@ -106,3 +106,15 @@ def test_unreadable_input_creates_no_index(run, engine, new_name, tmp_path):
     index = new_name()
     assert "no file or folder" in run("load", index, tmp_path / "absent.csv", code=1).stderr
     assert engine.request("GET", path(f"{index}*")) == {}
+
+
+def test_a_field_of_the_users_own_called_about_is_compared_too(engine, make_index):
+    index = make_index([{"id": "1", "about": "old"}])
+    assert load_records(engine, index, [{"id": "1", "about": "new"}]).failed == 1
+
+
+def test_a_pattern_is_refused(engine, make_index, stored):
+    index = make_index([{"id": "1", "text": "theirs"}])
+    with pytest.raises(InputError, match="several indices"):
+        load_records(engine, f"{index}*", [{"id": "1", "text": "ours"}], replace=True)
+    assert stored(index)["1"]["text"] == "theirs"

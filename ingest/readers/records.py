@@ -15,6 +15,7 @@ from .json_values import json_values
 from .tables import CSV, QUOTE_THE_SEPARATOR, WORKBOOKS, Table, extent, read_tables, split_values
 
 JSON = (".json", ".jsonl", ".ndjson")
+_NOT_READ = (".doc", ".docx", ".ods", ".odt", ".parquet", ".pdf", ".rtf", ".tar", ".xls", ".xml", ".zip")
 _FORMATS = "JSON Lines, JSON, CSV, xlsx, text, Markdown or HTML"
 
 # Columns whose cells hold several values.
@@ -82,7 +83,7 @@ def records_by_file(
 def _records(file: File, known: Collection[str]) -> Iterator[Record]:
     suffix, blocks = file.suffix, file.blocks()
     if suffix not in (*JSON, *CSV, *WORKBOOKS, *pages.TEXT, *pages.MARKDOWN, *pages.HTML):
-        if suffix in (".pdf", ".rtf", ".xml") or (file.folder and _EXTENSION.fullmatch(suffix)):
+        if suffix in _NOT_READ or (file.folder and _EXTENSION.fullmatch(suffix)):
             raise NotTextError(f"{file}: {suffix} files are not read. Convert it to {_FORMATS}.")
         suffix = ".txt"
     # Exports are often named .txt, and a pipe has no name.
