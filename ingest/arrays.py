@@ -1,12 +1,14 @@
 """The few array idioms that all the counting and scoring is built from."""
 
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+T = TypeVar("T")
 
 
 def run_starts(values: Array) -> Array:
@@ -36,6 +38,36 @@ def find(table: Array, keys: Array) -> Array:
         return np.full(len(keys), -1)
     rows = np.minimum(np.searchsorted(table, keys), len(table) - 1)
     return np.where(table[rows] == keys, rows, -1)
+
+
+def stable_order(values: Array) -> Array:
+    """A stable `argsort` of small, non-negative integers, by way of numpy's much faster plain sort."""
+    bits = len(values).bit_length()
+    packed = values.astype(np.int64) << bits
+    packed |= np.arange(len(values))
+    packed.sort()
+    return packed & ((1 << bits) - 1)
+
+
+def places(groups: Array) -> Array:
+    """Each row's place within its run of equal values, from 0."""
+    starts = run_starts(groups)
+    return np.arange(len(groups)) - np.repeat(starts, run_lengths(starts, len(groups)))
+
+
+def split(values: list[T], groups: Array, count: int) -> list[list[T]]:
+    """One list for each of `count` groups, given each value's group in ascending order."""
+    bounds = np.searchsorted(groups, np.arange(count + 1)).tolist()
+    return [values[start:end] for start, end in pairwise(bounds)]
+
+
+def lookup(table: Array, rows: Array, missing: float = 0) -> Array:
+    """The table's values at rows that `find` gave."""
+    if not len(table):
+        return np.full(len(rows), missing, table.dtype)
+    values = table[rows]
+    values[rows < 0] = missing
+    return values
 
 
 class Groups:

@@ -5,7 +5,10 @@ import heapq
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Protocol, TypeVar
 
+import numpy as np
+
 from ..mappings.document import Document
+from .arrays import Array
 from .counts import Counts
 from .text.analysis import Analyser, Analysis
 
@@ -38,6 +41,13 @@ def sample_rank(document_id: str) -> int:
     """A number below 2**32 that depends on the id alone, so order and sharding cannot change a sample."""
     digest = hashlib.blake2b(document_id.encode("utf-8", "surrogatepass"), digest_size=4).digest()
     return int.from_bytes(digest)
+
+
+def sampled_documents(analysis: Analysis, share: float) -> Array:
+    """Marks the documents of a batch that belong to a sample of this share of the collection."""
+    if share >= 1:
+        return np.ones(len(analysis.documents), bool)
+    return np.array([sample_rank(document.id) for document in analysis.documents]) < share * 2**32
 
 
 def batches(documents: Iterable[Document], characters: int = BATCH_CHARACTERS) -> Iterator[list[Document]]:

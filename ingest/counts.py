@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, Groups, find
+from .arrays import Array, Groups, find, lookup
 
 DOCUMENTS = "documents"
 
@@ -42,9 +42,7 @@ class Counts:
     def at(self, keys: Array) -> dict[str, Array]:
         """Each column at these keys, with 0 for a key that is not in the table."""
         rows = find(self.keys, keys)
-        if not len(self):
-            return {name: np.zeros(len(keys), np.int64) for name in self.columns}
-        return {name: column[rows] * (rows >= 0) for name, column in self.columns.items()}
+        return {name: lookup(column, rows) for name, column in self.columns.items()}
 
     def pruned(self, least: int, most_rows: int) -> "Counts":
         """Rows in at least `least` documents, raising that bar until no more than `most_rows` are left."""

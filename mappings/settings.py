@@ -26,7 +26,7 @@ class Curation:
     """Pairs of a phrase and the label to write for it."""
     thesaurus: tuple[Entry, ...] = ()
     thesaurus_only: bool = False
-    ceiling: float = 0.5
+    ceiling: float = 0.8
     """A phrase found in more than this share of a collection's documents tells none of them apart."""
 
     @classmethod

@@ -57,18 +57,7 @@ _ACRONYMS = _words("AIDS DOS IT LED MARS SARS SAT US WHO")
 
 _IRREGULAR = dict(
     pair.split(":")
-    for pair in """
-    aliases:alias analyses:analysis appendices:appendix atlases:atlas automata:automaton axes:axis
-    bacteria:bacterium biases:bias calves:calf children:child corpora:corpus crises:crisis criteria:criterion
-    curricula:curriculum diagnoses:diagnosis feet:foot formulae:formula fungi:fungus geese:goose
-    hypotheses:hypothesis indices:index knives:knife larvae:larva lenses:lens lives:life loci:locus
-    matrices:matrix maxima:maximum men:man mice:mouse minima:minimum nuclei:nucleus phenomena:phenomenon
-    prostheses:prosthesis radii:radius schemata:schema shelves:shelf spectra:spectrum stimuli:stimulus
-    syntheses:synthesis teeth:tooth theses:thesis thieves:thief vertices:vertex wives:wife wolves:wolf
-    women:woman menus:menu gurus:guru bureaus:bureau skis:ski taxis:taxi israelis:israeli iraqis:iraqi
-    ageing:aging aluminium:aluminum cheque:check grey:gray jewellery:jewelry judgement:judgment mould:mold
-    plough:plow programme:program tyre:tire
-    """.split()
+    for pair in ["aliases:alias", "analyses:analysis", "appendices:appendix", "atlases:atlas", "automata:automaton", "axes:axis", "bacteria:bacterium", "biases:bias", "calves:calf", "children:child", "corpora:corpus", "crises:crisis", "criteria:criterion", "curricula:curriculum", "diagnoses:diagnosis", "feet:foot", "formulae:formula", "fungi:fungus", "geese:goose", "hypotheses:hypothesis", "indices:index", "knives:knife", "larvae:larva", "lenses:lens", "lives:life", "loci:locus", "matrices:matrix", "maxima:maximum", "men:man", "mice:mouse", "minima:minimum", "nuclei:nucleus", "phenomena:phenomenon", "prostheses:prosthesis", "radii:radius", "schemata:schema", "shelves:shelf", "spectra:spectrum", "stimuli:stimulus", "syntheses:synthesis", "teeth:tooth", "theses:thesis", "thieves:thief", "vertices:vertex", "wives:wife", "wolves:wolf", "women:woman", "menus:menu", "gurus:guru", "bureaus:bureau", "skis:ski", "taxis:taxi", "israelis:israeli", "iraqis:iraqi", "ageing:aging", "aluminium:aluminum", "cheque:check", "grey:gray", "jewellery:jewelry", "judgement:judgment", "mould:mold", "plough:plow", "programme:program", "tyre:tire"]
 )
 
 # Without the s, each is another word.

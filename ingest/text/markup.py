@@ -8,13 +8,13 @@ from html.parser import HTMLParser
 _REAL_TAG = re.compile(r"<(?:/[a-z][a-z0-9]*>|!--|(?:a|b|i|p|br|hr|li|div|img|span|html|body)[\s/>])", re.I)
 
 _FURNITURE = frozenset(
-    "aside button footer iframe menu nav noscript pre script select style svg template textarea".split()
+    ["aside", "button", "footer", "iframe", "menu", "nav", "noscript", "pre", "script", "select", "style", "svg", "template", "textarea"]
 )
 _FURNITURE_ROLES = frozenset({"banner", "contentinfo", "navigation", "search"})
 _INLINE = frozenset(
-    "a abbr b big cite code em font i ins mark q s small span strong sub sup tt u var wbr".split()
+    ["a", "abbr", "b", "big", "cite", "code", "em", "font", "i", "ins", "mark", "q", "s", "small", "span", "strong", "sub", "sup", "tt", "u", "var", "wbr"]
 )
-_NEVER_CLOSED = frozenset("area base br col embed hr img input li link meta p source track wbr".split())
+_NEVER_CLOSED = frozenset(["area", "base", "br", "col", "embed", "hr", "img", "input", "li", "link", "meta", "p", "source", "track", "wbr"])
 
 
 def is_html(text: str) -> bool:

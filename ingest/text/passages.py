@@ -86,7 +86,9 @@ def read_passages(documents: Sequence[Document], language: Language) -> Passages
     first_token = np.searchsorted(tokens.start, field_start)
     start, end, word = (column.astype(np.int32) for column in (tokens.start, tokens.end, tokens.spelling))
     document_start, body_start = first_token[title_field], first_token[title_field[:-1] + 1]
-    return Passages(text, field_start, start, end, words, word, kind, shape, opens, document_start, body_start)
+    return Passages(
+        text, field_start, start, end, words, word, kind, shape, opens, document_start, body_start
+    )
 
 
 def _mark_noise(tokens: Tokens, kind: Array) -> None:

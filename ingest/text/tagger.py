@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array, find
 from ..network import WEIGHT_STEP, Network
-from ..packing import pack, unpack
+from ..packing import from_arrays, pack, to_arrays, unpack
 from .passages import Passages
 from .words import Kind, Shape
 
@@ -72,9 +72,8 @@ class Tagger:
         return cues, [spaced.take(centre + offset) for offset in OFFSETS]
 
     def to_bytes(self) -> bytes:
-        return pack({"cues": self.cues, "first": self.network.first, "second": self.network.second}, True)
+        return pack(to_arrays(self), compress=True)
 
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Tagger":
-        arrays = unpack(packed)
-        return cls(arrays["cues"], Network(arrays["first"], arrays["second"]))
+        return from_arrays(cls, unpack(packed))

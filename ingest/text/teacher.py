@@ -23,7 +23,9 @@ def spacy_tags(passages: Passages, nlp: Any) -> Array:
     """spaCy's opinion of each token, as a `Tag`."""
     openings = np.flatnonzero(passages.opens)
     first = openings[np.unique(openings // _TOKENS_A_TEXT, return_index=True)[1]]
-    pieces = [_readable(passages, at, n) for at, n in zip(first, run_lengths(first, len(passages)), strict=True)]
+    pieces = [
+        _readable(passages, at, n) for at, n in zip(first, run_lengths(first, len(passages)), strict=True)
+    ]
     tags = np.full(len(passages), Tag.OTHER, np.uint8)
     for at, (_, ends), parsed in zip(first, pieces, nlp.pipe(text for text, _ in pieces), strict=True):
         # spaCy may split a word further, and then its last part decides.

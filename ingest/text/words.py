@@ -38,13 +38,14 @@ WORD = np.dtype(
         ("hash", "<u8"),
         ("scale", "<u8"),  # What a hash is multiplied by when it follows this word.
         ("cues", "<u4", 3),  # For the tagger: the word and two of its endings.
+        ("spelling", "<u4"),
         ("kind", "u1"),
         ("shape", "u1"),
         ("traits", "u1"),
         ("zipf", "u1"),  # Tenths.
     ]
 )
-_pack = struct.Struct("<QQIIIBBBB").pack
+_pack = struct.Struct("<QQIIIIBBBB").pack
 
 _MASK = 2**64 - 1
 _POWERS = [pow(0xD6E8FEB86659FD93, power, 2**64) for power in range(1, 4 * TOKEN_CHARACTERS + 2)]
@@ -111,6 +112,7 @@ def _describer(language: Language) -> Callable[[str], bytes]:
             crc32(cue.encode()),
             crc32(ending.encode(), 1),
             crc32(cue[-2:].encode(), 2),
+            crc32(word.encode()),
             kind,
             _shape(word),
             traits,

@@ -1,0 +1,52 @@
+"""Keyphrases with no engine: the same code as `enrich`, with the statistics counted in memory."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..mappings.document import Document
+from ..mappings.settings import Settings
+from ..progress import SILENT, Progress
+from .corpus import MemoryCorpus
+from .fit import fit
+from .phrases.explanation import Keyphrase
+
+Texts = Iterable[Document | str]
+
+
+def extract(documents: Texts, *, progress: Progress = SILENT, **settings: Any) -> list[list[str]]:
+    """Each document's keyphrases, best first. The documents are judged as one collection.
+
+    `settings` are fields of `Settings`, such as `top=5`, `keyphrases="basic"` or `language="fr"`.
+    """
+    corpus = _corpus(documents)
+    model = fit(corpus, Settings().changed(**settings), progress=progress)
+    phrases: list[list[str]] = []
+    foreign = 0
+    for analysis in corpus.analyses(model.analyser):
+        keyphrases = model.keyphrases(analysis)
+        phrases += keyphrases.by_document(model.labels(keyphrases))
+        foreign += int(model.foreign(analysis).sum())
+    if foreign:
+        progress.note(
+            f"{foreign:,} of {len(phrases):,} documents are not in the language '{model.settings.language}' "
+            "and got no keyphrases. Name their language with --language."
+        )
+    return phrases
+
+
+def explain(documents: Texts, *, progress: Progress = SILENT, **settings: Any) -> list[list[Keyphrase]]:
+    """As `extract`, with each phrase's score, its offsets in the original text, and why it was chosen."""
+    corpus = _corpus(documents)
+    model = fit(corpus, Settings().changed(**settings), progress=progress)
+    return [
+        phrases
+        for analysis in corpus.analyses(model.analyser)
+        for phrases in model.explain(analysis.documents)
+    ]
+
+
+def _corpus(documents: Texts) -> MemoryCorpus:
+    numbered = enumerate([documents] if isinstance(documents, str) else documents)
+    return MemoryCorpus(
+        [Document(str(n), "", (one,)) if isinstance(one, str) else one for n, one in numbered]
+    )

@@ -1,0 +1,99 @@
+"""Trains the shipped keyphrase ranker on the training splits of public corpora."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from aboutness.ingest.corpus import MemoryCorpus
+from aboutness.ingest.fit import fit
+from aboutness.ingest.network import Network
+from aboutness.ingest.packing import pack, to_arrays
+from aboutness.ingest.phrases.adapting import keyword_lessons
+from aboutness.ingest.phrases.learning import Lessons, studied, with_priors
+from aboutness.ingest.phrases.priors import ROLES
+from aboutness.ingest.phrases.ranker import Ranker
+from aboutness.mappings.settings import Settings
+from benchmarks.corpora import documents, parser, records
+
+HIDDEN = 32
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    family: str
+    """Corpora that share documents or annotators are left out together."""
+    weight: float
+    most: int = 2000
+
+
+SOURCES = [
+    Source("inspec", "inspec", 3),
+    Source("www", "www", 2),
+    Source("krapivin-abstracts", "krapivin", 2),
+    Source("krapivin", "krapivin", 0.5, most=200),
+    Source("semeval2010", "semeval2010", 1.5),
+    Source("500n-kpcrowd", "500n-kpcrowd", 1),
+]
+FAMILIES = list(dict.fromkeys(source.family for source in SOURCES))
+# The ranker must also serve collections too small to have telling statistics: sizes, and their weights.
+SMALL_COLLECTIONS = {1: 0.05, 10: 0.05, 100: 0.1}
+
+
+def keywords(row, name):
+    """Crowd workers marked some fifty words in each news story. Only their phrases say what it is about."""
+    return tuple(phrase for phrase in row["keyphrases"] if name != "500n-kpcrowd" or " " in phrase)
+
+
+def collection_lessons(collection):
+    corpus = MemoryCorpus(collection)
+    model = fit(corpus, Settings())
+    return [keyword_lessons(model, analysis, {}) for analysis in corpus.analyses(model.analyser)]
+
+
+def source_lessons(source, rows):
+    rows = rows[: source.most]
+    texts = zip(documents(rows), rows, strict=True)
+    labelled = [replace(document, keywords=keywords(row, source.name)) for document, row in texts]
+    views = [([labelled], 1 - sum(SMALL_COLLECTIONS.values()))]
+    for size, share in SMALL_COLLECTIONS.items():
+        views.append(
+            ([labelled[at : at + size] for at in range(0, len(labelled), max(size, 10))][:100], share)
+        )
+    for collections, share in views:
+        lessons = Lessons.joined(
+            [part for collection in collections for part in collection_lessons(collection)]
+        )
+        weight = lessons.weight * source.weight * share / len(lessons.size)
+        yield replace(lessons, weight=weight, fold=lessons.fold + FAMILIES.index(source.family))
+
+
+def all_lessons(folder):
+    """The lessons of each source."""
+    return {
+        source: list(
+            source_lessons(source, [r for r in records(folder, source.name) if r["split"] != "test"])
+        )
+        for source in SOURCES
+    }
+
+
+def trained(by_source, without=None, steps=2500):
+    lessons = Lessons.joined(
+        [p for source, parts in by_source.items() if source.family != without for p in parts]
+    )
+    network = Network.random(lessons.values.shape[1], HIDDEN, 1, spread=0.05)
+    network.first[-len(ROLES) :] = 0
+    plain = Ranker(studied(network, lessons, steps // 2, rate=0.006), {})
+    return with_priors(plain, lessons, ROLES[:-1], steps, rate=0.003)
+
+
+def main():
+    ranker = trained(all_lessons(parser(__doc__).parse_args().corpora))
+    Path("ingest/data/ranker.npz").write_bytes(pack(to_arrays(ranker), compress=True))
+    print(f"{np.size(ranker.network.first):,} weights")
+
+
+if __name__ == "__main__":
+    main()
