@@ -75,7 +75,7 @@ class Node:
         self._founder = join or self
         self._detached = detached
         self._files = folder / "files"
-        self._child: subprocess.Popen[bytes] | None = None
+        self._child: subprocess.Popen[Any] | None = None
 
     @classmethod
     def default(cls) -> "Node":
@@ -170,7 +170,7 @@ class Node:
         draft.write_text(json.dumps(asdict(state)))
         draft.replace(self.folder / "node.json")
 
-    def _spawn(self, command: list[str], home: Path) -> "subprocess.Popen[bytes]":
+    def _spawn(self, command: list[str], home: Path) -> "subprocess.Popen[Any]":
         options: dict[str, Any] = {"start_new_session": self._detached}
         if sys.platform == "win32" and self._detached:
             options = {"creationflags": subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP}
