@@ -167,9 +167,9 @@ def test_tables_that_could_be_misread(tmp_path, content, texts):
 
 
 def test_cells_stay_text_and_lists_are_split(tmp_path):
-    rows = [["ID", "Body Text", "Tags", "Day"], [12.0, "Wind", "a; b|c", datetime(2024, 2, 1), "aside"]]
+    rows = [["ID", "Body Text", "Tags", "Day"], [12.0, "Wind", "a; b|e\u0301", datetime(2024, 2, 1), "aside"]]
     [record] = read_records(save(tmp_path / "a.xlsx", workbook(Sheet=rows)))
-    expected = {"id": "12", "body_text": "Wind", "tags": ["a", "b", "c"], "day": "2024-02-01"}
+    expected = {"id": "12", "body_text": "Wind", "tags": ["a", "b", "é"], "day": "2024-02-01"}
     assert record.source == expected | {"column_5": "aside"}
 
 
@@ -213,6 +213,12 @@ def test_fields_may_be_named_in_any_case(tmp_path):
     assert list(documents) == [Document("1", "T", ("X",), ("news",))]
     with pytest.raises(InputError, match=r"no field 'body'. They have: name, long_story, text, kind"):
         list(read_documents(path, text_fields=["body"]))
+
+
+def test_the_title_can_be_left_out(tmp_path):
+    assert list(read_documents(save(tmp_path / "a.csv", "title,text\nT,X\n"), "")) == [
+        Document("1", "", ("X",))
+    ]
 
 
 def test_every_row_is_kept_and_doubts_are_reported(tmp_path):

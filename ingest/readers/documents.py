@@ -26,6 +26,7 @@ def read_documents(
     """Streams a document for every record. One without an id takes its position, counted from 1.
 
     Fields may be named in any case. Those not named are chosen for each file, and `progress` is told which.
+    An empty `title_field` reads no title.
     """
     wanted = Settings(title_field, tuple(text_fields), label_field, learn_from)
     columns = [name for name in (title_field, *text_fields, label_field, learn_from) if name]

@@ -34,7 +34,7 @@ class Fields:
                 have = ", ".join(self.values)
                 raise InputError(f"{origin}: its first records have no field {name!r}. They have: {have}.")
         title, named = title_and_texts(self.strings)
-        title = self._spelled(wanted.title_field) if wanted.title_field else title
+        title = title if wanted.title_field is None else self._spelled(wanted.title_field) or None
         texts = [*map(self._spelled, wanted.text_fields)] or [name for name in named if name != title]
         texts = texts or [self._only_text(title, origin)]
         labels, keywords = (name and self._spelled(name) for name in (wanted.label_field, wanted.learn_from))

@@ -1,6 +1,7 @@
 """Every kind of file as a stream of records."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
@@ -179,6 +180,7 @@ def _table_records(file: File, table: Table, known: Collection[str]) -> Iterator
 
 def _listed(cell: str) -> list[str]:
     """The values of `a; b`, or of `['a', 'b']` as pandas writes a list."""
+    cell = unicodedata.normalize("NFC", cell)  # Labels that look the same must count as one.
     if cell.startswith(("['", '["', "[]")) and cell.endswith("]"):
         return [single or double for single, double in _QUOTED.findall(cell)]
     return split_values([cell])

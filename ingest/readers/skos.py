@@ -1,5 +1,6 @@
 """A controlled vocabulary in SKOS, written as Turtle, N-Triples or RDF/XML."""
 
+import logging
 import re
 from xml.etree import ElementTree
 
@@ -14,6 +15,9 @@ from .files import File
 _XML_START = re.compile(r"\s*<(\?xml|!|[\w:]+\s)")
 # Relative URIs would otherwise depend on the folder that the command is run in.
 _BASE = "file:///"
+
+# rdflib would print raw text of the file, and tracebacks, for odd URIs and dates that are of no matter here.
+logging.getLogger("rdflib").addHandler(logging.NullHandler())
 
 
 def read_skos(file: File, language: str) -> tuple[Entry, ...]:
