@@ -40,3 +40,23 @@ def own_indices(engine: Engine, pattern: str) -> list[str]:
     """The names that match, hidden ones too."""
     params = {"expand_wildcards": "all", "filter_path": "*.settings.index.uuid"}
     return list(engine.request("GET", path(pattern, "_settings"), params=params))
+
+
+def is_opensearch(engine: Engine) -> bool:
+    return _version(engine).get("distribution") == "opensearch"
+
+
+def hides_vectors(engine: Engine) -> bool:
+    """Elasticsearch 9.2 and later leave vectors out of `_source` unless asked for them."""
+    version = _version(engine)
+    number = tuple(int(part) for part in version.get("number", "0.0").split(".")[:2])
+    return "distribution" not in version and number >= (9, 2)
+
+
+def _version(engine: Engine) -> Json:
+    try:
+        return engine.request("GET", "/").get("version", {})
+    except EngineError as error:
+        if error.status != 403:
+            raise
+        return {}

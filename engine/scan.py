@@ -17,6 +17,7 @@ def scan(
     source: bool | Sequence[str] = True,
     *,
     page: int = 500,
+    **params: object,
 ) -> Iterator[Json]:
     """Each hit once, in no set order, with its `_seq_no` and `_primary_term`. `source` may name fields."""
     body = {
@@ -27,7 +28,7 @@ def scan(
         "seq_no_primary_term": True,
         "track_total_hits": True,
     }
-    reply = engine.search(index, body, scroll=_KEEP_ALIVE)
+    reply = engine.search(index, body, scroll=_KEEP_ALIVE, **params)
     left = reply["hits"]["total"]["value"]
     try:
         while hits := reply["hits"]["hits"]:
@@ -52,5 +53,5 @@ def count(engine: Engine, index: str, query: Json | None = None, **params: objec
 
 
 def refresh(engine: Engine, index: str) -> None:
-    """For an index of ours. An owner's index is refreshed only through `Survey`."""
+    """For an index of ours. An owner's index is refreshed only through `Lookout`."""
     complete(engine.request("POST", path(index, "_refresh")), index)

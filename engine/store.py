@@ -97,6 +97,18 @@ class Store:
             missing = ids
         return None
 
+    def read_all(self) -> tuple[str, dict[str, bytes]]:
+        """A version, and every part and attachment of that version."""
+        while True:
+            state = self.state()
+            parts = {part: self.read(part) for parts in state["groups"].values() for part in parts}
+            if self.version() == state["version"]:
+                return state["version"], {part: data for part, data in parts.items() if data is not None}
+
+    def attachments(self) -> dict[str, bytes]:
+        names = (part for group, parts in self.state()["groups"].items() if group != _MODEL for part in parts)
+        return {name: self.read(name) or b"" for name in names}
+
     def attach(self, part: str, data: bytes) -> None:
         """Stores something that outlives refits. The next `enrich` rewrites what it changes."""
         self._publish(f"attachment:{part}", {part: data})
@@ -121,6 +133,10 @@ class Store:
             "progress": {},
         }
         self.engine.request("PUT", path(self.name, "_doc", _STATE), state)
+
+    def forget(self) -> None:
+        """From now on there is no model."""
+        bulk_all(self.engine, self.name, [action("delete", {"_id": _STATE})])
 
     def update(self, change: Callable[[Json], None]) -> None:
         """Changes the state in place, starting over if another writer got there first."""

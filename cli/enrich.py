@@ -1,0 +1,59 @@
+"""`aboutness enrich`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..engine.connection import Engine
+from ..mappings import Json
+from .connection import with_engine
+from .output import json_option, print_json, printable, showing_progress
+from .settings import settings_options
+
+if TYPE_CHECKING:
+    from ..ingest.summary import Summary
+
+
+@click.command("enrich")
+@click.argument("index")
+@click.option("--in-place", is_flag=True, help="Add the fields to the index's own documents.")
+@click.option("--into", metavar="NAME", help="Build an enriched copy, and never write to the index.")
+@click.option("--refit", is_flag=True, help="Fit the model again, to the documents as they are now.")
+@settings_options
+@click.option("--workers", type=click.IntRange(1, 256), help="Processes to use.  [default: one a core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the workers' tasks on this Dask cluster.")
+@click.option("--rate", type=click.FloatRange(0, min_open=True), help="The most documents a second.")
+@json_option
+@with_engine
+def command(engine: Engine, index: str, settings: Json, as_json: bool, **options: Any) -> None:
+    """Work out what each document of INDEX is about, and write it back under `about`.
+
+    INDEX may be an index, an alias, a data stream or a pattern. The first run needs --in-place or --into.
+    The destination and the settings are stored, so later runs need only INDEX, and write only what changed.
+    """
+    from ..ingest.enrich import enrich
+
+    with showing_progress() as progress:
+        summary = enrich(engine, index, progress=progress, **options, **settings)
+    if as_json:
+        print_json(summary.to_json())
+    else:
+        print_summary(summary)
+
+
+def print_summary(summary: "Summary") -> None:
+    click.echo(printable(summary))
+    print_reasons("skipped", summary.reasons.report())
+    print_reasons("with empty fields", summary.empty.report())
+    if summary.pending:
+        click.echo(
+            f"  {summary.pending:,} changes are too recent, or not yet searchable. The next run takes them."
+        )
+
+
+def print_reasons(what: str, report: Iterable[Json]) -> None:
+    for entry in report:
+        more = ", ..." if entry["documents"] > len(entry["examples"]) else ""
+        examples = f" ({', '.join(entry['examples'])}{more})" if entry["examples"] else ""
+        click.echo(printable(f"  {entry['documents']:,} {what}: {entry['reason']}{examples}"))

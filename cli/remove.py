@@ -1,0 +1,53 @@
+"""`aboutness remove`."""
+
+from collections.abc import Iterator
+
+import click
+
+from ..engine.connection import Engine
+from ..engine.remove import Removal, Removed
+from .connection import with_engine
+from .enrich import print_reasons
+from .output import json_option, print_json, printable, showing_progress
+
+
+@click.command("remove")
+@click.argument("index")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+@json_option
+@with_engine
+def command(engine: Engine, index: str, yes: bool, as_json: bool) -> None:
+    """Undo the enrichment of INDEX: set `about` to null, and delete the model and any work indices.
+
+    A copy made with --into is deleted only when INDEX is that copy.
+    """
+    removal = Removal(engine, index)
+    if not yes:
+        click.confirm(printable(_question(removal)), abort=True, err=True)
+    with showing_progress() as progress:
+        removed = removal.perform(progress)
+    if as_json:
+        print_json(vars(removed) | {"skipped": removed.skipped.total, "reasons": removed.skipped.report()})
+        return
+    for line in _report(removed, removal):
+        click.echo(printable(line))
+    print_reasons("skipped", removed.skipped.report())
+
+
+def _question(removal: Removal) -> str:
+    if removal.is_copy:
+        return f"Delete the index {removal.index}, which is an enriched copy, and its model?"
+    if removal.marked:
+        return f"Set 'about' to null in the documents of {removal.index}, and delete its model?"
+    return f"Delete the model of {removal.index}?"
+
+
+def _report(removed: Removed, removal: Removal) -> Iterator[str]:
+    if removal.marked:
+        yield f"Cleared {removed.cleared:,} documents. The mapping of 'about' stays: an engine cannot drop one."
+    if removed.deleted_copy:
+        yield f"Deleted the copy {removed.deleted_copy}."
+    if removed.models:
+        yield "Deleted the model."
+    for copy in removed.kept_copies:
+        yield f"Kept the copy {copy}. `aboutness remove {copy}` deletes it."

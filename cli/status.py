@@ -1,0 +1,62 @@
+"""`aboutness status`."""
+
+from dataclasses import asdict
+
+import click
+
+from ..engine.connection import Engine, loads
+from ..engine.status import Status, status
+from ..engine.store import Store
+from ..mappings import Json
+from ..mappings.attachments import TRAINING_REPORT
+from .connection import with_engine
+from .enrich import print_reasons
+from .output import json_option, print_json, print_table, printable
+
+_HIGH_DRIFT = 0.15
+_DISAGREEMENTS = 10
+
+
+@click.command("status")
+@click.argument("index")
+@json_option
+@with_engine
+def command(engine: Engine, index: str, as_json: bool) -> None:
+    """Show how much of INDEX is enriched, stale or skipped, and how far new text has drifted."""
+    found = status(engine, index)
+    report = Store.at(engine, Store(engine, index).destination).read(TRAINING_REPORT)
+    training = loads(report) if report else None
+    if as_json:
+        print_json(asdict(found) | {"training": training})
+        return
+    _print_status(found)
+    if training:
+        _print_training(training)
+
+
+def _print_status(found: Status) -> None:
+    where = "in place" if found.destination == found.index else f"into {found.destination}"
+    fields = ", ".join(filter(None, (found.settings.title_field, *found.settings.text_fields)))
+    click.echo(printable(f"{found.index} is enriched {where}, from {fields} (model {found.version[:8]})."))
+    names = ("documents", "enriched", "stale", "missing", "skipped", "lag")
+    print_table((f"  {name}", getattr(found, name)) for name in names)
+    print_reasons("skipped", found.reasons)
+    if found.drift is not None:
+        click.echo(
+            f"Drift: {found.drift:.0%} of the words in {found.drift_documents:,} new texts are new to the model."
+        )
+    if found.drift is not None and found.drift > _HIGH_DRIFT:
+        click.echo(printable(f"To learn them, run `aboutness enrich {found.destination} --refit`."))
+    elif found.lag or found.missing:
+        click.echo(printable(f"To catch up, run `aboutness enrich {found.destination}`."))
+
+
+def _print_training(training: Json) -> None:
+    click.echo(f"A classifier was trained on {training['documents']:,} documents.")
+    if disagreements := training["disagreements"][:_DISAGREEMENTS]:
+        click.echo("It disagrees most with these labels:")
+        rows = (
+            (f"  {each['id']}", ", ".join(each["labels"]), ", ".join(each["predicted"]), each["title"][:50])
+            for each in disagreements
+        )
+        print_table(rows, ("  id", "labelled", "predicted", "title"))

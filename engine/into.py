@@ -1,0 +1,208 @@
+"""Building an enriched copy. Nothing here writes to the source."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import islice
+
+from ..errors import EngineError, InputError, UnsafeError
+from ..mappings import ROOT, Json
+from ..mappings.fields import is_ours, not_in_source
+from ..mappings.marker import marked, marker
+from ..progress import SILENT, Progress
+from .bulk import action, bulk, bulk_all
+from .connection import Engine, path
+from .destination import MALFORMED, Change, Row, check_sources, reread, tally
+from .hits import Hit, Pager
+from .in_place import has_foreign_field
+from .indices import create_index, hides_vectors
+from .outcome import Outcome
+from .scan import count, refresh, scan
+from .sources import renamed, with_about
+from .target import Index, Shard, check_identity, resolve, shards_of
+
+# Where the copy keeps an `about` field that is the owner's.
+THEIRS = "about_original"
+# How text is indexed and where documents go: not pipelines, lifecycle policies, blocks or allocation.
+_SETTINGS = (
+    *("analysis.", "similarity.", "mapping.", "query.default_field", "knn", "codec"),
+    *("max_ngram_diff", "max_shingle_diff", "number_of_shards", "number_of_routing_shards"),
+    *("routing_partition_size", "number_of_replicas", "auto_expand_replicas"),
+)
+_IDS_AT_ONCE = 1_000
+
+_Key = tuple[str, str | None]
+
+
+class Into:
+    """The source's documents, byte for byte, plus our fields. Making one checks both ends."""
+
+    def __init__(
+        self, engine: Engine, name: str, original: str, indices: Sequence[Index], progress: Progress = SILENT
+    ) -> None:
+        check_sources(indices)
+        self.engine = engine
+        self.name = name
+        self.original = original
+        self.indices = indices
+        self.source: bool | Json = {"exclude_vectors": False} if hides_vectors(engine) else True
+        self._uuid = self._existing()
+        self._foreign = {index.name for index in indices if has_foreign_field(index.mapping)}
+        for index in indices:
+            if missing := not_in_source(index.mapping):
+                progress.note(
+                    f"The copy will lack what the _source of {index.name} lacks: {', '.join(missing)}."
+                )
+            if index.name in self._foreign:
+                progress.note(
+                    f"{index.name} has an '{ROOT}' field of its own. The copy has it as '{THEIRS}'."
+                )
+
+    def is_marked(self) -> bool:
+        return self._uuid is not None
+
+    def prepare(self) -> None:
+        mapping = reduce(_merged, map(self._mapping, self.indices))
+        mapping = _merged(mapping, marked(mapping, self.name, copy_of=self.original))
+        if self._uuid is None:
+            create_index(self.engine, self.name, {"settings": self._settings(), "mappings": mapping})
+            self._uuid = self._existing()
+        else:
+            # The source may have gained fields since.
+            self.engine.request("PUT", path(self.name, "_mapping"), {"properties": mapping["properties"]})
+
+    def row(self, shard: Shard, hit: Hit) -> Row:
+        raw = hit.raw
+        if hit.source and ROOT in hit.source:
+            theirs = shard.index in self._foreign or not is_ours(hit.source[ROOT])
+            raw = renamed(raw, ROOT, THEIRS if theirs else None)
+        refusal = MALFORMED if hit.source is None else ""
+        return Row(hit.id, hit.routing, hit.seq_no, hit.primary_term, None, raw, refusal)
+
+    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[Row]:
+        rows = [change.row for change in changes]
+        self._check_collisions(rows)
+        check_identity(self.engine, shard.index, shard.uuid)
+        check_identity(self.engine, self.name, self._uuid or "")
+        found = reread(Pager(self.engine, self.source), Shard(self.name, "", 0), rows)
+        copies = {hit.id: hit for hit in found}
+        due: list[tuple[Change, Json | None]] = []
+        actions = []
+        for change in changes:
+            row, copy = change.row, copies.get(change.row.id)
+            line = b"" if row.refusal else with_about(row.raw, change.about)
+            if not line or (copy and copy.raw == line):
+                tally(outcome, change, None, None, row.seq_no)
+            else:
+                due.append((change, (copy.source or {}).get(ROOT) if copy else None))
+                actions.append(action("index", {"_id": row.id, "routing": row.routing}, line))
+        for (change, old), item in zip(
+            due, bulk(self.engine, self.name, actions, pipeline="_none"), strict=True
+        ):
+            tally(outcome, change, old, item, change.row.seq_no)
+        return []
+
+    def finish(self, skipped: int) -> int:
+        """Deletions leave no trace in the source, but they leave the copy with another count, unless it lacks some."""
+        refresh(self.engine, self.name)
+        if not skipped and count(self.engine, self.name) == count(self.engine, self.original):
+            return 0
+        deleted = 0
+        hits = scan(self.engine, self.name, source=False, page=_IDS_AT_ONCE)
+        while keys := {_key(hit) for hit in islice(hits, _IDS_AT_ONCE)}:
+            if gone := self._gone(keys):
+                check_identity(self.engine, self.name, self._uuid or "")
+                deletions = (action("delete", {"_id": id, "routing": routing}) for id, routing in gone)
+                bulk_all(self.engine, self.name, deletions)
+                deleted += len(gone)
+        refresh(self.engine, self.name)
+        return deleted
+
+    def _existing(self) -> str | None:
+        """The UUID of the copy, if there is one."""
+        if self.name != self.name.lower() or any(character in self.name for character in '*,:\\/?"<>| #'):
+            raise InputError(f"'{self.name}' cannot name an index. Give --into one plain, lower-case name.")
+        try:
+            index, *_ = resolve(self.engine, self.name)
+        except EngineError as error:
+            if error.status != 404:
+                raise
+            return None
+        ours = marker(index.mapping)
+        if (
+            index.name != self.name
+            or ours.get("names", [])[:1] != [self.name]
+            or ours.get("copy_of") != self.original
+        ):
+            raise UnsafeError(
+                f"{self.name} exists and is not a copy that aboutness made of {self.original}. "
+                "Give --into a new name."
+            )
+        if any(source.name == self.name for source in self.indices):
+            raise InputError(f"{self.original} includes its own copy, {self.name}. Give --into another name.")
+        return index.uuid
+
+    def _mapping(self, index: Index) -> Json:
+        mapping = {
+            key: value
+            for key, value in index.mapping.items()
+            if key not in ("_source", "_data_stream_timestamp")
+        }
+        properties = dict(mapping.get("properties", {}))
+        if (about := properties.pop(ROOT, None)) and index.name in self._foreign:
+            properties[THEIRS] = about
+        meta = {key: value for key, value in mapping.get("_meta", {}).items() if key != "aboutness"}
+        return mapping | {"properties": properties, "_meta": meta}
+
+    def _settings(self) -> Json:
+        settings = {name: value for index in self.indices for name, value in index.settings.items()}
+        kept = {
+            name: value
+            for name, value in settings.items()
+            if name.removeprefix("index.").startswith(_SETTINGS)
+        }
+        limit = "index.mapping.total_fields.limit"
+        return kept | ({limit: int(kept[limit]) + 50} if limit in kept else {})
+
+    def _check_collisions(self, rows: Sequence[Row]) -> None:
+        """One index can hold an id twice, on two shards, and so can its copy. Several indices cannot be merged so."""
+        query = _ids((row.id, row.routing) for row in rows)
+        if len(self.indices) == 1 or count(self.engine, self.original, query) <= len(rows):
+            return
+        homes: dict[str, str] = {}
+        for hit in self._find(self.original, query):
+            if homes.setdefault(hit["_id"], hit["_index"]) != hit["_index"]:
+                raise UnsafeError(
+                    f"The id '{hit['_id']}' is in both {homes[hit['_id']]} and {hit['_index']}, and the two would "
+                    f"collide in {self.name}. Make a copy of each index, or use --in-place."
+                )
+
+    def _gone(self, keys: set[_Key]) -> set[_Key]:
+        keys = keys - set(map(_key, self._find(self.original, _ids(keys))))
+        # The replica that answered may not show a new document yet, so the copies that were read decide.
+        for shard in shards_of(self.indices):
+            if keys:
+                keys -= set(map(_key, self._find(shard.index, shard.query(_ids(keys)), shard.preference)))
+        return keys
+
+    def _find(self, index: str, query: Json, preference: str | None = None) -> Iterator[Json]:
+        return scan(self.engine, index, query, source=False, page=_IDS_AT_ONCE, preference=preference)
+
+
+def _ids(keys: Iterable[_Key]) -> Json:
+    return {"ids": {"values": [id for id, _ in keys]}}
+
+
+def _key(hit: Json) -> _Key:
+    return hit["_id"], hit.get("_routing")
+
+
+def _merged(old: Json, new: Json) -> Json:
+    """Objects are merged field by field. Where two mappings disagree on anything else, the newer wins."""
+    if "properties" not in old or "properties" not in new:
+        return new
+    ours, theirs = old["properties"], new["properties"]
+    return (
+        old
+        | new
+        | {"properties": ours | {name: _merged(ours.get(name, {}), theirs[name]) for name in theirs}}
+    )

@@ -1,0 +1,108 @@
+"""How far each shard has been enriched with the current model."""
+
+from dataclasses import dataclass, field
+
+from ..mappings import Json
+from .horizon import Horizon
+from .outcome import Outcome, Reasons
+from .spans import Span, counted, listed
+from .store import Store
+from .target import Shard
+
+
+@dataclass
+class Checkpoint:
+    done: int = -1
+    """Every change up to this sequence number has been dealt with."""
+    skipped: Reasons = field(default_factory=Reasons)
+    ahead: bytearray = field(default_factory=bytearray)
+    """One byte for each number after `done`: 1 if it needs no reading, as our own writes do not."""
+
+    def tick(self, seq_no: int) -> None:
+        if (place := seq_no - self.done - 1) >= 0:
+            self.ahead.extend(bytes(max(0, place + 1 - len(self.ahead))))
+            self.ahead[place] = 1
+
+    def lag(self, horizon: Horizon) -> int:
+        """How many changes, other than our own, have not been read."""
+        return max(0, horizon.upto + horizon.hidden - self.done - self.ahead.count(1))
+
+    def move(self, safe: int) -> None:
+        """To `safe`, and on over every ticked number that follows."""
+        steps = max(0, safe - self.done)
+        gap = self.ahead.find(0, steps)
+        steps = gap if gap >= 0 else max(steps, len(self.ahead))
+        del self.ahead[:steps]
+        self.done += steps
+
+
+class Ledger:
+    """Hands out the spans that are due, and takes in what became of them.
+
+    Nothing is stored until `save`, which must only be called once all that was handed out is done.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        state = store.state()
+        self.version: str = state["version"]
+        self.drift: Json = state["progress"].get("drift", {})
+        self._checkpoints = {
+            key: Checkpoint(entry["done"], Reasons.from_report(entry["skipped"], entry["retry"]))
+            for key, entry in state["progress"].get("shards", {}).items()
+        }
+        self._unsaved = Outcome()
+
+    def __getitem__(self, shard: Shard) -> Checkpoint:
+        return self._checkpoints.setdefault(shard.key, Checkpoint())
+
+    def peek(self, shard: Shard, horizon: Horizon) -> list[Span]:
+        """The changes since the checkpoint, other than our own."""
+        after, ahead = self[shard].done, self[shard].ahead
+        ticks = ahead[: max(0, horizon.upto - after)]
+        unticked = [after + 1 + n for n, tick in enumerate(ticks) if not tick]
+        spans = listed(shard, unticked, horizon.document_bytes)
+        if (rest := after + len(ticks)) < horizon.upto:
+            span = Span(shard, rest, horizon.upto, document_bytes=horizon.document_bytes)
+            spans.append(counted(self.store.engine, span))
+        return spans
+
+    def take(self, shard: Shard, horizon: Horizon) -> list[Span]:
+        """As `peek`, and moves the checkpoint past them."""
+        spans = self.peek(shard, horizon)
+        self[shard].move(horizon.safe)
+        return spans
+
+    def take_skipped(self, shard: Shard, horizon: Horizon) -> list[Span]:
+        """Gives skipped documents another chance. Call it before `take`."""
+        checkpoint = self[shard]
+        skipped, checkpoint.skipped = checkpoint.skipped, Reasons()
+        if len(skipped.seq_nos) < skipped.total:
+            checkpoint.done = -1
+        seq_nos = sorted(seq_no for seq_no in skipped.seq_nos if seq_no <= checkpoint.done)
+        return listed(shard, seq_nos, horizon.document_bytes)
+
+    def record(self, span: Span, outcome: Outcome) -> None:
+        checkpoint = self[span.shard]
+        checkpoint.skipped.merge(outcome.skipped)
+        for seq_no in (*outcome.own, *outcome.skipped.seq_nos):
+            checkpoint.tick(seq_no)
+        checkpoint.move(checkpoint.done)
+        self._unsaved.merge(outcome)
+
+    def save(self) -> None:
+        """Does nothing if the model has changed meanwhile."""
+        self.store.update(self._enter)
+        self._unsaved = Outcome()
+
+    def _enter(self, state: Json) -> None:
+        if state["version"] != self.version:
+            return
+        shards = state["progress"].setdefault("shards", {})
+        for key, checkpoint in self._checkpoints.items():
+            if checkpoint.done >= shards.get(key, {}).get("done", -1):
+                skipped = checkpoint.skipped
+                shards[key] = {"done": checkpoint.done, "skipped": skipped.report(), "retry": skipped.seq_nos}
+        drift = state["progress"].setdefault("drift", {"documents": 0, "novelty": 0.0})
+        drift["documents"] += self._unsaved.new_texts
+        drift["novelty"] += self._unsaved.novelty

@@ -1,0 +1,148 @@
+"""Undoing an enrichment."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+
+from ..errors import EngineError, InputError, NotEnrichedError
+from ..mappings import FINGERPRINT, ROOT
+from ..mappings.marker import enriched_as, marker
+from ..progress import SILENT, Progress
+from .connection import Engine
+from .destination import Change, reread
+from .disk import DiskGuard
+from .hits import Pager
+from .horizon import Lookout
+from .in_place import InPlace, write_block
+from .indices import delete_index, own_indices
+from .lease import Lease
+from .outcome import Outcome, Reasons
+from .scan import count
+from .spans import Span, whole
+from .store import Store
+from .target import Index, resolve, shards_of
+from .work import clear_work_indices
+
+_ROUNDS = 3
+
+
+@dataclass
+class Removed:
+    cleared: int = 0
+    """Documents whose `about` is now null."""
+    skipped: Reasons = field(default_factory=Reasons)
+    models: int = 0
+    deleted_copy: str | None = None
+    kept_copies: list[str] = field(default_factory=list)
+
+
+class Removal:
+    """What removing would do. Making one changes nothing."""
+
+    def __init__(self, engine: Engine, index: str) -> None:
+        self.engine = engine
+        self.index = index
+        indices = self._indices()
+        ours = marker(indices[0].mapping) if indices else {}
+        self.is_copy = "copy_of" in ours and [each.name for each in indices] == ours["names"][:1] == [index]
+        self.marked = [] if self.is_copy else [each for each in indices if marker(each.mapping)]
+        self.copies = Store(engine, index).copies()
+        names = [
+            name for name in enriched_as(each.mapping for each in indices) if self._covers(name, indices)
+        ]
+        stores = (Store.at(engine, name) for name in dict.fromkeys([index, *names, *self.copies]))
+        self.stores = [store for store in stores if own_indices(engine, f"{store.name}*")]
+        if not (self.is_copy or self.marked or self.stores):
+            resolve(engine, index)
+            raise NotEnrichedError(f"{index} is not enriched, so there is nothing to remove.")
+
+    def perform(self, progress: Progress = SILENT) -> Removed:
+        removed = Removed(models=len(self.stores), kept_copies=self.copies)
+        with ExitStack() as leases:
+            for store in self.stores:
+                leases.enter_context(Lease(store, progress))
+            # The models go first, so that a watcher does not put the fields back.
+            for store in self.stores:
+                store.forget()
+            if self.is_copy:
+                delete_index(self.engine, self.index)
+                removed.deleted_copy = self.index
+            self._clear(removed, progress)
+        for store in self.stores:
+            clear_work_indices(self.engine, store.destination, everything=True)
+            delete_index(self.engine, store.name)
+        return removed
+
+    def _clear(self, removed: Removed, progress: Progress) -> None:
+        for index in filter(write_block, self.marked):
+            if documents := count(
+                self.engine, index.name, index.shards[0].query({"exists": {"field": FINGERPRINT}})
+            ):
+                removed.skipped.counts[f"{index.name} takes no updates ({write_block(index)} is set)"] = (
+                    documents
+                )
+        if not (indices := [index for index in self.marked if not write_block(index)]):
+            return
+        destination, outcome = InPlace(self.engine, self.index, indices), Outcome()
+        lookout, disk = Lookout(self.engine, self.index), DiskGuard(self.engine, progress)
+        horizons = lookout.look(indices)
+        spans = whole(self.engine, horizons)
+        disk.reserve(spans, horizons)
+        progress.start("Removing", sum(span.documents for span in spans))
+        for _ in range(_ROUNDS):
+            for span in spans:
+                self._clear_span(destination, span, horizons[span.shard].hidden > 0, outcome, progress, disk)
+            before, horizons = horizons, lookout.look(indices)
+            # A document that its owner updated meanwhile has moved past the spans that were read.
+            moved = (Span(shard, before[shard].upto, now.upto) for shard, now in horizons.items())
+            if not (spans := [span for span in moved if self._has_fields(span)]):
+                break
+        removed.cleared = outcome.written
+        removed.skipped.merge(outcome.skipped)
+
+    def _clear_span(
+        self,
+        destination: InPlace,
+        span: Span,
+        is_behind: bool,
+        outcome: Outcome,
+        progress: Progress,
+        disk: DiskGuard,
+    ) -> None:
+        pager, shard = Pager(self.engine), span.shard
+        for hits in pager.pages(span):
+            progress.advance(len(hits))
+            if is_behind:
+                # A search shows these as they were before the last writes, which may have been ours.
+                hits = pager.get(shard.index, ((hit.id, hit.routing) for hit in hits))
+            for _ in range(_ROUNDS):
+                rows = [destination.row(shard, hit) for hit in hits if (hit.source or {}).get(ROOT)]
+                conflicts = destination.write(shard, [Change(row, None) for row in rows], outcome)
+                hits = reread(pager, shard, conflicts)
+            disk.check()
+
+    def _has_fields(self, span: Span) -> bool:
+        query = {"bool": {"filter": [span.query(), {"exists": {"field": FINGERPRINT}}]}}
+        return count(self.engine, span.shard.index, query, preference=span.shard.preference) > 0
+
+    def _indices(self) -> list[Index]:
+        """None if the index is gone: its model may not be."""
+        try:
+            return resolve(self.engine, self.index)
+        except EngineError as error:
+            if error.status != 404:
+                raise
+            return []
+
+    def _covers(self, name: str, indices: Sequence[Index]) -> bool:
+        """Whether every document that was enriched under that name is among these."""
+        whole_shards = {shard.key for shard in shards_of(indices) if shard.filter is None}
+        with suppress(EngineError, InputError):
+            theirs = shards_of(resolve(self.engine, name))
+            return all(shard.key in whole_shards or shard in shards_of(indices) for shard in theirs)
+        return bool(whole_shards)
+
+
+def remove(engine: Engine, index: str, progress: Progress = SILENT) -> Removed:
+    """Sets `about` to null, and deletes the models and work indices. A copy is deleted only if it is named."""
+    return Removal(engine, index).perform(progress)

@@ -1,0 +1,90 @@
+"""What is enriched, stale or skipped. It only reads, and is quick."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from ..mappings import FINGERPRINT, Json
+from ..mappings.document import Document, values_at
+from ..mappings.settings import Settings
+from .connection import Engine
+from .hits import Hit, Pager
+from .horizon import Lookout
+from .ledger import Ledger
+from .outcome import Reasons
+from .scan import count, scan
+from .spans import Span
+from .store import Store
+from .target import resolve
+
+_MOST_INSPECTED = 1_000
+
+
+@dataclass(frozen=True)
+class Status:
+    index: str
+    destination: str
+    version: str
+    documents: int
+    enriched: int
+    """Documents whose fields are those of the text they have now."""
+    stale: int
+    """Their text has changed since. An estimate, if more than 1,000 documents are due."""
+    missing: int
+    """They have no fields yet, and have not been skipped."""
+    skipped: int
+    reasons: list[Json]
+    lag: int
+    """Documents changed since their shard's checkpoint, and changes that are not searchable yet."""
+    drift: float | None
+    """The share of words that the model does not know, in the `drift_documents` enriched since its fit."""
+    drift_documents: int
+    settings: Settings
+
+
+def status(engine: Engine, index: str) -> Status:
+    """Raises `NotEnrichedError` if the index has no model."""
+    store = Store(engine, index)
+    ledger, settings, state = Ledger(store), store.settings(), store.state()
+    source = state["source"] if state["into"] else index
+    destination = state["into"] or index
+    horizons = Lookout(engine, source, refreshing=False).look(resolve(engine, source))
+    skipped, spans, hidden = Reasons(), [], 0
+    for shard, horizon in horizons.items():
+        checkpoint = ledger[shard]
+        skipped.merge(checkpoint.skipped)
+        hidden += max(0, horizon.upto + horizon.hidden - max(horizon.upto, checkpoint.done))
+        spans += ledger.peek(shard, horizon)
+    documents = count(engine, source)
+    due = sum(span.documents for span in spans)
+    stale = round(due * _stale_share(engine, destination, spans, settings))
+    filled = min(documents, count(engine, destination, {"exists": {"field": FINGERPRINT}}))
+    drifted = ledger.drift.get("documents", 0)
+    return Status(
+        index=source,
+        destination=destination,
+        version=ledger.version,
+        documents=documents,
+        enriched=max(0, filled - stale),
+        stale=stale,
+        missing=max(0, documents - filled - skipped.total),
+        skipped=skipped.total,
+        reasons=skipped.report(),
+        lag=due + hidden,
+        drift=round(ledger.drift["novelty"] / drifted, 3) if drifted else None,
+        drift_documents=drifted,
+        settings=settings,
+    )
+
+
+def _stale_share(engine: Engine, destination: str, spans: Iterable[Span], settings: Settings) -> float:
+    pages = (page for span in spans if span.documents for page in Pager(engine).pages(span))
+    hits: list[Hit] = list(islice(chain.from_iterable(pages), _MOST_INSPECTED))
+    if not hits:
+        return 0
+    current = {(hit.id, Document.from_source(hit.id, hit.source or {}, settings).fingerprint) for hit in hits}
+    written = scan(
+        engine, destination, {"ids": {"values": [hit.id for hit in hits]}}, [FINGERPRINT], page=len(hits)
+    )
+    marks = ((hit["_id"], mark) for hit in written for mark in values_at(hit.get("_source"), FINGERPRINT))
+    return min(1, sum(mark not in current for mark in marks) / len(hits))

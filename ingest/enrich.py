@@ -1,0 +1,69 @@
+"""The main job: fit a model to an index, store it, and write each document's fields."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ..engine.connection import Engine
+from ..engine.destination import check_sources
+from ..engine.enrichment import Enrichment
+from ..engine.hits import Pager, snapshots
+from ..engine.horizon import Lookout
+from ..engine.spans import divided, whole
+from ..engine.target import resolve
+from ..engine.work import READING
+from ..errors import InputError
+from ..mappings.settings import Settings
+from ..progress import SILENT, Progress
+from .corpus import Corpus
+from .run import Run
+from .summary import Summary
+from .workers.index_corpus import IndexCorpus
+from .workers.pool import Pool
+from .workers.reading import Reader
+
+
+def enrich(
+    engine: Engine,
+    index: str,
+    *,
+    in_place: bool = False,
+    into: str | None = None,
+    refit: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    rate: float | None = None,
+    progress: Progress = SILENT,
+    **settings: Any,
+) -> Summary:
+    """Enriches an index, alias, data stream or pattern, in place or into a copy.
+
+    The first run fits a model and stores it, with the destination and the `settings` (fields of `Settings`).
+    Later runs reuse them and write only what differs; they fit again with `refit`, or if a setting needs it.
+    `scheduler` is the address of a Dask cluster, and `rate` the most documents a second, over all workers.
+    A run that was interrupted is resumed by running it again.
+    """
+    started = time.monotonic()
+    if rate is not None and not rate > 0:
+        raise InputError("--rate must be more than 0.")
+    enrichment = Enrichment.named(engine, index, in_place, into, progress)
+    with Pool(workers, scheduler) as pool:
+        summary = Run(enrichment, pool, rate, progress).perform(settings, refit)
+    summary.seconds = round(time.monotonic() - started, 2)
+    return summary
+
+
+@contextmanager
+def open_corpus(
+    engine: Engine, index: str, settings: Settings, workers: int | None = None, progress: Progress = SILENT
+) -> Iterator[Corpus]:
+    """An index as it stands now, for counting over. Nothing is written to it."""
+    indices = resolve(engine, index, progress)
+    check_sources(indices)
+    horizons = Lookout(engine, index).look(indices)
+    with Pool(workers) as pool, snapshots(engine, list(horizons)) as pinned:
+        spans = whole(engine, horizons)
+        pool.expect(sum(span.size for span in spans))
+        reader = Reader(Pager(engine, snapshots=pinned), settings)
+        yield IndexCorpus(reader, pool, divided(engine, spans, len(pool)), (index, READING), progress)

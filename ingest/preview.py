@@ -1,0 +1,97 @@
+"""Shows what documents would get, from a model fitted in memory to a sample. It writes nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..engine.connection import Engine
+from ..engine.destination import check_sources
+from ..engine.enrichment import glance, settle
+from ..engine.horizon import Horizon, Lookout
+from ..engine.scan import count
+from ..engine.store import Store
+from ..engine.target import Shard, resolve
+from ..errors import InputError
+from ..mappings import Json
+from ..mappings.document import Document
+from ..mappings.limits import DOCUMENT_CHARACTERS
+from ..mappings.settings import Settings
+from ..progress import SILENT, Progress
+from .corpus import MemoryCorpus
+from .enricher import Enricher
+from .fit import adjust, check, fit, needs_fit
+
+# As much as can be fitted in about a second.
+_SAMPLE_DOCUMENTS, _SAMPLE_BYTES = 2_000, 1_500_000
+
+
+@dataclass(frozen=True)
+class Preview:
+    documents: list[Document]
+    abouts: list[Json]
+    """One for each document."""
+    settings: Settings
+
+
+def preview(
+    engine: Engine,
+    index: str,
+    size: int = 5,
+    *,
+    query: str | None = None,
+    progress: Progress = SILENT,
+    **settings: Any,
+) -> Preview:
+    """The fields of `size` documents, or of those that match a query string.
+
+    They come from the stored model if there is one that suits the `settings` (fields of `Settings`).
+    """
+    indices = resolve(engine, index, progress)
+    check_sources(indices)
+    horizons = Lookout(engine, index, refreshing=False).look(indices)
+    store = Store(engine, index)
+    stored = store.settings() if store.exists() else None
+    chosen = settle(index, indices, (hit for _, hit in glance(engine, horizons)), stored, settings, progress)
+    check(chosen)
+    shown = _sample(engine, index, chosen, size, query)
+    if not shown:
+        raise InputError(
+            f"No searchable document of {index} has text{' and matches the query' if query else ''}."
+        )
+    if stored and not needs_fit(stored, chosen):
+        enricher = Enricher.load(engine, index)
+        enricher.model = adjust(enricher.model, chosen)
+    else:
+        sample = _sample(engine, index, chosen, _affordable(horizons))
+        sample = list({document.id: document for document in (*sample, *shown)}.values())
+        if len(sample) < (documents := count(engine, index)):
+            progress.note(
+                f"Fitted on {len(sample):,} of {documents:,} documents. `enrich` learns from them all."
+            )
+        enricher = Enricher({})
+        enricher.model = fit(MemoryCorpus(sample), chosen)
+    return Preview(shown, enricher.describe(shown), chosen)
+
+
+def _affordable(horizons: Mapping[Shard, Horizon]) -> int:
+    document_bytes = max(horizon.document_bytes for horizon in horizons.values() if horizon.upto >= 0)
+    windows = (shard.window for shard in horizons)
+    return min(_SAMPLE_DOCUMENTS, _SAMPLE_BYTES // document_bytes + 1, *windows)
+
+
+def _sample(
+    engine: Engine, index: str, settings: Settings, size: int, query: str | None = None
+) -> list[Document]:
+    """The same random documents each time, while the index does not change."""
+    read = [field for field in (settings.title_field, *settings.text_fields) if field]
+    matching = {"query_string": {"query": query}} if query else {"match_all": {}}
+    shuffled = {"query": matching, "random_score": {"seed": 0, "field": "_seq_no"}, "boost_mode": "replace"}
+    source = read + [field for field in (settings.label_field, settings.learn_from) if field]
+    body = {"query": {"function_score": shuffled}, "size": size, "_source": source, "track_total_hits": False}
+    hits = (
+        engine.search(index, body, filter_path="hits.hits._id,hits.hits._source")
+        .get("hits", {})
+        .get("hits", ())
+    )
+    documents = (Document.from_source(hit["_id"], hit.get("_source", {}), settings) for hit in hits)
+    return [document for document in documents if 0 < document.characters <= DOCUMENT_CHARACTERS]

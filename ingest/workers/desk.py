@@ -1,0 +1,105 @@
+"""What a worker keeps between tasks, and the calls that reach it. Importing this is cheap."""
+
+import gc
+import os
+import pickle
+import shutil
+import signal
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
+from importlib import import_module
+from typing import IO, Any, TypeVar
+
+T = TypeVar("T")
+
+Job = Callable[["Desk", Any], Any]
+"""One pass over the collection. Each worker gets its own copy, once, and calls it for each of its tasks."""
+
+_IDLE_SECONDS = 3_600
+
+
+class DeskLost(Exception):
+    """The worker died or was replaced, and what it held is gone."""
+
+
+class Desk:
+    """The current job, and a spool: a nameless file, so that even a killed worker leaves nothing behind."""
+
+    def __init__(self) -> None:
+        self.job: Job | None = None
+        self.used = time.monotonic()
+        self._file: IO[bytes] | None = None
+        self._places: dict[Hashable, list[int]] = {}
+
+    def spooled(self, key: Hashable, make: Callable[[], Iterable[T]], *, keep: bool = True) -> Iterator[T]:
+        """What `make` yields, read back from the spool if it was kept there before."""
+        if self._file and key in self._places:
+            for place in self._places[key]:
+                self._file.seek(place)
+                yield pickle.load(self._file)
+            return
+        places = []
+        for item in make():
+            places.append(self._append(item) if keep else None)
+            yield item
+        if None not in places:
+            self._places[key] = places
+
+    def close(self) -> None:
+        if self._file:
+            with suppress(OSError):
+                self._file.close()
+
+    def _append(self, item: object) -> int | None:
+        """None when the disk is better left to others: a miss only means reading the span again."""
+        try:
+            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
+            place = self._file.seek(0, os.SEEK_END)
+            if place > shutil.disk_usage(tempfile.gettempdir()).free / 20:
+                return None
+            pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
+            self._file.flush()
+        except OSError:
+            return None
+        return place
+
+
+_desks: dict[str, Desk] = {}
+
+
+def install(name: str, job: bytes) -> None:
+    # The workers of a scheduler outlive a run that was killed.
+    for idle in [other for other, desk in _desks.items() if time.monotonic() - desk.used > _IDLE_SECONDS]:
+        clear(idle)
+    _desks.setdefault(name, Desk()).job = pickle.loads(job)
+
+
+def perform(name: str, task: object) -> object:
+    desk = _desks.get(name)
+    if desk is None or desk.job is None:
+        raise DeskLost
+    desk.used = time.monotonic()
+    return desk.job(desk, task)
+
+
+def clear(name: str) -> None:
+    if desk := _desks.pop(name, None):
+        desk.close()
+
+
+def begin_process(parent: int) -> None:
+    """Readies a local worker while its parent is still checking the index."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    # Batches make very many objects and almost no cycles.
+    gc.set_threshold(200_000)
+    import_module(".writing", __package__)
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)

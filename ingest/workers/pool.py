@@ -1,0 +1,155 @@
+"""Runs the tasks of one pass after another, sending each task to the worker that has seen it before."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from queue import SimpleQueue
+from typing import Any, Self, TypeVar
+
+from ...errors import AboutnessError, InputError
+from .desk import Desk, DeskLost, Job, install, perform
+from .lanes import Lane, ProcessLane, dask_lanes
+
+Task = TypeVar("Task", bound=Hashable)
+
+# A process takes as long to start as this many bytes of documents take to enrich.
+_BYTES_PER_PROCESS = 1_500_000
+_ATTEMPTS = 4
+
+
+class Pool:
+    """Works in this process until `expect` is told of enough work for more."""
+
+    def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
+        if workers is not None and workers < 1:
+            raise InputError("--workers must be 1 or more.")
+        self._workers = workers
+        self._lanes: list[Lane] = dask_lanes(scheduler, workers) if scheduler else []
+        self._desk = Desk()
+        self._homes: dict[Hashable, Lane] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._desk.close()
+        for lane in self._lanes:
+            lane.close()
+
+    def __len__(self) -> int:
+        return len(self._lanes) or 1
+
+    def expect(self, size: int) -> None:
+        """Starts processes for so many bytes of documents: as many as were asked for, or as will pay."""
+        if self._lanes or not size or self._workers == 1:
+            return
+        processes = self._workers or size // _BYTES_PER_PROCESS
+        if processes > 1 and not self._workers:
+            from loky import cpu_count
+
+            processes = min(processes, cpu_count())
+        if processes > 1:
+            self._lanes = [ProcessLane() for _ in range(processes)]
+
+    def grouped(self, tasks: Sequence[Task], most: int) -> list[tuple[Task, ...]]:
+        """Tasks made of several that one worker has seen."""
+        homes: dict[Lane | None, list[Task]] = {}
+        for task in tasks:
+            homes.setdefault(self._homes.get(task), []).append(task)
+        if homeless := homes.pop(None, []):
+            most = min(most, -(-len(homeless) // len(self)))
+        groups = [
+            tuple(own[n : n + most]) for own in (*homes.values(), homeless) for n in range(0, len(own), most)
+        ]
+        self._homes |= {group: self._homes[group[0]] for group in groups if group[0] in self._homes}
+        return groups
+
+    def run(self, job: Job, tasks: Sequence[Task], *, closing: bool = False) -> Iterator[tuple[Any, Any]]:
+        """Each task with its result, as they finish. With `closing`, each worker ends on the task None.
+
+        A task whose worker dies is run again, so it must do no harm the second time.
+        """
+        if not self._lanes:
+            for task in (*tasks, None) if closing else tasks:
+                yield task, job(self._desk, task)
+        elif tasks:
+            yield from _Pass(job, self._lanes, self._homes, tasks, closing).results()
+
+
+class _Pass:
+    """One thread for each lane, which keeps its worker busy."""
+
+    def __init__(
+        self,
+        job: Job,
+        lanes: list[Lane],
+        homes: dict[Hashable, Lane],
+        tasks: Sequence[Hashable],
+        closing: bool,
+    ) -> None:
+        import cloudpickle
+
+        self._job = cloudpickle.dumps(job)
+        self._lanes = lanes
+        self._homes = homes
+        self._closing = closing
+        self._queues: dict[Lane | None, deque[Hashable]] = {lane: deque() for lane in (*lanes, None)}
+        for task in tasks:
+            self._queues[homes.get(task)].append(task)
+        self._lock = threading.Lock()
+        self._finished: SimpleQueue[tuple[Any, Any] | BaseException | None] = SimpleQueue()
+
+    def results(self) -> Iterator[tuple[Any, Any]]:
+        for lane in self._lanes:
+            threading.Thread(target=self._drive, args=(lane,), daemon=True).start()
+        try:
+            for _ in self._lanes:
+                while (result := self._finished.get()) is not None:
+                    if isinstance(result, BaseException):
+                        raise result
+                    yield result
+        finally:
+            with self._lock:
+                self._closing = False
+                for queue in self._queues.values():
+                    queue.clear()
+
+    def _drive(self, lane: Lane) -> None:
+        try:
+            attempt = self._attempter(lane)
+            while (task := self._next(lane)) is not None:
+                self._finished.put((task, attempt(task)))
+                self._homes[task] = lane
+            if self._closing:
+                self._finished.put((None, attempt(None)))
+            self._finished.put(None)
+        except BaseException as error:
+            self._finished.put(error)
+
+    def _next(self, lane: Lane) -> Hashable | None:
+        with self._lock:
+            for queue in (self._queues[lane], self._queues[None]):
+                if queue:
+                    return queue.popleft()
+            # Another's task must be read and analysed again, which pays only if it would otherwise wait long.
+            longest = max(self._queues.values(), key=len)
+            return longest.pop() if len(longest) > 1 else None
+
+    def _attempter(self, lane: Lane) -> Callable[[Hashable], object]:
+        installed = False
+
+        def attempt(task: Hashable) -> object:
+            nonlocal installed
+            for _ in range(_ATTEMPTS):
+                try:
+                    if not installed:
+                        lane.call(install, self._job)
+                        installed = True
+                    return lane.call(perform, task)
+                except DeskLost:
+                    installed = False
+            raise AboutnessError(
+                f"A worker died {_ATTEMPTS} times on the same task. If memory is short, use fewer --workers."
+            )
+
+        return attempt

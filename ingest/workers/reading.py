@@ -1,0 +1,117 @@
+"""Turns a span into analysed batches, setting aside the documents that cannot be analysed."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
+
+from ...engine.destination import MALFORMED, Change, Destination, Row
+from ...engine.hits import PAGE_BYTES, Hit, Pager
+from ...engine.spans import Span
+from ...engine.target import Shard
+from ...errors import AboutnessError
+from ...mappings.document import Document
+from ...mappings.limits import DOCUMENT_CHARACTERS
+from ...mappings.settings import Settings
+from ..corpus import batches
+from ..text.analysis import Analyser, Analysis
+from .desk import Desk
+
+T = TypeVar("T")
+
+TOO_LONG = f"its text is longer than {DOCUMENT_CHARACTERS:,} characters"
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: list[Row]
+    """One for each document of the analysis."""
+    analysis: Analysis
+    set_aside: list[Change]
+
+
+@dataclass(frozen=True)
+class Reader:
+    pager: Pager
+    settings: Settings
+    destination: Destination | None = None
+    """None if nothing will be written."""
+
+    def batches(self, span: Span, analyser: Analyser, desk: Desk, *, keep: bool = True) -> Iterator[Batch]:
+        """From the desk if they were kept there."""
+
+        def read() -> Iterator[Batch]:
+            for page in one_ahead(self.pager.pages(span)):
+                yield from self.analysed(span.shard, page, analyser)
+
+        return desk.spooled((analyser.identity, span), read, keep=keep)
+
+    def analysed(self, shard: Shard, hits: Iterable[Hit], analyser: Analyser) -> Iterator[Batch]:
+        rows, documents, set_aside = [], [], []
+        for hit in hits:
+            row = self.destination.row(shard, hit) if self.destination else Row(*hit[:4])
+            if isinstance(document := self.document(hit), str):
+                set_aside.append(Change(row, None, document))
+            else:
+                rows.append(row)
+                documents.append(document)
+        remaining = iter(rows)
+        for part in list(batches(documents, PAGE_BYTES)) or [[]]:
+            yield salvaged(list(islice(remaining, len(part))), part, set_aside, analyser)
+            set_aside = []
+
+    def document(self, hit: Hit) -> Document | str:
+        """The document, or why there is none."""
+        if hit.source is None:
+            return MALFORMED
+        document = Document.from_source(hit.id, hit.source, self.settings)
+        return TOO_LONG if document.characters > DOCUMENT_CHARACTERS else document
+
+
+def salvaged(
+    rows: Sequence[Row],
+    documents: Sequence[Document],
+    set_aside: list[Change],
+    analyser: Analyser,
+    trial: Callable[[Sequence[Document]], object] | None = None,
+) -> Batch:
+    """A batch of the documents on which `trial` works. By default that is the analysis itself."""
+    if trial is None:
+        try:
+            return Batch(list(rows), analyser.analyse(documents), set_aside)
+        except AboutnessError:
+            raise
+        except Exception:
+            trial = analyser.analyse
+    faults = dict(_faults(trial, documents, 0))
+    sound = [n for n in range(len(rows)) if n not in faults]
+    failed = [Change(rows[n], None, f"its analysis failed ({fault})") for n, fault in faults.items()]
+    return Batch(
+        [rows[n] for n in sound], analyser.analyse([documents[n] for n in sound]), set_aside + failed
+    )
+
+
+def _faults(
+    trial: Callable[[Sequence[Document]], object], documents: Sequence[Document], first: int
+) -> Iterator[tuple[int, str]]:
+    """Finds the culprits by halving."""
+    try:
+        trial(documents)
+    except AboutnessError:
+        raise
+    except Exception as error:
+        if len(documents) == 1:
+            yield first, type(error).__name__
+        elif half := len(documents) // 2:
+            yield from _faults(trial, documents[:half], first)
+            yield from _faults(trial, documents[half:], first + half)
+
+
+def one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """Makes the next item on a thread while this one is used, so that the engine and Python both work."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = thread.submit(next, items, None)
+            yield item

@@ -1,0 +1,135 @@
+"""Adding up the workers' counts in the engine.
+
+A worker sends its tables as one delivery. Most terms share their row of counts with thousands of others, so a
+work document is one row and all the keys that have it, and `_doc_count` makes the engine count it as the
+row's documents. Keys are dealt into parts, each small enough for one exact `terms` aggregation.
+"""
+
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ...engine.bulk import action, bulk_all
+from ...engine.connection import Engine
+from ...engine.indices import create_index
+from ...engine.scan import refresh
+from ...errors import EngineError
+from ...mappings import Json, template
+from ..arrays import run_starts
+from ..counts import DOCUMENTS, Counts
+
+# Below the engines' default `search.max_buckets`.
+_MOST_BUCKETS = 60_000
+_KEYS_PER_DOCUMENT = 50_000
+_PARTS_PER_SHARD = 64
+
+
+@dataclass(frozen=True)
+class Delivery:
+    id: str
+    documents: int
+    """The sum of its `_doc_count`s."""
+    columns: Mapping[str, tuple[str, ...]]
+    """Those of each table."""
+
+
+@dataclass(frozen=True)
+class WorkIndex:
+    engine: Engine
+    name: str
+    parts: int
+
+    def create(self) -> None:
+        body = template("work")
+        body["settings"]["number_of_shards"] = min(1 + self.parts // _PARTS_PER_SHARD, 16)
+        create_index(self.engine, self.name, body)
+
+    def deliver(self, tables: Mapping[str, Counts]) -> Delivery:
+        """Ids are fixed within a delivery, so a request that is sent twice counts once."""
+        id = uuid.uuid4().hex[:12]
+        documents = [document for name, table in tables.items() for document in self._documents(name, table)]
+        actions = (
+            action("index", {"_id": f"{id}-{n}", "routing": document["part"]}, document | {"delivery": id})
+            for n, document in enumerate(documents)
+        )
+        bulk_all(self.engine, self.name, actions)
+        columns = {name: tuple(table.columns) for name, table in tables.items()}
+        return Delivery(id, sum(document["_doc_count"] for document in documents), columns)
+
+    def open(self, deliveries: Sequence[Delivery]) -> None:
+        """Makes them searchable, and checks that nothing is missing: this index has no replica."""
+        refresh(self.engine, self.name)
+        terms = {"field": "delivery", "size": len(deliveries)}
+        found = self._buckets({"query": _only(deliveries), "aggs": {"all": {"terms": terms}}})
+        if sum(bucket["doc_count"] for bucket in found) != sum(delivery.documents for delivery in deliveries):
+            raise EngineError(
+                "The engine lost some of the counts, as it does when a node fails. Run this again."
+            )
+
+    def total(self, deliveries: Sequence[Delivery], table: str, part: int, least: int) -> Counts:
+        """The exact sums of one part of a table, for its keys in at least `least` documents."""
+        summed = [column for column in deliveries[0].columns[table] if column != DOCUMENTS]
+        query = {
+            "bool": {"filter": [_only(deliveries), {"term": {"table": table}}, {"term": {"part": part}}]}
+        }
+        sums = {str(n): {"sum": {"field": f"columns.{column}"}} for n, column in enumerate(summed)}
+        buckets = self._all_buckets(query, sums, str(part), least)
+        columns = {column: [bucket[str(n)]["value"] for bucket in buckets] for n, column in enumerate(summed)}
+        columns[DOCUMENTS] = [bucket["doc_count"] for bucket in buckets]
+        keys = np.array([bucket["key"] for bucket in buckets], np.int64)
+        return Counts(
+            keys, {name: np.array(columns[name], np.int64) for name in deliveries[0].columns[table]}
+        )
+
+    def _all_buckets(self, query: Json, sums: Json, routing: str, least: int) -> list[Json]:
+        """A part lies on one shard, so its counts are exact unless the reply is full. Then it is split."""
+        terms = {"field": "keys", "size": _MOST_BUCKETS, "shard_size": _MOST_BUCKETS}
+        terms |= {"min_doc_count": least, "shard_min_doc_count": least, "collect_mode": "depth_first"}
+        found: list[Json] = []
+        slices = [(0, 1)]
+        while slices:
+            number, of = slices.pop()
+            include = {"include": {"partition": number, "num_partitions": of}} if of > 1 else {}
+            try:
+                buckets = self._buckets(
+                    {"query": query, "aggs": {"all": {"terms": terms | include, "aggs": sums}}}, routing
+                )
+            except EngineError as error:
+                if error.kind != "too_many_buckets_exception" or of > _MOST_BUCKETS:
+                    raise
+                buckets = None
+            if buckets is None or len(buckets) == _MOST_BUCKETS:
+                slices += [(number, 2 * of), (number + of, 2 * of)]
+            else:
+                found += buckets
+        return found
+
+    def _buckets(self, body: Json, routing: str | None = None) -> list[Json]:
+        reply = self.engine.search(self.name, body | {"size": 0}, routing=routing, request_cache=False)
+        return reply["aggregations"]["all"]["buckets"]
+
+    def _documents(self, name: str, table: Counts) -> Iterator[Json]:
+        columns = [table.keys % self.parts, *table.columns.values()]
+        order = np.lexsort(columns)
+        columns, keys = [column[order] for column in columns], table.keys[order].astype(np.int64)
+        changes = (run_starts(column) for column in columns)
+        starts = np.unique(np.concatenate([*changes, np.arange(0, len(keys), _KEYS_PER_DOCUMENT)]))
+        rows = np.column_stack([column[starts].astype(np.int64) for column in columns]).tolist()
+        for (part, *values), (start, end) in zip(rows, pairwise([*starts.tolist(), len(keys)]), strict=True):
+            row = dict(zip(table.columns, values, strict=True))
+            weight = row.pop(DOCUMENTS)
+            yield {
+                "table": name,
+                "part": str(part),
+                "keys": keys[start:end],
+                "_doc_count": weight,
+                "columns": row,
+            }
+
+
+def _only(deliveries: Sequence[Delivery]) -> Json:
+    """A worker that died while delivering leaves documents behind, and they must not count."""
+    return {"terms": {"delivery": [delivery.id for delivery in deliveries]}}

@@ -1,0 +1,108 @@
+"""What a mapping says about its fields, and the choice of those to read."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from ..errors import InputError
+from . import ROOT, Json, template
+from .document import values_at
+from .names import title_and_texts
+from .settings import Settings
+
+_PROSE = {"text", "match_only_text", "annotated_text", "semantic_text", "search_as_you_type"}
+_STRINGS = _PROSE | {"keyword", "wildcard", "constant_keyword", "flattened", "flat_object", "completion"}
+_PROSE_WORDS = 6
+
+OUR_FIELDS = frozenset(template("about")["properties"][ROOT]["properties"])
+
+
+def leaves(mapping: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
+    """Each field that holds values, with its dotted path."""
+    for name, definition in mapping.get("properties", {}).items():
+        if "properties" in definition:
+            yield from leaves(definition, f"{prefix}{name}.")
+        else:
+            yield prefix + name, definition
+
+
+def indexed_as_text(mapping: Json) -> frozenset[str]:
+    """The fields in which the spelling of a number matters."""
+
+    def is_text(definition: Json) -> bool:
+        forms = (definition, *definition.get("fields", {}).values())
+        return "copy_to" in definition or any(form.get("type") in _STRINGS for form in forms)
+
+    return frozenset(field for field, definition in leaves(mapping) if is_text(definition))
+
+
+def not_in_source(mapping: Json) -> list[str]:
+    """The mapped fields that `_source.includes` and `_source.excludes` leave out."""
+    source = mapping.get("_source", {})
+
+    def matches(field: str, patterns: Iterable[str]) -> bool:
+        return any(fnmatchcase(field, pattern) or fnmatchcase(field, f"{pattern}.*") for pattern in patterns)
+
+    includes, excludes = source.get("includes") or ["*"], source.get("excludes", ())
+    return [field for field, _ in leaves(mapping) if not matches(field, includes) or matches(field, excludes)]
+
+
+def is_ours(about: object) -> bool:
+    """Whether the value of a document's `about` is absent, or one that we could have written."""
+    return about is None or (isinstance(about, dict) and about.keys() <= OUR_FIELDS)
+
+
+class Fields:
+    """The fields that can be read from some indices, going by their mappings and a few of their sources."""
+
+    def __init__(self, index: str, mappings: Iterable[Json], sources: Sequence[Json]) -> None:
+        self.index = index
+        self.sources = sources
+        self.types = {field: kind for mapping in mappings for field, kind in _readable(mapping)}
+
+    def choose(self, settings: Settings, *, title_given: bool) -> Settings:
+        """Fills in the text fields, and the title unless the user has spoken about it."""
+        prose = [field for field in self._of(_PROSE) if field != settings.title_field]
+        title = settings.title_field if title_given else title_and_texts(self._of(_STRINGS))[0]
+        prose = [field for field in prose if field != title]
+        texts = title_and_texts(prose)[1]
+        if not texts:
+            texts = tuple(prose if len(prose) == 1 and not title else filter(self._holds_prose, prose))
+            if len(texts) > 1 or not (texts or title):
+                raise InputError(f"Name the text of {self.index} with --text-field. {self._candidates()}")
+        return settings.changed(title_field=title, text_fields=texts)
+
+    def check(self, settings: Settings) -> None:
+        named = (settings.title_field, *settings.text_fields, settings.label_field, settings.learn_from)
+        for field in named:
+            if field is not None and not self._has(field):
+                raise InputError(f"The _source of {self.index} has no field '{field}'. {self._candidates()}")
+
+    def _has(self, field: str) -> bool:
+        values = (value for source in self.sources for value in values_at(source, field))
+        return field in self.types or any(not isinstance(value, dict) for value in values)
+
+    def _of(self, types: set[str]) -> list[str]:
+        return [field for field, kind in self.types.items() if kind in types]
+
+    def _holds_prose(self, field: str) -> bool:
+        lengths = [len(str(value).split()) for source in self.sources for value in values_at(source, field)]
+        return not self.sources or sum(lengths) >= _PROSE_WORDS * max(1, len(lengths))
+
+    def _candidates(self) -> str:
+        fields = self._of(_PROSE) or self._of(_STRINGS)
+        if not fields:
+            return "Its mapping has no text fields."
+        return f"Its text fields are: {', '.join(fields[:30])}{', ...' if fields[30:] else '.'}"
+
+
+def _readable(mapping: Json) -> Iterator[tuple[str, str]]:
+    """Aliases, the targets of `copy_to` and pruned fields are in the mapping, but not in the source."""
+    fields = dict(leaves(mapping))
+    absent = {
+        *not_in_source(mapping),
+        *(target for field in fields.values() for target in field.get("copy_to", ())),
+    }
+    for field, definition in fields.items():
+        kind = definition.get("type", "object")
+        if field not in absent and kind not in ("alias", "object") and not field.startswith(f"{ROOT}."):
+            yield field, kind
