@@ -1,4 +1,4 @@
-"""Works out, from what the user named, what is to be read, where it is written and which store goes with it."""
+"""From what the user named: what to read, where to write it, and which store goes with them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -13,8 +13,7 @@ from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
 from .connection import Engine
 from .destination import Destination
-from .hits import Hit, Pace, Pager
-from .horizon import Horizon
+from .hits import Hit, Pager
 from .in_place import InPlace
 from .into import Into
 from .spans import Span
@@ -26,7 +25,7 @@ _ASK = f"""Say where the fields should go:
   --into NAME  builds an enriched copy, and never writes to {{index}}
 Choose --into if anything writes to {{index}} with external versions (which cannot always be seen from here),
 or if an application sends queries that name no fields, since those would search the new fields too."""
-_GLANCE_SHARDS, _GLANCE_DOCUMENTS = 8, 25
+_GLANCE_SPANS, _GLANCE_DOCUMENTS = 8, 25
 
 
 @dataclass(frozen=True)
@@ -70,6 +69,13 @@ class Enrichment:
     def store(self) -> Store:
         return Store.at(self.engine, self.into or self.source)
 
+    def is_stored(self) -> bool:
+        """Whether its store holds a model for this very source and destination."""
+        with suppress(NotEnrichedError):
+            state = self.store.state()
+            return (state["source"], state["into"]) == (self.source, self.into)
+        return False
+
     def destination(self, progress: Progress = SILENT) -> Destination:
         """Raises `UnsafeError` if writing there could do harm."""
         if self.into is None:
@@ -81,12 +87,11 @@ class Enrichment:
         return replace(self, indices=resolve(self.engine, self.source))
 
 
-def glance(engine: Engine, horizons: Mapping[Shard, Horizon]) -> Iterator[tuple[Shard, Hit]]:
-    """The first few documents of the newest shards."""
-    for shard, horizon in list(horizons.items())[-_GLANCE_SHARDS:]:
-        few = replace(shard, window=min(shard.window, _GLANCE_DOCUMENTS))
-        pages = Pager(engine, pace=Pace()).pages(Span(few, -1, horizon.upto, (), 0, horizon.document_bytes))
-        yield from ((shard, hit) for hit in next(pages, ()))
+def glance(engine: Engine, spans: Sequence[Span]) -> Iterator[tuple[Shard, Hit]]:
+    """The first few documents of the last few spans."""
+    for span in spans[-_GLANCE_SPANS:]:
+        few = replace(span.shard, window=min(span.shard.window, _GLANCE_DOCUMENTS))
+        yield from ((span.shard, hit) for hit in next(Pager(engine).pages(replace(span, shard=few)), ()))
 
 
 def settle(

@@ -18,7 +18,7 @@ _LONGEST_INTERVAL = 5.0
 _IN_FLIGHT = 1_000
 _SECONDS = {"nanos": 1e-9, "micros": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
 _DENIED = {400, 403, 404, 405, 410}
-_STATS = [f"indices.*.shards.*.{key}" for key in ("routing", "seq_no", "docs", "store")]
+_STATS = "indices.*.shards.*.routing,indices.*.shards.*.seq_no"
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,6 @@ class Horizon:
     """Every change up to this one is durable and visible, so a checkpoint may move here."""
     hidden: int = 0
     """Changes after `upto` that wait for a refresh."""
-    document_bytes: int = 5_000
     nodes: tuple[str, ...] = ()
     """Those that hold a copy."""
 
@@ -66,7 +65,7 @@ class Lookout:
     def _statistics(self) -> Json:
         params = {"level": "shards", "filter_path": _STATS}
         try:
-            reply = self.engine.request("GET", path(self.name, "_stats", "docs,store"), params=params)
+            reply = self.engine.request("GET", path(self.name, "_stats", "docs"), params=params)
         except EngineError as error:
             if error.status not in _DENIED or error.kind == "index_not_found_exception":
                 raise
@@ -116,10 +115,8 @@ def _reported(copies: Sequence[Json]) -> Horizon | None:
     primary = next((copy for copy in copies if copy["routing"]["primary"] and "seq_no" in copy), None)
     if primary is None:
         return None
-    stored = primary["docs"]["count"] + primary["docs"]["deleted"]
     return Horizon(
         upto=primary["seq_no"]["max_seq_no"],
         safe=primary["seq_no"]["global_checkpoint"],
-        document_bytes=primary["store"]["size_in_bytes"] // stored if stored else Horizon.document_bytes,
         nodes=tuple(copy["routing"]["node"] for copy in copies),
     )

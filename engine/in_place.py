@@ -10,7 +10,8 @@ from .bulk import action, bulk
 from .connection import Engine, path
 from .destination import MALFORMED, Change, Row, check_sources, tally
 from .hits import Hit
-from .outcome import Outcome
+from .outcome import Outcome, Reasons
+from .scan import count
 from .sources import is_harmed
 from .target import Index, Shard, check_identity
 
@@ -113,6 +114,15 @@ class InPlace:
 def write_block(index: Index) -> str | None:
     """The setting that keeps updates out, if any does."""
     return next((name for name in _BLOCKS if index.settings.get(name) == "true"), None)
+
+
+def blocked_documents(engine: Engine, indices: Sequence[Index], *clauses: Json) -> Reasons:
+    """Those in the indices that take no updates, of the documents that match the clauses."""
+    blocked = Reasons()
+    for index in filter(write_block, indices):
+        if documents := count(engine, index.name, index.shards[0].query(*clauses)):
+            blocked.counts[f"{index.name} takes no updates ({write_block(index)} is set)"] = documents
+    return blocked
 
 
 def has_foreign_field(mapping: Json) -> bool:

@@ -41,6 +41,9 @@ class Lease:
         return self
 
     def __exit__(self, *failure: object) -> None:
+        self.release()
+
+    def release(self) -> None:
         self._ended.set()
         self._renewer.join()
         with suppress(EngineError):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from ..mappings import Json
 from .horizon import Horizon
 from .outcome import Outcome, Reasons
-from .spans import Span, counted, listed
+from .spans import Span, listed
 from .store import Store
 from .target import Shard
 
@@ -60,12 +60,9 @@ class Ledger:
         """The changes since the checkpoint, other than our own."""
         after, ahead = self[shard].done, self[shard].ahead
         ticks = ahead[: max(0, horizon.upto - after)]
-        unticked = [after + 1 + n for n, tick in enumerate(ticks) if not tick]
-        spans = listed(shard, unticked, horizon.document_bytes)
-        if (rest := after + len(ticks)) < horizon.upto:
-            span = Span(shard, rest, horizon.upto, document_bytes=horizon.document_bytes)
-            spans.append(counted(self.store.engine, span))
-        return spans
+        spans = listed(shard, [after + 1 + n for n, tick in enumerate(ticks) if not tick])
+        rest = after + len(ticks)
+        return [*spans, Span(shard, rest, horizon.upto)] if rest < horizon.upto else spans
 
     def take(self, shard: Shard, horizon: Horizon) -> list[Span]:
         """As `peek`, and moves the checkpoint past them."""
@@ -73,14 +70,14 @@ class Ledger:
         self[shard].move(horizon.safe)
         return spans
 
-    def take_skipped(self, shard: Shard, horizon: Horizon) -> list[Span]:
+    def take_skipped(self, shard: Shard) -> list[Span]:
         """Gives skipped documents another chance. Call it before `take`."""
         checkpoint = self[shard]
         skipped, checkpoint.skipped = checkpoint.skipped, Reasons()
         if len(skipped.seq_nos) < skipped.total:
             checkpoint.done = -1
         seq_nos = sorted(seq_no for seq_no in skipped.seq_nos if seq_no <= checkpoint.done)
-        return listed(shard, seq_nos, horizon.document_bytes)
+        return listed(shard, seq_nos)
 
     def record(self, span: Span, outcome: Outcome) -> None:
         checkpoint = self[span.shard]

@@ -13,17 +13,18 @@ from .destination import Change, reread
 from .disk import DiskGuard
 from .hits import Pager
 from .horizon import Lookout
-from .in_place import InPlace, write_block
+from .in_place import InPlace, blocked_documents, write_block
 from .indices import delete_index, own_indices
 from .lease import Lease
 from .outcome import Outcome, Reasons
 from .scan import count
-from .spans import Span, whole
+from .spans import Span, measured, whole
 from .store import Store
 from .target import Index, resolve, shards_of
 from .work import clear_work_indices
 
 _ROUNDS = 3
+_HAS_FIELDS = {"exists": {"field": FINGERPRINT}}
 
 
 @dataclass
@@ -74,19 +75,13 @@ class Removal:
         return removed
 
     def _clear(self, removed: Removed, progress: Progress) -> None:
-        for index in filter(write_block, self.marked):
-            if documents := count(
-                self.engine, index.name, index.shards[0].query({"exists": {"field": FINGERPRINT}})
-            ):
-                removed.skipped.counts[f"{index.name} takes no updates ({write_block(index)} is set)"] = (
-                    documents
-                )
+        removed.skipped = blocked_documents(self.engine, self.marked, _HAS_FIELDS)
         if not (indices := [index for index in self.marked if not write_block(index)]):
             return
         destination, outcome = InPlace(self.engine, self.index, indices), Outcome()
         lookout, disk = Lookout(self.engine, self.index), DiskGuard(self.engine, progress)
         horizons = lookout.look(indices)
-        spans = whole(self.engine, horizons)
+        spans = measured(self.engine, whole(horizons))
         disk.reserve(spans, horizons)
         progress.start("Removing", sum(span.documents for span in spans))
         for _ in range(_ROUNDS):
@@ -95,7 +90,7 @@ class Removal:
             before, horizons = horizons, lookout.look(indices)
             # A document that its owner updated meanwhile has moved past the spans that were read.
             moved = (Span(shard, before[shard].upto, now.upto) for shard, now in horizons.items())
-            if not (spans := [span for span in moved if self._has_fields(span)]):
+            if not (spans := measured(self.engine, filter(self._has_fields, moved))):
                 break
         removed.cleared = outcome.written
         removed.skipped.merge(outcome.skipped)
@@ -122,7 +117,7 @@ class Removal:
             disk.check()
 
     def _has_fields(self, span: Span) -> bool:
-        query = {"bool": {"filter": [span.query(), {"exists": {"field": FINGERPRINT}}]}}
+        query = {"bool": {"filter": [span.query(), _HAS_FIELDS]}}
         return count(self.engine, span.shard.index, query, preference=span.shard.preference) > 0
 
     def _indices(self) -> list[Index]:

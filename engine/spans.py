@@ -1,12 +1,12 @@
 """The unit of work: a range of one shard's sequence numbers."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ..mappings import Json
-from .connection import Engine
+from .connection import Engine, path
 from .horizon import Horizon
 from .scan import count
 from .target import Shard
@@ -16,6 +16,7 @@ _LEAST_BYTES, _MOST_BYTES = 1_000_000, 16_000_000
 # So many that the last one to finish leaves the other workers idle only briefly.
 _SPANS_PER_WORKER = 16
 _MOST_LISTED = 1_000
+_FEW, _MANY, _SAMPLE_BYTES = 3, 100, 500_000
 
 
 @dataclass(frozen=True)
@@ -41,26 +42,51 @@ class Span:
         return self.shard.query(*clauses)
 
 
-def listed(shard: Shard, seq_nos: Sequence[int], document_bytes: int) -> list[Span]:
+def listed(shard: Shard, seq_nos: Sequence[int]) -> list[Span]:
     """Spans of just these sequence numbers, which are in order."""
     runs = (tuple(seq_nos[n : n + _MOST_LISTED]) for n in range(0, len(seq_nos), _MOST_LISTED))
-    return [Span(shard, run[0] - 1, run[-1], run, len(run), document_bytes) for run in runs]
+    return [Span(shard, run[0] - 1, run[-1], run) for run in runs]
 
 
-def counted(engine: Engine, span: Span) -> Span:
-    documents = count(engine, span.shard.index, span.query(), preference=span.shard.preference)
-    return replace(span, documents=documents)
+def whole(horizons: Mapping[Shard, Horizon]) -> list[Span]:
+    return [Span(shard, -1, horizon.upto) for shard, horizon in horizons.items()]
 
 
-def whole(engine: Engine, horizons: Mapping[Shard, Horizon]) -> list[Span]:
-    """One counted span for each shard."""
-    return [
-        counted(engine, Span(shard, -1, to.upto, (), 0, to.document_bytes)) for shard, to in horizons.items()
-    ]
+def measured(engine: Engine, spans: Iterable[Span]) -> list[Span]:
+    """Those that hold documents, with their number and size. A shard's statistics lag too much to tell."""
+    counted = (
+        replace(
+            span, documents=count(engine, span.shard.index, span.query(), preference=span.shard.preference)
+        )
+        for span in spans
+    )
+    return [replace(span, document_bytes=_document_bytes(engine, span)) for span in counted if span.documents]
+
+
+def shuffled(query: Json) -> Json:
+    """Matches the same documents, in an order that is random but the same each time."""
+    order = {"random_score": {"seed": 0, "field": "_seq_no"}, "boost_mode": "replace"}
+    return {"function_score": {"query": query} | order}
+
+
+def _document_bytes(engine: Engine, span: Span) -> int:
+    """From a few documents, and from more if those are small."""
+
+    def mean(size: int) -> int:
+        size = min(size, span.documents, span.shard.window)
+        body = {"query": shuffled(span.query()), "size": size, "track_total_hits": False}
+        params = {"preference": span.shard.preference}
+        return (
+            len(engine.request_bytes("POST", path(span.shard.index, "_search"), body, params=params)) // size
+        )
+
+    rough = mean(_FEW)
+    more = min(_SAMPLE_BYTES // rough, _MANY)
+    return mean(more) if min(more, span.documents) > _FEW else rough
 
 
 def divided(engine: Engine, spans: Sequence[Span], workers: int) -> list[Span]:
-    """Counted spans, cut into pieces for so many workers and ordered to spread the load over the shards."""
+    """Measured spans, cut into pieces for so many workers and ordered to spread the load over the shards."""
     share = sum(span.size for span in spans) / (workers * _SPANS_PER_WORKER)
     size = min(max(share, _LEAST_BYTES), _MOST_BYTES)
     cut = [_cut(engine, span, min(math.ceil(span.size / size), span.documents)) for span in spans]
@@ -69,7 +95,7 @@ def divided(engine: Engine, spans: Sequence[Span], workers: int) -> list[Span]:
 
 
 def _cut(engine: Engine, span: Span, pieces: int) -> list[Span]:
-    if pieces <= 1 or span.only:
+    if pieces <= 1:
         return [span]
     # Updates and deletions leave gaps in the numbers, so equal ranges would not hold equal work.
     percents = [100 * n / pieces for n in range(1, pieces)]

@@ -13,7 +13,7 @@ from .horizon import Lookout
 from .ledger import Ledger
 from .outcome import Reasons
 from .scan import count, scan
-from .spans import Span
+from .spans import Span, measured
 from .store import Store
 from .target import resolve
 
@@ -54,7 +54,7 @@ def status(engine: Engine, index: str) -> Status:
         checkpoint = ledger[shard]
         skipped.merge(checkpoint.skipped)
         hidden += max(0, horizon.upto + horizon.hidden - max(horizon.upto, checkpoint.done))
-        spans += ledger.peek(shard, horizon)
+        spans += measured(engine, ledger.peek(shard, horizon))
     documents = count(engine, source)
     due = sum(span.documents for span in spans)
     stale = round(due * _stale_share(engine, destination, spans, settings))
@@ -78,7 +78,7 @@ def status(engine: Engine, index: str) -> Status:
 
 
 def _stale_share(engine: Engine, destination: str, spans: Iterable[Span], settings: Settings) -> float:
-    pages = (page for span in spans if span.documents for page in Pager(engine).pages(span))
+    pages = (page for span in spans for page in Pager(engine).pages(span))
     hits: list[Hit] = list(islice(chain.from_iterable(pages), _MOST_INSPECTED))
     if not hits:
         return 0

@@ -10,7 +10,7 @@ from ..engine.destination import check_sources
 from ..engine.enrichment import Enrichment
 from ..engine.hits import Pager, snapshots
 from ..engine.horizon import Lookout
-from ..engine.spans import divided, whole
+from ..engine.spans import divided, measured, whole
 from ..engine.target import resolve
 from ..engine.work import READING
 from ..errors import InputError
@@ -63,7 +63,7 @@ def open_corpus(
     check_sources(indices)
     horizons = Lookout(engine, index).look(indices)
     with Pool(workers) as pool, snapshots(engine, list(horizons)) as pinned:
-        spans = whole(engine, horizons)
-        pool.expect(sum(span.size for span in spans))
+        spans = measured(engine, whole(horizons))
+        pool.expect(spans)
         reader = Reader(Pager(engine, snapshots=pinned), settings)
         yield IndexCorpus(reader, pool, divided(engine, spans, len(pool)), (index, READING), progress)

@@ -1,16 +1,18 @@
 """Shows what documents would get, from a model fitted in memory to a sample. It writes nothing."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..engine.connection import Engine
 from ..engine.destination import check_sources
 from ..engine.enrichment import glance, settle
-from ..engine.horizon import Horizon, Lookout
+from ..engine.horizon import Lookout
 from ..engine.scan import count
+from ..engine.spans import Span, measured, shuffled, whole
 from ..engine.store import Store
-from ..engine.target import Shard, resolve
+from ..engine.target import resolve
 from ..errors import InputError
 from ..mappings import Json
 from ..mappings.document import Document
@@ -48,10 +50,10 @@ def preview(
     """
     indices = resolve(engine, index, progress)
     check_sources(indices)
-    horizons = Lookout(engine, index, refreshing=False).look(indices)
+    spans = measured(engine, whole(Lookout(engine, index, refreshing=False).look(indices)))
     store = Store(engine, index)
     stored = store.settings() if store.exists() else None
-    chosen = settle(index, indices, (hit for _, hit in glance(engine, horizons)), stored, settings, progress)
+    chosen = settle(index, indices, (hit for _, hit in glance(engine, spans)), stored, settings, progress)
     check(chosen)
     shown = _sample(engine, index, chosen, size, query)
     if not shown:
@@ -62,7 +64,7 @@ def preview(
         enricher = Enricher.load(engine, index)
         enricher.model = adjust(enricher.model, chosen)
     else:
-        sample = _sample(engine, index, chosen, _affordable(horizons))
+        sample = _sample(engine, index, chosen, _affordable(spans))
         sample = list({document.id: document for document in (*sample, *shown)}.values())
         if len(sample) < (documents := count(engine, index)):
             progress.note(
@@ -73,21 +75,19 @@ def preview(
     return Preview(shown, enricher.describe(shown), chosen)
 
 
-def _affordable(horizons: Mapping[Shard, Horizon]) -> int:
-    document_bytes = max(horizon.document_bytes for horizon in horizons.values() if horizon.upto >= 0)
-    windows = (shard.window for shard in horizons)
-    return min(_SAMPLE_DOCUMENTS, _SAMPLE_BYTES // document_bytes + 1, *windows)
+def _affordable(spans: Sequence[Span]) -> int:
+    share = _SAMPLE_BYTES / sum(span.size for span in spans)
+    documents = math.ceil(share * sum(span.documents for span in spans))
+    return min(_SAMPLE_DOCUMENTS, documents, *(span.shard.window for span in spans))
 
 
 def _sample(
     engine: Engine, index: str, settings: Settings, size: int, query: str | None = None
 ) -> list[Document]:
-    """The same random documents each time, while the index does not change."""
     read = [field for field in (settings.title_field, *settings.text_fields) if field]
     matching = {"query_string": {"query": query}} if query else {"match_all": {}}
-    shuffled = {"query": matching, "random_score": {"seed": 0, "field": "_seq_no"}, "boost_mode": "replace"}
     source = read + [field for field in (settings.label_field, settings.learn_from) if field]
-    body = {"query": {"function_score": shuffled}, "size": size, "_source": source, "track_total_hits": False}
+    body = {"query": shuffled(matching), "size": size, "_source": source, "track_total_hits": False}
     hits = (
         engine.search(index, body, filter_path="hits.hits._id,hits.hits._source")
         .get("hits", {})

@@ -1,20 +1,21 @@
 """The steps of one run of `enrich`, in order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 
 from ..engine.disk import DiskGuard
 from ..engine.enrichment import Enrichment, glance, settle
 from ..engine.hits import Pace, Pager, snapshots
-from ..engine.horizon import Horizon, Lookout
-from ..engine.in_place import write_block
+from ..engine.horizon import Lookout
+from ..engine.in_place import blocked_documents
 from ..engine.indices import delete_index
 from ..engine.lease import Lease
 from ..engine.ledger import Ledger
 from ..engine.outcome import Outcome, Reasons
 from ..engine.scan import count
-from ..engine.spans import Span, divided, whole
+from ..engine.spans import Span, divided, measured, whole
 from ..engine.target import Shard, check_identity, shards_of
 from ..engine.work import FITTING, clear_work_indices
 from ..errors import EngineError, InputError
@@ -44,51 +45,59 @@ class Run:
         self.rate = rate
         self.progress = progress
         self.destination = enrichment.destination(progress)
+        self.shards = shards_of(self.destination.indices)
         self.lookout = Lookout(self.engine, enrichment.source)
         self.horizons = self.lookout.look(enrichment.indices)
         self.disk = DiskGuard(self.engine, progress)
         self.lease = Lease(self.store, progress)
-        self.enricher: Enricher | None = None
-        self.fitted_spans: list[Span] | None = None
+        self._enricher: Enricher | None = None
+        self._analysed: list[Span] = []
 
     def perform(self, overrides: Mapping[str, Any], refit: bool) -> Summary:
-        everything = whole(self.engine, self.horizons)
         stored = self._stored_settings()
         if refit or stored is None:
-            self.pool.expect(sum(span.size for span in everything))
+            self.pool.expect(self._everything)
         settings = self._settle(stored, overrides)
-        if refit or stored is None:
-            self.disk.reserve(everything, self.horizons)
+        if must_fit := refit or stored is None or needs_fit(stored, settings):
+            self._check_fit()
         with self._leased():
             clear_work_indices(self.engine, self.destination.name)
-            if stored is None or refit or needs_fit(stored, settings):
-                previous = None if stored is None else self._load().model
-                self._switch(self._fit(everything, settings, previous), is_first=stored is None)
+            if must_fit:
+                self._switch(self._fit(settings, stored and self._load().model), is_first=stored is None)
             elif settings != stored:
                 self._switch(adjust(self._load().model, settings), is_first=False)
             return self._write()
 
+    @cached_property
+    def _everything(self) -> list[Span]:
+        return measured(self.engine, whole(self.horizons))
+
     def _stored_settings(self) -> Settings | None:
         """None also when the store is what an earlier index of the same name left behind."""
-        if not (self.destination.is_marked() and self.store.exists()):
-            return None
-        return self.store.settings() if self.store.state()["into"] == self.enrichment.into else None
+        is_current = self.destination.is_marked() and self.enrichment.is_stored()
+        return self.store.settings() if is_current else None
 
     def _settle(self, stored: Settings | None, overrides: Mapping[str, Any]) -> Settings:
         if stored and stored.changed(**overrides) == stored:
             return stored
-        glanced = list(glance(self.engine, self.horizons))
+        glanced = list(glance(self.engine, self._everything))
         for shard, hit in glanced:
             self.destination.row(shard, hit)
-        if stored is None and self.enrichment.into and self.store.exists():
+        if stored is None and self.enrichment.into and self.enrichment.is_stored():
             # The copy was deleted, and is being made again.
-            stored = self.store.settings() if self.store.state()["source"] == self.enrichment.source else None
-        hits = (hit for _, hit in glanced)
-        settings = settle(
-            self.enrichment.source, self.enrichment.indices, hits, stored, overrides, self.progress
-        )
+            stored = self.store.settings()
+        source, indices = self.enrichment.source, self.enrichment.indices
+        settings = settle(source, indices, (hit for _, hit in glanced), stored, overrides, self.progress)
         check(settings)
         return settings
+
+    def _check_fit(self) -> None:
+        if not self._everything:
+            raise InputError(
+                f"{self.enrichment.source} has no searchable documents. "
+                "Index some, or refresh it, then run this again."
+            )
+        self.disk.reserve(self._everything, self.horizons)
 
     @contextmanager
     def _leased(self) -> Iterator[None]:
@@ -99,76 +108,64 @@ class Run:
                 # A first run that fails leaves nothing behind.
                 with suppress(EngineError):
                     if self.lease.is_held() and not self.store.exists():
+                        self.lease.release()
                         delete_index(self.engine, self.store.name)
                 raise
 
-    def _fit(self, everything: list[Span], settings: Settings, previous: Model | None) -> Model:
-        if not any(span.documents for span in everything):
-            raise InputError(
-                f"{self.enrichment.source} has no searchable documents. Index some, or refresh it, then run this again."
-            )
-        self.pool.expect(sum(span.size for span in everything))
+    def _fit(self, settings: Settings, previous: Model | None) -> Model:
+        self.pool.expect(self._everything)
         with snapshots(self.engine, list(self.horizons)) as pinned:
-            self.fitted_spans = divided(self.engine, everything, len(self.pool))
+            self._analysed = divided(self.engine, self._everything, len(self.pool))
             pager = Pager(self.engine, self.destination.source, Pace(self._worker_rate), pinned)
             reader = Reader(pager, settings, self.destination)
             work = (self.destination.name, FITTING)
-            corpus = IndexCorpus(reader, self.pool, self.fitted_spans, work, self.progress, self._check)
+            corpus = IndexCorpus(reader, self.pool, self._analysed, work, self.progress, self._check)
             return fit(corpus, settings, previous, self.progress)
 
     def _switch(self, model: Model, *, is_first: bool) -> None:
+        parts = model.to_parts()
         self.lease.check()
         if is_first:
             self.store.begin(self.enrichment.source, self.enrichment.into)
-        parts = model.to_parts()
         self.destination.prepare()
         self.store.publish(model.settings, parts)
         version = self.store.version()
-        self.enricher = Enricher(parts | self.store.attachments(), version)
+        self._enricher = Enricher(parts | self.store.attachments(), version)
 
     def _write(self) -> Summary:
         ledger, outcome = Ledger(self.store), Outcome()
-        shards = shards_of(self.destination.indices)
-        spans = [span for shard in shards for span in ledger.take_skipped(shard, self.horizons[shard])]
-        seen: Mapping[Shard, Horizon] = {}
+        retries = [span for shard in self.shards for span in ledger.take_skipped(shard)]
+        moved = self.shards
         for _ in range(_ROUNDS):
-            spans += self._due(
-                ledger, [shard for shard in shards if _has_moved(seen.get(shard), self.horizons[shard])]
-            )
-            if not (spans := [span for span in spans if span.documents]):
+            if not (spans := self._due(ledger, moved, retries)):
                 break
             self._write_spans(spans, ledger, outcome)
             ledger.save()
-            spans, seen, self.horizons = [], self.horizons, self.lookout.look(self.enrichment.indices)
+            before, self.horizons = self.horizons, self.lookout.look(self.enrichment.indices)
+            moved, retries = [shard for shard in self.shards if self.horizons[shard] != before[shard]], []
         for index in self.destination.indices:
             check_identity(self.engine, index.name, index.uuid)
         ledger.save()
         return self._summary(ledger, outcome)
 
-    def _due(self, ledger: Ledger, shards: list[Shard]) -> list[Span]:
-        """After a fit, the spans are those that the workers have analysed already."""
-        spans, known = [], []
-        for shard in shards:
-            is_unread = ledger[shard].done < 0 and not ledger[shard].ahead
-            taken = ledger.take(shard, self.horizons[shard])
-            if self.fitted_spans and is_unread:
-                known.append(shard)
-            else:
-                spans += taken
-        self.pool.expect(sum(span.size for span in spans))
-        kept = [span for span in self.fitted_spans or () if span.shard in known]
-        return kept + divided(self.engine, spans, len(self.pool))
+    def _due(self, ledger: Ledger, shards: Sequence[Shard], retries: Sequence[Span]) -> list[Span]:
+        spans = [*retries, *(span for shard in shards for span in ledger.take(shard, self.horizons[shard]))]
+        # A shard that was just fitted on keeps its spans, which the workers have analysed already.
+        fitted = set(spans) & set(self._everything) if self._analysed else set()
+        others = measured(self.engine, (span for span in spans if span not in fitted))
+        self.pool.expect(others)
+        fitted_shards = {span.shard for span in fitted}
+        analysed = [span for span in self._analysed if span.shard in fitted_shards]
+        return analysed + divided(self.engine, others, len(self.pool))
 
     def _write_spans(self, spans: list[Span], ledger: Ledger, total: Outcome) -> None:
         self.disk.reserve(spans, self.horizons)
-        if self.enricher is None:
+        if self._enricher is None:
             self.destination.prepare()
-        if self.enricher is None or self.enricher.version != ledger.version:
-            self.enricher = self._load()
+        if self._enricher is None or self._enricher.version != ledger.version:
+            self._enricher = self._load()
         self.progress.start("Catching up" if total.read else "Writing", sum(span.documents for span in spans))
-        writer = Writer(
-            self.engine, self.destination, self.enricher, self._worker_rate, not self.fitted_spans
-        )
+        writer = Writer(self.engine, self.destination, self._enricher, self._worker_rate, not self._analysed)
         for span, outcome in self.pool.run(writer, spans):
             ledger.record(span, outcome)
             total.merge(outcome)
@@ -176,25 +173,22 @@ class Run:
             self._check()
 
     def _summary(self, ledger: Ledger, outcome: Outcome) -> Summary:
-        shards = shards_of(self.destination.indices)
         skipped = Reasons()
-        for shard in shards:
+        for shard in self.shards:
             skipped.merge(ledger[shard].skipped)
         deleted = self.destination.finish(skipped.total)
-        for index in self.enrichment.indices:
-            if index not in self.destination.indices:
-                documents = count(self.engine, index.name, index.shards[0].query())
-                skipped.counts[f"{index.name} takes no updates ({write_block(index)} is set)"] += documents
+        if self.enrichment.into is None:
+            skipped.merge(blocked_documents(self.engine, self.enrichment.indices))
         return Summary(
-            self.enrichment.source,
-            self.destination.name,
-            count(self.engine, self.enrichment.source, ignore_unavailable=True),
-            outcome.written,
-            self.fitted_spans is not None,
-            skipped,
-            outcome.empty,
-            deleted,
-            sum(ledger[shard].lag(self.horizons[shard]) for shard in shards),
+            index=self.enrichment.source,
+            destination=self.destination.name,
+            documents=count(self.engine, self.enrichment.source, ignore_unavailable=True),
+            written=outcome.written,
+            fitted=bool(self._analysed),
+            reasons=skipped,
+            empty=outcome.empty,
+            deleted=deleted,
+            pending=sum(ledger[shard].lag(self.horizons[shard]) for shard in self.shards),
         )
 
     def _load(self) -> Enricher:
@@ -208,7 +202,3 @@ class Run:
     @property
     def _worker_rate(self) -> float | None:
         return self.rate and self.rate / len(self.pool)
-
-
-def _has_moved(before: Horizon | None, now: Horizon) -> bool:
-    return before is None or (before.upto, before.safe) != (now.upto, now.safe)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
+from ...engine.spans import Span
 from ...errors import AboutnessError, InputError
 from .desk import Desk, DeskLost, Job, install, perform
 from .lanes import Lane, ProcessLane, dask_lanes
@@ -39,8 +40,9 @@ class Pool:
     def __len__(self) -> int:
         return len(self._lanes) or 1
 
-    def expect(self, size: int) -> None:
-        """Starts processes for so many bytes of documents: as many as were asked for, or as will pay."""
+    def expect(self, spans: Sequence[Span]) -> None:
+        """Starts processes for these measured spans: as many as were asked for, or as will pay."""
+        size = sum(span.size for span in spans)
         if self._lanes or not size or self._workers == 1:
             return
         processes = self._workers or size // _BYTES_PER_PROCESS
