@@ -28,12 +28,6 @@ class Classes:
     def labels(self) -> list[str]:
         return list(self._classes)
 
-    def terms(self, label: str | int, size: int = 10) -> list[str]:
-        """What speaks most for a class."""
-        return list(dict.fromkeys(term for _, term, weight in self._find(label)["weights"] if weight > 0))[
-            :size
-        ]
-
     def query(self, label: str | int) -> Json:
         """Matches the documents of a class, and scores the clearest highest. Every match scores at least 1.
 

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.cluster import KMeans
-from sklearn.metrics import silhouette_score
 
 from ...errors import InputError
 from ...mappings import Json
@@ -13,14 +14,17 @@ from ...mappings.document import Document
 from ..arrays import Array
 from ..text.language import Language
 from .clusters import Clusters
-from .latent import Latent, unit
+from .latent import Latent
 from .space import Linear, count_batches
+from .terms import Sparse
 
 MOST_CLUSTERS = 200
 
-_COUNTS_TRIED = 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30
+_COUNTS_TRIED = 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50
 _TRIAL_DOCUMENTS = 3000
-_NEARLY = 0.9
+_REFINEMENTS = 15
+_SHARPNESS = 2
+_SMOOTHING = 0.03
 _PHRASES = 10
 _PHRASES_IN_A_NAME = 3
 
@@ -32,14 +36,15 @@ def group(
     latent = Latent.fit(count_batches(documents, abouts, language), abouts, language)
     placed = np.flatnonzero(latent.places.any(axis=1))
     places = latent.places[placed]
-    distinct = len(np.unique(places.round(3), axis=0))
-    if distinct < (count or 2):
+    if (distinct := _distinct(places)) < (count or 2):
         raise InputError(
             f"{count or 2} clusters need as many documents with different text, and there are {distinct}. "
             "Ask for fewer, or add documents."
         )
-    centres = _centres(places, count or _choose_count(places[:_TRIAL_DOCUMENTS], distinct), tries=10)
-    nearest = (places @ centres.T).argmax(axis=1)
+    start = _k_means(places, count or _choose_count(places[:_TRIAL_DOCUMENTS]), tries=10).labels_
+    vectors = latent.vectors[placed]
+    weights = _refined(vectors, start)
+    nearest = (vectors @ Linear.of(latent.space, weights).weights).argmax(axis=1)
     sizes = Counter(nearest.tolist()).most_common()
     everywhere = _phrase_counts(abouts)
     summaries: list[Json] = []
@@ -47,25 +52,48 @@ def group(
         phrases = _telling(_phrase_counts([abouts[row] for row in placed[nearest == number]]), everywhere)
         name = _name(phrases, [summary["name"] for summary in summaries])
         summaries.append({"name": name, "share": round(size / len(documents), 4), "keyphrases": phrases})
-    # The nearest centre is the one with the largest product, so the axes and the centres fold into one table.
-    linear = Linear.of(latent.space, latent.axes @ centres[[number for number, _ in sizes]].T)
+    linear = Linear.of(latent.space, weights[:, [number for number, _ in sizes]])
     return Clusters([summary["name"] for summary in summaries], language, linear), summaries
 
 
-def _centres(places: Array, count: int, tries: int) -> Array:
-    return unit(KMeans(count, n_init=tries, random_state=0).fit(places).cluster_centers_)  # pyright: ignore[reportArgumentType]
+def _k_means(places: Array, count: int, tries: int) -> Any:
+    return KMeans(count, n_init=tries, random_state=0).fit(places)  # pyright: ignore[reportArgumentType]
 
 
-def _choose_count(places: Array, distinct: int) -> int:
-    """The fewest clusters that stand nearly as well apart as any number does."""
-    counts = [count for count in _COUNTS_TRIED if count**2 <= distinct]
-    if len(counts) < 2:
+def _refined(vectors: Sparse, start: Array) -> Array:
+    """Each word's weight in each cluster, by expectation maximisation for as long as no cluster is lost.
+
+    The latent space has only the broad themes. This lets rarer words move the borders.
+    """
+    count = start.max() + 1
+    weights = _word_weights(vectors, np.eye(count, dtype=np.float32)[start])
+    for _ in range(_REFINEMENTS):
+        better = _word_weights(vectors, softmax(_SHARPNESS * (vectors @ weights), axis=1))
+        if len(np.unique((vectors @ better).argmax(axis=1))) < count:
+            break
+        weights = better
+    return weights
+
+
+def _word_weights(vectors: Sparse, membership: Array) -> Array:
+    used = vectors.T @ membership + _SMOOTHING
+    likelihood = np.log(used / used.sum(axis=0))
+    return likelihood - likelihood.mean(axis=1, keepdims=True)
+
+
+def _choose_count(places: Array) -> int:
+    """The elbow: the count after which each further cluster brings less than the average one does."""
+    most = _distinct(places) // 3
+    counts = np.array([count for count in _COUNTS_TRIED if count <= most])
+    if len(counts) < 3:
         return 2
-    distances = (1 - places @ places.T).clip(0)
-    np.fill_diagonal(distances, 0)
-    groupings = ((places @ _centres(places, count, tries=3).T).argmax(axis=1) for count in counts)
-    apart = np.array([silhouette_score(distances, found, metric="precomputed") for found in groupings])
-    return counts[np.argmax(apart >= _NEARLY * apart.max())]
+    spread = np.array([_k_means(places, count, tries=3).inertia_ for count in counts])
+    average_gain = (spread[0] - spread[-1]) / (counts[-1] - counts[0])
+    return max(2, int(counts[np.argmin(spread + average_gain * counts)]))
+
+
+def _distinct(places: Array) -> int:
+    return len(np.unique(places.round(3), axis=0))
 
 
 def _phrase_counts(abouts: Sequence[Json]) -> Counter[str]:

@@ -1,7 +1,8 @@
-"""Latent semantic analysis: places documents so that those on one subject are close, whatever words they use."""
+"""Latent semantic analysis: documents on one subject come close together, whatever words they use."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
@@ -11,17 +12,16 @@ from ...mappings import Json
 from ..arrays import Array
 from ..text.language import Language
 from .space import Space
-from .terms import Terms, word_keys
+from .terms import Sparse, Terms, word_keys
 
 _MOST_WORDS = 30_000
-_DIMENSIONS = 100
+_DIMENSIONS = 60
 
 
 @dataclass(frozen=True)
 class Latent:
     space: Space
-    axes: Array
-    """A row for each word of the space, and a column for each dimension."""
+    vectors: Sparse
     places: Array
     """A row of length 1 for each document, or of zeros if it has no word of the space."""
 
@@ -35,9 +35,9 @@ class Latent:
             raise InputError("No document has a keyphrase. Check the text fields with `aboutness status`.")
         space = Space.fit(counted, _MOST_WORDS, only=word_keys(phrases, language))
         vectors = space.matrix(counted)
-        dimensions = min(_DIMENSIONS, max(2, len(abouts) // 10))
+        dimensions = min(_DIMENSIONS, max(2, isqrt(len(abouts))))
         axes = randomized_svd(vectors, dimensions, random_state=0)[2].T
-        return cls(space, axes, unit(vectors @ axes))
+        return cls(space, vectors, unit(vectors @ axes))
 
 
 def unit(rows: Array) -> Array:

@@ -21,6 +21,7 @@ from .terms import Sparse
 QUERY_TERMS = 400
 
 _CANDIDATES = 3000
+_LEADING = 4
 _COST = 0.2
 _LENIENCE = 0.15  # A query cannot fall back on the best class, so it takes in near misses.
 _REQUEST_DOCUMENTS = 250
@@ -81,6 +82,11 @@ def learn_queries(terms: Sequence[FieldTerm], present: Sparse, truth: Array) -> 
             "bias": round(bias + _LENIENCE, 3),
             "weights": [[*terms[c], weight] for weight, c in ranked if weight],
         }
+
+
+def leading_terms(query: Json) -> list[str]:
+    """The few terms that speak most for a class."""
+    return list(dict.fromkeys(term.lower() for _, term, weight in query["weights"] if weight > 0))[:_LEADING]
 
 
 def _largest(values: Array, most: int) -> Array:

@@ -11,7 +11,7 @@ from ...progress import SILENT, Progress
 from ..text.language import language
 from .examples import Example, Source
 from .learn import Learned, learn
-from .queries import indexed_terms, learn_queries, own_terms, presence
+from .queries import indexed_terms, leading_terms, learn_queries, own_terms, presence
 from .report import report
 from .seeds import Seeds, grow
 
@@ -23,16 +23,16 @@ def train(
     query: str | None = None,
     progress: Progress = SILENT,
 ) -> Json:
-    """Learns from the labelled documents that match a query string, and returns the report. Writes no document.
+    """Learns from the labelled documents that match a query string. Returns a report; writes no document.
 
     Without `label_field`, it repeats the last training, or else takes the enrichment's label field.
     """
     source = Source(engine, index, progress)
     label_field, query = source.choose_labels(label_field, query)
     examples = source.labelled(label_field, query)
-    learned = _learn_and_store(source, examples, source.describe(examples))
+    learned, queries = _learn(source, examples, source.describe(examples))
     found = report(learned, [example.document for example in examples])
-    return _stored(source, {"label_field": label_field, "query": query, **found})
+    return _store(source, learned, queries, {"label_field": label_field, "query": query, **found})
 
 
 def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: Progress = SILENT) -> Json:
@@ -46,33 +46,30 @@ def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: P
     grown = grow(classes, [e.document for e in examples], abouts, language(source.settings.language))
     rows = [row for row, labels in enumerate(grown) if labels is not None]
     examples = [examples[row].labelled(grown[row] or ()) for row in rows]
-    learned = _learn_and_store(source, examples, [abouts[row] for row in rows])
+    learned, queries = _learn(source, examples, [abouts[row] for row in rows])
     # Scores against labels of our own making would say nothing.
     sizes = zip(learned.classifier.labels, learned.truth.sum(axis=0).tolist(), strict=True)
     found = [{"label": label, "examples": size} for label, size in sizes]
-    return _stored(source, {"documents": len(examples), "classes": found, "disagreements": []})
+    return _store(source, learned, queries, {"documents": len(examples), "classes": found, "disagreements": []})
 
 
-def _stored(source: Source, outcome: Json) -> Json:
-    source.store.attach(TRAINING_REPORT, dumps(outcome))
-    return outcome
-
-
-def _learn_and_store(source: Source, examples: Sequence[Example], abouts: Sequence[Json]) -> Learned:
+def _learn(source: Source, examples: Sequence[Example], abouts: Sequence[Json]) -> tuple[Learned, dict[str, Json]]:
     indexed = indexed_terms(source.engine, examples, source.fields)
-    terms = (found + own_terms(about) for found, about in zip(indexed, abouts, strict=False))
+    terms = (found + own_terms(about) for found, about in zip(indexed, abouts, strict=True))
     # The engine analyses the examples while we learn.
     with ThreadPoolExecutor(1) as thread:
         fetching = thread.submit(presence, terms)
         learned = learn([e.document for e in examples], abouts, source.settings.language, source.progress)
         known, present = fetching.result()
-    source.progress.start("Turning the classes into queries", len(learned.classifier.labels))
-    queries = {}
-    for label, query in zip(
-        learned.classifier.labels, learn_queries(known, present, learned.truth), strict=True
-    ):
-        queries[label] = query
-        source.progress.advance()
+    source.progress.start("Turning the classes into queries")
+    queries = learn_queries(known, present, learned.truth)
+    return learned, dict(zip(learned.classifier.labels, queries, strict=True))
+
+
+def _store(source: Source, learned: Learned, queries: Mapping[str, Json], outcome: Json) -> Json:
+    for found in outcome["classes"]:
+        found["terms"] = leading_terms(queries[found["label"]])
     source.store.attach(CLASS_QUERIES, dumps(queries))
+    source.store.attach(TRAINING_REPORT, dumps(outcome))
     source.store.attach(CLASSIFIER, learned.classifier.to_bytes())
-    return learned
+    return outcome

@@ -1,0 +1,132 @@
+"""Labels, class queries and clusters, read back from a real index, beside scikit-learn on the same data."""
+
+import time
+import uuid
+from contextlib import contextmanager
+
+from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import f1_score, normalized_mutual_info_score
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.preprocessing import MultiLabelBinarizer
+from sklearn.svm import LinearSVC
+
+from aboutness.engine.connection import Engine
+from aboutness.engine.indices import delete_index
+from aboutness.engine.scan import refresh, scan
+from aboutness.ingest.classification.classify import classify
+from aboutness.ingest.classification.cluster import cluster
+from aboutness.ingest.classification.train import train
+from aboutness.ingest.enrich import enrich
+from aboutness.ingest.load import load_records
+from aboutness.engine.remove import remove
+from aboutness.plugin import Classes
+
+from .corpora import parser, print_markdown, records
+
+LABELLED = "reuters", "20newsgroups"
+CLUSTERED = "classic4", "20newsgroups"
+
+
+def timed(job, *arguments, **options):
+    start = time.perf_counter()
+    job(*arguments, **options)
+    return time.perf_counter() - start
+
+
+@contextmanager
+def enriched(engine, rows):
+    """A new index that holds the labels of the training split only, and the seconds that enriching took."""
+    index = f"benchmark-classes-{uuid.uuid4().hex[:8]}"
+    sources = (
+        {"id": row["id"], "title": row["title"], "text": row["text"]}
+        | ({"labels": row["labels"]} if row["split"] == "train" else {})
+        for row in rows
+    )
+    try:
+        load_records(engine, index, sources)
+        yield index, timed(enrich, engine, index, in_place=True, title_field="title", text_fields=("text",))
+        remove(engine, index)
+    finally:
+        delete_index(engine, index)
+
+
+def written(engine, index, field):
+    refresh(engine, index)
+    hits = scan(engine, index, source=[f"about.{field}"])
+    return {hit["_id"]: hit["_source"].get("about", {}).get(field) for hit in hits}
+
+
+def queried(engine, index):
+    classes, found = Classes(engine, index), {}
+    for label in classes.labels:
+        for hit in scan(engine, index, classes.query(label), source=False, page=5000):
+            found.setdefault(hit["_id"], []).append(label)
+    return found
+
+
+def texts(rows):
+    return [f"{row['title']}\n{row['text']}" for row in rows]
+
+
+def baseline_labels(training, test):
+    vectoriser, classes = TfidfVectorizer(stop_words="english"), MultiLabelBinarizer()
+    truth = classes.fit_transform(row["labels"] for row in training)
+    machine = OneVsRestClassifier(LinearSVC()).fit(vectoriser.fit_transform(texts(training)), truth)
+    scores = machine.decision_function(vectoriser.transform(texts(test)))
+    chosen = scores > 0 if truth.sum(axis=1).max() > 1 else scores == scores.max(axis=1, keepdims=True)
+    return {row["id"]: labels for row, labels in zip(test, classes.inverse_transform(chosen), strict=True)}
+
+
+def f1_scores(predicted, test):
+    classes = MultiLabelBinarizer()
+    truth = classes.fit_transform(row["labels"] for row in test)
+    chosen = classes.transform(predicted.get(row["id"]) or () for row in test)
+    return [100 * f1_score(truth, chosen, average=mean, zero_division=0) for mean in ("micro", "macro")]
+
+
+def measure_labels(engine, index, rows):
+    training, test = ([row for row in rows if row["split"] == split] for split in ("train", "test"))
+    seconds = timed(train, engine, index, "labels"), timed(classify, engine, index)
+    predictions = {
+        "scikit-learn TF-IDF and LinearSVC": baseline_labels(training, test),
+        "about.labels": written(engine, index, "labels"),
+        "class queries": queried(engine, index),
+    }
+    return [[method, *f1_scores(found, test)] for method, found in predictions.items()], seconds
+
+
+def measure_clusters(engine, index, rows):
+    truth = [row["labels"][0] for row in rows]
+    count = len(set(truth))
+    vectors = TfidfVectorizer(stop_words="english").fit_transform(texts(rows))
+    found = {"k-means on full TF-IDF, best of 10 starts": KMeans(count, n_init=10, random_state=0).fit_predict(vectors)}
+    for method, asked in (("about.cluster", count), ("about.cluster, number not given", None)):
+        cluster(engine, index, asked)
+        names = written(engine, index, "cluster")
+        found[method] = [names[row["id"]] or "" for row in rows]
+    return [[m, len(set(c) - {""}), 100 * normalized_mutual_info_score(truth, c)] for m, c in found.items()]
+
+
+def main():
+    arguments = parser(__doc__)
+    arguments.add_argument("--only", nargs="+", default=dict.fromkeys(LABELLED + CLUSTERED), help="corpora")
+    arguments.add_argument("--every", type=int, default=1, help="take one document in this many")
+    options = arguments.parse_args()
+    engine, labels, clusters, times = Engine(), [], [], []
+    for name in options.only:
+        rows = records(options.corpora, name)[:: options.every]
+        with enriched(engine, rows) as (index, enriching):
+            if name in LABELLED:
+                scores, seconds = measure_labels(engine, index, rows)
+                labels += [[name, *row] for row in scores]
+                times.append([name, enriching, *seconds])
+            if name in CLUSTERED:
+                clusters += [[name, *row] for row in measure_clusters(engine, index, rows)]
+    print_markdown(["corpus", "labels", "micro F1 (accuracy, for one label)", "macro F1"], labels)
+    print_markdown(["corpus", "method", "clusters", "NMI × 100"], clusters)
+    print_markdown(["corpus", "enrich, s", "train, s", "classify, s"], times)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+"""`aboutness cluster`."""
+
+import click
+
+from ..engine.connection import Engine
+from .connection import with_engine
+from .output import json_option, print_json, print_table, showing_progress
+
+
+@click.command("cluster")
+@click.argument("index")
+@click.option("--clusters", "-k", "count", type=int, help="How many; without it, a number is chosen.")
+@click.option("--workers", type=click.IntRange(1, 256), help="Processes to write with.")
+@json_option
+@with_engine
+def command(engine: Engine, index: str, count: int | None, workers: int | None, as_json: bool) -> None:
+    """Sort documents into groups named by their keyphrases, and write each one's to about.cluster."""
+    from ..ingest.classification.cluster import cluster
+
+    with showing_progress() as progress:
+        clusters, summary = cluster(engine, index, count, workers=workers, progress=progress)
+        progress.note(str(summary))
+    if as_json:
+        print_json(clusters)
+    else:
+        print_table(([round(100 * found["share"], 1), found["name"]] for found in clusters), ["%", "cluster"])
