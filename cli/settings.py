@@ -139,7 +139,7 @@ curation_options = _group(
         "--ceiling": {
             "type": click.FloatRange(0, 1, min_open=True),
             "metavar": "SHARE",
-            "help": "Drop phrases found in more than this share of the documents.  [default: 0.5]",
+            "help": "Drop phrases found in more than this share of the documents.  [default: 0.8]",
         },
     },
     _curation,
