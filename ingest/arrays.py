@@ -40,6 +40,13 @@ def find(table: Array, keys: Array) -> Array:
     return np.where(table[rows] == keys, rows, -1)
 
 
+def joined(left: Array, right: Array) -> tuple[Array, Array]:
+    """The rows of every pair with equal values. Values are small and non-negative, and `right` is sorted."""
+    bounds = np.searchsorted(right, np.arange(left.max(initial=0) + 2))
+    sizes = np.diff(bounds)[left]
+    return np.repeat(np.arange(len(left)), sizes), ranges(bounds[left], sizes)
+
+
 def stable_order(values: Array) -> Array:
     """A stable `argsort` of small, non-negative integers, by way of numpy's much faster plain sort."""
     bits = len(values).bit_length()

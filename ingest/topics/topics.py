@@ -1,42 +1,105 @@
 """The last step of a fit, which builds on the keyphrases that the model gives."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import orjson
 
-from ..arrays import lookup
-from ..corpus import Corpus
+from ..arrays import Array, find, lookup, run_starts, split
+from ..corpus import Corpus, sampled_documents
 from ..phrases.keyphrases import Keyphrases
+from ..phrases.labels import Labels, pick
+from ..text.analysis import Analysis
+from .growing import LEFT_OUT, LEVELS, grow
+from .pool import Pool
+from .sample import Sample
+from .subjects import Subjects
+from .tree import Tree
 
 if TYPE_CHECKING:
     from ..model import Model
 
+_SAMPLE_WORDS = 800_000
+_SAMPLE_DOCUMENTS = 12_000
+
 
 @dataclass(frozen=True)
 class Topics:
-    half_coherence: float = 10.0
+    tree: Tree
 
 
-NO_TOPICS = Topics()
+_NOTHING = np.zeros(0, np.int64)
+NO_TOPICS = Topics(Tree(_NOTHING, _NOTHING, [], _NOTHING))
 
 
 def fit_topics(model: "Model", corpus: Corpus, previous: "Model | None") -> Topics:
-    return NO_TOPICS
+    statistics = model.learned.statistics
+    share = min(_SAMPLE_WORDS / max(statistics.tokens, 1), _SAMPLE_DOCUMENTS / max(statistics.documents, 1))
+    samples = list(chain.from_iterable(corpus.gather(model.analyser, partial(_samples, model, share))))
+    if not samples:
+        return NO_TOPICS
+    return Topics(_tree(model, Sample.total(samples), min(share, 1)))
 
 
 def topic_fields(model: "Model", keyphrases: Keyphrases) -> dict[str, list[Any]]:
     """Fields by name, each with a value for every document of the batch."""
+    concepts, documents = model.concepts, len(keyphrases.candidates.analysis.documents)
+    document, concept = _concepts_of(keyphrases, concepts.keys)
+    paths = concepts.paths
     fits = lookup(model.learned.domain.coherence, keyphrases.candidates.row[keyphrases.rows]).clip(0)
-    documents = len(keyphrases.candidates.analysis.documents)
-    total = np.bincount(keyphrases.document, fits / (fits + model.learned.topics.half_coherence), documents)
+    total = np.bincount(keyphrases.document, fits / (fits + 10), documents)
     return {
+        "concepts": split(pick(concepts.labels, concept), document, documents),
+        "concept_paths": [
+            sorted({path for row in rows for path in paths[row]})
+            for rows in split(concept.tolist(), document, documents)
+        ],
         "coherence": (total / np.maximum(np.bincount(keyphrases.document, minlength=documents), 1))
         .round(2)
-        .tolist()
+        .tolist(),
     }
 
 
 def topic_parts(model: "Model") -> dict[str, bytes]:
     """What the search side reads of the model."""
-    return {}
+    return {"concepts": orjson.dumps(model.concepts.to_json())}
+
+
+def _samples(model: "Model", share: float, analyses: Iterable[Analysis]) -> list[Sample]:
+    return [Sample.of(model, model.keyphrases(one, sampled_documents(one, share))) for one in analyses]
+
+
+def _tree(model: "Model", sample: Sample, share: float) -> Tree:
+    pool = Pool.of(sample)
+    parents = grow(pool)
+    kept = np.flatnonzero(parents != LEFT_OUT)
+    spelled = Labels.of(
+        np.array([key for key, _ in sample.spellings]), [text for _, text in sample.spellings]
+    )
+    labels = model.learned.labels.over(spelled).over(model.curator.labels).at(pool.keys[kept])
+    documents = np.rint(_documents_under(pool, parents)[kept] / share).astype(np.int64)
+    return Tree(pool.keys[kept], find(kept, parents[kept]), labels, documents)
+
+
+def _documents_under(pool: Pool, parents: Array) -> Array:
+    document, term = pool.subjects
+    pairs = []
+    for _ in range(LEVELS):
+        pairs.append(term * pool.documents + document)
+        document, term = document[parents[term] >= 0], parents[term][parents[term] >= 0]
+    distinct = np.sort(np.concatenate(pairs))
+    return np.bincount(distinct[run_starts(distinct)] // max(pool.documents, 1), minlength=len(pool))
+
+
+def _concepts_of(keyphrases: Keyphrases, keys: Array) -> tuple[Array, Array]:
+    """Documents and their concepts, best first. The best that one mentions counts even if it is no subject."""
+    subjects, pairs = Subjects.of(keyphrases), keyphrases.candidates.pairs
+    concept = find(keys, pairs.occurrences.keys)[pairs.term]
+    rows = subjects.ranked[concept[subjects.ranked] >= 0]
+    kept = subjects.marked[rows]
+    kept[run_starts(pairs.document[rows])] = True
+    return pairs.document[rows[kept]], concept[rows[kept]]
