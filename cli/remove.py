@@ -44,7 +44,7 @@ def _question(removal: Removal) -> str:
 
 def _report(removed: Removed, removal: Removal) -> Iterator[str]:
     if removal.marked:
-        yield f"Cleared {removed.cleared:,} documents. The mapping of 'about' stays: an engine cannot drop one."
+        yield f"Cleared {removed.cleared:,} documents. The mapping stays: an engine cannot drop one."
     if removed.deleted_copy:
         yield f"Deleted the copy {removed.deleted_copy}."
     if removed.models:

@@ -36,7 +36,7 @@ def _group(options: Mapping[str, Json], convert: Callable[[Json, Json], Json]) -
             return function(settings=earlier | convert(given, earlier), **arguments)
 
         command: Command = gathered
-        for flag, spec in reversed(options.items()):
+        for flag, spec in reversed(list(options.items())):
             details = {key: value for key, value in spec.items() if key != "name"}
             command = click.option(flag, names[flag], **details)(command)
         return command

@@ -43,7 +43,7 @@ def _print_status(found: Status) -> None:
     print_reasons("skipped", found.reasons)
     if found.drift is not None:
         click.echo(
-            f"Drift: {found.drift:.0%} of the words in {found.drift_documents:,} new texts are new to the model."
+            f"Drift: {found.drift:.0%} of the words in {found.drift_documents:,} new texts are unknown."
         )
     if found.drift is not None and found.drift > _HIGH_DRIFT:
         click.echo(printable(f"To learn them, run `aboutness enrich {found.destination} --refit`."))

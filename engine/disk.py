@@ -57,9 +57,9 @@ class DiskGuard:
             name, floor = self._floors.setdefault(id, self._next_watermark(free, total))
             if free - needs[id] - _MARGIN < floor:
                 raise UnsafeError(
-                    f"Stopping short of the {name} disk watermark: node {node['name']} has {_size(free)} free, "
-                    f"must keep {_size(floor)}, and this needs about {_size(needs[id] + _MARGIN)}. "
-                    "Free some disk, then run this again."
+                    f"Stopping short of the {name} disk watermark: node {node['name']} has "
+                    f"{_size(free)} free, must keep {_size(floor)}, and this needs about "
+                    f"{_size(needs[id] + _MARGIN)}. Free some disk, then run this again."
                 )
 
     def _read_nodes(self) -> Json:

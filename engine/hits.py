@@ -107,8 +107,11 @@ class Pager:
     def get(self, index: str, keys: Iterable[tuple[str, str | None]]) -> list[Hit]:
         """The newest versions of those documents, given by id and routing, that exist."""
         docs = [{"_id": id} | ({"routing": routing} if routing else {}) for id, routing in keys]
-        body = {"docs": [doc | {"_source": self.source} for doc in docs]}
-        return _parse(self.engine.request_bytes("POST", path(index, "_mget"), body), index) if docs else []
+        return (
+            _parse(self.engine.request_bytes("POST", path(index, "_mget"), {"docs": docs}), index)
+            if docs
+            else []
+        )
 
     def _page(self, span: Span, size: int) -> list[Hit]:
         body = {

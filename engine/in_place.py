@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..errors import EngineError, UnsafeError
 from ..mappings import ROOT, Json
-from ..mappings.fields import indexed_as_text, is_ours
+from ..mappings.fields import OUR_FIELDS, indexed_as_text, is_ours
 from ..mappings.marker import enriched_as, marked, marker
 from .bulk import action, bulk
 from .connection import Engine, path
@@ -48,7 +48,9 @@ class InPlace:
 
     def prepare(self) -> None:
         for index in self.indices:
-            if self.name not in enriched_as([index.mapping]) or "copy_of" in marker(index.mapping):
+            mapped = index.mapping.get("properties", {}).get(ROOT, {}).get("properties", {})
+            is_named = self.name in enriched_as([index.mapping]) and "copy_of" not in marker(index.mapping)
+            if not (is_named and mapped.keys() >= OUR_FIELDS):
                 self._mark(index)
         self._unmarked = set()
 

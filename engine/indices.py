@@ -6,7 +6,7 @@ from .connection import Engine, path
 
 
 def mappings_of(engine: Engine, index: str, key: str, **params: object) -> dict[str, Json]:
-    """The mapping of each concrete index behind a name, cut down to one dotted key. May leave out empty ones."""
+    """The mapping of each concrete index behind a name that has this dotted key, cut down to it."""
     params = {"filter_path": f"*.mappings.{key}", **params}
     reply = engine.request("GET", path(index, "_mapping"), params=params)
     return {name: entry["mappings"] for name, entry in reply.items()}

@@ -48,10 +48,8 @@ class Into:
         self._uuid = self._existing()
         self._foreign = {index.name for index in indices if has_foreign_field(index.mapping)}
         for index in indices:
-            if missing := not_in_source(index.mapping):
-                progress.note(
-                    f"The copy will lack what the _source of {index.name} lacks: {', '.join(missing)}."
-                )
+            if missing := ", ".join(not_in_source(index.mapping)):
+                progress.note(f"The copy will lack what the _source of {index.name} lacks: {missing}.")
             if index.name in self._foreign:
                 progress.note(
                     f"{index.name} has an '{ROOT}' field of its own. The copy has it as '{THEIRS}'."
@@ -83,14 +81,14 @@ class Into:
         self._check_collisions(rows)
         check_identity(self.engine, shard.index, shard.uuid)
         check_identity(self.engine, self.name, self._uuid or "")
-        found = reread(Pager(self.engine, self.source), Shard(self.name, "", 0), rows)
+        found = reread(Pager(self.engine), Shard(self.name, "", 0), rows)
         copies = {hit.id: hit for hit in found}
         due: list[tuple[Change, Json | None]] = []
         actions = []
         for change in changes:
             row, copy = change.row, copies.get(change.row.id)
             line = b"" if row.refusal else with_about(row.raw, change.about)
-            if not line or (copy and copy.raw == line):
+            if not line or (copy and (copy.raw, copy.routing) == (line, row.routing)):
                 tally(outcome, change, None, None, row.seq_no)
             else:
                 due.append((change, (copy.source or {}).get(ROOT) if copy else None))
@@ -102,9 +100,10 @@ class Into:
         return []
 
     def finish(self, skipped: int) -> int:
-        """Deletions leave no trace in the source, but they leave the copy with another count, unless it lacks some."""
+        """A deletion leaves no trace in the source. Unless the copy lacks documents, the counts tell."""
         refresh(self.engine, self.name)
-        if not skipped and count(self.engine, self.name) == count(self.engine, self.original):
+        originals = count(self.engine, self.original, ignore_unavailable=True)
+        if not skipped and count(self.engine, self.name) == originals:
             return 0
         deleted = 0
         hits = scan(self.engine, self.name, source=False, page=_IDS_AT_ONCE)
@@ -160,19 +159,25 @@ class Into:
             for name, value in settings.items()
             if name.removeprefix("index.").startswith(_SETTINGS)
         }
+        # The copy stores each source whole, so that it can be compared with the original.
+        kept.pop("index.mapping.source.mode", None)
+        if self.source is not True:
+            kept["index.mapping.exclude_source_vectors"] = False
         limit = "index.mapping.total_fields.limit"
         return kept | ({limit: int(kept[limit]) + 50} if limit in kept else {})
 
     def _check_collisions(self, rows: Sequence[Row]) -> None:
-        """One index can hold an id twice, on two shards, and so can its copy. Several indices cannot be merged so."""
+        """A copy of one index has its shards, and so room for an id that two of them hold."""
         query = _ids((row.id, row.routing) for row in rows)
-        if len(self.indices) == 1 or count(self.engine, self.original, query) <= len(rows):
+        if len(self.indices) == 1 or count(self.engine, self.original, query, ignore_unavailable=True) <= len(
+            rows
+        ):
             return
         homes: dict[str, str] = {}
         for hit in self._find(self.original, query):
             if homes.setdefault(hit["_id"], hit["_index"]) != hit["_index"]:
                 raise UnsafeError(
-                    f"The id '{hit['_id']}' is in both {homes[hit['_id']]} and {hit['_index']}, and the two would "
+                    f"The id '{hit['_id']}' is in both {homes[hit['_id']]} and {hit['_index']}, and would "
                     f"collide in {self.name}. Make a copy of each index, or use --in-place."
                 )
 
@@ -185,7 +190,8 @@ class Into:
         return keys
 
     def _find(self, index: str, query: Json, preference: str | None = None) -> Iterator[Json]:
-        return scan(self.engine, index, query, source=False, page=_IDS_AT_ONCE, preference=preference)
+        params = {"preference": preference, "ignore_unavailable": True}
+        return scan(self.engine, index, query, source=False, page=_IDS_AT_ONCE, **params)
 
 
 def _ids(keys: Iterable[_Key]) -> Json:

@@ -1,5 +1,6 @@
 """How far each shard has been enriched with the current model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..mappings import Json
@@ -17,15 +18,18 @@ class Checkpoint:
     skipped: Reasons = field(default_factory=Reasons)
     ahead: bytearray = field(default_factory=bytearray)
     """One byte for each number after `done`: 1 if it needs no reading, as our own writes do not."""
+    taken: int = -1
+    """The last number that was handed out. Those after `done` will be again: more may turn up among them."""
 
     def tick(self, seq_no: int) -> None:
         if (place := seq_no - self.done - 1) >= 0:
             self.ahead.extend(bytes(max(0, place + 1 - len(self.ahead))))
             self.ahead[place] = 1
 
-    def lag(self, horizon: Horizon) -> int:
-        """How many changes, other than our own, have not been read."""
-        return max(0, horizon.upto + horizon.hidden - self.done - self.ahead.count(1))
+    def unread(self, horizon: Horizon) -> int:
+        """How many changes, other than our own, have not been handed out."""
+        first = max(self.done, self.taken)
+        return max(0, horizon.upto + horizon.hidden - first - self.ahead.count(1, first - self.done))
 
     def move(self, safe: int) -> None:
         """To `safe`, and on over every ticked number that follows."""
@@ -67,6 +71,7 @@ class Ledger:
     def take(self, shard: Shard, horizon: Horizon) -> list[Span]:
         """As `peek`, and moves the checkpoint past them."""
         spans = self.peek(shard, horizon)
+        self[shard].taken = horizon.upto
         self[shard].move(horizon.safe)
         return spans
 
@@ -87,12 +92,13 @@ class Ledger:
         checkpoint.move(checkpoint.done)
         self._unsaved.merge(outcome)
 
-    def save(self) -> None:
-        """Does nothing if the model has changed meanwhile."""
-        self.store.update(self._enter)
+    def save(self, shards: Iterable[Shard] | None = None) -> None:
+        """Does nothing if the model has changed meanwhile. Given all the shards, it forgets any others."""
+        keys = None if shards is None else {shard.key for shard in shards}
+        self.store.update(lambda state: self._enter(state, keys))
         self._unsaved = Outcome()
 
-    def _enter(self, state: Json) -> None:
+    def _enter(self, state: Json, keys: set[str] | None) -> None:
         if state["version"] != self.version:
             return
         shards = state["progress"].setdefault("shards", {})
@@ -100,6 +106,8 @@ class Ledger:
             if checkpoint.done >= shards.get(key, {}).get("done", -1):
                 skipped = checkpoint.skipped
                 shards[key] = {"done": checkpoint.done, "skipped": skipped.report(), "retry": skipped.seq_nos}
+        for key in set() if keys is None else shards.keys() - keys:
+            del shards[key]
         drift = state["progress"].setdefault("drift", {"documents": 0, "novelty": 0.0})
         drift["documents"] += self._unsaved.new_texts
         drift["novelty"] += self._unsaved.novelty

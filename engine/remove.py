@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..errors import EngineError, InputError, NotEnrichedError
 from ..mappings import FINGERPRINT, ROOT
@@ -131,13 +131,13 @@ class Removal:
 
     def _covers(self, name: str, indices: Sequence[Index]) -> bool:
         """Whether every document that was enriched under that name is among these."""
-        whole_shards = {shard.key for shard in shards_of(indices) if shard.filter is None}
+        shards = set(shards_of(indices))
         with suppress(EngineError, InputError):
             theirs = shards_of(resolve(self.engine, name))
-            return all(shard.key in whole_shards or shard in shards_of(indices) for shard in theirs)
-        return bool(whole_shards)
+            return all(shard in shards or replace(shard, filter=None) in shards for shard in theirs)
+        return True
 
 
 def remove(engine: Engine, index: str, progress: Progress = SILENT) -> Removed:
-    """Sets `about` to null, and deletes the models and work indices. A copy is deleted only if it is named."""
+    """Sets `about` to null, and deletes the models and work indices. A copy goes only if it is named."""
     return Removal(engine, index).perform(progress)

@@ -1,4 +1,4 @@
-"""A document's source as the bytes its owner wrote, and what the engine's rewriting would do to its numbers."""
+"""A document's source as its owner wrote it, and what the engine's rewriting would do to its numbers."""
 
 import json
 import re

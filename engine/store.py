@@ -191,7 +191,8 @@ class Store:
 
     def _not_enriched(self) -> NotEnrichedError:
         return NotEnrichedError(
-            f"{self.index} is not enriched. Run `aboutness enrich {self.index}` with --in-place or --into NAME."
+            f"{self.index} is not enriched. "
+            f"Run `aboutness enrich {self.index}` with --in-place or --into NAME."
         )
 
 

@@ -1,12 +1,13 @@
 """The concrete indices and shards behind the name that a user gives."""
 
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..errors import InputError, UnsafeError
 from ..mappings import Json
 from ..progress import SILENT, Progress
-from .connection import Engine, path
+from .connection import Engine, dumps, path
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,8 @@ class Shard:
 
     @property
     def key(self) -> str:
-        return f"{self.uuid}/{self.number}"
+        """It changes with the alias's filter, since that changes which documents are due."""
+        return f"{self.uuid}/{self.number}" + (f"/{zlib.crc32(dumps(self.filter)):x}" if self.filter else "")
 
     @property
     def preference(self) -> str:

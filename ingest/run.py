@@ -145,7 +145,7 @@ class Run:
             moved, retries = [shard for shard in self.shards if self.horizons[shard] != before[shard]], []
         for index in self.destination.indices:
             check_identity(self.engine, index.name, index.uuid)
-        ledger.save()
+        ledger.save(self.shards)
         return self._summary(ledger, outcome)
 
     def _due(self, ledger: Ledger, shards: Sequence[Shard], retries: Sequence[Span]) -> list[Span]:
@@ -188,7 +188,7 @@ class Run:
             reasons=skipped,
             empty=outcome.empty,
             deleted=deleted,
-            pending=sum(ledger[shard].lag(self.horizons[shard]) for shard in self.shards),
+            pending=sum(ledger[shard].unread(self.horizons[shard]) for shard in self.shards),
         )
 
     def _load(self) -> Enricher:

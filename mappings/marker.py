@@ -22,7 +22,7 @@ def enriched_as(mappings: Iterable[Json]) -> list[str]:
 
 
 def marked(mapping: Json, name: str, **entries: str) -> Json:
-    """What to add to a mapping before the first write. `_meta` is replaced whole, so it has the owner's too."""
+    """What to add to a mapping before the first write. `_meta` is replaced whole, so it has the owner's."""
     names = list(dict.fromkeys([*enriched_as([mapping]), name]))
     ours = {"format": FORMAT, "names": names, **entries}
     return template("about") | {"_meta": mapping.get("_meta", {}) | {KEY: ours}}

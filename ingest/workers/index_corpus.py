@@ -51,13 +51,15 @@ class IndexCorpus:
 
     def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, Counts]:
         parts = math.ceil(sum(span.size for span in self.spans) / _BYTES_PER_PART) or 1
+        empty = dict(tally(analyser.analyse([])))
+        if not self.spans:
+            return empty
+        columns = {table: tuple(counts.columns) for table, counts in empty.items()}
         name = new_work_index(*self.work_for)
-        work = WorkIndex(self.reader.pager.engine, name, parts)
+        work = WorkIndex(self.reader.pager.engine, name, parts, columns)
         try:
             work.create()
             deliveries = self._deliveries(_Counter(self.reader, analyser, tally, work))
-            if not deliveries:
-                return dict(tally(analyser.analyse([])))
             work.open(deliveries)
             return self._totals(work, deliveries, least)
         finally:
@@ -93,7 +95,7 @@ class IndexCorpus:
     def _totals(
         self, work: WorkIndex, deliveries: list[Delivery], least: Mapping[str, int]
     ) -> dict[str, Counts]:
-        totals = {table: _Total(least.get(table, 1)) for table in deliveries[0].columns}
+        totals = {table: _Total(least.get(table, 1)) for table in work.columns}
         tasks = [(table, part, total.least) for table, total in totals.items() for part in range(work.parts)]
         self.progress.start("Pulling statistics", len(tasks))
         for (table, *_), counts in self.pool.run(lambda _, task: work.total(deliveries, *task), tasks):

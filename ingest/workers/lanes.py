@@ -3,7 +3,7 @@
 import os
 import uuid
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any, Protocol
 
 from ...errors import InputError
@@ -21,10 +21,11 @@ _ENVIRONMENT = {
 
 class Lane(Protocol):
     def call(self, function: Callable[[str, Any], Any], argument: object) -> Any:
-        """Calls it on the worker with the name of this lane's desk. After `DeskLost`, there is a new worker."""
+        """Calls it on the worker, with the name of this lane's desk. `DeskLost` brings a new worker."""
         ...
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Stops its work, as far as it can."""
 
 
 class ProcessLane:
@@ -77,7 +78,6 @@ class DaskLane:
     def close(self) -> None:
         with suppress(Exception):
             self._client.run(desk.clear, self._desk)
-            self._client.close()
 
     def _submit(self, function: Callable[[str, Any], Any], argument: object) -> Any:
         # Wrapped, or Dask would search the argument for tasks of its own.
@@ -86,7 +86,7 @@ class DaskLane:
         return self._client.submit(lambda: function(name, argument), **options)
 
 
-def dask_lanes(scheduler: str, most: int | None) -> list[Lane]:
+def dask_lanes(scheduler: str, most: int | None, resources: ExitStack) -> list[Lane]:
     """One for each worker process of the cluster."""
     try:
         from distributed import Client
@@ -103,4 +103,5 @@ def dask_lanes(scheduler: str, most: int | None) -> list[Lane]:
     except TimeoutError:
         client.close()
         raise InputError(f"{scheduler} has no workers. Start some with `dask worker {scheduler}`.") from None
+    resources.callback(client.close)
     return [DaskLane(client, worker) for worker in list(client.nthreads())[:most]]

@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import ExitStack
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
@@ -25,7 +26,8 @@ class Pool:
         if workers is not None and workers < 1:
             raise InputError("--workers must be 1 or more.")
         self._workers = workers
-        self._lanes: list[Lane] = dask_lanes(scheduler, workers) if scheduler else []
+        self._resources = ExitStack()
+        self._lanes: list[Lane] = dask_lanes(scheduler, workers, self._resources) if scheduler else []
         self._desk = Desk()
         self._homes: dict[Hashable, Lane] = {}
 
@@ -34,8 +36,7 @@ class Pool:
 
     def __exit__(self, *failure: object) -> None:
         self._desk.close()
-        for lane in self._lanes:
-            lane.close()
+        self._stop()
 
     def __len__(self) -> int:
         return len(self._lanes) or 1
@@ -75,7 +76,18 @@ class Pool:
             for task in (*tasks, None) if closing else tasks:
                 yield task, job(self._desk, task)
         elif tasks:
-            yield from _Pass(job, self._lanes, self._homes, tasks, closing).results()
+            try:
+                yield from _Pass(job, self._lanes, self._homes, tasks, closing).results()
+            except BaseException:
+                # No worker may go on writing while its caller cleans up.
+                self._stop()
+                raise
+
+    def _stop(self) -> None:
+        while self._lanes:
+            self._lanes.pop().close()
+        self._homes = {}
+        self._resources.close()
 
 
 class _Pass:

@@ -32,8 +32,6 @@ class Delivery:
     id: str
     documents: int
     """The sum of its `_doc_count`s."""
-    columns: Mapping[str, tuple[str, ...]]
-    """Those of each table."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +39,15 @@ class WorkIndex:
     engine: Engine
     name: str
     parts: int
+    columns: Mapping[str, tuple[str, ...]]
+    """Those of each table."""
 
     def create(self) -> None:
         body = template("work")
         body["settings"]["number_of_shards"] = min(1 + self.parts // _PARTS_PER_SHARD, 16)
+        fields = body["mappings"]["properties"]
+        column = fields.pop("column")
+        fields |= {f"column{n}": column for n in range(max(map(len, self.columns.values())))}
         create_index(self.engine, self.name, body)
 
     def deliver(self, tables: Mapping[str, Counts]) -> Delivery:
@@ -56,8 +59,7 @@ class WorkIndex:
             for n, document in enumerate(documents)
         )
         bulk_all(self.engine, self.name, actions)
-        columns = {name: tuple(table.columns) for name, table in tables.items()}
-        return Delivery(id, sum(document["_doc_count"] for document in documents), columns)
+        return Delivery(id, sum(document["_doc_count"] for document in documents))
 
     def open(self, deliveries: Sequence[Delivery]) -> None:
         """Makes them searchable, and checks that nothing is missing: this index has no replica."""
@@ -71,18 +73,16 @@ class WorkIndex:
 
     def total(self, deliveries: Sequence[Delivery], table: str, part: int, least: int) -> Counts:
         """The exact sums of one part of a table, for its keys in at least `least` documents."""
-        summed = [column for column in deliveries[0].columns[table] if column != DOCUMENTS]
+        summed = {str(n): column for n, column in enumerate(self.columns[table]) if column != DOCUMENTS}
         query = {
             "bool": {"filter": [_only(deliveries), {"term": {"table": table}}, {"term": {"part": part}}]}
         }
-        sums = {str(n): {"sum": {"field": f"columns.{column}"}} for n, column in enumerate(summed)}
+        sums = {n: {"sum": {"field": f"column{n}"}} for n in summed}
         buckets = self._all_buckets(query, sums, str(part), least)
-        columns = {column: [bucket[str(n)]["value"] for bucket in buckets] for n, column in enumerate(summed)}
+        columns = {column: [bucket[n]["value"] for bucket in buckets] for n, column in summed.items()}
         columns[DOCUMENTS] = [bucket["doc_count"] for bucket in buckets]
         keys = np.array([bucket["key"] for bucket in buckets], np.int64)
-        return Counts(
-            keys, {name: np.array(columns[name], np.int64) for name in deliveries[0].columns[table]}
-        )
+        return Counts(keys, {name: np.array(columns[name], np.int64) for name in self.columns[table]})
 
     def _all_buckets(self, query: Json, sums: Json, routing: str, least: int) -> list[Json]:
         """A part lies on one shard, so its counts are exact unless the reply is full. Then it is split."""
@@ -112,22 +112,18 @@ class WorkIndex:
         return reply["aggregations"]["all"]["buckets"]
 
     def _documents(self, name: str, table: Counts) -> Iterator[Json]:
-        columns = [table.keys % self.parts, *table.columns.values()]
+        columns = [table.keys % self.parts, *(table[column] for column in self.columns[name])]
         order = np.lexsort(columns)
         columns, keys = [column[order] for column in columns], table.keys[order].astype(np.int64)
         changes = (run_starts(column) for column in columns)
         starts = np.unique(np.concatenate([*changes, np.arange(0, len(keys), _KEYS_PER_DOCUMENT)]))
         rows = np.column_stack([column[starts].astype(np.int64) for column in columns]).tolist()
+        fields = [
+            "_doc_count" if each == DOCUMENTS else f"column{n}" for n, each in enumerate(self.columns[name])
+        ]
         for (part, *values), (start, end) in zip(rows, pairwise([*starts.tolist(), len(keys)]), strict=True):
-            row = dict(zip(table.columns, values, strict=True))
-            weight = row.pop(DOCUMENTS)
-            yield {
-                "table": name,
-                "part": str(part),
-                "keys": keys[start:end],
-                "_doc_count": weight,
-                "columns": row,
-            }
+            counts = {field: value for field, value in zip(fields, values, strict=True) if value}
+            yield {"table": name, "part": str(part), "keys": keys[start:end], **counts}
 
 
 def _only(deliveries: Sequence[Delivery]) -> Json:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ...engine.connection import Engine
-from ...engine.destination import Change, Destination, reread
+from ...engine.destination import Change, Destination, Row, reread
 from ...engine.hits import Pace, Pager
 from ...engine.outcome import Outcome
 from ...engine.spans import Span
@@ -42,24 +42,24 @@ class Writer:
         model, outcome = self.enricher.model, Outcome()
         reader = Reader(self._pager, model.settings, self.destination)
         batches = reader.batches(span, model.analyser, desk or Desk(), keep=False)
-        for changes in one_ahead(self._changes(batches, outcome)):
-            outcome.read += len(changes)
-            for start in range(0, len(changes), self._pace.step):
-                self._write(reader, span.shard, changes[start : start + self._pace.step], outcome)
+        conflicts = self._write(span.shard, one_ahead(self._changes(batches, outcome)), outcome)
+        # A get ignores an alias's filter. What is left here has a new sequence number, so it is due again.
+        for _ in range(0 if span.shard.filter else _REREADS):
+            if conflicts:
+                batches = reader.analysed(
+                    span.shard, reread(self._pager, span.shard, conflicts), model.analyser
+                )
+                conflicts = self._write(span.shard, self._changes(batches, Outcome()), outcome)
         return outcome
 
-    def _write(self, reader: Reader, shard: Shard, changes: list[Change], outcome: Outcome) -> None:
-        self._pace.wait(len(changes))
-        conflicts = self.destination.write(shard, changes, outcome)
-        # A get ignores an alias's filter. What is left here has a new sequence number, so it is due again.
-        for _ in range(0 if shard.filter else _REREADS):
-            if not conflicts:
-                return
-            batches = reader.analysed(
-                shard, reread(self._pager, shard, conflicts), self.enricher.model.analyser
-            )
-            changes = [change for part in self._changes(batches, Outcome()) for change in part]
-            conflicts = self.destination.write(shard, changes, outcome)
+    def _write(self, shard: Shard, batches: Iterable[list[Change]], outcome: Outcome) -> list[Row]:
+        conflicts = []
+        for changes in batches:
+            for start in range(0, len(changes), self._pace.step):
+                step = changes[start : start + self._pace.step]
+                self._pace.wait(len(step))
+                conflicts += self.destination.write(shard, step, outcome)
+        return conflicts
 
     def _changes(self, batches: Iterable[Batch], outcome: Outcome) -> Iterator[list[Change]]:
         model = self.enricher.model
@@ -72,6 +72,7 @@ class Writer:
                     batch.rows, documents, batch.set_aside, model.analyser, self.enricher.describe
                 )
                 abouts = self.enricher.describe_analysis(batch.analysis)
+            outcome.read += len(batch.rows) + len(batch.set_aside)
             foreign = model.foreign(batch.analysis).tolist()
             for row, document, is_foreign in zip(batch.rows, batch.analysis.documents, foreign, strict=True):
                 if (is_foreign or not document.characters) and not row.refusal:

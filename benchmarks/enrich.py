@@ -1,0 +1,119 @@
+"""A whole first `aboutness enrich --in-place`, against pipelines that scan, extract on every core and update.
+
+It uses the engine at $ABOUTNESS_URL, or else the local node, and deletes the indices that it makes.
+"""
+
+import multiprocessing
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager, suppress
+from itertools import islice
+
+import psutil
+
+from aboutness.engine.bulk import action, bulk_all
+from aboutness.engine.connection import Engine, path
+from aboutness.engine.indices import create_index, delete_index, own_indices
+from aboutness.engine.scan import refresh, scan
+
+from .corpora import parser, print_markdown, records
+from .peers import PEERS, whole_text
+
+FLOOR = "scan and update alone"
+TEXT = {"type": "text"}
+MAPPINGS = {"properties": {"title": TEXT, "text": TEXT, "keyphrases": {"type": "keyword"}}}
+BATCH = 500
+
+
+@contextmanager
+def loaded(engine, sources):
+    index = f"benchmark-{uuid.uuid4().hex[:8]}"
+    settings = {"number_of_shards": 2, "number_of_replicas": 0}
+    create_index(engine, index, {"settings": settings, "mappings": MAPPINGS})
+    try:
+        bulk_all(engine, index, (action("index", {"_id": str(n)}, each) for n, each in enumerate(sources)))
+        # Merges that loading set off would otherwise run on someone's clock.
+        merged_bytes(engine, index)
+        yield index
+    finally:
+        for name in own_indices(engine, f"*{index}*"):
+            delete_index(engine, name)
+
+
+def merged_bytes(engine, index):
+    engine.request("POST", path(index, "_forcemerge"), params={"max_num_segments": 1})
+    refresh(engine, index)
+    shards = engine.request("GET", path(index, "_segments"))["indices"][index]["shards"].values()
+    segments = (segment for copies in shards for segment in copies[0]["segments"].values())
+    return sum(segment["size_in_bytes"] for segment in segments if segment["search"])
+
+
+def start_peer(name):
+    global extract
+    extract = (lambda text: text.split(None, 10)[:10]) if name == FLOOR else PEERS[name]("en", top=10)
+
+
+def update(hit):
+    phrases = extract(whole_text(hit["_source"]["title"], hit["_source"]["text"]))
+    return action("update", {"_id": hit["_id"]}, {"doc": {"keyphrases": phrases}})
+
+
+def pipeline(engine, index, name):
+    """Seconds. Scanning, extracting and updating overlap, and its start-up is not counted."""
+    started = time.monotonic()
+    with multiprocessing.Pool(initializer=start_peer, initargs=(name,)) as pool:
+        updates = pool.imap_unordered(update, scan(engine, index), chunksize=20)
+        while batch := list(islice(updates, BATCH)):
+            bulk_all(engine, index, batch)
+    refresh(engine, index)
+    return time.monotonic() - started
+
+
+def command(*arguments):
+    """Seconds from start to exit, and the peak memory in MB of the process and of its largest worker."""
+    started, own, workers = time.monotonic(), 0, 0
+    process = psutil.Popen([sys.executable, "-m", "aboutness", "enrich", *arguments], stdout=sys.stderr)
+    while True:
+        with suppress(psutil.NoSuchProcess):
+            own = max(own, process.memory_info().rss)
+            workers = max([workers, *(child.memory_info().rss for child in process.children())])
+        with suppress(psutil.TimeoutExpired):
+            if process.wait(0.2):
+                raise subprocess.CalledProcessError(process.returncode, arguments)
+            return time.monotonic() - started, own >> 20, workers >> 20
+
+
+def main():
+    arguments = parser(__doc__)
+    arguments.add_argument("--corpus", nargs="+", default=["reuters", "20newsgroups"])
+    arguments.add_argument("--limit", type=int, help="documents to take of each corpus")
+    arguments.add_argument("--peers", nargs="*", default=["YAKE", "yake-rust", FLOOR])
+    options = arguments.parse_args()
+    rows = [row for name in options.corpus for row in records(options.corpora, name)[: options.limit]]
+    sources = [{"title": row["title"] or "", "text": row["text"]} for row in rows]
+    engine = Engine()
+
+    # An untimed run, so that the engine's compiler is as warm for the first contender as for the last.
+    with loaded(engine, sources) as index:
+        command(index, "--into", f"{index}-copy")
+        added = merged_bytes(engine, f"{index}-copy") / merged_bytes(engine, index) - 1
+        command(index, "--in-place")
+    with loaded(engine, sources) as index:
+        first, coordinator, worker = command(index, "--in-place")
+        seconds = {"aboutness": first, "aboutness again, with nothing changed": command(index)[0]}
+    for name in options.peers:
+        with loaded(engine, sources) as index:
+            seconds[name] = pipeline(engine, index, name)
+
+    table = [
+        (name, took, round(len(sources) / took), f"{took / first:.2f}") for name, took in seconds.items()
+    ]
+    print_markdown((f"{len(sources):,} documents", "seconds", "documents a second", "times ours"), table)
+    header = ("coordinator, MB", "largest worker, MB", "index size added")
+    print_markdown(header, [(coordinator, worker, f"{added:.0%}")])
+
+
+if __name__ == "__main__":
+    main()
