@@ -13,13 +13,13 @@ from sklearn.svm import LinearSVC
 
 from aboutness.engine.connection import Engine
 from aboutness.engine.indices import delete_index
+from aboutness.engine.remove import remove
 from aboutness.engine.scan import refresh, scan
 from aboutness.ingest.classification.classify import classify
 from aboutness.ingest.classification.cluster import cluster
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.load import load_records
-from aboutness.engine.remove import remove
 from aboutness.plugin import Classes
 
 from .corpora import parser, print_markdown, records
@@ -100,7 +100,11 @@ def measure_clusters(engine, index, rows):
     truth = [row["labels"][0] for row in rows]
     count = len(set(truth))
     vectors = TfidfVectorizer(stop_words="english").fit_transform(texts(rows))
-    found = {"k-means on full TF-IDF, best of 10 starts": KMeans(count, n_init=10, random_state=0).fit_predict(vectors)}
+    found = {
+        "k-means on full TF-IDF, best of 10 starts": KMeans(count, n_init=10, random_state=0).fit_predict(
+            vectors
+        )
+    }
     for method, asked in (("about.cluster", count), ("about.cluster, number not given", None)):
         cluster(engine, index, asked)
         names = written(engine, index, "cluster")

@@ -11,12 +11,16 @@ from .output import json_option, print_json, print_table, showing_progress
 
 @click.command("classify")
 @click.argument("index")
-@click.option("--as-query", "label", metavar="CLASS", help="Write nothing; print a class as the JSON of a query.")
+@click.option(
+    "--as-query", "label", metavar="CLASS", help="Write nothing; print a class as the JSON of a query."
+)
 @click.option("--text", help="Write nothing; classify this text, and say which terms decided.")
 @click.option("--workers", type=click.IntRange(1, 256), help="Processes to write with.")
 @json_option
 @with_engine
-def command(engine: Engine, index: str, label: str | None, text: str | None, workers: int | None, as_json: bool) -> None:
+def command(
+    engine: Engine, index: str, label: str | None, text: str | None, workers: int | None, as_json: bool
+) -> None:
     """Write each document's predicted classes to about.labels.
 
     They go where `enrich` writes, under its rules. Your own label field is never changed.
@@ -47,6 +51,8 @@ def _print_predictions(engine: Engine, index: str, text: str, as_json: bool) -> 
     if as_json:
         print_json(predictions)
     elif predictions:
-        print_table(([p.label, p.score, ", ".join(p.terms)] for p in predictions), ["class", "score", "terms"])
+        print_table(
+            ([p.label, p.score, ", ".join(p.terms)] for p in predictions), ["class", "score", "terms"]
+        )
     else:
         click.echo("The text is in no class.", err=True)

@@ -27,17 +27,31 @@ def _pairs(context: click.Context, option: click.Parameter, values: Sequence[str
 @click.option("--label-field", metavar="FIELD", help="The field that holds your labels.")
 @click.option("--query", metavar="QUERY", help="Learn only from the documents that match this query string.")
 @click.option(
-    "--concept", "concepts", metavar="CLASS=PHRASE", multiple=True, callback=_pairs,
+    "--concept",
+    "concepts",
+    metavar="CLASS=PHRASE",
+    multiple=True,
+    callback=_pairs,
     help="With no labels: a phrase that a class is about. Repeatable.",
 )
 @click.option(
-    "--example", "examples", metavar="CLASS=ID", multiple=True, callback=_pairs,
+    "--example",
+    "examples",
+    metavar="CLASS=ID",
+    multiple=True,
+    callback=_pairs,
     help="With no labels: a document of a class. Repeatable.",
 )
 @json_option
 @with_engine
 def command(
-    engine: Engine, index: str, label_field: str | None, query: str | None, concepts: Pairs, examples: Pairs, as_json: bool
+    engine: Engine,
+    index: str,
+    label_field: str | None,
+    query: str | None,
+    concepts: Pairs,
+    examples: Pairs,
+    as_json: bool,
 ) -> None:
     """Learn classes from labelled documents, or from a few concepts or examples.
 
@@ -51,7 +65,11 @@ def command(
     if seeds and (label_field or query):
         raise InputError("Give either --label-field and --query, or --concept and --example.")
     with showing_progress() as progress:
-        report = define(engine, index, seeds, progress) if seeds else train(engine, index, label_field, query, progress)
+        report = (
+            define(engine, index, seeds, progress)
+            if seeds
+            else train(engine, index, label_field, query, progress)
+        )
     if as_json:
         print_json(report)
     else:
@@ -66,7 +84,12 @@ def _of(name: str, pairs: Pairs) -> list[str]:
 def _print_report(report: Json) -> None:
     scores = _SCORES if "micro_f1" in report else ()
     rows = (
-        [found["label"], found["examples"], *(_percent(found[score]) for score in scores), ", ".join(found["terms"])]
+        [
+            found["label"],
+            found["examples"],
+            *(_percent(found[score]) for score in scores),
+            ", ".join(found["terms"]),
+        ]
         for found in report["classes"]
     )
     print_table(rows, ["class", "examples", *scores, "terms"])

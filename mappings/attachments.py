@@ -5,7 +5,8 @@ from ..errors import InputError
 CLASSIFIER = "classifier"
 CLUSTERS = "clusters"
 
-# JSON, which the plugin reads: {class: {"bias": number, "weights": [[field, term, weight], ...]}}
+# JSON, which the plugin reads: {class: {"bias": number, "clauses": [[field, term, within, weight], ...]}}
+# The term must be among the field's first `within` words, or with 0 anywhere in it.
 CLASS_QUERIES = "class-queries"
 
 # JSON: how well the classes were learned, and the labels that the classifier doubts.

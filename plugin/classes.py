@@ -34,7 +34,9 @@ class Classes:
         The engine refuses negative weights, so instead of adding weights it multiplies their exponentials.
         """
         learned = self._find(label)
-        factors = [{"filter": {"term": {f: term}}, "weight": _factor(w)} for f, term, w in learned["weights"]]
+        factors = [
+            {"filter": _clause(*clause), "weight": _factor(weight)} for *clause, weight in learned["clauses"]
+        ]
         return {
             "function_score": {
                 "query": _candidates(learned),
@@ -60,13 +62,19 @@ def training_report(store: Store) -> Json | None:
     return None if stored is None else loads(stored)
 
 
+def _clause(field: str, term: str, within: int) -> Json:
+    if within:
+        return {"span_first": {"match": {"span_term": {field: term}}, "end": within}}
+    return {"term": {field: term}}
+
+
 def _candidates(learned: Json) -> Json:
     """Documents with any term that speaks for the class."""
     by_field: dict[str, list[str]] = {}
-    for field, term, weight in learned["weights"]:
+    for field, term, _, weight in learned["clauses"]:
         if weight > 0:
             by_field.setdefault(field, []).append(term)
-    clauses = [{"terms": {field: terms}} for field, terms in by_field.items()]
+    clauses = [{"terms": {field: sorted(set(terms))}} for field, terms in by_field.items()]
     return {"bool": {"should": clauses}} if clauses else {"match_none": {}}
 
 

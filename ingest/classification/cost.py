@@ -40,7 +40,7 @@ class LabelledWords:
         self._folds = assign_folds(documents, self._truth)
 
     def accuracy(self, vocabulary: Iterable[str] | None = None) -> float:
-        """Cross-validated micro F1, from 0 to 1, of an SVM that sees only these words, or with None all words.
+        """Cross-validated micro F1, from 0 to 1, of an SVM that sees only these words, or else all words.
 
         A phrase stands for each of its words.
         """

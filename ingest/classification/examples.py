@@ -23,9 +23,10 @@ from .terms import READ_CHARACTERS, opening_text
 SAMPLE_CHARACTERS = 50_000_000
 MOST_CLASSES = 500
 
-_OVERHEAD_CHARACTERS = 250
+OVERHEAD_CHARACTERS = 250
 _MOST_CELLS = 5_000_000  # Documents times classes.
 _RESERVED_FOR_EACH_CLASS = 20
+_MOST_LONE_CLASSES = 50  # With more, and one example of each, the labels must be ids.
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Example:
 
     @property
     def size(self) -> int:
-        return self.document.characters + _OVERHEAD_CHARACTERS
+        return self.document.characters + OVERHEAD_CHARACTERS
 
     def labelled(self, labels: Iterable[str]) -> "Example":
         return replace(self, document=replace(self.document, labels=tuple(dict.fromkeys(labels))))
@@ -131,7 +132,7 @@ class Source:
         if label_field in self.fields:
             raise InputError(
                 f"{label_field!r} is read as text, so a classifier would only copy it. Run `aboutness enrich "
-                f"{self.index}` with --title-field and --text-field naming the other fields, then train again."
+                f"{self.index}` with --title-field and --text-field naming other fields, then train again."
             )
         return label_field
 
@@ -168,9 +169,7 @@ def _with_classes(examples: list[Example], label_field: str, progress: Progress)
     for spelling, size in spellings.most_common():
         sizes[usual.setdefault(spelling.casefold(), spelling)] += size
     if variant := next((spelling for spelling in spellings if spelling not in sizes), None):
-        progress.note(
-            f"Labels that differ only in case are one class: {variant!r} is {usual[variant.casefold()]!r}."
-        )
+        progress.note(f"Labels are read in any case: {variant!r} counts as {usual[variant.casefold()]!r}.")
     _check_classes(sizes, label_field)
     if len(sizes) > MOST_CLASSES:
         progress.note(f"{label_field!r} has {len(sizes):,} classes. Learning the {MOST_CLASSES} largest.")
@@ -189,5 +188,5 @@ def _check_classes(sizes: Counter[str], label_field: str) -> None:
             f"Every example has the one label {next(iter(sizes))!r} in {label_field!r}. Label some documents of "
             "another class, or define this one by its examples with --example."
         )
-    if len(sizes) > MOST_CLASSES and max(sizes.values()) == 1:
+    if len(sizes) > _MOST_LONE_CLASSES and max(sizes.values()) == 1:
         raise InputError(f"No two documents share a value of {label_field!r}. Name a field of classes.")

@@ -14,7 +14,7 @@ from ...mappings.document import Document
 from ..arrays import Array
 from ..text.language import Language
 from .clusters import Clusters
-from .latent import Latent
+from .latent import Latent, unit
 from .space import Linear, count_batches
 from .terms import Sparse
 
@@ -87,7 +87,10 @@ def _choose_count(places: Array) -> int:
     counts = np.array([count for count in _COUNTS_TRIED if count <= most])
     if len(counts) < 3:
         return 2
-    spread = np.array([_k_means(places, count, tries=3).inertia_ for count in counts])
+    # Stressing the strongest themes keeps their subdivisions from hiding the elbow.
+    themes, strength, _ = np.linalg.svd(places - places.mean(axis=0), full_matrices=False)
+    stressed = unit(themes * strength**2.5)
+    spread = np.array([_k_means(stressed, count, tries=3).inertia_ for count in counts])
     average_gain = (spread[0] - spread[-1]) / (counts[-1] - counts[0])
     return max(2, int(counts[np.argmin(spread + average_gain * counts)]))
 

@@ -30,7 +30,7 @@ _USUAL_TRUST = np.array([0, 0.8, -0.3, 1, 0.5, 3])
 
 @dataclass(frozen=True)
 class Learned:
-    """A classifier, and what cross-validation made of its examples: a row each, and a column for each class."""
+    """A classifier, and what cross-validation made of its examples. Rows are examples, columns classes."""
 
     classifier: Classifier
     truth: Array

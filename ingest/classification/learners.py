@@ -15,6 +15,15 @@ from .terms import Sparse
 
 Learner = Callable[[Sparse, Array], tuple[Array, Array]]
 
+_NEAR_OUTSIDERS = 1000
+
+
+def largest(values: Array, most: int) -> Array:
+    """The rows of the largest values, in order. Of equal values the earlier wins."""
+    least = np.partition(values, -most)[-most] if most < len(values) else -np.inf
+    rows = np.flatnonzero(values >= least)
+    return rows[np.argsort(-values[rows], kind="stable")[:most]]
+
 
 def separate(vectors: Sparse, members: Array, emphasis: Array, cost: float = 1) -> tuple[Array, float]:
     """One class against the rest, by a support vector machine that sees each feature times its emphasis."""
@@ -22,7 +31,8 @@ def separate(vectors: Sparse, members: Array, emphasis: Array, cost: float = 1) 
     if not 0 < inside < len(members) or not vectors.nnz:
         return np.zeros(len(emphasis)), 1.0 if inside == len(members) else -1.0
     balance = {0: 1, 1: ((len(members) - inside) / inside) ** 0.3}
-    machine = LinearSVC(C=cost, dual=True, tol=0.1, max_iter=50, class_weight=balance, random_state=0)
+    machine = LinearSVC(C=cost, tol=0.1, max_iter=50, class_weight=balance, random_state=0)
+    machine.set_params(dual=True)
     seen = sparse.csr_array(
         (vectors.data * emphasis[vectors.indices], vectors.indices, vectors.indptr), vectors.shape
     )
@@ -59,14 +69,14 @@ def focused_svm(vectors: Sparse, truth: Array) -> tuple[Array, Array]:
 
 
 def naive_bayes(vectors: Sparse, truth: Array) -> tuple[Array, Array]:
-    """The log of how much more a class uses each term than expected. It hears rare terms that an SVM does not."""
+    """The log of how much more a class uses each term than expected. Unlike an SVM, it heeds rare terms."""
     used = vectors.T @ truth.astype(np.float32)
     expected = np.outer(vectors.sum(axis=0) / (vectors.sum() or 1), used.sum(axis=0))
     return np.log((used + 0.01) / (expected + 0.01)), np.zeros(truth.shape[1])
 
 
 def logistic(evidence: Array, truth: Array, usual: Array, firmness: Array | float) -> Array:
-    """Logistic regression that starts from the usual weights, and leaves them only as far as the data insist."""
+    """Logistic regression that leaves the usual weights only as far as the data insist."""
     pull = np.diag(np.broadcast_to(firmness, len(usual)))
 
     def loss(weights: Array) -> tuple[float, Array]:
@@ -79,6 +89,16 @@ def logistic(evidence: Array, truth: Array, usual: Array, firmness: Array | floa
 
 def _each_class(vectors: Sparse, truth: Array, emphasis: Callable[[Array], Array]) -> tuple[Array, Array]:
     weights, bias = np.zeros((truth.shape[1], vectors.shape[1]), np.float32), np.zeros(truth.shape[1])
+    likeness = vectors @ (vectors.T @ truth.astype(np.float32))
     for label, members in enumerate(np.ascontiguousarray(truth.T)):
-        weights[label], bias[label] = separate(vectors, members, emphasis(members))
+        rows = _instructive(members, likeness[:, label])
+        weights[label], bias[label] = separate(vectors[rows], members[rows], emphasis(members))
     return weights.T, bias
+
+
+def _instructive(members: Array, likeness: Array) -> Array:
+    """A class, its nearest outsiders and a sprinkling of the rest. The others would only cost time."""
+    wanted = members.copy()
+    wanted[largest(likeness, _NEAR_OUTSIDERS + 15 * int(members.sum()))] = True
+    wanted[::10] = True
+    return np.flatnonzero(wanted)

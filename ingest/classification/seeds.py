@@ -15,8 +15,8 @@ from .space import Space, count_batches
 from .terms import Terms, Zone, word_keys
 
 # Cosines in the latent space. A document in between is no example either way.
-_SURELY_IN = 0.55
-_SURELY_OUT = 0.35
+_SURELY_IN = 0.42
+_SURELY_OUT = 0.28
 _NEIGHBOURS = 10
 
 
@@ -36,6 +36,8 @@ def grow(
     """Each document's classes, or None where that is unclear."""
     counted = count_batches(documents, abouts, language)
     places = Latent.fit(counted, abouts, language).places
+    # Without what all documents share, a cosine means much the same in any collection.
+    places = unit(places - places.mean(axis=0)) * places.any(axis=1, keepdims=True)
     seeded = np.zeros((len(documents), len(classes)), bool)
     for rows, seeds in zip(seeded.T, classes.values(), strict=True):
         rows |= [document.id in seeds.examples for document in documents]
@@ -43,7 +45,7 @@ def grow(
             rows |= _about(concept, counted, language)
     nearness = np.column_stack([_nearness(places, rows) for rows in seeded.T])
     inside = seeded | (nearness >= _SURELY_IN)
-    clear = inside.any(axis=1) | (nearness < _SURELY_OUT).all(axis=1)
+    clear: Array = inside.any(axis=1) | (nearness < _SURELY_OUT).all(axis=1)
     names = np.array(list(classes), object)
     return [names[row].tolist() if known else None for row, known in zip(inside, clear, strict=True)]
 

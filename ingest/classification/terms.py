@@ -23,7 +23,7 @@ Sparse = Any
 READ_CHARACTERS = 30_000
 """What a document is about shows in this much of its text."""
 
-_OPENING_WORDS = 30
+OPENING_WORDS = 30
 _TITLE_COUNT = 4
 
 
@@ -78,7 +78,7 @@ def count_terms(documents: Sequence[Document], abouts: Sequence[Json], language:
         np.flatnonzero(kind_of_part < 2),
         np.flatnonzero(pairable[:-1] & pairable[1:] & (part[:-1] == part[1:])),
         np.flatnonzero(is_title),
-        np.flatnonzero(is_text & (position < _OPENING_WORDS)),
+        np.flatnonzero(is_text & (position < OPENING_WORDS)),
         np.flatnonzero(kind_of_part == 2),
         np.flatnonzero(kind_of_part == 3),
     ]
@@ -113,7 +113,7 @@ def _parts(document: Document, about: Json) -> tuple[str, str, str, str]:
 
 
 def _words(texts: Sequence[str], language: Language) -> tuple[list[str], Array, Array, Array]:
-    """The distinct spellings and their records; then for each word of the texts, its spelling and its text."""
+    """The distinct spellings and their records; then for each word, its spelling and its text."""
     tokens = tokenise(PADDING + STOP.join(texts) + PADDING, language.elides)
     words = describe_words(tokens.spellings, language)
     kept = np.flatnonzero((words["kind"] < Kind.MARK)[tokens.spelling])

@@ -9,9 +9,10 @@ from ...mappings import Json
 from ...mappings.attachments import CLASS_QUERIES, CLASSIFIER, TRAINING_REPORT
 from ...progress import SILENT, Progress
 from ..text.language import language
+from .clauses import matched_clauses
 from .examples import Example, Source
 from .learn import Learned, learn
-from .queries import indexed_terms, leading_terms, learn_queries, own_terms, presence
+from .queries import leading_terms, learn_queries
 from .report import report
 from .seeds import Seeds, grow
 
@@ -50,19 +51,21 @@ def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: P
     # Scores against labels of our own making would say nothing.
     sizes = zip(learned.classifier.labels, learned.truth.sum(axis=0).tolist(), strict=True)
     found = [{"label": label, "examples": size} for label, size in sizes]
-    return _store(source, learned, queries, {"documents": len(examples), "classes": found, "disagreements": []})
+    return _store(
+        source, learned, queries, {"documents": len(examples), "classes": found, "disagreements": []}
+    )
 
 
-def _learn(source: Source, examples: Sequence[Example], abouts: Sequence[Json]) -> tuple[Learned, dict[str, Json]]:
-    indexed = indexed_terms(source.engine, examples, source.fields)
-    terms = (found + own_terms(about) for found, about in zip(indexed, abouts, strict=True))
+def _learn(
+    source: Source, examples: Sequence[Example], abouts: Sequence[Json]
+) -> tuple[Learned, dict[str, Json]]:
     # The engine analyses the examples while we learn.
     with ThreadPoolExecutor(1) as thread:
-        fetching = thread.submit(presence, terms)
+        fetching = thread.submit(matched_clauses, source, examples, abouts)
         learned = learn([e.document for e in examples], abouts, source.settings.language, source.progress)
-        known, present = fetching.result()
+        clauses, matched = fetching.result()
     source.progress.start("Turning the classes into queries")
-    queries = learn_queries(known, present, learned.truth)
+    queries = learn_queries(clauses, matched, learned.truth[: matched.shape[0]])
     return learned, dict(zip(learned.classifier.labels, queries, strict=True))
 
 

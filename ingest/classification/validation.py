@@ -19,7 +19,7 @@ _EXAMPLES_FOR_OWN_THRESHOLD = 100
 
 
 def assign_folds(documents: Sequence[Document], truth: Array) -> Array:
-    """Spreads each class over the folds. Copies and replies stay together, or they would flatter the score."""
+    """Spreads each class over the folds. Copies and replies stay together, or they flatter the score."""
     rarest = np.where(truth, truth.sum(axis=0), len(truth) + 1).argmin(axis=1)
     subjects = (_REPLY.sub("", d.title.lower()) or "".join(d.texts)[:200] for d in documents)
     order = np.lexsort(([crc32(subject.encode(errors="replace")) for subject in subjects], rarest))
@@ -46,7 +46,7 @@ def f1(chosen: Array, truth: Array, axis: int | None = None) -> Array:
 
 
 def tune_thresholds(scores: Array, truth: Array, exhaustive: bool, reach: float) -> Array:
-    """Each class's best threshold within `reach` of 0, drawn toward the common best if it has few examples."""
+    """The best threshold for all within `reach` of 0, moved toward each class's own as its size allows."""
     if exhaustive and truth.sum(axis=1).max() == 1:
         return np.full(truth.shape[1], np.inf)
     given = is_best(scores) & exhaustive
