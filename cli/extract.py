@@ -32,9 +32,10 @@ def command(paths: tuple[Path, ...], method: str, top: int, explains: bool, sett
     settings |= {"keyphrases": method, "top": top}
     chosen = Settings().changed(**settings)
     check(chosen)
+    title = (chosen.title_field or "") if "title_field" in settings else None
     with showing_progress() as progress:
         columns = {"label_field": chosen.label_field, "learn_from": chosen.learn_from}
-        documents = list(read_documents(paths, chosen.title_field, chosen.text_fields, progress, **columns))
+        documents = list(read_documents(paths, title, chosen.text_fields, progress, **columns))
         if explains:
             found = [
                 list(map(asdict, phrases)) for phrases in explain(documents, progress=progress, **settings)

@@ -18,12 +18,12 @@ def extract(documents: Texts, *, progress: Progress = SILENT, **settings: Any) -
 
     `settings` are fields of `Settings`, such as `top=5`, `keyphrases="basic"` or `language="fr"`.
     """
-    corpus = _corpus(documents)
-    model = fit(corpus, Settings().changed(**settings), progress=progress)
+    corpus = memory_corpus(documents)
+    model = fit(corpus, Settings().changed(**settings), progress=progress, topics=False)
     phrases: list[list[str]] = []
     foreign = 0
     for analysis in corpus.analyses(model.analyser):
-        keyphrases = model.keyphrases(analysis)
+        keyphrases = model.chosen(analysis)
         phrases += keyphrases.by_document(model.labels(keyphrases))
         foreign += int(model.foreign(analysis).sum())
     if foreign:
@@ -36,8 +36,8 @@ def extract(documents: Texts, *, progress: Progress = SILENT, **settings: Any) -
 
 def explain(documents: Texts, *, progress: Progress = SILENT, **settings: Any) -> list[list[Keyphrase]]:
     """As `extract`, with each phrase's score, its offsets in the original text, and why it was chosen."""
-    corpus = _corpus(documents)
-    model = fit(corpus, Settings().changed(**settings), progress=progress)
+    corpus = memory_corpus(documents)
+    model = fit(corpus, Settings().changed(**settings), progress=progress, topics=False)
     return [
         phrases
         for analysis in corpus.analyses(model.analyser)
@@ -45,7 +45,7 @@ def explain(documents: Texts, *, progress: Progress = SILENT, **settings: Any) -
     ]
 
 
-def _corpus(documents: Texts) -> MemoryCorpus:
+def memory_corpus(documents: Texts) -> MemoryCorpus:
     numbered = enumerate([documents] if isinstance(documents, str) else documents)
     return MemoryCorpus(
         [Document(str(n), "", (one,)) if isinstance(one, str) else one for n, one in numbered]

@@ -1,7 +1,6 @@
 """Fits a model to a collection."""
 
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
@@ -10,15 +9,23 @@ from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
 from .corpus import Corpus
 from .domain import context_keys, fit_domain
-from .model import Learned, Model, Vocabulary
+from .methods.parameters import Parameters
+from .methods.registry import VOCABULARIES
+from .model import Learned, Model
 from .phrases.acronyms import Acronyms
 from .phrases.adapting import adapted_ranker
-from .phrases.labels import Labels
+from .phrases.labels import NO_LABELS
 from .phrases.ranker import shipped_ranker
+from .published.choices import check_enrichment
+from .published.fields import fetch_resources, fit_fields
+from .published.keyphrases import NO_TERMHOOD, fit_termhood
+from .published.passes import Passes
+from .published.reduction import Reduction, Vocabulary
+from .published.term_table import TermTable
+from .resources import check_language
 from .statistics import count_statistics
 from .survey import Survey, Surveyor
 from .text.fitting import fit_analyser
-from .text.language import language
 from .topics.topics import NO_TOPICS, fit_topics
 
 MOST_KEYPHRASES = 100
@@ -27,13 +34,14 @@ _COMPANY_SAMPLE = 500_000  # Content words.
 
 def check(settings: Settings) -> None:
     """Raises `InputError` for settings that cannot work, before any text is read."""
-    language(settings.language)
+    check_language(settings.language)
     if not 1 <= settings.top <= MOST_KEYPHRASES:
         raise InputError(f"--top must be from 1 to {MOST_KEYPHRASES}, not {settings.top}.")
     if not 0 < settings.curation.ceiling <= 1:
         raise InputError(f"--ceiling must be above 0 and at most 1, not {settings.curation.ceiling}.")
     if settings.curation.thesaurus_only and not settings.curation.thesaurus:
         raise InputError("--thesaurus-only would allow no phrase at all. Give a --thesaurus too.")
+    check_enrichment(settings)
 
 
 def needs_fit(old: Settings, new: Settings) -> bool:
@@ -48,35 +56,57 @@ def adjust(model: Model, settings: Settings) -> Model:
 
 
 def fit(
-    corpus: Corpus, settings: Settings, previous: Model | None = None, progress: Progress = SILENT
+    corpus: Corpus,
+    settings: Settings,
+    previous: Model | None = None,
+    progress: Progress = SILENT,
+    *,
+    topics: bool = True,
 ) -> Model:
-    """Learns a collection. Terms that the `previous` model knew keep their labels."""
+    """Learns a collection, without its concept tree unless `topics`. Terms keep their `previous` labels."""
     check(settings)
-    analyser = fit_analyser(corpus, settings.language, previous and previous.analyser, progress)
-    statistics = count_statistics(corpus, analyser)
+    fetch_resources(settings, progress)
+    analyser = fit_analyser(corpus, settings.language, progress)
+    passes = Passes(corpus, analyser, count_statistics(corpus, analyser))
+    progress.start("Fitting")
+    model = Model(settings, _surveyed(passes, settings, previous))
+    if settings.learn_from:
+        progress.start(f"Learning from {settings.learn_from}")
+        model = Model(settings, replace(model.learned, ranker=adapted_ranker(model, corpus)))
 
-    surveyor = Surveyor(statistics, context_keys(statistics)[0], _COMPANY_SAMPLE / max(statistics.tokens, 1))
-    surveys = (survey for part in corpus.gather(analyser, surveyor) for survey in part)
-    survey = Survey.total(chain([surveyor.survey(analyser.analyse([]))], surveys))
-    labels, kept_labels = survey.votes.winners(), survey.kept_votes.winners()
-    if previous is not None:
-        earlier = previous.learned
-        labels = labels.keeping(earlier.labels)
-        kept_labels = kept_labels.keeping(Labels(earlier.vocabulary.kept.keys, earlier.vocabulary.labels))
+    learned, table = model.learned, TermTable(replace(passes, known=model.learned.labels))
+    if topics:
+        learned = replace(learned, topics=fit_topics(model, corpus, previous))
+    if settings.keyphrases != Settings.keyphrases:
+        learned = replace(learned, termhood=fit_termhood(table, settings))
+    return Model(settings, replace(learned, fields=fit_fields(table, settings, progress)))
+
+
+def _surveyed(passes: Passes, settings: Settings, previous: Model | None) -> Learned:
+    statistics, parameters = passes.statistics, Parameters.of(settings.parameters)
+    share = _COMPANY_SAMPLE / max(statistics.tokens, 1)
+    survey = passes.gather(
+        Surveyor(statistics, context_keys(statistics)[0], share, parameters.width), Survey.total
+    )
+    labels = survey.votes.winners().keeping(previous.learned.labels if previous else NO_LABELS)
+
+    earlier_words = previous.learned.vocabulary.named if previous else NO_LABELS
+    if settings.vocabulary == Settings.vocabulary:
+        vocabulary = Vocabulary.of(survey.usage, survey.kept_votes.winners().keeping(earlier_words))
+    else:
+        method = VOCABULARIES[settings.vocabulary]
+        vocabulary = Reduction(replace(passes, known=earlier_words), method, parameters).vocabulary()
 
     lengths = np.array([label.count(" ") + 1 for label in labels.at(statistics.terms.keys)], np.int64)
-    learned = Learned(
-        analyser,
+    return Learned(
+        passes.analyser,
         statistics,
         labels,
         Acronyms.settle(survey.acronyms[:, 0], survey.acronyms[:, 1], statistics.terms, labels),
         fit_domain(statistics, lengths, survey.nesting, survey.company),
-        Vocabulary(survey.kept, kept_labels.texts),
+        vocabulary,
         shipped_ranker(),
         NO_TOPICS,
+        NO_TERMHOOD,
+        {},
     )
-    model = Model(settings, learned)
-    if settings.learn_from:
-        progress.start(f"Learning from {settings.learn_from}")
-        model = Model(settings, replace(learned, ranker=adapted_ranker(model, corpus)))
-    return Model(settings, replace(model.learned, topics=fit_topics(model, corpus, previous)))

@@ -4,39 +4,30 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import orjson
 
 from ..mappings import Json
 from ..mappings.document import Document
 from ..mappings.settings import Settings
-from .arrays import Array, find, split, stable_order
-from .counts import Counts
+from .arrays import Array, find
 from .domain import Domain
 from .overview import overview
 from .packing import from_arrays, pack, to_arrays, unpack
 from .phrases.acronyms import Acronyms
 from .phrases.candidates import Candidates, find_candidates
 from .phrases.curation import Curator
-from .phrases.explanation import Keyphrase, explained
+from .phrases.explanation import Keyphrase, explained, ranker_reasons
 from .phrases.keyphrases import Keyphrases, labelled
-from .phrases.labels import Labels, pick
+from .phrases.labels import Labels
 from .phrases.ranker import Ranker
 from .phrases.selection import select
+from .published import keyphrases as published
+from .published.fields import Field
+from .published.reduction import Vocabulary
 from .statistics import Statistics
 from .text.analysis import Analyser, Analysis
-from .text.foreign import foreign_documents
-from .text.occurrences import Pairs
 from .topics.topics import Topics, topic_fields, topic_parts
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """The reduced vocabulary."""
-
-    kept: Counts
-    """The `documents` that keep each word, and its summed `weight` in thousandths."""
-    labels: list[str]
+from .topics.tree import Concepts
 
 
 @dataclass(frozen=True)
@@ -51,6 +42,10 @@ class Learned:
     vocabulary: Vocabulary
     ranker: Ranker
     topics: Topics
+    termhood: published.Termhood
+    """For a keyphrase method other than the ranker."""
+    fields: dict[str, Labels]
+    """The terms of each field that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -71,38 +66,63 @@ class Model:
     def curator(self) -> Curator:
         return Curator(self.settings.curation, self.analyser)
 
+    @cached_property
+    def concepts(self) -> Concepts:
+        return Concepts(self.learned.topics.tree, self.settings.curation, self.curator, self.analyser)
+
+    @cached_property
+    def _fields(self) -> dict[str, Field]:
+        learned, words = self.learned, self.learned.statistics.words
+        requested = learned.fields.items()
+        return {
+            "vocabulary": Field.of_vocabulary(learned.vocabulary.words, self.settings, self.curator),
+            **{name: Field.of(name, terms, self.settings, self.curator, words) for name, terms in requested},
+        }
+
     def candidates(self, analysis: Analysis, wanted: Array | bool = True) -> Candidates:
         wanted = wanted & ~self.foreign(analysis)
         return find_candidates(analysis, self.learned.statistics, self.learned.acronyms, self.curator, wanted)
 
     def keyphrases(self, analysis: Analysis, wanted: Array | bool = True) -> Keyphrases:
-        """The keyphrases of a batch, or of the documents in it that are marked `wanted`."""
+        """The ranker's choice for a batch, or for the documents marked `wanted`. Concepts rest on it."""
         candidates = self.candidates(analysis, wanted)
         scores = self.learned.ranker.scores(candidates, self.learned.domain)
         return Keyphrases(candidates, scores, select(candidates, scores, self.settings, self.curator))
 
+    def chosen(self, analysis: Analysis) -> Keyphrases:
+        """The keyphrases by the method that the settings name."""
+        if self._uses_ranker:
+            return self.keyphrases(analysis)
+        candidates = self.candidates(published.with_every_match(analysis, self.settings))
+        return published.choose(candidates, self.learned.termhood, self.settings, self.curator)
+
     def labels(self, keyphrases: Keyphrases) -> list[str]:
-        return labelled(keyphrases, self.curator.labels, self.learned.labels)
+        return labelled(keyphrases, self.curator.labels, self.learned.labels, self.learned.termhood.labels)
 
     def describe(self, analysis: Analysis) -> list[Json]:
         """Each document's `about` fields."""
-        keyphrases = self.keyphrases(analysis)
+        ranked, foreign = self.keyphrases(analysis), self.foreign(analysis)
+        keyphrases = ranked if self._uses_ranker else self.chosen(analysis)
         fields = {
             "keyphrases": keyphrases.by_document(self.labels(keyphrases)),
             "keyphrase_scores": keyphrases.by_document(keyphrases.score.round(2).tolist()),
-            **topic_fields(self, keyphrases),
-            "vocabulary": self._vocabulary(analysis),
+            **topic_fields(self, ranked),
+            **{name: field.values(analysis, foreign) for name, field in self._fields.items()},
         }
         return [dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)]
 
     def explain(self, documents: Sequence[Document]) -> list[list[Keyphrase]]:
         """Each document's keyphrases, with where they stand in its text and why they were chosen."""
-        keyphrases = self.keyphrases(self.analyser.analyse(documents))
-        return explained(keyphrases, self.labels(keyphrases), self.learned.ranker, self.learned.domain)
+        keyphrases, learned = self.chosen(self.analyser.analyse(documents)), self.learned
+        if self._uses_ranker:
+            reasons = ranker_reasons(keyphrases, learned.ranker, learned.domain)
+        else:
+            reasons = published.reasons(keyphrases, learned.termhood, self.settings)
+        return explained(keyphrases, self.labels(keyphrases), reasons)
 
     def foreign(self, analysis: Analysis) -> Array:
         """Marks the documents that are in another language. They get empty fields."""
-        return foreign_documents(analysis.passages)
+        return analysis.passages.foreign
 
     def novelty(self, analysis: Analysis) -> float:
         """The share of the batch's words that the model does not know."""
@@ -123,9 +143,6 @@ class Model:
         settings = Settings.from_json(orjson.loads(read("settings") or b""))
         return cls(settings, from_arrays(Learned, unpack(read("learned") or b"")))
 
-    def _vocabulary(self, analysis: Analysis) -> list[list[str]]:
-        vocabulary, nouns = self.learned.vocabulary, Pairs(analysis.nouns, analysis.passages)
-        row = find(vocabulary.kept.keys, analysis.nouns.keys)[nouns.term]
-        rows = np.flatnonzero((row >= 0) & ~self.foreign(analysis)[nouns.document])
-        rows = rows[stable_order(nouns.document[rows])]
-        return split(pick(vocabulary.labels, row[rows]), nouns.document[rows], len(analysis.documents))
+    @property
+    def _uses_ranker(self) -> bool:
+        return self.settings.keyphrases == Settings.keyphrases

@@ -25,9 +25,10 @@ class Statistics:
     tokens: int
     """Content words in all."""
     terms: Counts
-    """Phrases that stand alone somewhere: `documents`, `count`, times as a `whole` phrase, times `titled`."""
+    """Phrases that stand alone somewhere: `documents`, `count`, times as a `whole` phrase, times `titled`,
+    and times `measured`: after a number or in a row of figures."""
     words: Counts
-    """Content words: `documents`, `count`, times `measured` (after a number), and times in a place where
+    """Content words: `documents`, `count`, times `measured`, and times in a place where
     case is `told`, of which `capitalised` or in `capitals`."""
     passages: Counts
     """Sentences and lines that many `documents` begin or end with."""
@@ -43,17 +44,21 @@ def count_statistics(corpus: Corpus, analyser: Analyser) -> Statistics:
 def tally(analysis: Analysis) -> dict[str, Counts]:
     passages, words = analysis.passages, analysis.words
     phrases = analysis.phrases.where(~analysis.phrases.has(Mark.VAGUE))
-    shape = passages.shape[words.start]
+    shape, measured = passages.shape[words.start], _measured(analysis)
     sizes = np.bincount(passages.document[words.start])
     sizes = sizes[sizes > 0]
     return {
         "terms": count_terms(
-            phrases, passages, whole=phrases.has(Mark.WHOLE), titled=passages.in_title[phrases.start]
+            phrases,
+            passages,
+            whole=phrases.has(Mark.WHOLE),
+            titled=passages.in_title[phrases.start],
+            measured=measured[phrases.start],
         ),
         "words": count_terms(
             words,
             passages,
-            measured=_measured(analysis)[words.start],
+            measured=measured[words.start],
             told=shape != Shape.UNTOLD,
             capitalised=shape == Shape.CAPITALISED,
             capitals=shape == Shape.CAPITALS,
@@ -72,10 +77,10 @@ def count_terms(occurrences: Occurrences, passages: Passages, **marked: Array) -
 
 
 def _measured(analysis: Analysis) -> Array:
-    """The one or two nouns after a number, which is where units stand: "5 million tonnes"."""
+    """The words in rows of figures, and the one or two after a number: "5 million tonnes"."""
     passages = analysis.passages
-    follows = (analysis.tags <= Tag.ADJECTIVE) & ~passages.opens
+    follows = (passages.kind == Kind.CONTENT) & (analysis.tags != Tag.VERB) & ~passages.opens
     measured = np.zeros(len(passages), bool)
     measured[1:] = follows[1:] & (passages.kind[:-1] == Kind.NUMBER)
     measured[1:] |= follows[1:] & measured[:-1]
-    return measured
+    return measured | passages.in_table

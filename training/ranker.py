@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import orjson
 
 from aboutness.ingest.corpus import MemoryCorpus
 from aboutness.ingest.fit import fit
@@ -17,6 +18,9 @@ from aboutness.mappings.settings import Settings
 from benchmarks.corpora import documents, parser, records
 
 HIDDEN = 32
+NEWS = "news"
+# Model-labelled: specific phrases for some of the training stories of 500N-KPCrowd and Reuters.
+NEWS_LABELS = Path(__file__).with_name("news-keyphrases.jsonl")
 
 
 @dataclass(frozen=True)
@@ -34,28 +38,43 @@ SOURCES = [
     Source("krapivin-abstracts", "krapivin", 2),
     Source("krapivin", "krapivin", 0.5, most=200),
     Source("semeval2010", "semeval2010", 1.5),
-    Source("500n-kpcrowd", "500n-kpcrowd", 1),
+    Source("500n-kpcrowd", "news", 0.7),
+    Source(NEWS, "news", 1.3),
 ]
 FAMILIES = list(dict.fromkeys(source.family for source in SOURCES))
 # The ranker must also serve collections too small to have telling statistics: sizes, and their weights.
 SMALL_COLLECTIONS = {1: 0.05, 10: 0.05, 100: 0.1}
 
 
-def keywords(row, name):
-    """Crowd workers marked some fifty words in each news story. Only their phrases say what it is about."""
-    return tuple(phrase for phrase in row["keyphrases"] if name != "500n-kpcrowd" or " " in phrase)
+def labelled_rows(folder, name):
+    """A corpus's rows, with the keyphrases that the ranker is to learn or be judged by."""
+    if name == NEWS:
+        labels = [orjson.loads(line) for line in NEWS_LABELS.read_bytes().splitlines()]
+        chosen = {(label["corpus"], label["id"]): label["keyphrases"] for label in labels}
+        rows = [(corpus, row) for corpus in ("500n-kpcrowd", "reuters") for row in records(folder, corpus)]
+        rows = [row | {"keyphrases": chosen.get((corpus, row["id"]), [])} for corpus, row in rows]
+        return [
+            row for n, row in enumerate(rows) if row["keyphrases"] or (n < 800 and row["split"] == "train")
+        ]
+    rows = records(folder, name)
+    if name == "500n-kpcrowd":
+        # Crowd workers marked some fifty words in each story. Only their phrases say what it is about.
+        return [
+            row | {"keyphrases": [phrase for phrase in row["keyphrases"] if " " in phrase]} for row in rows
+        ]
+    return rows
 
 
 def collection_lessons(collection):
     corpus = MemoryCorpus(collection)
-    model = fit(corpus, Settings())
+    model = fit(corpus, Settings(), topics=False)
     return [keyword_lessons(model, analysis, {}) for analysis in corpus.analyses(model.analyser)]
 
 
 def source_lessons(source, rows):
     rows = rows[: source.most]
     texts = zip(documents(rows), rows, strict=True)
-    labelled = [replace(document, keywords=keywords(row, source.name)) for document, row in texts]
+    labelled = [replace(document, keywords=tuple(row["keyphrases"])) for document, row in texts]
     views = [([labelled], 1 - sum(SMALL_COLLECTIONS.values()))]
     for size, share in SMALL_COLLECTIONS.items():
         views.append(
@@ -73,13 +92,13 @@ def all_lessons(folder):
     """The lessons of each source."""
     return {
         source: list(
-            source_lessons(source, [r for r in records(folder, source.name) if r["split"] != "test"])
+            source_lessons(source, [r for r in labelled_rows(folder, source.name) if r["split"] != "test"])
         )
         for source in SOURCES
     }
 
 
-def trained(by_source, without=None, steps=2500):
+def trained(by_source, without=None, steps=2000):
     lessons = Lessons.joined(
         [p for source, parts in by_source.items() if source.family != without for p in parts]
     )

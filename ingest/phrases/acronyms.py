@@ -8,7 +8,7 @@ from ..arrays import Array, Groups, find, lookup
 from ..counts import DOCUMENTS, Counts
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences
-from ..text.words import Shape
+from ..text.words import Shape, is_ordinary
 from .labels import Labels
 
 _AGREEMENT = 2 / 3
@@ -39,8 +39,10 @@ class Acronyms:
         """Each phrase's key, or that of the value it shares. A document's own definition comes first."""
         passages, defined = analysis.passages, analysis.definitions
         key = phrases.key
-        shape = passages.words["shape"][passages.word[phrases.start]]
-        in_capitals = (phrases.length == 1) & ((shape == Shape.CAPITALS) | (shape == Shape.MIXED))
+        shape, word = passages.words["shape"], passages.word[phrases.start]
+        in_capitals = (phrases.length == 1) & ((shape == Shape.CAPITALS) | (shape == Shape.MIXED))[word]
+        # In a heading in capitals, "SETS" is the everyday word.
+        in_capitals &= (passages.shape[phrases.start] != Shape.UNTOLD) | ~is_ordinary(passages.words)[word]
 
         short = np.flatnonzero(in_capitals)
         local, first = np.unique(defined.acronym ^ passages.document[defined.start], return_index=True)

@@ -6,16 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, find, lookup
-from ..counts import DOCUMENTS
+from ..counts import DOCUMENTS, Counts
 from ..statistics import Statistics
 from ..text.analysis import Analysis
 from ..text.boilerplate import EdgePassages
-from ..text.occurrences import Mark, Occurrences, Pairs
+from ..text.occurrences import Mark, Occurrences, Pairs, span_sums
+from ..text.words import Kind, Trait
 from .acronyms import Acronyms
 from .curation import Curator
 
-_UNIT_SHARE = 0.55
-_UNIT_EVIDENCE = 10
+_WHOLE_SHARE = 0.1
+_MEASURED_SHARE = 0.55
+_UNIT_SHARE = 0.8
+_AMOUNT_EVIDENCE = 10
 
 
 @dataclass(frozen=True)
@@ -68,22 +71,36 @@ def find_candidates(
     passages = analysis.passages
     usable = wanted[passages.document] & ~EdgePassages(passages).boilerplate(statistics.passages)
     phrases = analysis.phrases
-    is_amount = _units(analysis, statistics)[passages.word[phrases.start]]
-    phrases = curator.with_matches(phrases.where(~phrases.has(Mark.VAGUE) & ~is_amount), passages)
-    phrases = phrases.where(usable[phrases.start])
-    phrases = _merged(analysis, phrases, acronyms, curator)
+    phrases = phrases.where(
+        ~phrases.has(Mark.VAGUE) & ~_amounts(analysis, statistics) & usable[phrases.start]
+    )
+    phrases = _merged(analysis, curator.with_matches(phrases, passages, usable), acronyms, curator)
 
-    # A fragment is no value: a term must stand alone here or somewhere in the collection.
-    pairs = Pairs(phrases, passages)
+    # A fragment is no value: a term must stand alone here, or do so often enough in the collection.
+    pairs, usage = Pairs(phrases, passages), statistics.terms.at(phrases.keys)
     stands_alone = pairs.total(phrases.has(Mark.WHOLE)) > 0
-    stands_alone |= (find(statistics.terms.keys, phrases.keys) >= 0)[pairs.term]
+    stands_alone |= (usage["whole"] > _WHOLE_SHARE * usage["count"])[pairs.term]
     return Candidates(analysis, statistics, Pairs(phrases.where(stands_alone[pairs.pair]), passages))
 
 
-def _units(analysis: Analysis, statistics: Statistics) -> Array:
-    """Marks the distinct words that mostly follow a number."""
-    usage = statistics.words.at(analysis.passages.word_keys)
-    return (usage["measured"] >= _UNIT_EVIDENCE) & (usage["measured"] > _UNIT_SHARE * usage["count"])
+def _amounts(analysis: Analysis, statistics: Statistics) -> Array:
+    """Marks the phrases that are units or the labels of figures, or that consist of such words."""
+
+    def mostly_measured(table: Counts, keys: Array, share: float) -> Array:
+        usage = table.at(keys)
+        return (usage["measured"] >= _AMOUNT_EVIDENCE) & (usage["measured"] > share * usage["count"])
+
+    passages, phrases = analysis.passages, analysis.phrases
+    is_measure = mostly_measured(statistics.words, passages.word_keys, _MEASURED_SHARE)
+    is_telling = (
+        ~is_measure & (passages.words["traits"] & Trait.VAGUE == 0) & (passages.words["kind"] == Kind.CONTENT)
+    )
+    is_unit = mostly_measured(statistics.words, passages.word_keys, _UNIT_SHARE)
+    return (
+        mostly_measured(statistics.terms, phrases.keys, _MEASURED_SHARE)[phrases.term]
+        | (span_sums(is_telling[passages.word], phrases.start, phrases.length) == 0)
+        | (span_sums(is_unit[passages.word], phrases.start, phrases.length) > 0)
+    )
 
 
 def _merged(analysis: Analysis, phrases: Occurrences, acronyms: Acronyms, curator: Curator) -> Occurrences:

@@ -56,11 +56,11 @@ class Curator:
     def is_blocked(self, keys: Array) -> Array:
         return find(self.blocked, keys) >= 0
 
-    def with_matches(self, phrases: Occurrences, passages: Passages) -> Occurrences:
+    def with_matches(self, phrases: Occurrences, passages: Passages, usable: Array) -> Occurrences:
         """Adds each place where a text has one of the user's phrases, be it a noun phrase or not."""
         if not len(self.keys):
             return phrases
-        start = np.flatnonzero((passages.kind == Kind.CONTENT) | (passages.kind == Kind.NUMBER))
+        start = np.flatnonzero(((passages.kind == Kind.CONTENT) | (passages.kind == Kind.NUMBER)) & usable)
         continues = np.append(~passages.opens, False)
         found = []
         for length in range(1, self._longest + 1):

@@ -51,15 +51,8 @@ class Keyphrase:
     """The evidence that sets it apart from the document's other candidates, strongest first."""
 
 
-def explained(
-    keyphrases: Keyphrases, labels: list[str], ranker: Ranker, domain: Domain
-) -> list[list[Keyphrase]]:
-    columns = (
-        labels,
-        keyphrases.score.round(2).tolist(),
-        _offsets(keyphrases),
-        _reasons(keyphrases, ranker, domain),
-    )
+def explained(keyphrases: Keyphrases, labels: list[str], reasons: list[list[str]]) -> list[list[Keyphrase]]:
+    columns = labels, keyphrases.score.round(2).tolist(), _offsets(keyphrases), reasons
     return keyphrases.by_document([Keyphrase(*values) for values in zip(*columns, strict=True)])
 
 
@@ -83,7 +76,7 @@ def _offsets(keyphrases: Keyphrases) -> list[list[Span]]:
     return [[span(pairs.first[row] + n) for n in range(pairs.count[row])] for row in keyphrases.rows]
 
 
-def _reasons(keyphrases: Keyphrases, ranker: Ranker, domain: Domain) -> list[list[str]]:
+def ranker_reasons(keyphrases: Keyphrases, ranker: Ranker, domain: Domain) -> list[list[str]]:
     candidates, rows = keyphrases.candidates, keyphrases.rows
     evidence = features(candidates, domain, ranker.priors)
     document = candidates.pairs.document

@@ -62,7 +62,7 @@ class _Words:
         self.first, self.length = candidates.start, candidates.length
         self.last = self.first + self.length - 1
         self._content = self.passages.kind == Kind.CONTENT
-        self._size = np.maximum(span_sums(self._content, self.first, self.length), 1).astype(np.float32)
+        self.size = np.maximum(span_sums(self._content, self.first, self.length), 1).astype(np.float32)
 
     def by_token(self, of_pairs: Array) -> Array:
         values = np.zeros(len(self.passages), of_pairs.dtype)
@@ -71,7 +71,7 @@ class _Words:
 
     def mean(self, of_tokens: Array) -> Array:
         steps = (of_tokens * np.float32(1 / INPUT_STEP)).astype(np.int32) * self._content
-        return span_sums(steps, self.first, self.length) * np.float32(INPUT_STEP) / self._size
+        return span_sums(steps, self.first, self.length) * np.float32(INPUT_STEP) / self.size
 
     def ends_and_mean(self, group: str, of_tokens: Array) -> Evidence:
         for values in (of_tokens[self.first], of_tokens[self.last], self.mean(of_tokens)):
@@ -124,8 +124,8 @@ def _form(candidates: Candidates, words: _Words) -> Evidence:
     passages, occurrences = analysis.passages, pairs.occurrences
     first, last, length = words.first, words.last, words.length
     for size in (1, 2, 3):
-        yield "form", length == size
-    yield "form", length > 4
+        yield "form", words.size == size
+    yield "form", words.size > 4
     yield "form", _log(passages.end[last] - passages.start[last]) - 2
     yield "form", occurrences.has(Mark.LINKED)[pairs.first]
     traits = passages.of_words("traits")
@@ -139,11 +139,13 @@ def _form(candidates: Candidates, words: _Words) -> Evidence:
     yield "form", analysis.tags[last] == Tag.NAME
 
     shape = passages.shape[occurrences.start]
-    yield "name", pairs.total(shape == Shape.CAPITALISED) / pairs.count
+    is_name = (analysis.tags[occurrences.start] != Tag.NOUN) | (not analysis.nouns_are_capitalised)
+    yield "name", pairs.total((shape == Shape.CAPITALISED) & is_name) / pairs.count
     yield "name", pairs.total((shape == Shape.CAPITALS) | (shape == Shape.MIXED)) / pairs.count
 
     before, after = first - 1, np.minimum(last + 1, len(passages) - 1)
     has_before, has_after = ~passages.opens[first], ~passages.opens[after] & (after > last)
+    yield "context", pairs.total(passages.in_table[occurrences.start]) / pairs.count
     yield "context", ~has_before
     yield "context", has_before & (analysis.tags[before] <= Tag.NAME)
     yield "context", has_before & (analysis.tags[before] == Tag.ADJECTIVE)

@@ -13,7 +13,7 @@ from .features import features
 from .priors import ROLES, Priors, fit_priors, lifts, roles
 from .ranker import Ranker
 
-_DOCUMENTS_A_STEP = 32
+_DOCUMENTS_A_STEP = 64
 _CALIBRATION = 0.03  # The weight of getting chances right, beside that of getting the order right.
 
 
@@ -70,7 +70,7 @@ def with_priors(
     return Ranker(studied(ranker.network, replace(lessons, values=values), steps, rate), priors)
 
 
-def studied(network: Network, lessons: Lessons, steps: int, rate: float, decay: float = 0.05) -> Network:
+def studied(network: Network, lessons: Lessons, steps: int, rate: float, decay: float = 0.2) -> Network:
     """Trains the network to put each document's keywords first."""
     random = np.random.default_rng(0)
     first = np.cumsum(lessons.size) - lessons.size

@@ -6,25 +6,37 @@ from ...mappings.settings import Settings
 from ..arrays import Array, Groups, find, places, stable_order
 from ..counts import DOCUMENTS
 from ..text.tagger import Tag
-from ..text.words import Kind
+from ..text.words import Kind, Trait
 from .candidates import Candidates
 from .curation import Curator
 
 _LEAST_FOR_CEILING = 50
 _PREFERENCE = 5  # A phrase of the thesaurus has its score multiplied by this, for the order alone.
 _SHORTLIST = 4
+# Shares of the document's best score. An empty slot is better than a value that nobody would click.
+_LEAST_SHARE, _LEAST_SHARE_OF_EVERYDAY_WORD = 0.05, 0.4
+_EVERYDAY_ZIPF = 47
 
 
 def select(candidates: Candidates, scores: Array, settings: Settings, curator: Curator) -> Array:
-    """The rows of the keyphrases, by document and best first. A score of 0 or less rules a candidate out."""
-    pairs, curation = candidates.pairs, settings.curation
-    preferred = (find(curator.preferred, pairs.occurrences.keys) >= 0)[pairs.term]
+    """The rows of the keyphrases, by document and best first."""
+    document, rows = candidates.pairs.document, allowed_best_first(candidates, scores, settings, curator)
+    rows = rows[places(document[rows]) < _SHORTLIST * settings.top]
+    worthy = _first_of_family(candidates, rows) & _strong_enough(candidates, scores, rows)
+    rows = rows[worthy | _preferred(candidates, curator)[rows]]
+    return rows[places(document[rows]) < settings.top]
+
+
+def allowed_best_first(candidates: Candidates, scores: Array, settings: Settings, curator: Curator) -> Array:
+    """The rows with a positive score that the user's curation allows, by document and best first."""
+    document, curation, preferred = (
+        candidates.pairs.document,
+        settings.curation,
+        _preferred(candidates, curator),
+    )
     allowed = (scores > 0) & (preferred | (not curation.thesaurus_only))
     allowed &= preferred | ~_too_common(candidates, curation.ceiling)
-    rows = best_first(pairs.document, scores * np.where(preferred, _PREFERENCE, 1), np.flatnonzero(allowed))
-    rows = rows[places(pairs.document[rows]) < _SHORTLIST * settings.top]
-    rows = rows[_first_of_family(candidates, rows) | preferred[rows]]
-    return rows[places(pairs.document[rows]) < settings.top]
+    return best_first(document, scores * np.where(preferred, _PREFERENCE, 1), np.flatnonzero(allowed))
 
 
 def best_first(document: Array, scores: Array, rows: Array) -> Array:
@@ -35,6 +47,10 @@ def best_first(document: Array, scores: Array, rows: Array) -> Array:
     return rows[stable_order(document[rows])]
 
 
+def _preferred(candidates: Candidates, curator: Curator) -> Array:
+    return (find(curator.preferred, candidates.pairs.occurrences.keys) >= 0)[candidates.pairs.term]
+
+
 def _too_common(candidates: Candidates, ceiling: float) -> Array:
     """Phrases above the ceiling, in documents that have something else to offer."""
     collection, document = candidates.statistics.documents, candidates.pairs.document
@@ -42,10 +58,19 @@ def _too_common(candidates: Candidates, ceiling: float) -> Array:
     return common & (np.bincount(document, ~common) > 0)[document]
 
 
+def _strong_enough(candidates: Candidates, scores: Array, rows: Array) -> Array:
+    analysis, start = candidates.analysis, candidates.start[rows]
+    everyday = analysis.passages.words["zipf"][analysis.passages.word[start]] >= _EVERYDAY_ZIPF
+    everyday &= (candidates.length[rows] == 1) & (analysis.tags[start] != Tag.NAME)
+    best = scores[rows[np.arange(len(rows)) - places(candidates.pairs.document[rows])]]
+    return scores[rows] >= best * np.where(everyday, _LEAST_SHARE_OF_EVERYDAY_WORD, _LEAST_SHARE)
+
+
 def _first_of_family(candidates: Candidates, rows: Array) -> Array:
     """Parts of one noun phrase that always occur together are one idea, and only the best of them stays."""
     passages = candidates.analysis.passages
     member = (candidates.analysis.tags <= Tag.PARTICIPLE) | (passages.kind == Kind.NUMBER)
+    member |= passages.of_words("traits") & (Trait.BINDER | Trait.LETTER) > 0
     noun_phrase = np.cumsum(~member | passages.opens, dtype=np.int32)
     last = candidates.start[rows] + candidates.length[rows] - 1
     families = Groups(noun_phrase[last].astype(np.int64) << 32 | candidates.pairs.count[rows])

@@ -7,9 +7,9 @@ import numpy as np
 from ..arrays import Array, Groups, ranges
 from ..counts import Counts
 from ..text.analysis import Analysis
-from ..text.tagger import Tag
+from ..text.tagger import TAGS, Tag
 from ..text.tokens import code_points, substrings
-from ..text.words import Shape
+from ..text.words import Shape, Trait
 
 _LONGEST_ACRONYM = 5
 _UNFAMILIAR_ZIPF = 30
@@ -27,8 +27,7 @@ def spell(analysis: Analysis, words: Counts, start: Array, length: Array) -> lis
 
     codes = code_points(passages.text)
     untold = np.flatnonzero(passages.shape[tokens] == Shape.UNTOLD)
-    is_name = analysis.tags[tokens[untold]] == Tag.NAME
-    distinct = Groups(passages.word[tokens[untold]] * 2 + is_name)
+    distinct = Groups(passages.word[tokens[untold]] * TAGS + analysis.tags[tokens[untold]])
     recased = _recased(analysis, words, codes, tokens[untold[distinct.member]])
     sizes = np.array([len(word) for word in recased], np.int64)
     begin[untold] = len(codes) + (np.cumsum(sizes) - sizes)[distinct.index]
@@ -47,12 +46,15 @@ def _recased(analysis: Analysis, words: Counts, codes: Array, tokens: Array) -> 
     word = passages.word[tokens]
     usage = words.at(passages.word_keys[word])
     told, capitalised, capitals = usage["told"], usage["capitalised"], usage["capitals"]
-    is_name = analysis.tags[tokens] == Tag.NAME
+    tags = analysis.tags[tokens]
+    is_name = (tags == Tag.NAME) | ((tags == Tag.NOUN) & analysis.nouns_are_capitalised)
     is_short = passages.end[tokens] - passages.start[tokens] <= _LONGEST_ACRONYM
     is_unfamiliar = passages.words["zipf"][word] < _UNFAMILIAR_ZIPF
     is_shouted = passages.words["shape"][word] == Shape.CAPITALS
 
-    stays = is_shouted & np.where(told > 0, 2 * capitals > told, is_short & is_unfamiliar)
+    is_numbered = passages.words["traits"][word] & Trait.NUMBERED > 0
+
+    stays = is_shouted & np.where(told > 0, 2 * capitals > told, is_numbered | (is_short & is_unfamiliar))
     share = (capitalised + capitals) / np.maximum(told, 1)
     is_proper = np.where(told > 0, share > np.where(is_name, 0.3, 0.7), is_name)
     spellings = substrings(codes, passages.start[tokens], passages.end[tokens])

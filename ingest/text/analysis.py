@@ -1,9 +1,10 @@
 """Everything that can be said of a batch of documents without knowing the rest of the collection."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 
@@ -11,11 +12,14 @@ from ...mappings.document import Document
 from ..arrays import Array, Groups, stable_order
 from ..packing import shipped
 from .definitions import Definitions, find_definitions
-from .language import Language, language
+from .english import ENGLISH
+from .language import Language
 from .noun_phrases import noun_phrase_spans
 from .occurrences import Mark, Occurrences, span_keys
+from .other_languages import other_language, tagging_model
 from .passages import Passages, read_passages
 from .tagger import Tag, Tagger
+from .teacher import spacy_tags
 from .words import Kind
 
 
@@ -26,6 +30,7 @@ class Analysis:
     tags: Array
     phrases: Occurrences
     definitions: Definitions
+    nouns_are_capitalised: bool
 
     @cached_property
     def words(self) -> Occurrences:
@@ -45,34 +50,52 @@ class Analysis:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Analyser:
-    code: str = "en"
+    """The defaults are for English, whose word lists and tagger ship with the package."""
 
-    @property
+    code: str = "en"
+    function_words: str = ""
+    vague_words: str = ""
+    tagger: Array = field(default_factory=lambda: np.zeros(0, np.uint8))
+    """A packed `Tagger`. Another language without one is tagged by spaCy itself."""
+
+    @cached_property
     def identity(self) -> str:
         """Analysers with the same identity give the same analyses."""
-        return self.code
+        return f"{self.code}-{crc32(self.tagger.tobytes())}"
 
     @property
     def language(self) -> Language:
-        return language(self.code)
+        return (
+            ENGLISH if self.code == "en" else other_language(self.code, self.function_words, self.vague_words)
+        )
 
     def read(self, documents: Sequence[Document]) -> Passages:
         return read_passages(documents, self.language)
 
     def analyse(self, documents: Sequence[Document]) -> Analysis:
         passages = self.read(documents)
-        tags = _shipped_tagger(self.code).tag(passages)
-        start, length, marks = noun_phrase_spans(passages, tags)
+        tags = self._tags(passages)
+        start, length, marks = noun_phrase_spans(passages, tags, self.language)
         defined = find_definitions(passages)
         # What an acronym stands for is a phrase, whatever its tags.
         start, length = np.concatenate([defined.start, start]), np.concatenate([defined.length, length])
         marks = np.concatenate([np.full(len(defined.start), Mark.WHOLE | Mark.TAIL), marks])
         phrases = Occurrences.of(span_keys(passages, start, length), start, length, marks)
-        return Analysis(documents, passages, tags, phrases, defined)
+        return Analysis(documents, passages, tags, phrases, defined, self.language.capitalises_nouns)
+
+    def _tags(self, passages: Passages) -> Array:
+        if self.code == "en":
+            return _english_tagger().tag(passages)
+        if len(self.tagger):
+            return _unpacked_tagger(self.tagger.tobytes()).tag(passages)
+        return spacy_tags(passages, tagging_model(self.code))
 
 
 @cache
-def _shipped_tagger(code: str) -> Tagger:
-    return Tagger.from_bytes(shipped(f"tagger-{code}.npz"))
+def _english_tagger() -> Tagger:
+    return Tagger.from_bytes(shipped("tagger-en.npz"))
+
+
+_unpacked_tagger = lru_cache(4)(Tagger.from_bytes)

@@ -13,6 +13,8 @@ _TAIL = "\x01"  # The rest of an entity, which belongs to the character before i
 
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
+_PLACEHOLDER = re.compile(r"<[A-Z][A-Z0-9._-]{0,15}>")  # Or a ticker symbol.
 _URL = re.compile(r"://[^\s<>\"\x1e]*")
 _CODE_BLOCK = re.compile(r"```[^`]*```")
 
@@ -43,11 +45,15 @@ def original_offsets(text: str) -> tuple[list[int], list[int]]:
 def _masked(text: str) -> str:
     """A text of the same length, with placeholders for the characters to drop."""
     if is_html(text):
-        text = _without_markup(text)
+        text = _without(text, list(markup_spans(text)))
     if "&" in text:
         text = _ENTITY.sub(_decoded, text)
     if not text.isascii():
         text = _INVISIBLE.sub(_GONE, text)
+    if "\x1b" in text:
+        text = _TERMINAL_CODE.sub(lambda found: _GONE * len(found[0]), text)
+    if "<" in text:
+        text = _PLACEHOLDER.sub(_cut, text)
     if "```" in text:
         text = _CODE_BLOCK.sub(_cut, text)
     if "://" in text:
@@ -73,10 +79,6 @@ def _without_urls(text: str) -> str:
             start -= 1
         spans.append((start, found.end(), True))
     return _without(text, spans)
-
-
-def _without_markup(text: str) -> str:
-    return _without(text, list(markup_spans(text)))
 
 
 def _without(text: str, spans: list[tuple[int, int, bool]]) -> str:

@@ -3,22 +3,18 @@
 import re
 
 from .frequency import zipf_frequencies
-from .language import Language
+from .language import Language, words
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_FUNCTION_WORDS = _words("""
+_FUNCTION_WORDS = words("""
     a about above across after again against ago al albeit all almost along already also although always am
     amid among amongst an and another any anybody anyone anything anyway anywhere are around as at be because
     been before behind being below beneath beside besides between beyond both but by can cannot certain cf
-    could despite did do does doing done during e.g e.g. each eg either else enough especially et etc even ever
+    could despite did do does doing done during e.g e.g. each eg either else enough especially et etc even
+    ever
     every everybody everyone everything everywhere except few fewer for from further furthermore had has have
     having he hence her here hers herself him himself his how however i i.e i.e. ie if in indeed instead into
     is it its itself just latter less many may maybe me might more moreover most much must my myself namely
-    neither never nevertheless no nobody none nor not nothing now often on once one ones only onto or other
+    neither never nevertheless no nobody none nor not nothing now often on once ones only onto or other
     others otherwise our ours ourselves over own per perhaps please quite rather really said same says several
     shall she should since so some somebody someone something sometimes somewhere still such than that the
     their theirs them themselves then there thereby therefore these they this those though through throughout
@@ -26,42 +22,65 @@ _FUNCTION_WORDS = _words("""
     what whatever when whenever where whereas whereby wherever whether which while who whoever whom whose why
     will with within without would yes yet you your yours yourself
     yesterday today tomorrow tonight monday tuesday wednesday thursday friday saturday sunday
-    january february april june july august september october november december
-    jan feb apr jun jul aug sep sept oct nov dec
-    mr mrs ms dr prof hello hi thanks regards re fw fwd ok okay oh yeah btw imho imo fyi
+    mr mrs ms dr prof null nan n/a hello hi thanks regards cheers nil re fw fwd ok okay oh yeah btw imho imo fyi
 """)
 
-_WEAK_MODIFIERS = _words("""
+_WEAK_MODIFIERS = words("""
     actual additional appropriate bad basic best better big considerable corresponding current different
     earlier effective efficient entire excellent existing first following former full general given good great
     important interesting large last late latest little main major new next nice novel numerous old overall
     particular past possible potential present previous promising proposed recent related relevant resulting
     second significant similar simple small so-called specific substantial suitable third total traditional
-    typical unique useful usual whole
+    typical unique useful usual whole fourth fifth prior
 """)
 
 # Nouns for talking about a text, about time and amounts, or about anything at all.
-_VAGUE_NOUNS = _words("""
+_VAGUE_NOUNS = words("""
     abstract answer appendix article author chapter comment conclusion detail discussion example fig figure
     finding introduction note overview page paper post posting question reply report result section study
-    summary table
+    summary table advice suggestion warning faq info list message newsgroup opinion text word
     afternoon century date day decade evening half hour march minute moment month morning night period quarter
     second time week weekend year
     amount billion bit couple dozen hundred lot million number part percent rest thousand total
-    ability addition advance advantage approach area aspect basis case course end fact folk guy help idea issue
+    ability addition advance advantage approach area aspect basis case course end fact folk guy help idea
+    issue
     kind matter method order people person place point problem purpose reason role sense situation sort stuff
-    technique term thing type use variety way work
+    technique term thing type use variety way work application company firm information name need official
+    solution
 """)
 
-_ACRONYMS = _words("AIDS DOS IT LED MARS SARS SAT US WHO")
+_NUMBER_WORDS = words("""
+    one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty
+    seventy eighty ninety hundred thousand million billion trillion thirds fourths fifths
+    january february april june july august september october november december
+    jan feb apr jun jul aug sep sept oct nov dec
+""")
+
+_INSTITUTIONS = words("""
+    act administration agency association authority board co commission committee council department inc
+    institute ltd ministry office organization service society
+""")
+
+_ACRONYMS = words("AIDS DOS IT LED MARS SARS SAT US WHO")
 
 _IRREGULAR = dict(
     pair.split(":")
-    for pair in ["aliases:alias", "analyses:analysis", "appendices:appendix", "atlases:atlas", "automata:automaton", "axes:axis", "bacteria:bacterium", "biases:bias", "calves:calf", "children:child", "corpora:corpus", "crises:crisis", "criteria:criterion", "curricula:curriculum", "diagnoses:diagnosis", "feet:foot", "formulae:formula", "fungi:fungus", "geese:goose", "hypotheses:hypothesis", "indices:index", "knives:knife", "larvae:larva", "lenses:lens", "lives:life", "loci:locus", "matrices:matrix", "maxima:maximum", "men:man", "mice:mouse", "minima:minimum", "nuclei:nucleus", "phenomena:phenomenon", "prostheses:prosthesis", "radii:radius", "schemata:schema", "shelves:shelf", "spectra:spectrum", "stimuli:stimulus", "syntheses:synthesis", "teeth:tooth", "theses:thesis", "thieves:thief", "vertices:vertex", "wives:wife", "wolves:wolf", "women:woman", "menus:menu", "gurus:guru", "bureaus:bureau", "skis:ski", "taxis:taxi", "israelis:israeli", "iraqis:iraqi", "ageing:aging", "aluminium:aluminum", "cheque:check", "grey:gray", "jewellery:jewelry", "judgement:judgment", "mould:mold", "plough:plow", "programme:program", "tyre:tire"]
+    for pair in """
+    aliases:alias analyses:analysis appendices:appendix atlases:atlas automata:automaton axes:axis
+    bacteria:bacterium biases:bias calves:calf children:child corpora:corpus crises:crisis
+    criteria:criterion curricula:curriculum diagnoses:diagnosis feet:foot formulae:formula fungi:fungus
+    geese:goose hypotheses:hypothesis indices:index knives:knife larvae:larva lenses:lens lives:life
+    loci:locus matrices:matrix maxima:maximum men:man mice:mouse minima:minimum nuclei:nucleus
+    phenomena:phenomenon prostheses:prosthesis radii:radius schemata:schema shelves:shelf spectra:spectrum
+    stimuli:stimulus syntheses:synthesis teeth:tooth theses:thesis thieves:thief vertices:vertex wives:wife
+    wolves:wolf women:woman menus:menu gurus:guru bureaus:bureau skis:ski taxis:taxi israelis:israeli
+    iraqis:iraqi ageing:aging aluminium:aluminum cheque:check grey:gray jewellery:jewelry judgement:judgment
+    mould:mold plough:plow programme:program tyre:tire
+    """.split()
 )
 
 # Without the s, each is another word.
-_NOT_PLURAL = _words("""
+_NOT_PLURAL = words("""
     acoustics arms bias customs dynamics earnings economics electronics ethics futures gas genetics glasses
     goods graphics lens linguistics logistics mars mathematics means mechanics news odds optics physics
     politics reuters robotics savings securities semantics series species
@@ -97,11 +116,12 @@ def _singular(word: str) -> str:
         return word
     zipf = zipf_frequencies("en").get
     singular = word[:-1]
+    short = word[:-2]
+    is_doubtful = zipf(singular, 0) <= max(min(zipf(short, 0), zipf(word, 0)) - 1, 0)
     if word.endswith("ies") and zipf(word[:-3] + "y", 0) >= zipf(singular, 0) and len(word) > 4:
         singular = word[:-3] + "y"
-    elif word.endswith(("ses", "xes", "zes", "ches", "shes", "oes")):
-        if zipf(singular, 0) == 0 or zipf(singular, 0) < min(zipf(word[:-2], 0), zipf(word, 0)) - 1:
-            singular = word[:-2] if word[-3] != "s" or word[-4:-2] in ("ss", "us", "as") else singular
+    elif is_doubtful and short.endswith(("ss", "us", "as", "x", "z", "ch", "sh", "o")) and word[-2] == "e":
+        singular = short
     return singular if zipf(singular, 0) >= zipf(word, 0) - 1.5 else word
 
 
@@ -116,11 +136,27 @@ def _american(word: str) -> str:
     return word
 
 
+def _word_class_hint(word: str) -> str:
+    """Verbs have a past tense, and adjectives an adverb."""
+    zipf = zipf_frequencies("en").get
+    if not (own := zipf(word, 0)):
+        return "?"
+    stem = word.removesuffix("e")
+    past = max(zipf(stem + "ed", 0), zipf(word + word[-1] + "ed", 0), zipf(word[:-1] + "ied", 0))
+    return ("NnvV"[max(0, min(3, int(2 * (past - own) + 3.6)))] if past else "N") + "a" * (
+        zipf(word + "ly", 0) > 2
+    )
+
+
 ENGLISH = Language(
     code="en",
     function_words=_FUNCTION_WORDS,
-    links=frozenset({"of", "'s"}),
     fold=_fold,
+    word_class_hint=_word_class_hint,
+    links=words("of 's"),
+    singular_articles=words("a an another each every"),
+    institutions=_INSTITUTIONS,
+    number_words=_NUMBER_WORDS,
     vague_words=_VAGUE_NOUNS | _WEAK_MODIFIERS,
     weak_modifiers=_WEAK_MODIFIERS,
     acronyms=_ACRONYMS,

@@ -8,13 +8,13 @@ from html.parser import HTMLParser
 _REAL_TAG = re.compile(r"<(?:/[a-z][a-z0-9]*>|!--|(?:a|b|i|p|br|hr|li|div|img|span|html|body)[\s/>])", re.I)
 
 _FURNITURE = frozenset(
-    ["aside", "button", "footer", "iframe", "menu", "nav", "noscript", "pre", "script", "select", "style", "svg", "template", "textarea"]
+    "aside button footer iframe menu nav noscript pre script select style svg template textarea".split()
 )
 _FURNITURE_ROLES = frozenset({"banner", "contentinfo", "navigation", "search"})
 _INLINE = frozenset(
-    ["a", "abbr", "b", "big", "cite", "code", "em", "font", "i", "ins", "mark", "q", "s", "small", "span", "strong", "sub", "sup", "tt", "u", "var", "wbr"]
+    "a abbr b big cite code em font i ins mark q s small span strong sub sup tt u var wbr".split()
 )
-_NEVER_CLOSED = frozenset(["area", "base", "br", "col", "embed", "hr", "img", "input", "li", "link", "meta", "p", "source", "track", "wbr"])
+_NEVER_CLOSED = frozenset("area base br col embed hr img input li link meta p source track wbr".split())
 
 
 def is_html(text: str) -> bool:
@@ -31,6 +31,8 @@ def markup_spans(text: str) -> Iterator[tuple[int, int, bool]]:
     for (start, stops), end in zip(parser.events, ends, strict=False):
         if stops is not None and start < len(text):
             yield start, min(end, len(text)), stops
+    if parser.cdata_elem and ends:  # A script or style that is never closed.
+        yield min(ends[-1], len(text)), len(text), True
 
 
 class _Parser(HTMLParser):

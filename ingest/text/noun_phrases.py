@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Array
+from .language import Language
 from .occurrences import Mark, span_sums
 from .passages import Passages
 from .tagger import Tag
@@ -12,28 +13,96 @@ LONGEST = 6
 _LONGEST_PART = 4
 
 
-def noun_phrase_spans(passages: Passages, tags: Array) -> tuple[Array, Array, Array]:
+def noun_phrase_spans(passages: Passages, tags: Array, language: Language) -> tuple[Array, Array, Array]:
     """The start, length and marks of each candidate."""
-    traits = passages.of_words("traits")
-    noun = tags <= Tag.NAME
-    numeral = _numerals(passages, noun, traits)
-    member = (tags <= Tag.PARTICIPLE) | numeral
-    doubtful = (traits & Trait.VERBAL > 0) & (passages.kind == Kind.CONTENT) & ~member
-    continues = member & _before(member) & ~passages.opens
+    tokens = _Tokens(passages, tags, language)
+    head, tail = tokens.heads(), tokens.tails()
+    link, article = tokens.links(tail)
+    reachable = np.append((tokens.member | tokens.doubtful | link | article) & ~passages.opens, False)
+    start, length, linked = _grow(
+        tokens.opening | tokens.doubtful, reachable, link, tokens.closing | tokens.doubtful
+    )
 
-    head = _spread(member & ~continues, continues & _before(traits & Trait.WEAK > 0), step=1)
-    ending = noun | numeral
-    tail = ending & ~_after(_spread(ending, _after(continues), step=-1) & continues)
-    link = (passages.kind == Kind.LINK) & _before(tail) & _after(member & ~passages.opens)
-
-    reachable = np.append((member | doubtful | link) & ~passages.opens, False)
-    start, length, linked = _grow((member & ~numeral) | doubtful, reachable, link, ending | doubtful)
-    is_tail = tail[start + length - 1]
-    is_whole = head[start] & is_tail & (span_sums(doubtful, start, length) == 0)
-    is_vague = span_sums((traits & Trait.VAGUE == 0) & (passages.kind == Kind.CONTENT), start, length) == 0
+    end = start + length - 1
+    is_tail = tail[end]
+    is_whole = head[start] & is_tail & (span_sums(tokens.doubtful, start, length) == 0)
+    is_vague = span_sums(tokens.content & ~tokens.has(Trait.VAGUE), start, length) == 0
     marks = is_whole * Mark.WHOLE | is_tail * Mark.TAIL | linked * Mark.LINKED | is_vague * Mark.VAGUE
     kept = np.flatnonzero((is_whole | (length <= _LONGEST_PART)) & (is_tail | ~linked))
     return start[kept], length[kept], marks[kept]
+
+
+class _Tokens:
+    """The part that each token can play in a noun phrase."""
+
+    def __init__(self, passages: Passages, tags: Array, language: Language) -> None:
+        self.passages, self.traits = passages, passages.of_words("traits")
+        self.content = passages.kind == Kind.CONTENT
+        self.inner = ~passages.opens
+        told_capital = (passages.shape == Shape.CAPITALISED) | (passages.shape == Shape.CAPITALS)
+        self.named = told_capital & self.content & (tags == Tag.NAME if language.capitalises_nouns else True)
+
+        noun = (tags <= Tag.NAME) | (self.named & (tags == Tag.OTHER))
+        noun &= ~self._verbs_taken_for_plurals(noun, tags <= Tag.PARTICIPLE)
+        modifier = (tags == Tag.ADJECTIVE) | (tags == Tag.PARTICIPLE)
+        self.suffix = suffix = self._suffixes(noun)
+        self.member = noun | modifier | suffix | self._name_joints()
+        self.opening = noun | modifier
+        self.closing = noun | suffix
+        if language.adjectives_follow:
+            self.closing = _spread(self.closing, modifier & self.inner, step=1)
+            self.member |= (
+                self.has(Trait.BINDER) & _before(self.closing) & _after(noun & ~self.named & self.inner)
+            )
+        self.doubtful = self.has(Trait.VERBAL) & self.content & ~self.member
+        self.continues = self.member & _before(self.member) & self.inner
+
+    def has(self, trait: int) -> Array:
+        return self.traits & trait > 0
+
+    def heads(self) -> Array:
+        """Where a complete phrase may begin: also after a weak modifier, and where a name follows a title."""
+        first = self.member & ~self.continues
+        first |= (
+            self.named
+            & _after(self.named & self.continues)
+            & _before(self.passages.shape == Shape.LOWER)
+            & _before(self.content)
+        )
+        return _spread(first, self.continues & _before(self.has(Trait.WEAK)), step=1)
+
+    def tails(self) -> Array:
+        """Where a complete phrase may end: at the last noun of a run, and before the symbol in "graph G"."""
+        last = ~_after(_spread(self.closing, _after(self.continues), step=-1) & self.continues)
+        return self.closing & (last | (_after(self.suffix & last) & (self.passages.shape == Shape.LOWER)))
+
+    def links(self, tail: Array) -> tuple[Array, Array]:
+        """The words that join two noun phrases, and the articles after them."""
+        follows = self.member & self.inner
+        article = self.has(Trait.ARTICLE) & _after(follows)
+        link = (self.passages.kind == Kind.LINK) & ~self.member & _before(tail) & _after(follows | article)
+        return link, article & _before(link)
+
+    def _verbs_taken_for_plurals(self, noun: Array, member: Array) -> Array:
+        """In "a heat pump hums", the article shows that the last word is no noun."""
+        counted = _spread(self.has(Trait.SINGULAR_ARTICLE), member & self.inner, step=1)
+        last = self.has(Trait.PLURAL) & ~_after(member & self.inner) & ~self.named
+        return counted & last & _before(noun & ~self.has(Trait.VAGUE))
+
+    def _suffixes(self, noun: Array) -> Array:
+        """Numbers and letters that belong to a name: "Apollo 11", "type 2 diabetes", "vitamin A"."""
+        passages = self.passages
+        width, before_noun = passages.end - passages.start, _after(noun & self.inner)
+        number = (passages.kind == Kind.NUMBER) & self.has(Trait.NUMBERED)
+        of_name = number & _before(noun & self.named) & (width <= 3) & ~before_noun
+        of_kind = number & _before(noun & self.has(Trait.VAGUE)) & (width == 1) & before_noun
+        letter = self.has(Trait.LETTER) & self.content & (passages.shape != Shape.LOWER) & _before(noun)
+        return (of_name | of_kind | letter) & self.inner
+
+    def _name_joints(self) -> Array:
+        institution = self.has(Trait.INSTITUTION) & self.named & self.inner
+        ends_name = self.named & self.inner & (institution | _after(institution))
+        return self.has(Trait.AND) & _before(self.named & ~institution) & _after(ends_name) & self.inner
 
 
 def _grow(opening: Array, reachable: Array, link: Array, closing: Array) -> tuple[Array, Array, Array]:
@@ -52,16 +121,6 @@ def _grow(opening: Array, reachable: Array, link: Array, closing: Array) -> tupl
     return start, length, linked
 
 
-def _numerals(passages: Passages, noun: Array, traits: Array) -> Array:
-    """Numbers that belong to a name, as in "Apollo 11" and "type 2 diabetes", and are not amounts."""
-    width = passages.end - passages.start
-    named = _before(noun & ((passages.shape == Shape.CAPITALISED) | (passages.shape == Shape.CAPITALS)))
-    before_noun = _after(noun & ~passages.opens)
-    of_name = named & (width <= 3) & ~before_noun
-    of_kind = _before(noun & (traits & Trait.VAGUE > 0)) & (width == 1) & before_noun
-    return (passages.kind == Kind.NUMBER) & ~passages.opens & (of_name | of_kind)
-
-
 def _spread(marked: Array, receptive: Array, step: int) -> Array:
     """Passes the mark on to each receptive neighbour in one direction, and from there onwards."""
     neighbour = _before if step > 0 else _after
@@ -78,4 +137,6 @@ def _before(marked: Array) -> Array:
 
 
 def _after(marked: Array) -> Array:
-    return _before(marked[::-1])[::-1].copy()
+    shifted = np.zeros_like(marked)
+    shifted[:-1] = marked[1:]
+    return shifted

@@ -11,7 +11,7 @@ from ..arrays import Array, ranges, run_lengths, run_starts
 from .clean import STOP, clean
 from .language import Language
 from .tokens import PADDING, Tokens, tokenise
-from .words import Kind, Shape, Trait, describe_words, keys_of
+from .words import Kind, Shape, Trait, describe_words, is_ordinary, keys_of
 
 _MOST_TOKENS_UNSPACED = 9  # More is encoded data or a path, not prose.
 _WRAP_WIDTHS = 40, 80
@@ -63,6 +63,31 @@ class Passages:
         return np.cumsum(self.opens, dtype=np.int32) - 1
 
     @cached_property
+    def foreign(self) -> Array:
+        """Marks the documents with more signs of another language than function words of their own."""
+        signs = np.flatnonzero(self.of_words("traits") & Trait.FOREIGN > 0)
+        signs = signs[self.shape[signs] != Shape.CAPITALS]
+        # An unspaced sentence is one long token, so a sign weighs by its length.
+        weights = np.maximum((self.end[signs] - self.start[signs]) // 4, 1)
+        foreign = np.bincount(self.document[signs], weights, len(self.body_start))
+        own = np.diff(np.searchsorted(np.flatnonzero(self.is_function), self.document_start))
+        return (foreign >= 2) & (foreign > 1.5 * own) & (foreign > 0.1 * np.diff(self.document_start))
+
+    @property
+    def is_function(self) -> Array:
+        return (self.kind == Kind.FUNCTION) | (self.kind == Kind.LINK)
+
+    @cached_property
+    def in_table(self) -> Array:
+        """Marks the tokens of passages that are rows of figures rather than prose."""
+        starts = np.flatnonzero(self.opens)
+        lengths = run_lengths(starts, len(self))
+        numbers = np.add.reduceat(self.kind == Kind.NUMBER, starts, dtype=np.int32)
+        words = np.add.reduceat(self.kind <= Kind.NUMBER, starts, dtype=np.int32)
+        is_sentence = self.kind[starts + lengths - 1] == Kind.SENTENCE_END
+        return np.repeat((4 * numbers >= words) & ~is_sentence & ~self.in_title[starts], lengths)
+
+    @cached_property
     def in_title(self) -> Array:
         marked = np.zeros(len(self), bool)
         marked[ranges(self.document_start[:-1], self.body_start - self.document_start[:-1])] = True
@@ -75,12 +100,12 @@ def read_passages(documents: Sequence[Document], language: Language) -> Passages
     field_start = np.cumsum([len(PADDING)] + [len(field) + 1 for field in fields])
     title_field = np.cumsum([0] + [1 + len(document.texts) for document in documents])
 
-    tokens = tokenise(text, language.elides)
+    tokens = tokenise(text, language.elides, language.segment(text) if language.segment else ())
     words = describe_words(tokens.spellings, language)
     kind, shape = words["kind"].copy().take(tokens.spelling), words["shape"].copy().take(tokens.spelling)
-    _mark_noise(tokens, kind)
+    _mark_noise(tokens, kind, is_spaced=language.segment is None)
     opens = _passage_openings(tokens, kind, shape, field_start)
-    shouted = _mark_untold_case(kind, shape, opens)
+    shouted = _mark_untold_case(kind, shape, opens, is_ordinary(words)[tokens.spelling])
     kind[shouted[words["traits"][tokens.spelling[shouted]] & Trait.AMBIGUOUS > 0]] = Kind.FUNCTION
 
     first_token = np.searchsorted(tokens.start, field_start)
@@ -91,10 +116,12 @@ def read_passages(documents: Sequence[Document], language: Language) -> Passages
     )
 
 
-def _mark_noise(tokens: Tokens, kind: Array) -> None:
+def _mark_noise(tokens: Tokens, kind: Array, is_spaced: bool) -> None:
     """Noise spreads to every word that touches it with no space between, as in a mail address."""
     spaced = np.ones(len(kind), bool)
     spaced[1:] = tokens.start[1:] != tokens.end[:-1]
+    if not is_spaced:
+        spaced |= np.array([not spelling.isascii() for spelling in tokens.spellings], bool)[tokens.spelling]
     starts = np.flatnonzero(spaced)
     lengths = run_lengths(starts, len(kind))
     noisy = lengths > _MOST_TOKENS_UNSPACED
@@ -132,7 +159,7 @@ def _meant_line_breaks(tokens: Tokens, shape: Array, field_start: Array) -> Arra
     return np.concatenate([after_blank_line, following[heading | listed]])
 
 
-def _mark_untold_case(kind: Array, shape: Array, opens: Array) -> Array:
+def _mark_untold_case(kind: Array, shape: Array, opens: Array, ordinary: Array) -> Array:
     """Marks capitals that say nothing about a word. Returns the tokens of passages written in capitals."""
     starts = np.flatnonzero(opens)
     lengths = run_lengths(starts, len(kind))
@@ -141,8 +168,9 @@ def _mark_untold_case(kind: Array, shape: Array, opens: Array) -> Array:
     def count(marked: Array) -> Array:
         return np.add.reduceat(marked, starts, dtype=np.int32)
 
-    words, capitals = count(is_word), count(is_word & (shape == Shape.CAPITALS))
-    is_shouted = (words > 1) & (capitals >= 0.75 * words)
+    in_capitals = is_word & (shape == Shape.CAPITALS)
+    words = count(is_word)
+    is_shouted = (words > 1) & (count(in_capitals) >= 0.75 * words) & (count(in_capitals & ordinary) > 0)
     is_heading = count((kind == Kind.CONTENT) & (shape == Shape.LOWER)) <= 0.15 * words
 
     shouted = ranges(starts[is_shouted], lengths[is_shouted])

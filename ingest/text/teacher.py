@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Groups, run_lengths
+from ..arrays import Array, Groups, run_lengths, run_starts
 from ..network import WEIGHT_STEP, Examples, Network, softmax, train
 from .passages import Passages
 from .tagger import FIXED_CUES, OFFSETS, TAGS, UNKNOWN, Tag, Tagger
@@ -22,9 +22,12 @@ _MINIBATCH = 1024
 def spacy_tags(passages: Passages, nlp: Any) -> Array:
     """spaCy's opinion of each token, as a `Tag`."""
     openings = np.flatnonzero(passages.opens)
-    first = openings[np.unique(openings // _TOKENS_A_TEXT, return_index=True)[1]]
+    # Each document is cut by its own length, so that its neighbours in the batch cannot change a tag.
+    document_start = passages.document_start[passages.document[openings]]
+    first = openings[run_starts(openings - (openings - document_start) % _TOKENS_A_TEXT)]
     pieces = [
-        _readable(passages, at, n) for at, n in zip(first, run_lengths(first, len(passages)), strict=True)
+        _readable(passages, at, n, nlp.lang == "de")
+        for at, n in zip(first, run_lengths(first, len(passages)), strict=True)
     ]
     tags = np.full(len(passages), Tag.OTHER, np.uint8)
     for at, (_, ends), parsed in zip(first, pieces, nlp.pipe(text for text, _ in pieces), strict=True):
@@ -34,13 +37,13 @@ def spacy_tags(passages: Passages, nlp: Any) -> Array:
     return np.where(passages.kind == Kind.CONTENT, tags, Tag.OTHER).astype(np.uint8)
 
 
-def _readable(passages: Passages, first: int, count: int) -> tuple[str, list[int]]:
+def _readable(passages: Passages, first: int, count: int, keeps_capitals: bool) -> tuple[str, list[int]]:
     """The tokens as spaCy reads them best, and where each ends. It takes a heading's capitals for names."""
     text, ends = "", []
     for row in range(first, first + count):
         word = passages.text[passages.start[row] : passages.end[row]]
         if passages.shape[row] == Shape.UNTOLD:
-            word = word.capitalize() if passages.opens[row] else word.lower()
+            word = word.capitalize() if passages.opens[row] or keeps_capitals else word.lower()
         if row > first and passages.opens[row] and passages.kind[row - 1] != Kind.SENTENCE_END:
             text += "."
         text += " " * bool(row > first and passages.start[row] > passages.end[row - 1]) + word

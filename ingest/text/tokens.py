@@ -2,6 +2,7 @@
 
 import sys
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,12 +73,19 @@ def substrings(codes: Array, start: Array, end: Array) -> list[str]:
     return joined.tobytes().decode("utf-32-le", "surrogatepass").split("\0")[:-1]
 
 
-def tokenise(text: str, elides: bool = False) -> Tokens:
-    """Technical tokens stay whole. "'s" is a token of its own, and so is "l'" in a language that `elides`."""
+def tokenise(text: str, elides: bool = False, word_starts: Sequence[int] = ()) -> Tokens:
+    """Technical tokens stay whole. "'s" is a token of its own, and so is "l'" in a language that `elides`.
+
+    `word_starts` divides a script that has no spaces.
+    """
     codes = code_points(text)
     kinds = _kinds(codes)
     roles = _roles(codes, kinds, elides)
-    edges = np.flatnonzero(roles[1:] != roles[:-1]) + 1
+    changes = roles[1:] != roles[:-1]
+    if word_starts:
+        before = np.array(word_starts) - 1
+        changes[before[(codes[before] > 127) | (codes[before + 1] > 127)]] = True
+    edges = np.flatnonzero(changes) + 1
     opening = np.flatnonzero(roles[edges] != _GAP)
     start, end = edges[opening], edges[opening + 1]
     distinct = Groups(_hashes(codes, start, end))

@@ -7,15 +7,18 @@ the hash of a phrase by arithmetic, and "data base", "data-base" and "databases"
 import re
 import struct
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from operator import mul
+from string import ascii_lowercase
 from zlib import crc32
 
 import numpy as np
 
 from ...mappings.limits import TOKEN_CHARACTERS
 from ..arrays import Array
+from .foreign import foreign_markers, foreign_script
 from .frequency import zipf_frequencies
 from .language import Language
 
@@ -30,26 +33,30 @@ class Shape:
 
 
 class Trait:
-    VAGUE, WEAK, VERBAL, AMBIGUOUS, COMPOUND, NUMBERED = (1 << bit for bit in range(6))
+    """Most stand for the word list of `Language` with a like name."""
+
+    VAGUE, WEAK, BINDER, ARTICLE, SINGULAR_ARTICLE, INSTITUTION, AND = (1 << bit for bit in range(7))
+    VERBAL, PLURAL, AMBIGUOUS, COMPOUND, NUMBERED, LETTER, FOREIGN = (1 << bit for bit in range(7, 14))
 
 
 WORD = np.dtype(
     [
         ("hash", "<u8"),
         ("scale", "<u8"),  # What a hash is multiplied by when it follows this word.
-        ("cues", "<u4", 3),  # For the tagger: the word and two of its endings.
+        ("cues", "<u4", 3),  # For the tagger: the word, its long ending, and its short one with a hint.
         ("spelling", "<u4"),
+        ("traits", "<u2"),
         ("kind", "u1"),
         ("shape", "u1"),
-        ("traits", "u1"),
         ("zipf", "u1"),  # Tenths.
     ]
 )
-_pack = struct.Struct("<QQIIIIBBBB").pack
+_pack = struct.Struct("<QQIIIIHBBB").pack
 
 _MASK = 2**64 - 1
 _POWERS = [pow(0xD6E8FEB86659FD93, power, 2**64) for power in range(1, 4 * TOKEN_CHARACTERS + 2)]
 _SCALES = [1, *_POWERS]
+_ORDINARY_ZIPF = 40
 _CACHED_WORDS = 400_000
 
 _NUMBER = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|am|pm|p\.m\.|a\.m\.|\+)?")
@@ -71,55 +78,85 @@ def keys_of(hashes: Array) -> Array:
     return (hashes >> np.uint64(1)).view(np.int64)
 
 
+def is_ordinary(words: Array) -> Array:
+    """Everyday words, which are in capitals only where a whole passage is."""
+    return (words["zipf"] >= _ORDINARY_ZIPF) & (words["traits"] & (Trait.NUMBERED | Trait.LETTER) == 0)
+
+
 @cache
 def _describer(language: Language) -> Callable[[str], bytes]:
-    zipf = zipf_frequencies(language.code).get
-    fold, vague, weak = language.fold, language.vague_words, language.weak_modifiers
+    return lru_cache(_CACHED_WORDS)(_Describer(language).describe)
 
-    @lru_cache(_CACHED_WORDS)
-    def describe(spelling: str) -> bytes:
+
+class _Describer:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.zipf = zipf_frequencies(language.code).get
+        self.is_foreign = foreign_script(language).match
+        self.kinds = dict.fromkeys(language.function_words, Kind.FUNCTION)
+        self.kinds |= dict.fromkeys(language.links | language.binders, Kind.LINK)
+        self.kinds |= dict.fromkeys(language.number_words, Kind.NUMBER)
+        self.traits: defaultdict[str, int] = defaultdict(int)
+        for trait, listed in (
+            (Trait.VAGUE, language.vague_words),
+            (Trait.WEAK, language.weak_modifiers),
+            (Trait.BINDER, language.binders),
+            (Trait.ARTICLE, language.articles),
+            (Trait.SINGULAR_ARTICLE, language.singular_articles),
+            (Trait.INSTITUTION, language.institutions),
+            (Trait.AND, ("and", "&")),
+            (Trait.LETTER | Trait.VAGUE, ascii_lowercase),
+            (Trait.FOREIGN, foreign_markers(language)),
+        ):
+            for word in listed:
+                self.traits[word] |= trait
+
+    def describe(self, spelling: str) -> bytes:
         word = _normal(spelling[: TOKEN_CHARACTERS + 1])
         lower = word.lower()
-        traits = 0
-        if lower.isalpha():
-            kind = _word_kind(lower, language)
-            letters = word.removesuffix("s")
-            is_acronym = letters.isupper() and len(letters) > 1 and (len(letters) < 4 or letters != word)
-            folded = letters.lower() if is_acronym else fold(lower)
-            frequency = zipf(lower, 0.0)
-            cue = lower
-        else:
-            kind = _other_kind(lower, language)
-            parts = [lower.replace(".", "") if _INITIALS.fullmatch(lower) else lower]
-            if "-" in lower and not _HYPHEN_MATTERS.match(lower):
-                parts = lower.split("-")
-            folded = "".join(fold(part) if part.isalpha() else part for part in parts)
-            frequency = min(zipf(part, 0.0) for part in parts)
-            cue = _DIGIT.sub("0", lower)
-            traits = Trait.COMPOUND * (len(parts) > 1) | Trait.NUMBERED * (cue != lower)
-        if not word.islower() and (acronym := _acronym(word, language)):
-            traits |= Trait.AMBIGUOUS * (kind == Kind.FUNCTION and acronym != "US")
+        kind, folded, cue, frequency, traits = (self._plain if lower.isalpha() else self._mixed)(word, lower)
+        traits |= self.traits.get(lower, 0) | self.traits.get(folded, 0) & (Trait.VAGUE | Trait.INSTITUTION)
+        if word != lower and (acronym := word.replace(".", "").removesuffix("s")) in self.language.acronyms:
+            traits = Trait.AMBIGUOUS * (kind == Kind.FUNCTION and acronym != "US")
             kind, folded, cue = Kind.CONTENT, acronym, acronym
-        if folded in vague or (len(folded) == 1 and folded.isascii()):
-            traits |= Trait.VAGUE | Trait.WEAK * (lower in weak)
-        if lower.endswith(language.verbal_endings):
+        if lower.endswith(self.language.verbal_endings):
             traits |= Trait.VERBAL
+        if len(spelling) > TOKEN_CHARACTERS:
+            kind = Kind.NOISE
+        if not word.isascii() and word[0].isalpha() and self.is_foreign(word):
+            traits |= Trait.FOREIGN
         encoded = b"" if lower == "'s" else folded.encode()[: len(_POWERS)]
-        ending = ("-" if traits & Trait.COMPOUND else " ") + cue[-4:]
         return _pack(
             sum(map(mul, encoded, _POWERS)) & _MASK,
             _SCALES[len(encoded)],
             crc32(cue.encode()),
-            crc32(ending.encode(), 1),
-            crc32(cue[-2:].encode(), 2),
+            crc32(cue[-4:].encode(), 1),
+            crc32((cue[-2:] + self.language.word_class_hint(folded)).encode(), 2 + (traits & Trait.COMPOUND)),
             crc32(word.encode()),
+            traits,
             kind,
             _shape(word),
-            traits,
             int(frequency * 10),
         )
 
-    return describe
+    def _plain(self, word: str, lower: str) -> tuple[int, str, str, float, int]:
+        letters = word.removesuffix("s")
+        is_acronym = letters.isupper() and len(letters) > 1 and (len(letters) < 4 or letters != word)
+        folded = letters.lower() if is_acronym else self.language.fold(lower)
+        traits = Trait.PLURAL * (lower[-1] == "s" != folded[-1])
+        return self.kinds.get(lower, Kind.CONTENT), folded, lower, self.zipf(lower, 0.0), traits
+
+    def _mixed(self, word: str, lower: str) -> tuple[int, str, str, float, int]:
+        """A word with digits or marks in it, or a run of marks."""
+        parts = [lower.replace(".", "") if _INITIALS.fullmatch(lower) else lower]
+        if "-" in lower.strip("-") and not _HYPHEN_MATTERS.match(lower):
+            parts = lower.split("-")
+        folded = "".join(self.language.fold(part) if part.isalpha() else part for part in parts)
+        cue = _DIGIT.sub("0", lower)
+        traits = Trait.COMPOUND * (len(parts) > 1) | Trait.NUMBERED * (cue != lower)
+        is_number = self.language.number_words.issuperset(parts)
+        kind = Kind.NUMBER if is_number else self.kinds.get(lower) or _kind(lower)
+        return kind, folded, cue, min(self.zipf(part, 0.0) for part in parts), traits
 
 
 def _normal(spelling: str) -> str:
@@ -128,15 +165,7 @@ def _normal(spelling: str) -> str:
     return unicodedata.normalize("NFKC", spelling).replace("’", "'").replace("\u2010", "-")
 
 
-def _word_kind(lower: str, language: Language) -> int:
-    if lower in language.links:
-        return Kind.LINK
-    if lower in language.function_words:
-        return Kind.FUNCTION
-    return Kind.NOISE if len(lower) > TOKEN_CHARACTERS else Kind.CONTENT
-
-
-def _other_kind(lower: str, language: Language) -> int:
+def _kind(lower: str) -> int:
     if not any(map(str.isalnum, lower)):
         if "@" in lower or "\\" in lower:
             return Kind.NOISE
@@ -147,12 +176,7 @@ def _other_kind(lower: str, language: Language) -> int:
         return Kind.NUMBER
     if _CONTRACTION.search(lower):
         return Kind.FUNCTION
-    return Kind.NOISE if _GIBBERISH.search(lower) else _word_kind(lower, language)
-
-
-def _acronym(word: str, language: Language) -> str:
-    letters = word.replace(".", "").removesuffix("s")
-    return letters if letters in language.acronyms else ""
+    return Kind.NOISE if _GIBBERISH.search(lower) else Kind.CONTENT
 
 
 def _shape(word: str) -> int:

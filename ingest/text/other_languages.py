@@ -1,0 +1,76 @@
+"""The languages beside English. spaCy supplies their stop words and tags, and simplemma their lemmas."""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+from ..resources import load_spacy
+from .clean import STOP
+from .language import Language, words
+
+
+def _romance(binders: str, links: str, articles: str, elides: bool = False) -> dict[str, Any]:
+    lists = {"binders": words(binders), "links": words(links), "articles": words(articles)}
+    return lists | {"elides": elides, "adjectives_follow": True}
+
+
+_GRAMMAR: dict[str, dict[str, Any]] = {
+    "ca": _romance("de d'", "del dels", "la les l'", elides=True),
+    "de": {"capitalises_nouns": True},
+    "es": _romance("de", "del", "la las los"),
+    "fr": _romance("de d' à", "du des en", "la l'", elides=True),
+    "it": _romance("di d'", "a da del dei dell' della delle dello degli", "", elides=True),
+    "nl": {"links": words("van")},
+    "pl": {"adjectives_follow": True},
+    "pt": _romance("de", "da das do dos", ""),
+    "ro": _romance("de", "", ""),
+}
+_UNSPACED = ("ja", "zh")
+_LEMMA_CODES = {"hr": "hbs", "ja": "", "ko": "", "zh": ""}
+# Some segmenters refuse long input, and a sentence is all the context they use.
+_STRETCH = re.compile(f"[^{STOP}\\s。]{{1,2000}}")
+
+
+@cache
+def tagging_model(code: str) -> Any:
+    return load_spacy(code, exclude=("ner", "lemmatizer", "parser"))
+
+
+def stop_words(code: str) -> tuple[str, str]:
+    """spaCy's list, split into function words and the nouns among them, which may be part of a phrase."""
+    nlp = tagging_model(code)
+    listed = sorted(word.replace("’", "'") for word in nlp.Defaults.stop_words if word.split() == [word])
+    nouns = {word for word, parsed in zip(listed, nlp.pipe(listed), strict=True) if parsed[0].pos_ == "NOUN"}
+    return " ".join(word for word in listed if word not in nouns), " ".join(sorted(nouns))
+
+
+@cache
+def other_language(code: str, function_words: str, vague_words: str) -> Language:
+    grammar = _GRAMMAR.get(code, {})
+    return Language(
+        code,
+        words(function_words) | grammar.get("articles", frozenset()),
+        _lemma_of(_LEMMA_CODES.get(code, code), grammar.get("capitalises_nouns", False)),
+        vague_words=words(vague_words),
+        segment=partial(_word_starts, code) if code in _UNSPACED else None,
+        **grammar,
+    )
+
+
+def _lemma_of(code: str, capitalises_nouns: bool) -> Callable[[str], str]:
+    if not code:
+        return str
+    from simplemma import lemmatize
+
+    def fold(word: str) -> str:
+        lemma = lemmatize(word.capitalize() if capitalises_nouns else word, code).lower()
+        # A longer lemma is the infinitive of a verb that looks like the noun: Dutch fiets, fietsen.
+        return lemma if len(lemma) <= len(word) else word
+
+    return fold
+
+
+def _word_starts(code: str, text: str) -> list[int]:
+    split = tagging_model(code).make_doc
+    return [found.start() + token.idx for found in _STRETCH.finditer(text) for token in split(found[0])]
