@@ -51,7 +51,7 @@ class Sample:
         uses = {name: column[about] for name, column in _uses(keyphrases, subjects).items()}
         nested = np.column_stack([subjects.whole, subjects.part])
         labels = model.labels(replace(keyphrases, rows=about)) if is_few else []
-        documents = np.unique(keyphrases.document)
+        documents = np.flatnonzero(np.bincount(pairs.document))
         return cls(
             len(documents),
             np.searchsorted(documents, pairs.document[rows]),

@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import orjson
 
-from ..arrays import Array, find, lookup, run_starts, split
+from ..arrays import Array, find, run_starts, split
 from ..corpus import Corpus, sampled_documents
 from ..phrases.keyphrases import Keyphrases
 from ..phrases.labels import Labels, pick
 from ..text.analysis import Analysis
+from .belonging import NO_BELONGING, Belonging, Evidence
 from .growing import LEFT_OUT, LEVELS, grow
 from .pool import Pool
 from .sample import Sample
 from .subjects import Subjects
-from .tree import Tree
+from .tree import NO_TREE, Tree
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -30,35 +31,33 @@ _SAMPLE_DOCUMENTS = 12_000
 @dataclass(frozen=True)
 class Topics:
     tree: Tree
+    belonging: Belonging
 
 
-_NOTHING = np.zeros(0, np.int64)
-NO_TOPICS = Topics(Tree(_NOTHING, _NOTHING, [], _NOTHING))
+NO_TOPICS = Topics(NO_TREE, NO_BELONGING)
 
 
 def fit_topics(model: "Model", corpus: Corpus, previous: "Model | None") -> Topics:
     statistics = model.learned.statistics
-    share = min(_SAMPLE_WORDS / max(statistics.tokens, 1), _SAMPLE_DOCUMENTS / max(statistics.documents, 1))
-    samples = list(chain.from_iterable(corpus.gather(model.analyser, partial(_samples, model, share))))
-    if not samples:
+    share = min(1, _SAMPLE_WORDS / max(statistics.tokens, 1), _SAMPLE_DOCUMENTS / max(model.documents, 1))
+    parts = list(chain.from_iterable(corpus.gather(model.analyser, partial(_visit, model, share))))
+    if not any(sample.documents for sample, _ in parts):
         return NO_TOPICS
-    return Topics(_tree(model, Sample.total(samples), min(share, 1)))
+    return Topics(
+        _tree(model, Sample.total([sample for sample, _ in parts]), share),
+        Belonging.fit(Evidence.total([evidence for _, evidence in parts]), len(statistics.words)),
+    )
 
 
 def topic_fields(model: "Model", keyphrases: Keyphrases) -> dict[str, list[Any]]:
     """Fields by name, each with a value for every document of the batch."""
-    concepts, documents = model.concepts, len(keyphrases.candidates.analysis.documents)
+    concepts, learned = model.concepts, model.learned
+    documents = len(keyphrases.candidates.analysis.documents)
     document, concept = _concepts_of(keyphrases, concepts.keys)
-    paths = concepts.paths
-    fits = lookup(model.learned.domain.coherence, keyphrases.candidates.row[keyphrases.rows]).clip(0)
-    total = np.bincount(keyphrases.document, fits / (fits + 10), documents)
     return {
         "concepts": split(pick(concepts.labels, concept), document, documents),
-        "concept_paths": [
-            sorted({path for row in rows for path in paths[row]})
-            for rows in split(concept.tolist(), document, documents)
-        ],
-        "coherence": (total / np.maximum(np.bincount(keyphrases.document, minlength=documents), 1))
+        "concept_paths": list(map(concepts.paths, split(concept.tolist(), document, documents))),
+        "coherence": learned.topics.belonging.scores(Evidence.of(keyphrases, learned.domain))
         .round(2)
         .tolist(),
     }
@@ -69,8 +68,11 @@ def topic_parts(model: "Model") -> dict[str, bytes]:
     return {"concepts": orjson.dumps(model.concepts.to_json())}
 
 
-def _samples(model: "Model", share: float, analyses: Iterable[Analysis]) -> list[Sample]:
-    return [Sample.of(model, model.keyphrases(one, sampled_documents(one, share))) for one in analyses]
+def _visit(model: "Model", share: float, analyses: Iterable[Analysis]) -> list[tuple[Sample, Evidence]]:
+    batches = (model.keyphrases(analysis, sampled_documents(analysis, share)) for analysis in analyses)
+    return [
+        (Sample.of(model, batch), Evidence.of(batch, model.learned.domain).compact()) for batch in batches
+    ]
 
 
 def _tree(model: "Model", sample: Sample, share: float) -> Tree:
@@ -96,7 +98,7 @@ def _documents_under(pool: Pool, parents: Array) -> Array:
 
 
 def _concepts_of(keyphrases: Keyphrases, keys: Array) -> tuple[Array, Array]:
-    """Documents and their concepts, best first. The best that one mentions counts even if it is no subject."""
+    """Documents and their concepts, best first. The best that one mentions counts, subject or not."""
     subjects, pairs = Subjects.of(keyphrases), keyphrases.candidates.pairs
     concept = find(keys, pairs.occurrences.keys)[pairs.term]
     rows = subjects.ranked[concept[subjects.ranked] >= 0]

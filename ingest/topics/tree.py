@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 
 import numpy as np
 
@@ -32,6 +32,10 @@ class Tree:
     """How many are about it or a concept below it. In a large collection this is estimated from a sample."""
 
 
+_NOTHING = np.zeros(0, np.int64)
+NO_TREE = Tree(_NOTHING, _NOTHING, [], _NOTHING)
+
+
 class Concepts:
     """The tree under a user's curation. A concept of a thesaurus can stand in several places."""
 
@@ -49,16 +53,13 @@ class Concepts:
             self._labels[key] = _LIKE_SEPARATOR.sub("›", label or self._labels[key])
         self._blocked = set(curator.blocked.tolist())
         self.keys = known[~curator.is_blocked(known)]
-        """Sorted. Each is a row of `labels` and of `paths`."""
+        """Sorted. Rows of these name the concepts."""
         self.labels = [self._labels[key] for key in self.keys.tolist()]
+        self._lineage = cache(self._find_lineage)
 
-    @cached_property
-    def paths(self) -> list[list[str]]:
-        """For each concept, its paths and those of all its ancestors."""
-        return [
-            [self._written(path[: end + 1]) for path in self._paths_to(key) for end in range(len(path))]
-            for key in self.keys.tolist()
-        ]
+    def paths(self, rows: list[int]) -> list[str]:
+        """The paths of these concepts and of all their ancestors, once each."""
+        return sorted(set().union(*map(self._lineage, rows)))
 
     def to_json(self) -> list[Json]:
         """One entry for each place in the tree, parents first, and siblings by falling size."""
@@ -120,6 +121,10 @@ class Concepts:
             stems = [path for path in dict.fromkeys(above) if 0 < len(path) < _DEEPEST][:_MOST_PATHS] or [()]
             self._paths[key] = stems if key in self._blocked else [(*stem, key) for stem in stems]
         return self._paths[key]
+
+    def _find_lineage(self, row: int) -> set[str]:
+        paths = self._paths_to(int(self.keys[row]))
+        return {self._written(path[: end + 1]) for path in paths for end in range(len(path))}
 
     def _written(self, path: Path) -> str:
         return PATH_SEPARATOR.join(self._labels[key] for key in path)
