@@ -8,14 +8,15 @@ from .arrays import Array, find, ranges
 from .counts import DOCUMENTS, Counts
 from .methods import coherence
 from .methods.basic import basic
+from .methods.evidence import Meetings
 from .statistics import Statistics
 from .text.analysis import Analysis
 from .text.occurrences import Occurrences, span_keys
 from .text.tagger import Tag
 
-_MOST_CONTEXT_WORDS = 2000
-_COLUMNS = _MOST_CONTEXT_WORDS + 1
-_ALONE = _MOST_CONTEXT_WORDS
+MOST_CONTEXT_WORDS = 2000
+_COLUMNS = MOST_CONTEXT_WORDS + 1
+_ALONE = MOST_CONTEXT_WORDS
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Domain:
 
 def context_keys(statistics: Statistics) -> tuple[Array, float]:
     """The words that may enter the domain model, sorted, and the share of documents they reach."""
-    words = statistics.words.pruned(1, _MOST_CONTEXT_WORDS)
+    words = statistics.words.pruned(1, MOST_CONTEXT_WORDS)
     rows, share = coherence.context_words(words[DOCUMENTS], statistics.documents)
     return words.keys[rows], share
 
@@ -64,6 +65,16 @@ def count_company(analysis: Analysis, terms: Array, context: Array, sampled: Arr
     return Counts(keys, {"together": together})
 
 
+def meetings(company: Counts, terms: int) -> Meetings:
+    """Reads the total of `count_company` for this many terms."""
+    term, word = np.divmod(company.keys, _COLUMNS)
+    met = (term < terms) & (word != _ALONE)
+    term, word, together = term[met], word[met], company["together"][met]
+    term_count = company.at(np.arange(terms) * _COLUMNS + _ALONE)["together"][term]
+    alone = company.at(terms * _COLUMNS + np.arange(_COLUMNS))["together"]
+    return Meetings(term, word, together, coherence.pmi(together, term_count, alone[word], alone[_ALONE]))
+
+
 def find_nesting(analysis: Analysis, spans: Occurrences, terms: Array) -> Array:
     """Each multi-word term inside each of the spans, as inner row · len(terms) + outer row."""
     outer = find(terms, spans.keys)[spans.term]
@@ -83,16 +94,8 @@ def fit_domain(statistics: Statistics, lengths: Array, nesting: Array, company: 
     containers = np.bincount(nesting // max(terms, 1), minlength=terms)
     scores = basic(lengths, statistics.terms["count"], containers)
     is_top = np.zeros(terms, bool)
-    is_top[np.argsort(-scores * (lengths > 1), kind="stable")[: coherence.TOP_TERMS]] = True
-    is_top &= lengths > 1
-
-    term, word = np.divmod(company.keys, _COLUMNS)
-    met = (term < terms) & (word != _ALONE)
-    term, word = term[met], word[met]
-    term_count = company.at(term * _COLUMNS + _ALONE)["together"]
-    alone = company.at(terms * _COLUMNS + np.arange(_COLUMNS))["together"]
-    pmi = coherence.pmi(company["together"][met], term_count, alone[word], alone[_ALONE])
-
+    is_top[coherence.top_terms(scores, lengths, coherence.TOP_TERMS)] = True
+    term, word, _, pmi = meetings(company, terms)
     model = coherence.domain_model(word, pmi * is_top[term], len(context))
     fits = coherence.domain_coherence(term, pmi * np.isin(word, model), terms)
     return Domain(context[model], share, scores.astype(np.float32), fits.astype(np.float32))

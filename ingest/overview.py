@@ -6,7 +6,6 @@ import numpy as np
 
 from ..mappings import Json
 from .arrays import find
-from .phrases.labels import Labels
 
 if TYPE_CHECKING:
     from .model import Learned
@@ -17,7 +16,7 @@ _POINTS = 300
 def overview(learned: "Learned") -> Json:
     """The rank-frequency curve of the collection's nouns, at ranks evenly spaced on a log scale."""
     words, vocabulary = learned.statistics.words, learned.vocabulary
-    kept = Labels(vocabulary.kept.keys, vocabulary.labels)
+    kept = vocabulary.words
     is_kept = find(kept.keys, words.keys) >= 0
     nouns = np.flatnonzero(is_kept | (find(learned.labels.keys, words.keys) >= 0))
     ranked = nouns[np.argsort(-words["count"][nouns], kind="stable")]
@@ -28,5 +27,9 @@ def overview(learned: "Learned") -> Json:
         {"rank": int(rank), "count": int(words["count"][row]), "word": label or word, "kept": bool(word)}
         for rank, row, label, word in points
     ]
-    size = {"documents": learned.statistics.documents, "words": len(words), "vocabulary": len(kept)}
+    size = {
+        "documents": learned.statistics.documents,
+        "words": vocabulary.terms,
+        "vocabulary": len(vocabulary.kept),
+    }
     return size | {"curve": curve}

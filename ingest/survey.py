@@ -1,22 +1,19 @@
 """The second pass over a collection: what can only be gathered once its statistics are known."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from .arrays import Array, find
 from .corpus import sampled_documents
-from .counts import DOCUMENTS, Counts
+from .counts import Counts
 from .domain import count_company, find_nesting
 from .methods import tp
 from .phrases.labels import Votes
+from .published.reduction import count_usage
 from .statistics import Statistics
 from .text.analysis import Analysis
 from .text.occurrences import Mark, Pairs
-
-_PARTS_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -27,27 +24,18 @@ class Survey:
     """A row for each definition: the keys of the acronym and of its meaning."""
     nesting: Array
     company: Counts
-    kept: Counts
-    """The reduced vocabulary: the `documents` that keep each word, and its summed `weight` in thousandths."""
+    usage: Counts
+    """Of nouns, for the default vocabulary."""
     kept_votes: Votes
 
     @classmethod
-    def total(cls, surveys: Iterable["Survey"]) -> "Survey":
-        parts: list[Survey] = []
-        for survey in surveys:
-            parts.append(survey)
-            if len(parts) == _PARTS_AT_ONCE:
-                parts = [cls._merged(parts)]
-        return cls._merged(parts)
-
-    @classmethod
-    def _merged(cls, parts: list["Survey"]) -> "Survey":
+    def total(cls, parts: list["Survey"]) -> "Survey":
         return cls(
             Votes.total(part.votes for part in parts),
             np.concatenate([part.acronyms for part in parts]),
             np.unique(np.concatenate([part.nesting for part in parts])),
             Counts.total(part.company for part in parts),
-            Counts.total(part.kept for part in parts),
+            Counts.total(part.usage for part in parts),
             Votes.total(part.kept_votes for part in parts),
         )
 
@@ -57,30 +45,21 @@ class Surveyor:
     statistics: Statistics
     context: Array
     sample_share: float
+    width: float
 
-    def __call__(self, analyses: Iterable[Analysis]) -> list[Survey]:
-        """A list, since a part of a collection may hold no documents."""
-        surveys = iter(map(self.survey, analyses))
-        return [Survey.total(chain([first], surveys)) for first in surveys]
-
-    def survey(self, analysis: Analysis) -> Survey:
+    def __call__(self, analysis: Analysis) -> Survey:
         terms, words = self.statistics.terms.keys, self.statistics.words
         phrases, defined = analysis.phrases, analysis.definitions
         labelled = (find(terms, phrases.keys) >= 0) | (find(np.sort(defined.meaning), phrases.keys) >= 0)
         whole = phrases.where(labelled[phrases.term] & phrases.has(Mark.WHOLE))
 
         nouns = Pairs(analysis.nouns, analysis.passages)
-        weights = tp.weights(nouns.document, nouns.count)
-        kept = weights > 0
-        columns = {
-            DOCUMENTS: np.ones(kept.sum(), np.int64),
-            "weight": (1000 * weights[kept]).astype(np.int64),
-        }
+        weights = tp.weights(nouns.document, nouns.count, self.width)
         return Survey(
             Votes.cast(analysis, words, whole),
             np.column_stack([defined.acronym, defined.meaning]),
             find_nesting(analysis, whole, terms),
             count_company(analysis, terms, self.context, sampled_documents(analysis, self.sample_share)),
-            Counts.of(nouns.key[kept], columns),
-            Votes.cast(analysis, words, analysis.nouns.where(kept[nouns.pair])),
+            count_usage(nouns, weights),
+            Votes.cast(analysis, words, analysis.nouns.where(weights[nouns.pair] > 0)),
         )

@@ -3,10 +3,17 @@
 import numpy as np
 
 from ..arrays import Array
+from .evidence import Terms
+from .parameters import Parameters
 
-NESTING_WEIGHT = 3.5
 
-
-def basic(length: Array, frequency: Array, containers: Array) -> Array:
+def basic(
+    length: Array, frequency: Array, containers: Array, weight: float = Parameters.nesting_weight
+) -> Array:
     """b(t) = |t| · log f(t) + 3.5 · e(t). `containers` counts longer terms around a multi-word term."""
-    return length * np.log(frequency) + NESTING_WEIGHT * containers * (length > 1)
+    return length * np.log(frequency) + weight * containers * (length > 1)
+
+
+def score(terms: Terms, parameters: Parameters) -> Array:
+    containers = np.bincount(terms.nesting[0], minlength=len(terms.length))
+    return basic(terms.length, terms.frequency, containers, parameters.nesting_weight)

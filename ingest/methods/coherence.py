@@ -1,13 +1,25 @@
 """Domain coherence: how closely a term keeps company with the words that typify a domain."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..arrays import Array
+from . import basic
+from .evidence import Terms
+from .parameters import Parameters
 
 WINDOW = 5
-TOP_TERMS = 200
-MODEL_WORDS = 100
-LEAST_SHARE = 0.25
+TOP_TERMS = Parameters.top_terms
+MODEL_WORDS = Parameters.model_words
+
+
+class DomainModel(NamedTuple):
+    words: Array
+    """Rows of `Terms.word_documents`, best first."""
+    scores: Array
+    share: float
+    """The least share of documents that a word had to be in."""
 
 
 def pmi(together: Array, term_count: Array, word_count: Array, tokens: int) -> Array:
@@ -15,9 +27,10 @@ def pmi(together: Array, term_count: Array, word_count: Array, tokens: int) -> A
     return np.log(together * float(tokens) / (term_count.astype(float) * word_count))
 
 
-def context_words(documents: Array, collection: int, size: int = MODEL_WORDS) -> tuple[Array, float]:
-    """The rows of the words in a quarter of the documents, and that share, lowered until `size` words pass."""
-    share = LEAST_SHARE
+def context_words(
+    documents: Array, collection: int, size: int = MODEL_WORDS, share: float = Parameters.least_share
+) -> tuple[Array, float]:
+    """The rows of the words in this share of the documents, and the share, lowered until `size` pass."""
     if len(documents):
         share = min(share, float(np.sort(documents)[-min(size, len(documents))]) / collection)
     return np.flatnonzero(documents / max(collection, 1) >= share), share
@@ -31,3 +44,37 @@ def domain_model(word: Array, pmi_with_top_terms: Array, words: int, size: int =
 def domain_coherence(term: Array, pmi_with_model_words: Array, terms: int) -> Array:
     """DC(t) = Σ PMI(t, word) over the domain model. A pair that never met adds 0."""
     return np.bincount(term, pmi_with_model_words, terms)
+
+
+def top_terms(scores: Array, length: Array, size: int) -> Array:
+    """The rows of the best multi-word terms, ascending."""
+    rows = np.flatnonzero(length > 1)
+    return np.sort(rows[np.argsort(-scores[rows], kind="stable")[:size]])
+
+
+def fit_model(terms: Terms, parameters: Parameters) -> DomainModel:
+    size = parameters.model_words
+    context, share = context_words(terms.word_documents, terms.documents, size, parameters.least_share)
+    met = terms.meetings(
+        top_terms(basic.score(terms, parameters), terms.length, parameters.top_terms), context
+    )
+    word = np.searchsorted(context, met.word)
+    best = domain_model(word, met.pmi, len(context), size)
+    return DomainModel(context[best], np.bincount(word, met.pmi, len(context))[best], share)
+
+
+def coherences(terms: Terms, parameters: Parameters) -> Array:
+    met = terms.meetings(np.arange(len(terms.length)), np.sort(fit_model(terms, parameters).words))
+    return domain_coherence(met.term, met.pmi, len(terms.length))
+
+
+def score(terms: Terms, parameters: Parameters) -> Array:
+    """A linear combination of b and DC, each scaled to 0..1."""
+    weight = parameters.coherence_weight
+    return (1 - weight) * _scaled(basic.score(terms, parameters)) + weight * _scaled(
+        coherences(terms, parameters)
+    )
+
+
+def _scaled(values: Array) -> Array:
+    return (values - values.min()) / (np.ptp(values) or 1) if len(values) else values

@@ -3,8 +3,10 @@
 import numpy as np
 
 from ..arrays import Array
+from .evidence import Postings
+from .parameters import Parameters
 
-WIDTH = 0.4
+WIDTH = Parameters.width
 
 
 def transition_points(document: Array, count: Array, documents: int) -> Array:
@@ -21,3 +23,7 @@ def weights(document: Array, count: Array, width: float = WIDTH) -> Array:
     """For each term of each document: its closeness if its count is within `width` of TP, else 0."""
     point = transition_points(document, count, int(document.max(initial=0)) + 1)[document]
     return closeness(count, point) * ((point * (1 - width) <= count) & (count <= point * (1 + width)))
+
+
+def keep(postings: Postings, parameters: Parameters) -> Array:
+    return weights(postings.document, postings.count, parameters.width)

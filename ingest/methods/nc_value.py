@@ -1,0 +1,24 @@
+"""NC-value: frequency outside longer terms, and the company of words that stand beside the best terms."""
+
+import numpy as np
+
+from ..arrays import Array
+from .coherence import top_terms
+from .evidence import Terms
+from .parameters import Parameters
+
+
+def c_value(length: Array, frequency: Array, inner: Array, outer: Array) -> Array:
+    """log₂|t| · (f(t) − the mean frequency of the longer terms that contain t). A single word gets 0."""
+    containers = np.maximum(np.bincount(inner, minlength=len(length)), 1)
+    return np.log2(length) * (frequency - np.bincount(inner, frequency[outer], len(length)) / containers)
+
+
+def score(terms: Terms, parameters: Parameters) -> Array:
+    """0.8 · C-value + 0.2 · Σ (a context word's count beside t) · (its share of the top terms)."""
+    c_values, words = c_value(terms.length, terms.frequency, *terms.nesting), len(terms.word_documents)
+    best = top_terms(c_values, terms.length, parameters.top_terms)
+    weights = np.bincount(terms.meetings(best, np.arange(words)).word, minlength=words) / max(len(best), 1)
+    context = np.sort(np.argsort(-weights, kind="stable")[: parameters.model_words])
+    met = terms.meetings(np.arange(len(c_values)), context)
+    return 0.8 * c_values + 0.2 * np.bincount(met.term, met.together * weights[met.word], len(c_values))

@@ -1,0 +1,91 @@
+"""A collection opened for a report on its terms or its vocabulary. Nothing is written to it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from ..engine.connection import Engine
+from ..engine.enrichment import glance, settle
+from ..engine.horizon import Lookout
+from ..engine.spans import measured, whole
+from ..engine.store import Store
+from ..engine.target import resolve
+from ..mappings.settings import Settings
+from ..progress import SILENT, Progress
+from .corpus import Corpus
+from .enrich import open_corpus
+from .enricher import Enricher
+from .fit import adjust, check, fit
+from .model import Model
+from .phrases.curation import Curator
+from .phrases.labels import NO_LABELS
+from .published.passes import Passes
+from .statistics import count_statistics
+from .text.analysis import Analyser
+from .text.fitting import fit_analyser
+
+
+@dataclass(frozen=True)
+class Study:
+    corpus: Corpus
+    settings: Settings
+    """Its methods and their parameters are ignored."""
+    stored: Model | None = None
+    """The enrichment's model, if it read the same text."""
+    progress: Progress = SILENT
+    within: "Study | None" = None
+    """The collection that this is a part of."""
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        if prepared := self.stored or self.within:
+            return prepared.analyser
+        return fit_analyser(self.corpus, self.settings.language, None, self.progress)
+
+    @cached_property
+    def curator(self) -> Curator:
+        return Curator(self.settings.curation, self.analyser)
+
+    @cached_property
+    def passes(self) -> Passes:
+        stored = (self.within or self).stored
+        known = stored.learned.labels if stored else NO_LABELS
+        return Passes(self.corpus, self.analyser, count_statistics(self.corpus, self.analyser), known)
+
+    def model(self) -> Model:
+        if self.stored:
+            return adjust(self.stored, replace(self.stored.settings, curation=self.settings.curation))
+        return fit(self.corpus, plain(self.settings), progress=self.progress, topics=False)
+
+
+def plain(settings: Settings) -> Settings:
+    """Just what to read and the user's curation, checked."""
+    read = settings.title_field, settings.text_fields, settings.label_field
+    settings = Settings(*read, language=settings.language, curation=settings.curation)
+    check(settings)
+    return settings
+
+
+def settings_of(engine: Engine, index: str, overrides: Mapping[str, Any], progress: Progress) -> Settings:
+    """Those of the enrichment, or else chosen as `enrich` would. Given parameters replace all stored ones."""
+    indices, store = resolve(engine, index, progress), Store(engine, index)
+    spans = measured(engine, whole(Lookout(engine, index, refreshing=False).look(indices)))
+    hits = (hit for _, hit in glance(engine, spans))
+    return settle(index, indices, hits, store.settings() if store.exists() else None, overrides, progress)
+
+
+@contextmanager
+def open_study(
+    engine: Engine, index: str, settings: Settings, workers: int | None, progress: Progress
+) -> Iterator[Study]:
+    stored = Enricher.load(engine, index).model if Store(engine, index).exists() else None
+    if stored and _text(stored.settings) != _text(settings):
+        stored = None
+    with open_corpus(engine, index, plain(settings), workers, progress) as corpus:
+        yield Study(corpus, settings, stored, progress)
+
+
+def _text(settings: Settings) -> tuple[object, ...]:
+    return settings.title_field, settings.text_fields, settings.language

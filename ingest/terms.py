@@ -1,0 +1,160 @@
+"""A collection's domain terms, ranked."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..engine.connection import Engine
+from ..errors import InputError
+from ..mappings.document import Document
+from ..mappings.settings import Settings
+from ..progress import SILENT, Progress
+from .corpus import Corpus, MemoryCorpus, sample_rank
+from .enrich import open_corpus
+from .extract import Texts, memory_corpus
+from .methods.coherence import fit_model
+from .methods.parameters import Parameters
+from .methods.registry import TERMS, named
+from .published import spans
+from .published.choices import check_methods, parameters_for
+from .published.domain_terms import Ranking, rank_terms
+from .published.term_table import TermTable
+from .published.word_list import curated
+from .study import Study, open_study, plain, settings_of
+from .text.analysis import Analysis
+
+DEFAULT = "termhood"
+_MODEL = "domain-model"
+_DOCUMENTS_BY_LABEL = 100_000
+"""Each label is judged on its equal part of this many."""
+
+
+@dataclass(frozen=True)
+class Term:
+    term: str
+    score: float
+    label: str | None = None
+    """None for a term of the whole collection."""
+    share: float | None = None
+    """For a word of a domain model: the least share of documents that it had to be in."""
+
+
+def index_terms(
+    engine: Engine,
+    index: str,
+    method: str = DEFAULT,
+    top: int = 50,
+    *,
+    by_label: bool = False,
+    contrast: Sequence[str] = (),
+    workers: int | None = None,
+    progress: Progress = SILENT,
+    **settings: Any,
+) -> list[Term]:
+    """The `top` terms of an index, best first, or with `by_label`, `d1` or `d2` those of each label.
+
+    `contrast` names the indices that `term-extractor` compares it with. `settings` are fields of `Settings`,
+    and override those of the enrichment if there is one.
+    """
+    _check_request(method, top, bool(contrast))
+    chosen = settings_of(engine, index, settings, progress)
+    chosen = replace(chosen, parameters=parameters_for(TERMS[method], chosen, settings))
+    parameters = _check_labels(method, chosen, by_label, bool(chosen.label_field))
+    others = [(name, settings_of(engine, name, {"language": chosen.language}, progress)) for name in contrast]
+    with ExitStack() as opened:
+        study = opened.enter_context(open_study(engine, index, chosen, workers, progress))
+        corpora = [opened.enter_context(open_corpus(engine, *other, workers, progress)) for other in others]
+        return _Request(method, top, parameters, corpora).answer(study, by_label)
+
+
+def terms(
+    documents: Texts,
+    method: str = DEFAULT,
+    top: int = 50,
+    *,
+    by_label: bool = False,
+    contrast: Iterable[Texts] = (),
+    progress: Progress = SILENT,
+    **settings: Any,
+) -> list[Term]:
+    """As `index_terms`, for documents in memory. `contrast` holds other collections of them."""
+    corpus, others = memory_corpus(documents), list(map(memory_corpus, contrast))
+    _check_request(method, top, bool(others))
+    chosen = Settings().changed(**settings)
+    parameters = _check_labels(method, chosen, by_label, any(one.labels for one in corpus.documents))
+    study = Study(corpus, plain(chosen), None, progress)
+    return _Request(method, top, parameters, others).answer(study, by_label)
+
+
+def _check_request(method: str, top: int, contrasts: bool) -> None:
+    named(TERMS, method, "method for terms")
+    if top < 1:
+        raise InputError(f"--top must be at least 1, not {top}.")
+    if contrasts and method != "term-extractor":
+        raise InputError("Only --method term-extractor takes a --contrast.")
+
+
+def _check_labels(method: str, settings: Settings, by_label: bool, has_labels: bool) -> Parameters:
+    chosen = replace(TERMS[method], needs="labels") if by_label else TERMS[method]
+    return check_methods({method: chosen}, settings, has_labels)
+
+
+@dataclass(frozen=True)
+class _Request:
+    method: str
+    top: int
+    parameters: Parameters
+    contrasts: Sequence[Corpus]
+
+    def answer(self, study: Study, by_label: bool) -> list[Term]:
+        if not by_label or TERMS[self.method].needs == "labels":
+            return self._terms(study)
+        found = self._terms(study) if self.method == _MODEL else []
+        for label, documents in _documents_by_label(study).items():
+            part = Study(MemoryCorpus(documents), study.settings, within=study)
+            found += [replace(term, label=label) for term in self._terms(part)]
+        return found
+
+    def _terms(self, study: Study) -> list[Term]:
+        if self.method == DEFAULT:
+            from .topics.terms import ranked_terms
+
+            return [Term(text, score) for text, score in ranked_terms(study.model(), study.corpus, self.top)]
+        table = TermTable(study.passes, self.contrasts)
+        if self.method != _MODEL:
+            return self._labelled(
+                study, rank_terms(table, TERMS[self.method], self.parameters), spans.noun_phrases
+            )
+        model = fit_model(table, self.parameters)
+        ranking = Ranking(
+            table.context.keys[model.words], model.scores, np.zeros(len(model.words), np.int64), []
+        )
+        return [replace(term, share=model.share) for term in self._labelled(study, ranking, spans.words)]
+
+    def _labelled(self, study: Study, ranking: Ranking, finder: spans.Finder) -> list[Term]:
+        """The best that the user's curation allows, under their labels."""
+        ranking = ranking.allowed(study.curator, study.settings.curation.thesaurus_only).first(self.top)
+        texts = curated(study.passes.labels(finder, ranking.keys), study.curator).at(ranking.keys)
+        labels = [ranking.labels[row] if ranking.labels else None for row in ranking.label.tolist()]
+        return list(map(Term, texts, ranking.scores.tolist(), labels))
+
+
+def _documents_by_label(study: Study) -> dict[str, list[Document]]:
+    """Each label's documents of lowest `sample_rank`."""
+    labels = study.passes.class_labels()
+    most = _DOCUMENTS_BY_LABEL // len(labels)
+
+    def lowest(parts: list[dict[str, list[Document]]]) -> dict[str, list[Document]]:
+        joined = {label: [one for part in parts for one in part.get(label, ())] for label in labels}
+        return {
+            label: sorted(found, key=lambda one: (sample_rank(one.id), one.id))[:most]
+            for label, found in joined.items()
+        }
+
+    def read(analysis: Analysis) -> dict[str, list[Document]]:
+        return {label: [one for one in analysis.documents if label in one.labels] for label in labels}
+
+    return study.passes.gather(read, lowest)

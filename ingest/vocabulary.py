@@ -1,0 +1,187 @@
+"""A collection's reduced vocabulary, and how much smaller it is than the whole."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..engine.connection import Engine
+from ..mappings import Json
+from ..mappings.settings import Settings
+from ..progress import SILENT, Progress
+from .arrays import Array
+from .counts import DOCUMENTS
+from .extract import Texts, memory_corpus
+from .methods.parameters import Parameters
+from .methods.registry import VOCABULARIES, named
+from .methods.word_sets import frequent_sets
+from .phrases.labels import Labels, Votes
+from .published import spans
+from .published.choices import check_methods, parameters_for
+from .published.passes import Passes
+from .published.reduction import Reduction
+from .published.word_list import curated
+from .study import Study, open_study, plain, settings_of
+from .text.analysis import Analysis
+
+
+@dataclass(frozen=True)
+class Word:
+    word: str
+    weight: float
+    """The method's weight, summed over the documents that keep it."""
+    documents: int
+    """How many have it."""
+
+
+@dataclass(frozen=True)
+class WordSet:
+    words: list[str]
+    support: float
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Cross-validated micro F1 on the user's labels, from 0 to 1."""
+
+    reduced: float
+    whole: float
+
+
+@dataclass(frozen=True)
+class Reduced:
+    method: str
+    words: list[Word]
+    """Heaviest first."""
+    terms: int
+    """The size before the reduction."""
+    pairs: int
+    """Of a document and a term, before the reduction."""
+    selected_pairs: int
+    """Those that passed the method's test in their own document, which is what the papers count."""
+    sets: list[WordSet]
+    """For `word-sets`."""
+    spellings: list[str]
+    """If asked for: every form that the text has of these words, in lower case."""
+    cost: Cost | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.words)
+
+    @property
+    def indexed_pairs(self) -> int:
+        """Those whose term is in the vocabulary, which is what `about.vocabulary` holds."""
+        return sum(word.documents for word in self.words)
+
+    @property
+    def removed(self) -> float:
+        return _removed(self.size, self.terms)
+
+    @property
+    def pairs_removed(self) -> float:
+        return _removed(self.selected_pairs, self.pairs)
+
+    @property
+    def indexed_pairs_removed(self) -> float:
+        return _removed(self.indexed_pairs, self.pairs)
+
+    def keep_filter(self) -> Json:
+        """The definition of a token filter that lets only these words through. It needs `spellings`."""
+        return {"type": "keep", "keep_words": self.spellings, "keep_words_case": True}
+
+
+def index_vocabulary(
+    engine: Engine,
+    index: str,
+    method: str | None = None,
+    *,
+    spellings: bool = False,
+    cost: bool = False,
+    workers: int | None = None,
+    progress: Progress = SILENT,
+    **settings: Any,
+) -> Reduced:
+    """The vocabulary that the enrichment stored, if these choices match it, or else one counted now.
+
+    `cost` measures it on the labels. `settings` are fields of `Settings`, and override the enrichment's.
+    """
+    named(VOCABULARIES, method or Settings.vocabulary, "vocabulary method")
+    chosen = settings_of(engine, index, settings, progress)
+    name = method or chosen.vocabulary
+    chosen = replace(chosen, parameters=parameters_for(VOCABULARIES[name], chosen, settings))
+    parameters = check_methods({name: VOCABULARIES[name]}, chosen, bool(chosen.label_field))
+    labelled = None
+    if cost:
+        from .classification.cost import LabelledWords
+
+        labelled = LabelledWords(engine, index, settings.get("label_field"), progress=progress)
+    with open_study(engine, index, chosen, workers, progress) as study:
+        reduced = _reduced(study, name, parameters, spellings or cost)
+    if labelled:
+        progress.start("Measuring the cost")
+        return replace(reduced, cost=Cost(labelled.accuracy(reduced.spellings), labelled.accuracy(None)))
+    return reduced
+
+
+def vocabulary(
+    documents: Texts,
+    method: str = Settings.vocabulary,
+    *,
+    spellings: bool = False,
+    progress: Progress = SILENT,
+    **settings: Any,
+) -> Reduced:
+    """As `index_vocabulary`, for documents in memory."""
+    chosen, corpus = Settings().changed(**settings), memory_corpus(documents)
+    methods = {method: named(VOCABULARIES, method, "vocabulary method")}
+    parameters = check_methods(methods, chosen, any(one.labels for one in corpus.documents))
+    return _reduced(Study(corpus, plain(chosen), None, progress), method, parameters, spellings)
+
+
+def _reduced(study: Study, method: str, parameters: Parameters, spellings: bool) -> Reduced:
+    sets = []
+    if study.stored and _is_stored(study, study.stored.settings, method):
+        found = study.stored.learned.vocabulary
+        passes = Passes(study.corpus, study.analyser, study.stored.learned.statistics)
+    else:
+        reduction = Reduction(passes := study.passes, VOCABULARIES[method], parameters)
+        found = reduction.vocabulary()
+        sets = _word_sets(reduction, curated(found.named, study.curator)) if method == "word-sets" else []
+    labels = curated(found.named, study.curator)
+    kept = found.kept.at(labels.keys)
+    words = map(Word, labels.texts, (kept["weight"] / 1000).tolist(), kept["holders"].tolist())
+    return Reduced(
+        method,
+        sorted(words, key=lambda word: (-word.weight, -word.documents, word.word)),
+        found.terms,
+        found.pairs,
+        int(kept[DOCUMENTS].sum()),
+        sets,
+        _spellings(passes, curated(found.words, study.curator).keys) if spellings else [],
+    )
+
+
+def _is_stored(study: Study, stored: Settings, method: str) -> bool:
+    """The sets of `word-sets` are not stored."""
+    same_parameters = parameters_for(VOCABULARIES[method], stored, {}) == study.settings.parameters
+    same_labels = not VOCABULARIES[method].needs or stored.label_field == study.settings.label_field
+    return stored.vocabulary == method != "word-sets" and same_parameters and same_labels
+
+
+def _word_sets(reduction: Reduction, labels: Labels) -> list[WordSet]:
+    keys, sample = reduction.sample
+    found = frequent_sets(sample, reduction.parameters)
+    sets = (WordSet(sorted(labels.at(keys[list(members)])), support) for members, support in found)
+    return [one for one in sets if all(one.words)]
+
+
+def _spellings(passes: Passes, keys: Array) -> list[str]:
+    words = passes.statistics.words
+
+    def vote(analysis: Analysis) -> Votes:
+        return Votes.cast(analysis, words, spans.among(keys, analysis.words))
+
+    return sorted({text.lower() for text in passes.gather(vote, Votes.total).texts})
+
+
+def _removed(kept: int, whole: int) -> float:
+    return 1 - kept / whole if whole else 0.0
