@@ -84,6 +84,16 @@ def test_one_example_of_each_class_is_enough():
     assert labels_of(classifier, new) == [["ship"], ["tea"]]
 
 
+def test_inflections_of_another_language_are_one_word():
+    texts = {"a": "Les chevaux et les journaux.", "b": "Les bateaux et les travaux."}
+    documents = [Document(label, "", (text,), (label,)) for label, text in texts.items()]
+    classifier = learn(documents, [{}, {}], "fr").classifier
+    assert labels_of(classifier, [Document("", "", (text,)) for text in ("cheval", "travail")]) == [
+        ["a"],
+        ["b"],
+    ]
+
+
 def test_a_wrong_label_is_the_first_disagreement():
     documents = [replace(TRAINING[0], labels=("sport",)), *TRAINING[1:]]
     first = report(learned_from(documents), documents)["disagreements"][0]

@@ -12,7 +12,6 @@ from ...mappings import Json
 from ...mappings.document import Document
 from ..arrays import Array, find
 from ..packing import pack, unpack
-from ..text.language import Language, language
 from .decision import Decision, probability
 from .space import Linear, Space
 from .terms import Sparse, Terms, count_terms, name_keys
@@ -32,7 +31,7 @@ class Prediction:
 class Names:
     """Finds the classes whose own name a document contains."""
 
-    def __init__(self, labels: Sequence[str], space: Space, language: Language) -> None:
+    def __init__(self, labels: Sequence[str], space: Space, language: str) -> None:
         columns = [find(space.keys, name_keys(label, language)) for label in labels]
         self._lengths = np.array([len(found) or -1 for found in columns])
         column, label = np.concatenate(columns), np.repeat(np.arange(len(labels)), self._lengths.clip(0))
@@ -48,10 +47,10 @@ class Classifier:
     """A document's result does not depend on the others in its batch."""
 
     def __init__(
-        self, labels: Sequence[str], code: str, linear: Linear, bias: Array, decision: Decision
+        self, labels: Sequence[str], language: str, linear: Linear, bias: Array, decision: Decision
     ) -> None:
         self.labels = list(labels)
-        self.language = language(code)
+        self.language = language
         self._linear = linear
         self._bias = bias
         self._decision = decision
@@ -61,11 +60,11 @@ class Classifier:
     def from_bytes(cls, stored: bytes) -> "Classifier":
         arrays = unpack(stored)
         decision = Decision(*(arrays[field.name] for field in fields(Decision)))
-        labels, code = loads(arrays["header"].tobytes()).values()
-        return cls(labels, code, Linear.from_arrays(arrays), arrays["bias"], decision)
+        labels, language = loads(arrays["header"].tobytes()).values()
+        return cls(labels, language, Linear.from_arrays(arrays), arrays["bias"], decision)
 
     def to_bytes(self) -> bytes:
-        header = np.frombuffer(dumps({"labels": self.labels, "language": self.language.code}), np.uint8)
+        header = np.frombuffer(dumps({"labels": self.labels, "language": self.language}), np.uint8)
         arrays = {"header": header, "bias": self._bias, **self._linear.to_arrays(), **asdict(self._decision)}
         return pack(arrays, compress=True)
 

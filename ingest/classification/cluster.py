@@ -6,7 +6,6 @@ from ...mappings import Json
 from ...mappings.attachments import CLUSTERS
 from ...progress import SILENT, Progress
 from ..enrich import Summary, enrich
-from ..text.language import language
 from .examples import Source
 from .grouping import MOST_CLUSTERS, group
 
@@ -30,6 +29,6 @@ def _fit(source: Source, count: int | None) -> list[Json]:
     examples = source.sample()
     source.progress.start("Finding clusters")
     documents = [example.document for example in examples]
-    clusters, found = group(documents, source.describe(examples), language(source.settings.language), count)
+    clusters, found = group(documents, source.describe(examples), source.settings.language, count)
     source.store.attach(CLUSTERS, clusters.to_bytes())
     return found

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...engine.connection import dumps, loads
 from ..packing import pack, unpack
-from ..text.language import Language, language
 from .space import Linear
 from .terms import Terms
 
@@ -14,17 +13,17 @@ from .terms import Terms
 @dataclass(frozen=True)
 class Clusters:
     names: list[str]
-    language: Language
+    language: str
     linear: Linear
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Clusters":
         arrays = unpack(stored)
         header = loads(arrays["header"].tobytes())
-        return cls(header["names"], language(header["language"]), Linear.from_arrays(arrays))
+        return cls(header["names"], header["language"], Linear.from_arrays(arrays))
 
     def to_bytes(self) -> bytes:
-        header = np.frombuffer(dumps({"names": self.names, "language": self.language.code}), np.uint8)
+        header = np.frombuffer(dumps({"names": self.names, "language": self.language}), np.uint8)
         return pack({"header": header, **self.linear.to_arrays()}, compress=True)
 
     def predict(self, terms: Terms) -> list[str | None]:

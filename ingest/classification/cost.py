@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...engine.connection import Engine
+from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
-from ..text.language import language
 from .decision import chosen
 from .examples import Source
 from .learn import MOST_WEIGHTS, truth_table
@@ -20,6 +20,7 @@ class LabelledWords:
     """The labelled documents of an index, read once to try many vocabularies on.
 
     Without `label_field`, they are those of the last training, or else of the enrichment's label field.
+    With `settings`, the index need not be enriched.
     """
 
     def __init__(
@@ -29,12 +30,13 @@ class LabelledWords:
         label_field: str | None = None,
         query: str | None = None,
         progress: Progress = SILENT,
+        settings: Settings | None = None,
     ) -> None:
-        source = Source(engine, index, progress)
+        source = Source(engine, index, progress, settings)
         documents = [
             example.document for example in source.labelled(*source.choose_labels(label_field, query))
         ]
-        self._language = language(source.settings.language)
+        self._language = source.settings.language
         self._counted = count_batches(documents, [{}] * len(documents), self._language)
         _, self._truth = truth_table(documents)
         self._folds = assign_folds(documents, self._truth)

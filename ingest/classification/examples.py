@@ -59,14 +59,16 @@ class Example:
 
 
 class Source:
-    """An enriched index, as a source of examples."""
+    """An index as a source of examples. It must be enriched, unless `settings` say what to read."""
 
-    def __init__(self, engine: Engine, index: str, progress: Progress) -> None:
+    def __init__(
+        self, engine: Engine, index: str, progress: Progress, settings: Settings | None = None
+    ) -> None:
         self.engine = engine
         self.index = index
         self.progress = progress
         self.store = Store(engine, index)
-        self.settings = self.store.settings()
+        self.settings = settings or self.store.settings()
         title = [self.settings.title_field] if self.settings.title_field else []
         self.fields = [*title, *self.settings.text_fields]
 
@@ -95,7 +97,8 @@ class Source:
         """Without a field, the field and query of the last training, or else the enrichment's field."""
         if label_field:
             return label_field, query
-        last = loads(self.store.read(TRAINING_REPORT) or b"{}")
+        stored = self.store.read(TRAINING_REPORT) if self.store.exists() else None
+        last = loads(stored or b"{}")
         label_field, query = last.get("label_field") or self.settings.label_field, query or last.get("query")
         if not label_field:
             raise InputError("Name the field that holds your labels with --label-field.")
@@ -185,8 +188,8 @@ def _with_classes(examples: list[Example], label_field: str, progress: Progress)
 def _check_classes(sizes: Counter[str], label_field: str) -> None:
     if len(sizes) == 1:
         raise InputError(
-            f"Every example has the one label {next(iter(sizes))!r} in {label_field!r}. Label some documents of "
-            "another class, or define this one by its examples with --example."
+            f"Every example has the one label {next(iter(sizes))!r} in {label_field!r}. "
+            "Label some documents of another class, or define this one by its examples with --example."
         )
     if len(sizes) > _MOST_LONE_CLASSES and max(sizes.values()) == 1:
         raise InputError(f"No two documents share a value of {label_field!r}. Name a field of classes.")

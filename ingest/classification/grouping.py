@@ -12,7 +12,6 @@ from ...errors import InputError
 from ...mappings import Json
 from ...mappings.document import Document
 from ..arrays import Array
-from ..text.language import Language
 from .clusters import Clusters
 from .latent import Latent, unit
 from .space import Linear, count_batches
@@ -30,7 +29,7 @@ _PHRASES_IN_A_NAME = 3
 
 
 def group(
-    documents: Sequence[Document], abouts: Sequence[Json], language: Language, count: int | None = None
+    documents: Sequence[Document], abouts: Sequence[Json], language: str, count: int | None = None
 ) -> tuple[Clusters, list[Json]]:
     """The clusters, and the `name`, `share` of the documents and `keyphrases` of each, largest first."""
     latent = Latent.fit(count_batches(documents, abouts, language), abouts, language)

@@ -10,7 +10,6 @@ from sklearn.utils.extmath import randomized_svd
 from ...errors import InputError
 from ...mappings import Json
 from ..arrays import Array
-from ..text.language import Language
 from .space import Space
 from .terms import Sparse, Terms, word_keys
 
@@ -26,7 +25,7 @@ class Latent:
     """A row of length 1 for each document, or of zeros if it has no word of the space."""
 
     @classmethod
-    def fit(cls, counted: Sequence[Terms], abouts: Sequence[Json], language: Language) -> "Latent":
+    def fit(cls, counted: Sequence[Terms], abouts: Sequence[Json], language: str) -> "Latent":
         """Uses the words of the reduced vocabulary and of the keyphrases."""
         phrases = {
             p for about in abouts for field in ("vocabulary", "keyphrases") for p in about.get(field) or ()

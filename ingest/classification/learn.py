@@ -9,7 +9,6 @@ from ...mappings import Json
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
 from ..arrays import Array
-from ..text.language import language
 from .classifier import Classifier, Names
 from .decision import Decision, evidence, is_best
 from .learners import focused_svm, logistic, naive_bayes, plain_svm
@@ -49,12 +48,12 @@ def truth_table(documents: Sequence[Document]) -> tuple[list[str], Array]:
 
 
 def learn(
-    documents: Sequence[Document], abouts: Sequence[Json], code: str, progress: Progress = SILENT
+    documents: Sequence[Document], abouts: Sequence[Json], language: str, progress: Progress = SILENT
 ) -> Learned:
     """A document without labels is an example of being in no class."""
     progress.start("Learning the classes", 2 * len(_LEARNERS))
     labels, truth = truth_table(documents)
-    space, vectors = _vectorise(documents, abouts, code, min(MOST_FEATURES, MOST_WEIGHTS // len(labels)))
+    space, vectors = _vectorise(documents, abouts, language, min(MOST_FEATURES, MOST_WEIGHTS // len(labels)))
     folds = assign_folds(documents, truth)
     opinions = [np.ones(truth.shape)]
     for learner in _LEARNERS:
@@ -65,7 +64,7 @@ def learn(
     close = (opinions[1] + opinions[2] > -1.9) | is_best(opinions[1])
     blend = _weigh(opinions, truth, close, _USUAL_BLEND, _BLEND_FIRMNESS)
     scores = np.tensordot(blend, opinions, 1)
-    named = Names(labels, space, language(code)).found(vectors)
+    named = Names(labels, space, language).found(vectors)
     together = truth.T.astype(np.float32) @ truth
     found = evidence(scores, named, together)
     trust = _weigh(found, truth, close, _USUAL_TRUST, np.array([5, 50, 50, 1, 1, 0.3]))
@@ -76,14 +75,14 @@ def learn(
     )
 
     weights, bias = _blended(vectors, truth, blend, progress)
-    classifier = Classifier(labels, code, Linear.of(space, weights), bias, decision)
+    classifier = Classifier(labels, language, Linear.of(space, weights), bias, decision)
     return Learned(classifier, truth, log_odds, decision.chosen(log_odds))
 
 
 def _vectorise(
-    documents: Sequence[Document], abouts: Sequence[Json], code: str, most: int
+    documents: Sequence[Document], abouts: Sequence[Json], language: str, most: int
 ) -> tuple[Space, Sparse]:
-    counted = count_batches(documents, abouts, language(code))
+    counted = count_batches(documents, abouts, language)
     space = Space.fit(counted, most)
     return space, space.matrix(counted)
 

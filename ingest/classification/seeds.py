@@ -9,7 +9,6 @@ from ...errors import InputError
 from ...mappings import Json
 from ...mappings.document import Document
 from ..arrays import Array
-from ..text.language import Language
 from .latent import Latent, unit
 from .space import Space, count_batches
 from .terms import Terms, Zone, word_keys
@@ -31,7 +30,7 @@ class Seeds:
 
 
 def grow(
-    classes: Mapping[str, Seeds], documents: Sequence[Document], abouts: Sequence[Json], language: Language
+    classes: Mapping[str, Seeds], documents: Sequence[Document], abouts: Sequence[Json], language: str
 ) -> list[list[str] | None]:
     """Each document's classes, or None where that is unclear."""
     counted = count_batches(documents, abouts, language)
@@ -57,7 +56,7 @@ def _nearness(places: Array, seeded: Array) -> Array:
     return places @ unit(places[typical].sum(axis=0))
 
 
-def _about(concept: str, counted: Sequence[Terms], language: Language) -> Array:
+def _about(concept: str, counted: Sequence[Terms], language: str) -> Array:
     """Marks the documents that have each word of a concept among their keyphrases and concepts."""
     keys = Zone.keys(word_keys([concept], language), Zone.PHRASES)
     found = np.diff(Space(keys, np.ones(len(keys))).matrix(counted).indptr) == (len(keys) or -1)

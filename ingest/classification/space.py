@@ -12,13 +12,10 @@ from ...mappings.document import Document
 from ..arrays import Array, find
 from ..corpus import batches
 from ..counts import DOCUMENTS, Counts
-from ..text.language import Language
 from .terms import Sparse, Terms, Zone, count_terms
 
-_FEW_DOCUMENTS = 1000
 
-
-def count_batches(documents: Sequence[Document], abouts: Sequence[Json], language: Language) -> list[Terms]:
+def count_batches(documents: Sequence[Document], abouts: Sequence[Json], language: str) -> list[Terms]:
     remaining = iter(abouts)
     return [count_terms(batch, [next(remaining) for _ in batch], language) for batch in batches(documents)]
 
@@ -39,7 +36,7 @@ class Space:
             found = found.where(find(only, found.keys) >= 0)
         # Pairs are many and each says little, so they have to be commoner.
         merit = found[DOCUMENTS] - (Zone.of(found.keys) == Zone.PAIRS)
-        rows = np.flatnonzero(merit >= (2 if documents > _FEW_DOCUMENTS else 1))
+        rows = np.flatnonzero(merit)
         kept = found.where(np.sort(rows[np.argsort(-merit[rows], kind="stable")[:most]]))
         return cls(kept.keys, (1 + np.log(documents / kept[DOCUMENTS])).astype(np.float32))
 

@@ -12,8 +12,9 @@ from ...mappings import Json
 from ...mappings.document import Document
 from ..arrays import Array, Groups
 from ..text.clean import STOP, clean
-from ..text.language import Language
+from ..text.english import ENGLISH
 from ..text.markup import is_html
+from ..text.other_languages import other_language
 from ..text.tokens import PADDING, tokenise
 from ..text.words import Kind, describe_words
 
@@ -65,7 +66,7 @@ def opening_text(document: Document) -> str:
     return STOP.join(texts)[:READ_CHARACTERS]
 
 
-def count_terms(documents: Sequence[Document], abouts: Sequence[Json], language: Language) -> Terms:
+def count_terms(documents: Sequence[Document], abouts: Sequence[Json], language: str) -> Terms:
     """`abouts` are the fields that enriching gives the documents."""
     parts = [part for pair in zip(documents, abouts, strict=True) for part in _parts(*pair)]
     spellings, words, word, part = _words(parts, language)
@@ -95,13 +96,13 @@ def count_terms(documents: Sequence[Document], abouts: Sequence[Json], language:
     return Terms(distinct.keys, counts, spellings, word.take(np.c_[first, first + 1], mode="clip"))
 
 
-def word_keys(phrases: Iterable[str], language: Language) -> Array:
+def word_keys(phrases: Iterable[str], language: str) -> Array:
     """The key that each word of these phrases has among the plain words, once."""
     _, words, word, _ = _words(list(phrases), language)
     return np.unique(Zone.keys(words["hash"][word], Zone.WORDS))
 
 
-def name_keys(label: str, language: Language) -> Array:
+def name_keys(label: str, language: str) -> Array:
     """The words of a class's name: "palm-oil" and "sport/hockey" have two."""
     return word_keys(re.findall(r"[^\W\d_]{2,}", label), language)
 
@@ -112,10 +113,13 @@ def _parts(document: Document, about: Json) -> tuple[str, str, str, str]:
     return document.title[:READ_CHARACTERS], opening_text(document), STOP.join(phrases), STOP.join(vocabulary)
 
 
-def _words(texts: Sequence[str], language: Language) -> tuple[list[str], Array, Array, Array]:
+def _words(texts: Sequence[str], language: str) -> tuple[list[str], Array, Array, Array]:
     """The distinct spellings and their records; then for each word, its spelling and its text."""
-    tokens = tokenise(PADDING + STOP.join(texts) + PADDING, language.elides)
-    words = describe_words(tokens.spellings, language)
+    # Function words count like any other, so no list of them, and no tagger, has to be loaded.
+    rules = ENGLISH if language == "en" else other_language(language, "", "")
+    joined = PADDING + STOP.join(texts) + PADDING
+    tokens = tokenise(joined, rules.elides, rules.segment(joined) if rules.segment else ())
+    words = describe_words(tokens.spellings, rules)
     kept = np.flatnonzero((words["kind"] < Kind.MARK)[tokens.spelling])
     ends = len(PADDING) + np.cumsum([len(text) + 1 for text in texts], dtype=np.int64)
     lengths = np.diff(np.searchsorted(tokens.start[kept], ends), prepend=0)

@@ -8,7 +8,6 @@ from ...errors import InputError
 from ...mappings import Json
 from ...mappings.attachments import CLASS_QUERIES, CLASSIFIER, TRAINING_REPORT
 from ...progress import SILENT, Progress
-from ..text.language import language
 from .clauses import matched_clauses
 from .examples import Example, Source
 from .learn import Learned, learn
@@ -44,7 +43,7 @@ def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: P
     named = source.by_id({id for seeds in classes.values() for id in seeds.examples})
     examples = list({example.rank: example for example in [*named, *source.sample()]}.values())
     abouts = source.describe(examples)
-    grown = grow(classes, [e.document for e in examples], abouts, language(source.settings.language))
+    grown = grow(classes, [e.document for e in examples], abouts, source.settings.language)
     rows = [row for row, labels in enumerate(grown) if labels is not None]
     examples = [examples[row].labelled(grown[row] or ()) for row in rows]
     learned, queries = _learn(source, examples, [abouts[row] for row in rows])
