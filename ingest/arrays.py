@@ -10,12 +10,16 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 T = TypeVar("T")
 
+_MANY = 1000
 
-def run_starts(values: Array) -> Array:
-    """Where each run of equal values begins."""
+
+def run_starts(values: Array, *more: Array) -> Array:
+    """Where each run of equal values begins. With more columns, a change in any begins one."""
     changes = np.empty(len(values), bool)
     changes[:1] = True
     np.not_equal(values[1:], values[:-1], out=changes[1:])
+    for column in more:
+        changes[1:] |= column[1:] != column[:-1]
     return np.flatnonzero(changes)
 
 
@@ -33,11 +37,25 @@ def ranges(starts: Array, lengths: Array) -> Array:
 
 
 def find(table: Array, keys: Array) -> Array:
-    """The row of each key in a sorted table, or -1."""
+    """The first row of each key in a sorted table, or -1."""
     if not len(table):
         return np.full(len(keys), -1)
-    rows = np.minimum(np.searchsorted(table, keys), len(table) - 1)
-    return np.where(table[rows] == keys, rows, -1)
+    is_worth_it = len(keys) > max(_MANY, len(table) // 16) and table[0] >= 0 and table.dtype == keys.dtype
+    rows = _rows_by_leading_bits(table, keys) if is_worth_it else np.searchsorted(table, keys)
+    np.minimum(rows, len(table) - 1, out=rows)
+    return np.where(table.take(rows) == keys, rows, -1)
+
+
+def _rows_by_leading_bits(table: Array, keys: Array) -> Array:
+    """Hashes are spread evenly, so their leading bits nearly give their row. That beats a binary search."""
+    shift = max(int(table[-1]).bit_length() - len(table).bit_length(), 0)
+    sizes = np.bincount(table >> shift)
+    rows = (np.cumsum(sizes) - sizes).take(keys >> shift, mode="clip")
+    for _ in range(2):
+        rows += table.take(rows, mode="clip") < keys
+    further = np.nonzero(table.take(rows, mode="clip") < keys)
+    rows[further] = np.searchsorted(table, keys[further])
+    return rows
 
 
 def joined(left: Array, right: Array) -> tuple[Array, Array]:
@@ -72,9 +90,7 @@ def lookup(table: Array, rows: Array, missing: float = 0) -> Array:
     """The table's values at rows that `find` gave."""
     if not len(table):
         return np.full(len(rows), missing, table.dtype)
-    values = table[rows]
-    values[rows < 0] = missing
-    return values
+    return np.where(rows < 0, table.dtype.type(missing), table.take(rows))
 
 
 class Groups:
@@ -82,7 +98,7 @@ class Groups:
 
     def __init__(self, keys: Array) -> None:
         self.order = np.argsort(keys)
-        ordered = keys[self.order]
+        ordered = keys.take(self.order)
         self.starts = run_starts(ordered)
         self.keys = ordered[self.starts]
 

@@ -39,10 +39,10 @@ class Counts:
     def where(self, rows: Array) -> "Counts":
         return Counts(self.keys[rows], {name: column[rows] for name, column in self.columns.items()})
 
-    def at(self, keys: Array) -> dict[str, Array]:
-        """Each column at these keys, with 0 for a key that is not in the table."""
+    def at(self, keys: Array, *columns: str) -> dict[str, Array]:
+        """The named columns, or else all, at these keys, with 0 for a key that is not in the table."""
         rows = find(self.keys, keys)
-        return {name: lookup(column, rows) for name, column in self.columns.items()}
+        return {name: lookup(self[name], rows) for name in columns or self.columns}
 
     def pruned(self, least: int, most_rows: int) -> "Counts":
         """Rows in at least `least` documents, raising that bar until no more than `most_rows` are left."""

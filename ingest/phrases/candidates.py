@@ -11,6 +11,7 @@ from ..statistics import Statistics
 from ..text.analysis import Analysis
 from ..text.boilerplate import EdgePassages
 from ..text.occurrences import Mark, Occurrences, Pairs, span_sums
+from ..text.passages import Passages
 from ..text.words import Kind, Trait
 from .acronyms import Acronyms
 from .curation import Curator
@@ -19,6 +20,7 @@ _WHOLE_SHARE = 0.1
 _MEASURED_SHARE = 0.55
 _UNIT_SHARE = 0.8
 _AMOUNT_EVIDENCE = 10
+_OUTWEIGHS = 100
 
 
 @dataclass(frozen=True)
@@ -71,36 +73,29 @@ def find_candidates(
     passages = analysis.passages
     usable = wanted[passages.document] & ~EdgePassages(passages).boilerplate(statistics.passages)
     phrases = analysis.phrases
-    phrases = phrases.where(
-        ~phrases.has(Mark.VAGUE) & ~_amounts(analysis, statistics) & usable[phrases.start]
-    )
-    phrases = _merged(analysis, curator.with_matches(phrases, passages, usable), acronyms, curator)
-
+    usage = statistics.terms.at(phrases.keys, "count", "whole", "measured")
     # A fragment is no value: a term must stand alone here, or do so often enough in the collection.
-    pairs, usage = Pairs(phrases, passages), statistics.terms.at(phrases.keys)
-    stands_alone = pairs.total(phrases.has(Mark.WHOLE)) > 0
-    stands_alone |= (usage["whole"] > _WHOLE_SHARE * usage["count"])[pairs.term]
-    return Candidates(analysis, statistics, Pairs(phrases.where(stands_alone[pairs.pair]), passages))
+    pairs = Pairs(phrases, passages)
+    stands_alone = (pairs.total(phrases.has(Mark.WHOLE)) > 0)[pairs.pair]
+    stands_alone |= (usage["whole"] > _WHOLE_SHARE * usage["count"])[phrases.term]
+    is_amount = _mostly_measured(usage, _MEASURED_SHARE)[phrases.term]
+    phrases = phrases.where(stands_alone & ~is_amount & ~phrases.has(Mark.VAGUE) & usable[phrases.start])
+    phrases = phrases.where(~_made_of_measures(phrases, passages, statistics.words))
+    phrases = _merged(analysis, curator.with_matches(phrases, passages, usable), acronyms, curator)
+    return Candidates(analysis, statistics, Pairs(phrases, passages))
 
 
-def _amounts(analysis: Analysis, statistics: Statistics) -> Array:
-    """Marks the phrases that are units or the labels of figures, or that consist of such words."""
+def _mostly_measured(usage: dict[str, Array], share: float) -> Array:
+    return (usage["measured"] >= _AMOUNT_EVIDENCE) & (usage["measured"] > share * usage["count"])
 
-    def mostly_measured(table: Counts, keys: Array, share: float) -> Array:
-        usage = table.at(keys)
-        return (usage["measured"] >= _AMOUNT_EVIDENCE) & (usage["measured"] > share * usage["count"])
 
-    passages, phrases = analysis.passages, analysis.phrases
-    is_measure = mostly_measured(statistics.words, passages.word_keys, _MEASURED_SHARE)
-    is_telling = (
-        ~is_measure & (passages.words["traits"] & Trait.VAGUE == 0) & (passages.words["kind"] == Kind.CONTENT)
-    )
-    is_unit = mostly_measured(statistics.words, passages.word_keys, _UNIT_SHARE)
-    return (
-        mostly_measured(statistics.terms, phrases.keys, _MEASURED_SHARE)[phrases.term]
-        | (span_sums(is_telling[passages.word], phrases.start, phrases.length) == 0)
-        | (span_sums(is_unit[passages.word], phrases.start, phrases.length) > 0)
-    )
+def _made_of_measures(phrases: Occurrences, passages: Passages, words: Counts) -> Array:
+    """Marks the phrases that hold a unit, or nothing but words that label figures."""
+    usage = words.at(passages.word_keys, "count", "measured")
+    is_telling = (passages.words["traits"] & Trait.VAGUE == 0) & (passages.words["kind"] == Kind.CONTENT)
+    is_telling &= ~_mostly_measured(usage, _MEASURED_SHARE)
+    worth = np.where(_mostly_measured(usage, _UNIT_SHARE), -_OUTWEIGHS, is_telling).astype(np.int8)
+    return span_sums(worth.take(passages.word), phrases.start, phrases.length) <= 0
 
 
 def _merged(analysis: Analysis, phrases: Occurrences, acronyms: Acronyms, curator: Curator) -> Occurrences:

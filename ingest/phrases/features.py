@@ -10,7 +10,7 @@ from ..counts import DOCUMENTS
 from ..domain import Domain
 from ..methods import tp
 from ..network import INPUT_STEP
-from ..text.occurrences import Mark, Pairs, span_sums
+from ..text.occurrences import Mark, span_sums
 from ..text.tagger import Tag
 from ..text.words import Kind, Shape, Trait
 from .candidates import Candidates
@@ -58,7 +58,7 @@ class _Words:
     def __init__(self, candidates: Candidates) -> None:
         analysis = candidates.analysis
         self.passages = analysis.passages
-        self.pairs = Pairs(analysis.words, analysis.passages)
+        self.pairs = analysis.word_pairs
         self.first, self.length = candidates.start, candidates.length
         self.last = self.first + self.length - 1
         self._content = self.passages.kind == Kind.CONTENT
@@ -169,7 +169,7 @@ def _collection(candidates: Candidates, words: _Words, domain: Domain) -> Eviden
     yield "collection", np.log((elsewhere + 3) / (others + 2))
     yield "coherence", np.log1p(np.maximum(lookup(domain.coherence, candidates.row), 0)) / 2
 
-    usage = statistics.words.at(passages.word_keys)
+    usage = statistics.words.at(passages.word_keys, DOCUMENTS, "count")
     documents, count = np.maximum(usage[DOCUMENTS], 1), np.maximum(usage["count"], 1)
     zipf = passages.words["zipf"] * np.float32(0.1)
     yield from words.ends_and_mean("rarity", ((collection - _log(documents)) / 2 - 1)[passages.word])

@@ -44,7 +44,7 @@ def spell(analysis: Analysis, words: Counts, start: Array, length: Array) -> lis
 def _recased(analysis: Analysis, words: Counts, codes: Array, tokens: Array) -> list[str]:
     passages = analysis.passages
     word = passages.word[tokens]
-    usage = words.at(passages.word_keys[word])
+    usage = words.at(passages.word_keys[word], "told", "capitalised", "capitals")
     told, capitalised, capitals = usage["told"], usage["capitalised"], usage["capitals"]
     tags = analysis.tags[tokens]
     is_name = (tags == Tag.NAME) | ((tags == Tag.NOUN) & analysis.nouns_are_capitalised)

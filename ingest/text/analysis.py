@@ -15,7 +15,7 @@ from .definitions import Definitions, find_definitions
 from .english import ENGLISH
 from .language import Language
 from .noun_phrases import noun_phrase_spans
-from .occurrences import Mark, Occurrences, span_keys
+from .occurrences import Mark, Occurrences, Pairs, span_keys
 from .other_languages import other_language, tagging_model
 from .passages import Passages, read_passages
 from .tagger import Tag, Tagger
@@ -28,23 +28,19 @@ class Analysis:
     documents: Sequence[Document]
     passages: Passages
     tags: Array
+    words: Occurrences
+    """Each content word. Inflections and spellings of a word are one term."""
     phrases: Occurrences
     definitions: Definitions
     nouns_are_capitalised: bool
 
     @cached_property
-    def words(self) -> Occurrences:
-        """Each content word. Inflections and spellings of a word are one term."""
-        distinct = Groups(self.passages.word_keys)
-        start = np.flatnonzero(self.passages.kind == Kind.CONTENT)
-        term = distinct.index.astype(np.int32)[self.passages.word[start]]
-        order = stable_order(term)
-        ones = np.ones(len(start), np.uint8)
-        return Occurrences(distinct.keys, term[order], start[order], ones, ones * Mark.WHOLE)
+    def word_pairs(self) -> Pairs:
+        return Pairs(self.words, self.passages)
 
     @cached_property
     def nouns(self) -> Occurrences:
-        return self.words.where(self.tags[self.words.start] <= Tag.NAME)
+        return self.words.where(self.tags.take(self.words.start) <= Tag.NAME)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -83,7 +79,7 @@ class Analyser:
         start, length = np.concatenate([defined.start, start]), np.concatenate([defined.length, length])
         marks = np.concatenate([np.full(len(defined.start), Mark.WHOLE | Mark.TAIL), marks])
         phrases = Occurrences.of(span_keys(passages, start, length), start, length, marks)
-        return Analysis(documents, passages, tags, phrases, defined, self.language.capitalises_nouns)
+        return Analysis(documents, passages, tags, _words(passages), phrases, defined, self.language.capitalises_nouns)
 
     def _tags(self, passages: Passages) -> Array:
         if self.code == "en":
@@ -91,6 +87,14 @@ class Analyser:
         if len(self.tagger):
             return _unpacked_tagger(self.tagger.tobytes()).tag(passages)
         return spacy_tags(passages, tagging_model(self.code))
+
+
+def _words(passages: Passages) -> Occurrences:
+    distinct = Groups(passages.word_keys)
+    start = np.flatnonzero(passages.kind == Kind.CONTENT).astype(np.int32)
+    term = distinct.index.astype(np.int32).take(passages.word.take(start))
+    order, ones = stable_order(term), np.ones(len(start), np.uint8)
+    return Occurrences(distinct.keys, term.take(order), start.take(order), ones, ones * Mark.WHOLE)
 
 
 @cache

@@ -22,6 +22,7 @@ _CODE_BLOCK = re.compile(r"```[^`]*```")
 _MAIL_LINES = re.compile(
     r"""\n(?:
         [ \t]{0,8}(?:[A-Za-z]{0,3}>|[|:#}][ >]).*                               # quoted
+      | [!-~]{45}[ -~]*+(?=\r?\n[!-~]{45})                                      # encoded data
       | .{0,200}(?:writes|wrote):[ \t\r]*(?=\n|\Z)                              # who is quoted
       | (?:In\ article|From:|To:|Cc:|Sent:|Date:|Reply-To:|Message-I[Dd]:)\ .*  # headers
       | (?:--|__)[ \t\r]*(?:\n.*){1,12}\s{0,20}\Z                               # a signature

@@ -42,7 +42,7 @@ class Occurrences:
 
     @property
     def key(self) -> Array:
-        return self.keys[self.term]
+        return self.keys.take(self.term)
 
     def has(self, mark: np.uint8) -> Array:
         return self.marks & mark > 0
@@ -51,7 +51,7 @@ class Occurrences:
         """The spans that a mask or ascending rows pick out. `keys` stays as it is."""
         rows = np.flatnonzero(kept) if kept.dtype == bool else kept
         term, start, length, marks = (
-            column[rows] for column in (self.term, self.start, self.length, self.marks)
+            column.take(rows) for column in (self.term, self.start, self.length, self.marks)
         )
         return replace(self, term=term, start=start, length=length, marks=marks)
 
@@ -70,12 +70,12 @@ class Pairs:
 
     def __init__(self, occurrences: Occurrences, passages: Passages) -> None:
         self.occurrences = occurrences
-        document = passages.document[occurrences.start]
-        self.first = run_starts(occurrences.term.astype(np.int64) << 32 | document)
+        document = passages.document.take(occurrences.start)
+        self.first = run_starts(occurrences.term, document)
         """The row of the pair's first occurrence."""
         self.count = run_lengths(self.first, len(occurrences))
-        self.term = occurrences.term[self.first]
-        self.document = document[self.first]
+        self.term = occurrences.term.take(self.first).astype(np.intp)
+        self.document = document.take(self.first).astype(np.intp)
 
     def __len__(self) -> int:
         return len(self.first)
@@ -91,7 +91,7 @@ class Pairs:
 
     def total(self, marked: Array) -> Array:
         """How many of each pair's occurrences are marked."""
-        return np.bincount(self.pair[marked], minlength=len(self))
+        return span_sums(marked, self.first, self.count).astype(np.int64)
 
 
 def span_keys(passages: Passages, start: Array, length: Array) -> Array:
@@ -109,5 +109,6 @@ def span_keys(passages: Passages, start: Array, length: Array) -> Array:
 def span_sums(values: Array, start: Array, length: Array) -> Array:
     """The sum of whole numbers over each span of tokens."""
     running = np.zeros(len(values) + 1, np.int32)
-    np.cumsum(values, dtype=np.int32, out=running[1:])
-    return running[start + length] - running[start]
+    running[1:] = values
+    np.cumsum(running, dtype=np.int32, out=running)
+    return running.take(start + length) - running.take(start)

@@ -1,10 +1,12 @@
 """Tags parts of speech from a five-word window, a hundred times as fast as the spaCy model it learned from."""
 
 from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import iadd
 
 import numpy as np
 
-from ..arrays import Array, find
+from ..arrays import Array, Groups, find
 from ..network import WEIGHT_STEP, Network
 from ..packing import from_arrays, pack, to_arrays, unpack
 from .passages import Passages
@@ -24,7 +26,7 @@ UNKNOWN = EDGE + 1
 FIXED_CUES = UNKNOWN + 1
 """The shapes, the edge of a passage and an unknown cue come before the cues of words."""
 
-_TOKENS_AT_ONCE = 8192  # Their hidden layer fits in the processor's cache.
+_TOKENS_AT_ONCE = 2048  # Their hidden layer fits in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -34,19 +36,25 @@ class Tagger:
     network: Network
     """`first` has a row for each offset and cue, offset first."""
 
+    @cached_property
+    def _by_cue(self) -> Array:
+        by_offset = self.network.first.reshape(len(OFFSETS), FIXED_CUES + len(self.cues), -1)
+        return np.ascontiguousarray(by_offset.transpose(1, 0, 2))
+
     def tag(self, passages: Passages) -> Array:
         """A `Tag` for each token. Only content words are told apart; the rest are OTHER."""
         word_cues, neighbours = self.inputs(passages)
-        by_offset = self.network.first.reshape(len(OFFSETS), FIXED_CUES + len(self.cues), -1)
-        by_word = sum(by_offset.take(column, axis=1) for column in word_cues.T)
+        by_word = self._by_cue.take(word_cues[:, 0], axis=0)
+        for column in word_cues.T[1:]:
+            by_word += self._by_cue.take(column, axis=0)
+        by_word = by_word.reshape(len(word_cues) * len(OFFSETS), -1)
+        rows = [words * len(OFFSETS) + offset for offset, words in enumerate(neighbours)]
         content = np.flatnonzero(passages.kind == Kind.CONTENT)
         tags = np.full(len(passages), Tag.OTHER, np.uint8)
         for at in range(0, len(content), _TOKENS_AT_ONCE):
-            rows = slice(at, at + _TOKENS_AT_ONCE)
-            hidden = np.zeros((len(content[rows]), by_offset.shape[2]), np.int16)
-            for weights, words in zip(by_word, neighbours, strict=True):  # pyright: ignore[reportArgumentType]
-                hidden += weights.take(words[rows], axis=0)
-            tags[content[rows]] = self.network.outputs(hidden * np.float32(WEIGHT_STEP)).argmax(axis=1)
+            part = slice(at, at + _TOKENS_AT_ONCE)
+            hidden = reduce(iadd, (by_word.take(row[part], axis=0) for row in rows))
+            tags[content[part]] = self.network.outputs(hidden * np.float32(WEIGHT_STEP)).argmax(axis=1)
         return tags
 
     def inputs(self, passages: Passages) -> tuple[Array, list[Array]]:
@@ -58,11 +66,11 @@ class Tagger:
         known = find(self.cues, words["cues"].ravel()).reshape(-1, 3)
         cues = np.column_stack([np.where(known < 0, UNKNOWN, known + FIXED_CUES), words["shape"]])
         is_untold = passages.shape == Shape.UNTOLD
-        untold, second_row = np.unique(passages.word[is_untold], return_inverse=True)
-        cues = np.concatenate([cues, cues[untold], [[EDGE] * 4]])
+        untold = Groups(passages.word[is_untold])
+        cues = np.concatenate([cues, cues[untold.keys], [[EDGE] * 4]])
         cues[len(words) : -1, 3] = Shape.UNTOLD
         word = passages.word.copy()
-        word[is_untold] = len(words) + second_row
+        word[is_untold] = len(words) + untold.index
 
         # Two edges before each passage keep every window inside its own.
         place = np.arange(len(word)) + 2 * (passages.passage + 1)

@@ -9,7 +9,7 @@ import struct
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from operator import mul
 from string import ascii_lowercase
 from zlib import crc32
@@ -85,10 +85,12 @@ def is_ordinary(words: Array) -> Array:
 
 @cache
 def _describer(language: Language) -> Callable[[str], bytes]:
-    return lru_cache(_CACHED_WORDS)(_Describer(language).describe)
+    return _Describer(language).__getitem__
 
 
-class _Describer:
+class _Describer(dict[str, bytes]):
+    """Remembers each record that it made. This is twice as quick as `lru_cache`."""
+
     def __init__(self, language: Language) -> None:
         self.language = language
         self.zipf = zipf_frequencies(language.code).get
@@ -111,7 +113,13 @@ class _Describer:
             for word in listed:
                 self.traits[word] |= trait
 
-    def describe(self, spelling: str) -> bytes:
+    def __missing__(self, spelling: str) -> bytes:
+        if len(self) > _CACHED_WORDS:
+            self.clear()
+        self[spelling] = record = self._record(spelling)
+        return record
+
+    def _record(self, spelling: str) -> bytes:
         word = _normal(spelling[: TOKEN_CHARACTERS + 1])
         lower = word.lower()
         kind, folded, cue, frequency, traits = (self._plain if lower.isalpha() else self._mixed)(word, lower)
@@ -132,7 +140,7 @@ class _Describer:
             crc32(cue.encode()),
             crc32(cue[-4:].encode(), 1),
             crc32((cue[-2:] + self.language.word_class_hint(folded)).encode(), 2 + (traits & Trait.COMPOUND)),
-            crc32(word.encode()),
+            crc32(spelling.encode()),
             traits,
             kind,
             _shape(word),
@@ -148,15 +156,17 @@ class _Describer:
 
     def _mixed(self, word: str, lower: str) -> tuple[int, str, str, float, int]:
         """A word with digits or marks in it, or a run of marks."""
+        if lower.isdecimal():
+            return Kind.NUMBER, lower, "0" * len(lower), self.zipf(lower, 0.0), Trait.NUMBERED
         parts = [lower.replace(".", "") if _INITIALS.fullmatch(lower) else lower]
         if "-" in lower.strip("-") and not _HYPHEN_MATTERS.match(lower):
             parts = lower.split("-")
-        folded = "".join(self.language.fold(part) if part.isalpha() else part for part in parts)
+        folded = "".join([self.language.fold(part) if part.isalpha() else part for part in parts])
         cue = _DIGIT.sub("0", lower)
         traits = Trait.COMPOUND * (len(parts) > 1) | Trait.NUMBERED * (cue != lower)
         is_number = self.language.number_words.issuperset(parts)
         kind = Kind.NUMBER if is_number else self.kinds.get(lower) or _kind(lower)
-        return kind, folded, cue, min(self.zipf(part, 0.0) for part in parts), traits
+        return kind, folded, cue, min([self.zipf(part, 0.0) for part in parts]), traits
 
 
 def _normal(spelling: str) -> str:
