@@ -65,7 +65,7 @@ def measured(engine: Engine, spans: Iterable[Span]) -> list[Span]:
 
 def shuffled(query: Json) -> Json:
     """Matches the same documents, in an order that is random but the same each time."""
-    order = {"random_score": {"seed": 0, "field": "_seq_no"}, "boost_mode": "replace"}
+    order = {"functions": [{"random_score": {"seed": 0, "field": "_seq_no"}}], "boost_mode": "replace"}
     return {"function_score": {"query": query} | order}
 
 
