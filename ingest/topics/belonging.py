@@ -9,10 +9,10 @@ from ..counts import DOCUMENTS
 from ..domain import Domain
 from ..phrases.keyphrases import Keyphrases
 from ..text.occurrences import Pairs
+from .keyness import keyness
 
 _WEIGHTS = np.array([0.1, 0.25, 0.3, 0.35])  # Of the columns of `Evidence.signs`.
 _HALF_COHERENT = 10
-_RAREST_ZIPF = 1.5
 _STEPS = 1000  # Sums over documents are of whole numbers, so that their order cannot matter.
 _SLOPE, _TYPICAL_ODDS = 1.1, 0.85
 
@@ -37,14 +37,12 @@ class Evidence:
         word = find(statistics.words.keys, words.keys)[pairs.term]
 
         spread = lookup(statistics.words[DOCUMENTS], word, 1)
-        at_large = np.maximum(
-            passages.words["zipf"][passages.word[words.start[pairs.first]]] / 10, _RAREST_ZIPF
-        )
-        here = np.log10(1e9 * np.maximum(spread - 1, 0.1) / max(statistics.tokens, 1))
+        zipf = passages.words["zipf"][passages.word[words.start[pairs.first]]] / 10
+        special = keyness(np.maximum(spread - 1, 0.1) / max(statistics.tokens, 1), zipf)
         of_words = (
             (find(np.sort(domain.words), words.keys) >= 0)[pairs.term],
             np.log(spread),
-            np.log(spread) * (here - at_large + 0.2).clip(-1, 1),
+            np.log(spread) * (special + 0.2).clip(-1, 1),
         )
         fits = lookup(domain.coherence, keyphrases.candidates.row[keyphrases.rows]).clip(0)
         signs = [_means(keyphrases.document, fits / (fits + _HALF_COHERENT), documents)]

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Array, Groups
 from ..counts import DOCUMENTS
 from .company import Company
+from .keyness import keyness
 from .pool import Pool
 
 FIRM = 0.34
@@ -117,7 +118,7 @@ class Linker:
     def _is_specific(self) -> Array:
         """Marks the terms that mean one thing here: no passing names, and no words of any subject at all."""
         pool = self.pool
-        zipf_here = np.log10(np.bincount(pool.term, minlength=len(pool)) / len(pool.term)) + 9
-        is_key = zipf_here - self.zipf + pool.mean("repeated") >= _LEAST_KEYNESS
+        share = np.bincount(pool.term, minlength=len(pool)) / len(pool.term)
+        is_key = keyness(share, self.zipf) + pool.mean("repeated") >= _LEAST_KEYNESS
         is_term = np.where(self.is_phrase, ~self.is_name & (self.count >= _PHRASE_EVIDENCE), is_key)
         return is_term & (self.focus >= _FOCUSED) & (not pool.is_small)

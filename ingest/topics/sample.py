@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..counts import DOCUMENTS, Counts
 from ..phrases.keyphrases import Keyphrases
+from ..phrases.labels import Labels
 from ..text.occurrences import Mark
 from ..text.tagger import Tag
 from .subjects import Subjects
@@ -20,6 +21,15 @@ FEW_DOCUMENTS = 200
 
 _OPENING_TOKENS = 12
 _DENSE, _OFTEN = 1 / 300, 10
+
+Spellings = list[tuple[int, str]]
+"""Keys, each with the label that one document would give it."""
+
+
+def labels_of(spellings: Spellings) -> Labels:
+    """Where documents differ, the order they were read in does not decide."""
+    ordered = sorted(spellings)
+    return Labels.of(np.array([key for key, _ in ordered]), [label for _, label in ordered])
 
 
 @dataclass(frozen=True)
@@ -34,7 +44,7 @@ class Sample:
     """Of how many `documents` each term is a subject, and the sums over those of what `_uses` finds."""
     nesting: Array
     """A row for each term inside another in each document: the keys of the whole and of the part."""
-    spellings: list[tuple[int, str]]
+    spellings: Spellings
     """With few documents: the key and label of each subject, since the model has none for most."""
 
     @classmethod
@@ -72,7 +82,7 @@ class Sample:
             np.concatenate([part.is_subject for part in parts]),
             Counts.total(part.uses for part in parts),
             np.concatenate([part.nesting for part in parts]),
-            sorted(spelling for part in parts for spelling in part.spellings),
+            [spelling for part in parts for spelling in part.spellings],
         )
 
 

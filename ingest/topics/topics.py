@@ -12,12 +12,12 @@ import orjson
 from ..arrays import Array, find, run_starts, split
 from ..corpus import Corpus, sampled_documents
 from ..phrases.keyphrases import Keyphrases
-from ..phrases.labels import Labels, pick
+from ..phrases.labels import pick
 from ..text.analysis import Analysis
 from .belonging import NO_BELONGING, Belonging, Evidence
 from .growing import LEFT_OUT, LEVELS, grow
 from .pool import Pool
-from .sample import Sample
+from .sample import Sample, labels_of
 from .subjects import Subjects
 from .tree import NO_TREE, Tree
 
@@ -79,10 +79,9 @@ def _tree(model: "Model", sample: Sample, share: float) -> Tree:
     pool = Pool.of(sample)
     parents = grow(pool)
     kept = np.flatnonzero(parents != LEFT_OUT)
-    spelled = Labels.of(
-        np.array([key for key, _ in sample.spellings]), [text for _, text in sample.spellings]
+    labels = (
+        model.learned.labels.over(labels_of(sample.spellings)).over(model.curator.labels).at(pool.keys[kept])
     )
-    labels = model.learned.labels.over(spelled).over(model.curator.labels).at(pool.keys[kept])
     documents = np.rint(_documents_under(pool, parents)[kept] / share).astype(np.int64)
     return Tree(pool.keys[kept], find(kept, parents[kept]), labels, documents)
 
