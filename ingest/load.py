@@ -62,11 +62,13 @@ def load_records(
     *,
     shards: int | None = None,
     replace: bool = False,
+    meta: Json | None = None,
 ) -> Loaded:
     """Indexes records or plain dicts, creating the index if need be, and makes them searchable.
 
     A record that differs from the document stored under its id fails, unless `replace` is set.
     No failure stops the rest, and the first few also go to `progress.note`.
+    A new index gets `shards` shards, and `meta` as its mapping's `_meta`.
     """
     if "*" in index or "," in index or index == "_all":
         raise InputError(f"{index} names several indices. Load into one index or alias.")
@@ -75,7 +77,7 @@ def load_records(
     batches = _batches(loader.identified(records))
     if not (first := next(batches, None)):
         return loader.loaded
-    loader.prepare(first, shards)
+    loader.prepare(first, shards, meta)
     try:
         for batch in chain([first], batches):
             loader.write(batch)
@@ -113,7 +115,7 @@ class _Loader:
         if self.loaded.renamed > _NOTES_SHOWN:
             self.progress.note(f"In all, {self.loaded.renamed:,} repeated ids were numbered in that way.")
 
-    def prepare(self, sample: Batch, shards: int | None) -> None:
+    def prepare(self, sample: Batch, shards: int | None, meta: Json | None) -> None:
         """Creates the index, with a mapping that suits the sample, unless it exists."""
         if self._exists():
             if shards:
@@ -122,7 +124,7 @@ class _Loader:
         properties = Fields(sample.values()).properties()
         # With no replica on a single node, its health stays green.
         settings = {"auto_expand_replicas": "0-1"} | ({"number_of_shards": shards} if shards else {})
-        mappings = {"date_detection": False, "properties": properties}
+        mappings = {"date_detection": False, "properties": properties} | ({"_meta": meta} if meta else {})
         try:
             self.engine.request("PUT", path(self.index), {"settings": settings, "mappings": mappings})
         except EngineError as error:

@@ -1,0 +1,66 @@
+"""`aboutness demo`"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..engine.address import is_named
+from ..engine.connection import Engine
+from ..engine.local import Node
+from ..mappings import KEYPHRASES
+from .connection import connection_options
+from .enrich import print_summary
+from .facets import print_facets
+from .output import printable, showing_progress
+
+_REUTERS_QUERY = "oil"
+
+
+@click.command("demo")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--language", metavar="CODE", help="The language of your files.  [default: en]")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=0, help="The page's port.  [default: a free one]"
+)
+@connection_options
+def command(paths: tuple[Path, ...], language: str | None, port: int, connection: dict[str, Any]) -> None:
+    """Load your files, or else Reuters news, enrich them and show the facets.
+
+    It starts the local node unless an engine is named, and uses an index of its own. In a terminal it ends
+    by opening the search page.
+    """
+    from ..ingest.demo import load_demo
+    from ..ingest.enrich import enrich
+
+    is_local = not is_named(connection["url"], connection["cloud_id"])
+    with showing_progress() as progress:
+        if is_local:
+            Node.default().start(progress)
+        engine = Engine(**connection)
+        index = load_demo(engine, paths, progress)
+        settings: dict[str, Any] = {"language": language} if language else {}
+        summary = enrich(engine, index, in_place=True, progress=progress, **settings)
+    print_summary(summary)
+
+    query = _commonest_keyphrase(engine, index) if paths else _REUTERS_QUERY
+    click.secho(f'\nFacets for "{printable(query)}" in {index}: ', bold=True, nl=False)
+    print_facets(engine, index, query)
+
+    click.echo(
+        f"\nTry `aboutness facets {index} WORDS`, or `aboutness serve {index}` for the page.", err=True
+    )
+    if is_local:
+        click.echo(f"The local node stays at {engine.url} until `aboutness local stop`.", err=True)
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        from .serve import serve
+
+        serve(engine, index, port=port, open_browser=True)
+
+
+def _commonest_keyphrase(engine: Engine, index: str) -> str:
+    body = {"size": 0, "aggs": {"top": {"terms": {"field": KEYPHRASES, "size": 1}}}}
+    return next(
+        (bucket["key"] for bucket in engine.search(index, body)["aggregations"]["top"]["buckets"]), ""
+    )
