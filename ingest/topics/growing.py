@@ -49,9 +49,13 @@ def _dominating_set(linker: Linker, links: Links, contenders: Array) -> list[int
         gains = (reaches @ _WORTH.take(reached, mode="clip") + unplaced @ under + own) * weight
         if gains[best := gains.argmax()] <= 0:
             break
-        chosen.append(int(contenders[best]))
+        # "Crude oil" belongs under "oil", even if it was chosen first.
+        narrower = np.isin(contenders, pool.whole[pool.part == contenders[best]]) & (
+            under[contenders, best] > 0
+        )
+        chosen = [*(term for term in chosen if term not in contenders[narrower]), int(contenders[best])]
         reached += reaches[best] > 0
-        unplaced[under[:, best] > 0] = weight[best] = 0
+        unplaced[under[:, best] > 0] = weight[narrower] = weight[best] = 0
     return chosen
 
 
