@@ -14,6 +14,7 @@ from samples import news
 
 from aboutness.engine.connection import Engine, dumps, path
 from aboutness.engine.indices import is_opensearch
+from aboutness.engine.scan import scan
 from aboutness.plugin.service import create_app
 
 
@@ -86,7 +87,7 @@ def recorded(engine, run, new_name, tmp_path_factory):
             return run(*args, env={"ABOUTNESS_URL": proxy.url}, code=0)
 
         class_query = use_every_command(run_by_proxy, engine, index, new_name(), file)
-        Engine(proxy.url).search(index, class_query if "query" in class_query else {"query": class_query})
+        assert len(list(scan(Engine(proxy.url), index, class_query, page=5))) > 5
         use_the_service(Engine(proxy.url), index)
         run_by_proxy("remove", index, "--yes")
     return proxy.requests
