@@ -76,10 +76,11 @@ def fit(
 
     learned, table = model.learned, TermTable(replace(passes, known=model.learned.labels))
     if topics:
-        learned = replace(learned, topics=fit_topics(model, corpus, previous))
+        learned = replace(learned, topics=fit_topics(model, corpus))
     if settings.keyphrases != Settings.keyphrases:
         learned = replace(learned, termhood=fit_termhood(table, settings))
-    return Model(settings, replace(learned, fields=fit_fields(table, settings, progress)))
+    fields = fit_fields(table, settings, previous.learned.fields if previous else {}, progress)
+    return Model(settings, replace(learned, fields=fields))
 
 
 def _surveyed(passes: Passes, settings: Settings, previous: Model | None) -> Learned:

@@ -42,7 +42,7 @@ class Study:
     def analyser(self) -> Analyser:
         if prepared := self.stored or self.within:
             return prepared.analyser
-        return fit_analyser(self.corpus, self.settings.language, None, self.progress)
+        return fit_analyser(self.corpus, self.settings.language, self.progress)
 
     @cached_property
     def curator(self) -> Curator:

@@ -18,6 +18,7 @@ from .extract import Texts, memory_corpus
 from .methods.coherence import fit_model
 from .methods.parameters import Parameters
 from .methods.registry import TERMS, named
+from .phrases.labels import NO_LABELS
 from .published import spans
 from .published.choices import check_methods, parameters_for
 from .published.domain_terms import Ranking, rank_terms
@@ -25,6 +26,7 @@ from .published.term_table import TermTable
 from .published.word_list import curated
 from .study import Study, open_study, plain, settings_of
 from .text.analysis import Analysis
+from .topics.terms import ranked_terms
 
 DEFAULT = "termhood"
 _MODEL = "domain-model"
@@ -120,8 +122,6 @@ class _Request:
 
     def _terms(self, study: Study) -> list[Term]:
         if self.method == DEFAULT:
-            from .topics.terms import ranked_terms
-
             return [Term(text, score) for text, score in ranked_terms(study.model(), study.corpus, self.top)]
         table = TermTable(study.passes, self.contrasts)
         if self.method != _MODEL:
@@ -137,7 +137,9 @@ class _Request:
     def _labelled(self, study: Study, ranking: Ranking, finder: spans.Finder) -> list[Term]:
         """The best that the user's curation allows, under their labels."""
         ranking = ranking.allowed(study.curator, study.settings.curation.thesaurus_only).first(self.top)
-        texts = curated(study.passes.labels(finder, ranking.keys), study.curator).at(ranking.keys)
+        # The model's labels are those of phrases: "humans", where the word is mostly "human".
+        passes = replace(study.passes, known=NO_LABELS) if self.method == _MODEL else study.passes
+        texts = curated(passes.labels(finder, ranking.keys), study.curator).at(ranking.keys)
         labels = [ranking.labels[row] if ranking.labels else None for row in ranking.label.tolist()]
         return list(map(Term, texts, ranking.scores.tolist(), labels))
 

@@ -13,7 +13,7 @@ from .extract import Texts, memory_corpus
 from .methods.parameters import Parameters
 from .methods.registry import VOCABULARIES, named
 from .methods.word_sets import frequent_sets
-from .phrases.labels import Labels, Votes
+from .phrases.labels import NO_LABELS, Labels, Votes
 from .published import spans
 from .published.choices import check_methods, parameters_for
 from .published.passes import Passes
@@ -113,7 +113,9 @@ def index_vocabulary(
     if cost:
         from .classification.cost import LabelledWords
 
-        labelled = LabelledWords(engine, index, settings.get("label_field"), progress=progress)
+        labelled = LabelledWords(
+            engine, index, settings.get("label_field"), progress=progress, settings=chosen
+        )
     with open_study(engine, index, chosen, workers, progress) as study:
         reduced = _reduced(study, name, parameters, spellings or cost)
     if labelled:
@@ -143,7 +145,9 @@ def _reduced(study: Study, method: str, parameters: Parameters, spellings: bool)
         found = study.stored.learned.vocabulary
         passes = Passes(study.corpus, study.analyser, study.stored.learned.statistics)
     else:
-        reduction = Reduction(passes := study.passes, VOCABULARIES[method], parameters)
+        reduction = Reduction(
+            passes := replace(study.passes, known=NO_LABELS), VOCABULARIES[method], parameters
+        )
         found = reduction.vocabulary()
         sets = _word_sets(reduction, curated(found.named, study.curator)) if method == "word-sets" else []
     labels = curated(found.named, study.curator)

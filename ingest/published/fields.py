@@ -1,7 +1,7 @@
 """The fields that are written on request, with `--with`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..counts import Counts
 from ..methods.parameters import Parameters
 from ..methods.registry import FIELDS, TERMS, VOCABULARIES
 from ..phrases.curation import Curator
-from ..phrases.labels import Labels
+from ..phrases.labels import NO_LABELS, Labels
 from ..phrases.spelling import spell
 from ..text.analysis import Analysis
 from ..text.occurrences import Pairs
@@ -40,18 +40,23 @@ def fetch_resources(settings: Settings, progress: Progress) -> None:
         recogniser(settings.language, progress)
 
 
-def fit_fields(table: TermTable, settings: Settings, progress: Progress) -> dict[str, Labels]:
-    """The terms that each field may hold."""
-    passes, parameters, fitted = table.passes, Parameters.of(settings.parameters), {}
+def fit_fields(
+    table: TermTable, settings: Settings, earlier: Mapping[str, Labels], progress: Progress
+) -> dict[str, Labels]:
+    """The terms that each field may hold. They keep their `earlier` labels."""
+    parameters, fitted = Parameters.of(settings.parameters), {}
     for name, method in requested_fields(settings).items():
         progress.start(f"Collecting {name}")
         if name == "domain_terms":
             keys = np.unique(rank_terms(table, TERMS[method], parameters).first(parameters.domain_terms).keys)
-            fitted[name] = passes.census(_finder(name, settings, keys))[0]
+            fitted[name] = table.passes.census(_finder(name, settings, keys))[0]
             continue
-        labels, counts = passes.census(_finder(name, settings, np.zeros(0)))
+        passes = table.passes if name == "entities" else replace(table.passes, known=NO_LABELS)
+        labels, counts = passes.census(_finder(name, settings, NO_LABELS.keys))
         labels = labels.where(counts >= max(parameters.cutoff, 2 if name in _OPEN else 1))
-        fitted[name] = categorised(labels) if name == "categories" else labels
+        fitted[name] = (
+            categorised(labels) if name == "categories" else labels.keeping(earlier.get(name, NO_LABELS))
+        )
     return fitted
 
 
