@@ -17,6 +17,7 @@ from .terms import Terms, Zone, word_keys
 _SURELY_IN = 0.42
 _SURELY_OUT = 0.28
 _NEIGHBOURS = 10
+_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,11 @@ def grow(
 
 
 def _nearness(places: Array, seeded: Array) -> Array:
-    """To the middle of the seeds and of their nearest neighbours, which make up for seeds being few."""
+    """To the middle of a class, which starts at its seeds and their neighbours and moves as others join."""
     typical = seeded.copy()
     typical[np.argsort(-places @ places[seeded].sum(axis=0), kind="stable")[:_NEIGHBOURS]] = True
+    for _ in range(_ROUNDS):
+        typical = seeded | (places @ unit(places[typical].sum(axis=0)) >= _SURELY_IN)
     return places @ unit(places[typical].sum(axis=0))
 
 
