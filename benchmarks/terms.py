@@ -37,12 +37,12 @@ class Task:
 
 ACTER = [Task("acter-en-corp"), Task("acter-en-equi"), Task("acter-en-wind")]
 OTHERS = [
-    Task("genia"),
+    Task("genia", documents=400),
     Task("inspec"),
     Task("krapivin-abstracts"),
-    Task("semeval2010", documents=10),
+    Task("semeval2010", documents=8),
     Task("kdd"),
-    Task("fao780", documents=20),
+    Task("fao780", documents=12),
     Task("acter-fr-wind", "fr"),
     Task("acter-nl-wind", "nl"),
 ]

@@ -1,1 +1,1 @@
-"""What the collection as a whole is about: its concept tree, and how well a document fits it."""
+"""What the collection as a whole is about: its concept tree, its terms, and how well a document fits."""

@@ -41,6 +41,10 @@ class Company:
         """The cosine between the company of each pair of terms."""
         return np.einsum("ij,ij->i", self._profile[term], self._profile[other]) / _STEPS**2
 
+    def likeness_to(self, others: list[int]) -> Array:
+        """The same of every term, with a column for each of the others."""
+        return self._profile @ self._profile[others].T / _STEPS**2
+
 
 def _divergence(met: Array, expected: Array) -> Array:
     """Kullback and Leibler's for each row, less about what Poisson chance alone gives so few meetings."""

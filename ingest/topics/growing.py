@@ -4,17 +4,17 @@ import numpy as np
 
 from ..arrays import Array, joined
 from ..counts import DOCUMENTS
-from .links import FIRM, LEAST_MERIT, Linker, Links
+from .links import BROAD_TERMS, FIRM, LEAST_MERIT, LIKELY, Linker, Links
 from .pool import Pool
 
 TOP_CONCEPTS = 30
 LEVELS = 4
 TOP, LEFT_OUT = -1, -2
 
-_CONTENDERS = 200
 _WORTH = np.array([16, 2, 0], np.float32)  # Of reaching a document for the first, second or a later time.
 _WORTH_OF_BREADTH = 4
-_LEAST_NEED = 0.12
+_LEAST_NEED = 0.1
+_LEAST_LIKENESS = 0.15
 
 
 def grow(pool: Pool) -> Array:
@@ -23,14 +23,15 @@ def grow(pool: Pool) -> Array:
         return np.zeros(0, np.int64)
     linker = Linker(pool)
     links = linker.links()
-    contenders = np.argsort(-linker.breadth, kind="stable")[:_CONTENDERS]
+    contenders = np.argsort(-linker.breadth, kind="stable")[:BROAD_TERMS]
     top = _dominating_set(linker, links, contenders)
-
-    # A doubtful link is worth the risk only for a broad term, or for one whose documents have no other.
-    is_firm = links.strength >= FIRM
-    is_needed = _share_unreached(pool, _attach(top, links.where(is_firm), len(pool))) >= _LEAST_NEED
-    is_needed[contenders] = True
-    return _attach(top, links.where(is_firm | is_needed[links.term]), len(pool))
+    # "Quantum states" is a kind of "state", and that an aspect of "control", but it is no part of control.
+    suits = pool.is_small | (linker.company.likeness_to(top) >= _LEAST_LIKENESS)
+    # Much is an aspect of a top concept, so a link to one may be a grade weaker. Another grade is worth the
+    # risk for a term whose documents often have no other concept.
+    grade = np.digitize(links.strength, [LIKELY, FIRM]) + np.isin(links.parent, top)
+    is_needed = _share_unreached(pool, _attach(top, links.where(grade >= 2), suits)) >= _LEAST_NEED
+    return _attach(top, links.where(grade + is_needed[links.term] >= 2), suits)
 
 
 def _dominating_set(linker: Linker, links: Links, contenders: Array) -> list[int]:
@@ -85,13 +86,16 @@ def _share_unreached(pool: Pool, parents: Array) -> Array:
     return np.bincount(subject[~reached[document]], minlength=len(pool)) / pool.uses[DOCUMENTS]
 
 
-def _attach(top: list[int], links: Links, terms: int) -> Array:
-    """Gives each term the strongest parent that is in the tree and has room below it."""
-    parents, levels = np.full(terms, LEFT_OUT), dict.fromkeys(top, 1)
+def _attach(top: list[int], links: Links, suits: Array) -> Array:
+    """Gives each term the strongest parent that has room below it, in a branch that the term `suits`."""
+    parents = np.full(len(suits), LEFT_OUT)
     parents[top] = TOP
+    placed = {term: (branch, 1) for branch, term in enumerate(top)}
     pairs = list(zip(links.term.tolist(), links.parent.tolist(), strict=True))
     # Parents mostly come before their children. Further rounds place the rest.
     for term, parent in pairs * (LEVELS - 1):
-        if term not in levels and levels.get(parent, LEVELS) < LEVELS:
-            parents[term], levels[term] = parent, levels[parent] + 1
+        if term not in placed and parent in placed:
+            branch, level = placed[parent]
+            if level == 1 or (level < LEVELS and suits[term, branch]):
+                parents[term], placed[term] = parent, (branch, level + 1)
     return parents

@@ -10,17 +10,15 @@ from .company import Company
 from .keyness import keyness
 from .pool import Pool
 
-FIRM = 0.34
-"""The strength of a link that is nearly always right. Every link by wording has it."""
-LEAST_MERIT = 0.3
-"""Of a term that heads a branch."""
+DOUBTFUL, LIKELY, FIRM = 0.12, 0.25, 0.34
+"""Strengths of links. Every link by wording is firm."""
+BROAD_TERMS, LEAST_MERIT = 200, 0.3
+"""Only so many terms, of this merit, can be top concepts, or parents by company."""
 
-_WEAKEST = 0.14
 _SHARE_OF_BEST = 0.55
-_BROAD_TERMS = 100
 _TIMES_AS_BROAD = 2
-_ALIKE, _UNLIKE = 0.37, 0.08
-_FOCUSED, _CATCH_ALL = 0.6, 0.35
+_ALIKE, _UNLIKE = 0.37, 0.08  # Of company.
+_CLEAR, _FOCUSED, _CATCH_ALL = 0.8, 0.6, 0.35  # Of focus.
 _EVERYDAY_ZIPF, _RARE_ZIPF = 5.0, 3.6
 _DOUBT = 2000  # A guess weighs as much as one document in a sample of this size, and more in a smaller.
 _LEAST_KEYNESS = 1.3
@@ -47,6 +45,8 @@ class Linker:
         self.count = pool.uses[DOCUMENTS]
         self.is_name, self.is_phrase = pool.mean("name") > 0.5, pool.mean("words") > 1.5
         self.zipf = pool.mean("zipf") / 10
+        self.meaningful = np.minimum(pool.mean("modifier") + pool.mean("alone"), 1)
+        """A subject stands alone or qualifies other nouns. "System" must be qualified to mean much."""
         self.focus = self._focus()
         self.merit = self._merit()
         self.breadth = self.count * self.merit
@@ -70,17 +70,12 @@ class Linker:
         return (focus - 0.6 * everyday).clip(0, 1)
 
     def _merit(self) -> Array:
-        """How well each term would head a branch, from 0 to 1.
-
-        A subject is announced early and then repeated. It stands alone or qualifies other nouns, as in "oil
-        prices", where "system" or "conditions" must be qualified to mean much.
-        """
+        """How well each term would head a branch, from 0 to 1. A subject is announced, then repeated."""
         mean = self.pool.mean
         announced, repeated = (np.minimum(2 * mean(use) + 0.2, 1) for use in ("announced", "repeated"))
-        meaningful = np.minimum(mean("modifier") + mean("alone"), 1)
         is_abbreviation = (mean("letters") <= 4.5) & (self.zipf < _RARE_ZIPF)
         wording = np.where(self.is_name, 0.7, 1) * np.where(is_abbreviation, 0.25, 1)
-        return self.focus**1.5 * np.sqrt(announced * repeated) * meaningful * wording
+        return self.focus**1.5 * np.sqrt(announced * repeated) * self.meaningful * wording
 
     def _by_wording(self) -> tuple[Array, Array, Array]:
         """A phrase falls under a term inside it, unless their company shows that it means another thing."""
@@ -95,24 +90,22 @@ class Linker:
     def _by_company(self) -> tuple[Array, Array, Array]:
         """A term falls under a broader subject of like company, which many of its documents mention."""
         company, breadth = self.company, self.breadth
-        broad = np.argsort(-breadth[: len(company.share)], kind="stable")[:_BROAD_TERMS]
+        broad = np.argsort(-breadth[: len(company.share)], kind="stable")[:BROAD_TERMS]
         broad, narrow = broad[self.merit[broad] >= LEAST_MERIT], np.flatnonzero(self._is_specific())
         row, column = np.nonzero(company.together[np.ix_(narrow, broad)] > 1)
         term, parent = narrow[row], broad[column]
         met, share = company.together[term, parent], company.share[parent]
         # How much likelier the parent is in the term's documents, less one standard error.
         gain = ((met - np.sqrt(met)) / self.count[term] - share) / (1 - share + 1e-9)
-        kept = (
-            (gain > _WEAKEST**2)
-            & (breadth[parent] > breadth[term])
-            & (2 * self.count[parent] > self.count[term])
-        )
+        is_broader = (breadth[parent] > breadth[term]) & (2 * self.count[parent] > self.count[term])
+        kept = is_broader & (gain > DOUBTFUL**2)
         term, parent, gain = term[kept], parent[kept], gain[kept]
 
         likeness = company.likeness(term, parent)
         broader = np.minimum(breadth[parent] / (_TIMES_AS_BROAD * breadth[term] + 1e-9), 1)
-        strength = likeness * np.sqrt(gain) * broader * self.merit[parent] ** 0.25
-        kept = (likeness >= _ALIKE) & (strength >= _WEAKEST)
+        clear = np.minimum(self.focus * self.meaningful / _CLEAR, 1)[term]
+        strength = likeness * np.sqrt(gain) * broader * clear * self.merit[parent] ** 0.25
+        kept = (likeness >= _ALIKE) & (strength >= DOUBTFUL)
         return term[kept], parent[kept], strength[kept]
 
     def _is_specific(self) -> Array:

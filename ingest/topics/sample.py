@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..counts import DOCUMENTS, Counts
 from ..phrases.keyphrases import Keyphrases
 from ..phrases.labels import Labels
+from ..statistics import Statistics
 from ..text.occurrences import Mark
 from ..text.tagger import Tag
 from .subjects import Subjects
@@ -19,11 +20,19 @@ if TYPE_CHECKING:
 FEW_DOCUMENTS = 200
 """A smaller collection cannot show which terms go together, and a term of one document counts there."""
 
+_LEAST_DOCUMENTS, _MOST_DOCUMENTS = 500, 20_000
 _OPENING_TOKENS = 12
-_DENSE, _OFTEN = 1 / 300, 10
+_DENSE, _OFTEN = 1 / 300, 10  # Occurrences for each token, and in all.
 
 Spellings = list[tuple[int, str]]
 """Keys, each with the label that one document would give it."""
+
+
+def sample_share(statistics: Statistics, words: int) -> float:
+    """The share of a collection that has about so many words, unless its documents are very long or short."""
+    documents = max(statistics.documents, 1)
+    share = words / max(statistics.tokens, 1)
+    return min(max(share, _LEAST_DOCUMENTS / documents), _MOST_DOCUMENTS / documents, 1)
 
 
 def labels_of(spellings: Spellings) -> Labels:
@@ -64,7 +73,7 @@ class Sample:
         documents = np.flatnonzero(np.bincount(pairs.document))
         return cls(
             len(documents),
-            np.searchsorted(documents, pairs.document[rows]),
+            np.searchsorted(documents, pairs.document[rows]).astype(np.int32),
             pairs.key[rows],
             marked[rows],
             Counts.of(pairs.key[about], uses),

@@ -17,7 +17,7 @@ from ..text.occurrences import Mark, Pairs, span_sums
 from ..text.tagger import Tag
 from ..text.words import Shape, Trait
 from .keyness import keyness
-from .sample import Spellings, labels_of
+from .sample import Spellings, labels_of, sample_share
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -34,7 +34,7 @@ Findings = tuple[Counts, Spellings]
 def ranked_terms(model: "Model", corpus: Corpus, top: int) -> list[tuple[str, float]]:
     """Labels and scores, best first. The best scores 1."""
     learned = model.learned
-    read = partial(_read, model, _SAMPLE_WORDS / max(learned.statistics.tokens, 1))
+    read = partial(_read, model, sample_share(learned.statistics, _SAMPLE_WORDS))
     terms, spellings = Passes(corpus, model.analyser, learned.statistics).gather(read, _total)
     if model.settings.curation.thesaurus_only:
         terms = terms.where(find(model.curator.preferred, terms.keys) >= 0)

@@ -9,42 +9,43 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import orjson
 
-from ..arrays import Array, find, run_starts, split
+from ..arrays import Array, find, run_starts, split, stable_order
 from ..corpus import Corpus, sampled_documents
 from ..phrases.keyphrases import Keyphrases
 from ..phrases.labels import pick
 from ..text.analysis import Analysis
 from .belonging import NO_BELONGING, Belonging, Evidence
-from .growing import LEFT_OUT, LEVELS, grow
+from .growing import LEFT_OUT, LEVELS, TOP, grow
+from .hints import NO_HINTS, Hints
 from .pool import Pool
-from .sample import Sample, labels_of
+from .sample import Sample, labels_of, sample_share
 from .subjects import Subjects
 from .tree import NO_TREE, Tree
 
 if TYPE_CHECKING:
     from ..model import Model
 
-_SAMPLE_WORDS = 800_000
-_SAMPLE_DOCUMENTS = 12_000
+_SAMPLE_WORDS = 600_000
 
 
 @dataclass(frozen=True)
 class Topics:
     tree: Tree
+    hints: Hints
     belonging: Belonging
 
 
-NO_TOPICS = Topics(NO_TREE, NO_BELONGING)
+NO_TOPICS = Topics(NO_TREE, NO_HINTS, NO_BELONGING)
 
 
-def fit_topics(model: "Model", corpus: Corpus, previous: "Model | None") -> Topics:
+def fit_topics(model: "Model", corpus: Corpus) -> Topics:
     statistics = model.learned.statistics
-    share = min(1, _SAMPLE_WORDS / max(statistics.tokens, 1), _SAMPLE_DOCUMENTS / max(model.documents, 1))
+    share = sample_share(statistics, _SAMPLE_WORDS)
     parts = list(chain.from_iterable(corpus.gather(model.analyser, partial(_visit, model, share))))
     if not any(sample.documents for sample, _ in parts):
         return NO_TOPICS
     return Topics(
-        _tree(model, Sample.total([sample for sample, _ in parts]), share),
+        *_grown(model, Sample.total([sample for sample, _ in parts]), share),
         Belonging.fit(Evidence.total([evidence for _, evidence in parts]), len(statistics.words)),
     )
 
@@ -53,7 +54,7 @@ def topic_fields(model: "Model", keyphrases: Keyphrases) -> dict[str, list[Any]]
     """Fields by name, each with a value for every document of the batch."""
     concepts, learned = model.concepts, model.learned
     documents = len(keyphrases.candidates.analysis.documents)
-    document, concept = _concepts_of(keyphrases, concepts.keys)
+    document, concept = _concepts_of(model, keyphrases)
     return {
         "concepts": split(pick(concepts.labels, concept), document, documents),
         "concept_paths": list(map(concepts.paths, split(concept.tolist(), document, documents))),
@@ -75,32 +76,44 @@ def _visit(model: "Model", share: float, analyses: Iterable[Analysis]) -> list[t
     ]
 
 
-def _tree(model: "Model", sample: Sample, share: float) -> Tree:
+def _grown(model: "Model", sample: Sample, share: float) -> tuple[Tree, Hints]:
     pool = Pool.of(sample)
     parents = grow(pool)
+    document, concept = _filed(pool, parents)
+    is_top = parents[concept] == TOP
+    hints = Hints.fit(pool, document[is_top], concept[is_top])
+
     kept = np.flatnonzero(parents != LEFT_OUT)
-    labels = (
-        model.learned.labels.over(labels_of(sample.spellings)).over(model.curator.labels).at(pool.keys[kept])
-    )
-    documents = np.rint(_documents_under(pool, parents)[kept] / share).astype(np.int64)
-    return Tree(pool.keys[kept], find(kept, parents[kept]), labels, documents)
+    labels = model.learned.labels.over(labels_of(sample.spellings)).over(model.curator.labels)
+    documents = np.rint(np.bincount(concept, minlength=len(pool))[kept] / share).astype(np.int64)
+    return Tree(pool.keys[kept], find(kept, parents[kept]), labels.at(pool.keys[kept]), documents), hints
 
 
-def _documents_under(pool: Pool, parents: Array) -> Array:
+def _filed(pool: Pool, parents: Array) -> tuple[Array, Array]:
+    """Each sampled document, in order, with each of its subjects and their ancestors."""
     document, term = pool.subjects
     pairs = []
     for _ in range(LEVELS):
-        pairs.append(term * pool.documents + document)
+        pairs.append(document * len(pool) + term)
         document, term = document[parents[term] >= 0], parents[term][parents[term] >= 0]
-    distinct = np.sort(np.concatenate(pairs))
-    return np.bincount(distinct[run_starts(distinct)] // max(pool.documents, 1), minlength=len(pool))
+    ordered = np.sort(np.concatenate(pairs))
+    return np.divmod(ordered[run_starts(ordered)], max(len(pool), 1))
 
 
-def _concepts_of(keyphrases: Keyphrases, keys: Array) -> tuple[Array, Array]:
+def _concepts_of(model: "Model", keyphrases: Keyphrases) -> tuple[Array, Array]:
     """Documents and their concepts, best first. The best that one mentions counts, subject or not."""
-    subjects, pairs = Subjects.of(keyphrases), keyphrases.candidates.pairs
-    concept = find(keys, pairs.occurrences.keys)[pairs.term]
+    subjects, pairs, known = Subjects.of(keyphrases), keyphrases.candidates.pairs, model.concepts.keys
+    concept = find(known, pairs.occurrences.keys)[pairs.term]
     rows = subjects.ranked[concept[subjects.ranked] >= 0]
     kept = subjects.marked[rows]
     kept[run_starts(pairs.document[rows])] = True
-    return pairs.document[rows[kept]], concept[rows[kept]]
+    document, concept = pairs.document[rows[kept]], concept[rows[kept]]
+
+    strays = subjects.ranked[find(document, pairs.document[subjects.ranked]) < 0]
+    if not len(strays):
+        return document, concept
+    stray, guess = model.learned.topics.hints.guesses(pairs.document[strays], pairs.key[strays])
+    guess = find(known, model.curator.resolved(guess))
+    document, concept = np.append(document, stray[guess >= 0]), np.append(concept, guess[guess >= 0])
+    order = stable_order(document)
+    return document[order], concept[order]

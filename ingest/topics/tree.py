@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -29,7 +28,7 @@ class Tree:
     """The row of each one's parent, or -1."""
     labels: list[str]
     documents: Array
-    """How many are about it or a concept below it. In a large collection this is estimated from a sample."""
+    """An estimate, from the sample, of how many are about it or a concept below it."""
 
 
 _NOTHING = np.zeros(0, np.int64)
@@ -45,6 +44,7 @@ class Concepts:
         self._documents: dict[int, int] = {}
         self._uris: dict[int, str] = {}
         self._paths: dict[int, list[Path]] = {}
+        self._lineages: dict[int, set[str]] = {}
         self._add_learned(tree, curator)
         self._add_thesaurus(curation, curator, analyser)
 
@@ -55,7 +55,6 @@ class Concepts:
         self.keys = known[~curator.is_blocked(known)]
         """Sorted. Rows of these name the concepts."""
         self.labels = [self._labels[key] for key in self.keys.tolist()]
-        self._lineage = cache(self._find_lineage)
 
     def paths(self, rows: list[int]) -> list[str]:
         """The paths of these concepts and of all their ancestors, once each."""
@@ -122,9 +121,13 @@ class Concepts:
             self._paths[key] = stems if key in self._blocked else [(*stem, key) for stem in stems]
         return self._paths[key]
 
-    def _find_lineage(self, row: int) -> set[str]:
-        paths = self._paths_to(int(self.keys[row]))
-        return {self._written(path[: end + 1]) for path in paths for end in range(len(path))}
+    def _lineage(self, row: int) -> set[str]:
+        if row not in self._lineages:
+            paths = self._paths_to(int(self.keys[row]))
+            self._lineages[row] = {
+                self._written(path[: end + 1]) for path in paths for end in range(len(path))
+            }
+        return self._lineages[row]
 
     def _written(self, path: Path) -> str:
         return PATH_SEPARATOR.join(self._labels[key] for key in path)
