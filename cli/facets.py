@@ -1,0 +1,82 @@
+"""aboutness facets"""
+
+from dataclasses import replace
+
+import click
+
+from ..engine.connection import Engine
+from ..plugin import FACETS, Collection, Counts, Results
+from ..plugin.counts import Value, walk
+from .connection import with_engine
+from .output import json_option, print_json, print_table
+
+TOP = 10
+_HEADINGS = {"keyphrase": "Keyphrases", "label": "Labels", "cluster": "Clusters"}
+
+
+def print_facets(engine: Engine, index: str, query: str = "") -> None:
+    _print(Collection(engine, index).search(query, size=0), TOP)
+
+
+def _print(results: Results, top: int) -> None:
+    click.echo(f"{results.total:,} document{'s' * (results.total != 1)}")
+    sections = {
+        "Distinctive keyphrases": _rows(results.distinctive.get("keyphrase", [])[:top]),
+        "Concepts": _concept_rows(results.facets["concept"], top),
+        **{heading: _rows(results.facets[name][:top]) for name, heading in _HEADINGS.items()},
+        "Related concepts": [(value.count, value.value) for value in results.related[:top]],
+    }
+    for heading, rows in sections.items():
+        if rows:
+            click.secho(f"\n{heading}", bold=True)
+            print_table(("", *row) for row in rows)
+
+
+def _rows(values: list[Value]) -> list[tuple[int, str]]:
+    return [(value.count, value.label) for value in values]
+
+
+def _concept_rows(tree: list[Value], top: int) -> list[tuple[int, str]]:
+    """The commonest at any level. A parent is at least as common as its child, so it comes along."""
+    everything = list(walk(tree))
+    ranked = sorted(everything, key=lambda entry: (-entry[1].count, entry[0]))
+    shown = {value.value for _, value in ranked[:top]} | {
+        value.value for _, value in everything if value.selected
+    }
+    return [(value.count, "  " * depth + value.label) for depth, value in everything if value.value in shown]
+
+
+@click.command("facets")
+@click.argument("index")
+@click.argument("query", default="")
+@click.option("--concept", multiple=True, help="Only documents under this concept; a path or a label.")
+@click.option("--keyphrase", multiple=True, help="Only documents with this keyphrase.")
+@click.option("--label", multiple=True, help="Only documents with this predicted class.")
+@click.option("--cluster", multiple=True, help="Only documents in this cluster.")
+@click.option(
+    "--min-coherence", type=click.FloatRange(0, 1), default=0, help="Only documents that fit so well."
+)
+@click.option("--top", type=click.IntRange(1, 1000), default=TOP, show_default=True, help="Values a facet.")
+@json_option
+@with_engine
+def command(
+    engine: Engine,
+    index: str,
+    query: str,
+    min_coherence: float,
+    top: int,
+    as_json: bool,
+    **selected: tuple[str],
+) -> None:
+    """Count facet values for the documents that have all the words of QUERY.
+
+    Repeating an option selects any of its values. Different options must all hold.
+    """
+    facets = [replace(f, size=max(f.size, top) if f.is_tree else top) for f in FACETS]
+    results = Collection(engine, index, facets=facets).search(
+        query, selected, coherence=(min_coherence, 1), size=0
+    )
+    if as_json:
+        print_json({name: getattr(results, name) for name in ("total", *Counts.__annotations__)})
+    else:
+        _print(results, top)

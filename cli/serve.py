@@ -1,0 +1,96 @@
+"""aboutness serve"""
+
+import os
+import webbrowser
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from threading import Lock, Thread
+from typing import Any
+
+import click
+
+from ..engine.connection import Engine
+from ..engine.store import Store
+from ..errors import AboutnessError
+from ..mappings.document import Document
+from ..plugin.cached import following
+from .connection import with_engine
+from .logs import log, with_logs
+
+Analyse = Callable[[Sequence[Document]], Sequence[Any]]
+
+HOST = "127.0.0.1"
+PORT = 8000
+
+
+def serve(
+    engine: Engine,
+    index: str,
+    port: int = PORT,
+    open_browser: bool = False,
+    *,
+    host: str = HOST,
+    token: str | None = None,
+) -> None:
+    """Serves the page and its API until interrupted. Port 0 is any free one."""
+    from ..plugin.server import listen, run
+    from ..plugin.service import create_app, impatient
+
+    with listen(host, port, token) as (listener, url):
+        Store(engine, index).settings()
+        enrich, classify = (_current(load, impatient(engine), index) for load in (_enricher, _labeller))
+        app = create_app(engine, index, enrich=enrich, classify=classify, token=token)
+        Thread(target=_warm_up, args=[enrich], daemon=True).start()
+        log.info("Serving %s. Stop with Ctrl-C.", index, extra={"fields": {"url": url}})
+        click.echo(url)
+        if open_browser:
+            Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        run(app, listener)
+
+
+def _enricher(engine: Engine, index: str) -> Analyse:
+    from ..ingest.enricher import Enricher
+
+    return Enricher.load(engine, index).describe
+
+
+def _labeller(engine: Engine, index: str) -> Analyse:
+    from ..ingest.classification.classify import Labeller
+
+    return Labeller(engine, index).classify_all
+
+
+def _current(load: Callable[[Engine, str], Analyse], engine: Engine, index: str) -> Analyse:
+    """Analyses with whichever model is stored now, one request at a time: a model keeps caches as it reads."""
+    latest = following(lambda: Store(engine, index).version(), lambda _version: load(engine, index))
+    lock = Lock()
+
+    def analyse(documents: Sequence[Document]) -> Sequence[Any]:
+        loaded = latest()
+        with lock:
+            return loaded(documents)
+
+    return analyse
+
+
+def _warm_up(enrich: Analyse) -> None:
+    """So that a shipper's first document does not wait for the model. A failure is met again there."""
+    with suppress(AboutnessError):
+        enrich([Document("", texts=("A first text.",))])
+
+
+@click.command("serve")
+@click.argument("index")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=PORT, show_default=True, help="With 0, any free one."
+)
+@click.option("--host", default=HOST, show_default=True, help="Any but loopback needs ABOUTNESS_TOKEN.")
+@click.option("--open", "open_browser", is_flag=True, help="Open the page in a browser.")
+@with_logs
+@with_engine
+def command(engine: Engine, index: str, port: int, host: str, open_browser: bool) -> None:
+    """Serve the search page and its API, which only read. It prints the page's URL.
+
+    If ABOUTNESS_TOKEN is set, the API asks for it as a bearer token.
+    """
+    serve(engine, index, port, open_browser, host=host, token=os.environ.get("ABOUTNESS_TOKEN"))

@@ -1,0 +1,228 @@
+"""Searching and browsing one enriched index."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any, Literal
+
+from ..engine.connection import loads
+from ..engine.store import Store
+from ..errors import InputError
+from ..mappings import CONCEPT_PATHS, KEYPHRASES, ROOT, Json
+from ..mappings.settings import Settings
+from . import queries
+from .background import KEPT_VALUES, Background, Frequencies, bucket_counts
+from .cached import Cached
+from .clients import as_engine
+from .concepts import Concept
+from .counts import Counts, Value, concept, nest
+from .facets import FACETS, Facet, Facets, Selected
+from .hits import Hit, read_hit, source_fields
+
+WINDOW = 10_000
+"""How deep the engine pages by default."""
+
+MOST_CONCEPTS = 60_000
+"""Just under the engine's default limit on buckets."""
+
+MODEL_SECONDS = 2
+BACKGROUND_SECONDS = 60
+
+
+@dataclass
+class Results(Counts):
+    total: int
+    hits: list[Hit]
+    page: int
+    pages: int
+    took: int
+    """The engine's milliseconds."""
+
+
+@dataclass(slots=True)
+class Similar:
+    document: Hit
+    similar: list[Hit]
+
+
+@dataclass(slots=True)
+class Suggestion:
+    facet: Literal["concept", "keyphrase"]
+    value: str
+    label: str
+    count: int
+
+
+class _Model:
+    """What search needs of one version of the stored model, each part read when first asked for."""
+
+    def __init__(self, store: Store, version: str, index: str, count: Callable[[], Background]) -> None:
+        self.store = store
+        self.version = version
+        self.index = index
+        self.background = Cached(count, BACKGROUND_SECONDS)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.store.settings()
+
+    @cached_property
+    def concepts(self) -> list[Concept]:
+        stored = loads(self.store.read("concepts") or b"[]")
+        return [Concept(c["id"], c["label"], c["path"], c["parent"], c["documents"]) for c in stored]
+
+    @cached_property
+    def paths(self) -> dict[str, str]:
+        """The path that a concept's label or path stands for."""
+        return {c.label: c.path for c in reversed(self.concepts)} | {c.path: c.path for c in self.concepts}
+
+    @cached_property
+    def overview(self) -> Json:
+        return loads(self.store.read("overview") or b"{}")
+
+
+class Collection:
+    """An enriched index, alias or data stream. Keep one for as long as you like; threads may share it.
+
+    `client` is an `Engine`, or your own Elasticsearch or OpenSearch client.
+    """
+
+    def __init__(self, client: Any, index: str, *, facets: Sequence[Facet] = FACETS) -> None:
+        self.engine = as_engine(client)
+        self.index = index
+        self.facets = facets
+        self._current: _Model | None = None
+        self._model = Cached(self._check_model, MODEL_SECONDS)
+
+    def version(self) -> str:
+        """Changes when the stored model does."""
+        return self._model().version
+
+    def settings(self) -> Settings:
+        return self._model().settings
+
+    def concepts(self) -> list[Concept]:
+        """The model's concepts, parents first, with the number of documents that each has now."""
+        counts = self._concept_counts()
+        return [replace(c, documents=counts.get(c.path, 0)) for c in self._model().concepts]
+
+    def vocabulary(self) -> Json:
+        """The sizes of the full and the reduced vocabulary, and points of the rank-frequency curve."""
+        return self._model().overview
+
+    def background(self) -> Background:
+        """For `Facets.read`. It is counted again once a minute at most."""
+        return self._model().background()
+
+    def search(
+        self,
+        query: str | Json = "",
+        selected: Selected | None = None,
+        *,
+        coherence: tuple[float, float] = (0, 1),
+        page: int = 1,
+        size: int = 10,
+    ) -> Results:
+        """A page of hits with its facets, in one request. `query` is words to find, or a query of your own."""
+        if page < 1 or size < 0 or page * size > WINDOW:
+            raise InputError(
+                f"Pages start at 1 and reach {WINDOW:,} results. Narrow the search to see others."
+            )
+        settings = self.settings()
+        query = query.strip() if isinstance(query, str) else query
+        words = query if isinstance(query, str) else ""
+        facets = Facets(self._with_paths(selected or {}), coherence=coherence, facets=self.facets)
+        body = {
+            "query": queries.text_query(words, settings) if words else query or {"match_all": {}},
+            "from": (page - 1) * size,
+            "size": size,
+            "track_total_hits": True,
+            "_source": source_fields(settings),
+        }
+        # Browsing counts every document, and everyone's first pages are the same: worth the engine's cache.
+        reply = self._send(facets.apply(body), request_cache=not query)
+        narrowed = query or facets.filter() != Facets().filter()
+        counts = facets.read(reply, self.background() if narrowed else None)
+        total = reply["hits"]["total"]["value"]
+        return Results(
+            **vars(counts),
+            total=total,
+            hits=[read_hit(hit, settings, words) for hit in reply["hits"]["hits"]],
+            page=page,
+            pages=min(-(-total // size), WINDOW // size) if size else 0,
+            took=reply["took"],
+        )
+
+    def tree(self) -> list[Value]:
+        """The concepts that have documents, nested, commonest first."""
+        return nest(concept(path, count) for path, count in self._concept_counts().items())
+
+    def similar(self, id: str, *, size: int = 5, index: str | None = None) -> Similar | None:
+        """A document and those most like it, or None if there is no such document.
+
+        `index` tells apart documents with the same id behind one alias.
+        """
+        settings = self.settings()
+        fields = source_fields(settings)
+        found = self._hits({"query": queries.one_document(id, index), "size": 1, "_source": [*fields, ROOT]})
+        if not found:
+            return None
+        about = found[0].get("_source", {}).get(ROOT) or {}
+        query = queries.similar_query(about, queries.one_document(id, found[0]["_index"]))
+        others = self._hits({"query": query, "size": size, "_source": fields}) if query else []
+        return Similar(read_hit(found[0], settings, whole=True), [read_hit(hit, settings) for hit in others])
+
+    def suggest(self, prefix: str, size: int = 8) -> list[Suggestion]:
+        """Concepts, then keyphrases, that have a word starting with `prefix`; commonest first."""
+        prefix = " ".join(prefix.split())
+        if not prefix:
+            return []
+        paths, phrases = self.background()[CONCEPT_PATHS], self.background()[KEYPHRASES]
+        start = " " + prefix.casefold()
+        concepts = (concept(path, count) for path, count in paths.counts.items())
+        matching = (c for c in concepts if start in " " + c.label.casefold())
+        found = {
+            c.label: Suggestion("concept", c.value, c.label, c.count) for c in islice(matching, size // 2)
+        }
+        counts = {phrase: n for phrase, n in phrases.counts.items() if start in " " + phrase.casefold()}
+        if len(counts) < size and not phrases.complete:
+            reply = self._send(queries.completions(prefix, size))
+            counts |= bucket_counts(reply["aggregations"]["phrases"])
+        for phrase, count in islice(counts.items(), size):
+            found.setdefault(phrase, Suggestion("keyphrase", phrase, phrase, count))
+        return list(found.values())[:size]
+
+    def _check_model(self) -> _Model:
+        store = Store(self.engine, self.index)
+        state = store.state()
+        # The source of a copy lacks the fields. Any other name is kept: an alias may filter what it shows.
+        index = store.destination if state["source"] == self.index else self.index
+        if not self._current or (self._current.version, self._current.index) != (state["version"], index):
+            self._current = _Model(store, state["version"], index, self._count)
+        return self._current
+
+    def _send(self, body: Json, **params: object) -> Json:
+        return self.engine.search(self._model().index, body, **params)
+
+    def _hits(self, body: Json) -> list[Json]:
+        return self._send(body | {"track_total_hits": False})["hits"]["hits"]
+
+    def _with_paths(self, selected: Selected) -> Selected:
+        if not (concepts := selected.get("concept")):
+            return selected
+        paths = self._model().paths
+        named = [concepts] if isinstance(concepts, str) else concepts
+        return {**selected, "concept": [paths.get(name, name) for name in named]}
+
+    def _concept_counts(self) -> Mapping[str, int]:
+        return self._count([CONCEPT_PATHS], MOST_CONCEPTS)[CONCEPT_PATHS].counts
+
+    def _count(self, fields: Sequence[str] = (), size: int = KEPT_VALUES) -> Background:
+        fields = fields or sorted(
+            {CONCEPT_PATHS, KEYPHRASES, *(f.field for f in self.facets if f.candidates)}
+        )
+        aggregations = {field: {"terms": {"field": field, "size": size}} for field in fields}
+        reply = self._send({"size": 0, "track_total_hits": True, "aggs": aggregations})
+        documents = reply["hits"]["total"]["value"]
+        return {field: Frequencies.read(documents, reply["aggregations"][field]) for field in fields}

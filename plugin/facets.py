@@ -1,0 +1,203 @@
+"""Adds facets to a search request and reads them from its response. Nothing here talks to an engine."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ..errors import InputError
+from ..mappings import CLUSTER, COHERENCE, CONCEPT_PATHS, KEYPHRASES, LABELS, Json
+from .background import Background, bucket_counts
+from .counts import Bin, Counts, Value, concept, lineage, nest, on_one_branch
+
+Search = TypeVar("Search")
+Selected = Mapping[str, str | Iterable[str]]
+
+BINS = 20
+RELATED = 6
+
+# Our aggregations sit in one filter for each facet that has a selection, and one for all the others.
+_PREFIX = "aboutness:"
+_RESULTS = "results"
+_COHERENCE = "coherence"
+
+
+@dataclass(frozen=True)
+class Facet:
+    """A keyword field to count and select by: one of ours, or any of your own."""
+
+    name: str
+    field: str
+    size: int = 20
+    candidates: int = 0
+    """How many of the commonest values to weigh for the distinctive ones. With 0, none is."""
+
+    @property
+    def is_tree(self) -> bool:
+        return self.field == CONCEPT_PATHS
+
+    def aggregation(self) -> Json:
+        size = max(self.size, self.candidates)
+        return {"terms": {"field": self.field, "size": size, "shard_size": 2 * size + 50}}
+
+
+FACETS = (
+    Facet("concept", CONCEPT_PATHS, size=400),
+    Facet("keyphrase", KEYPHRASES, size=12, candidates=80),
+    Facet("label", LABELS),
+    Facet("cluster", CLUSTER),
+)
+
+
+class Facets:
+    """The facets of one request, and what is selected in them.
+
+    Values selected in one facet widen the results, and those in different facets narrow them.
+    A facet is counted without its own selection, so the other choices keep their counts.
+    """
+
+    def __init__(
+        self,
+        selected: Selected | None = None,
+        *,
+        coherence: tuple[float, float] = (0, 1),
+        facets: Sequence[Facet] = FACETS,
+    ) -> None:
+        self.facets = facets
+        self.selected = _checked(selected or {}, facets)
+        self._filters: dict[str, Json] = {
+            facet.name: {"terms": {facet.field: self.selected[facet.name]}}
+            for facet in facets
+            if facet.name in self.selected
+        }
+        least, most = coherence
+        if not 0 <= least <= most <= 1:
+            raise InputError(
+                f"Coherence from {least} to {most} is no range. Give a rising one within 0 to 1."
+            )
+        if (least, most) != (0, 1):
+            self._filters[_COHERENCE] = {"range": {COHERENCE: {"gte": least, "lte": most}}}
+
+    def filter(self) -> Json:
+        """The whole selection as a query, to narrow your own aggregations by."""
+        return _all_of(self._filters.values())
+
+    def apply(self, search: Search) -> Search:
+        """A copy of a request body or of a `Search`, with the facets and the selection added."""
+        given: Any = search
+        if isinstance(given, Mapping):
+            kept: Any = {key: value for key, value in given.items() if key != "aggregations"}
+            return kept | self._additions(given)
+        return copy(given).update_from_dict(self._additions(given.to_dict()))
+
+    def read(self, response: Any, background: Background | None = None) -> Counts:
+        """The facets in the response to an applied search. Distinctive and related values need `background`."""
+        body = response.to_dict() if hasattr(response, "to_dict") else response
+        aggregations = body["aggregations"] if "aggregations" in body else {}  # noqa: SIM401
+        if _PREFIX + _RESULTS not in aggregations:
+            raise InputError("This response has no facets. Send the search that apply() returns.")
+        counts = Counts({}, {}, [], [], _bins(aggregations[self._scope(_COHERENCE)][_COHERENCE]))
+        for facet in self.facets:
+            if facet.is_tree:
+                self._read_tree(facet, aggregations, background or {}, counts)
+            else:
+                self._read_list(facet, aggregations, background or {}, counts)
+        return counts
+
+    def _scope(self, name: str) -> str:
+        return _PREFIX + (name if name in self._filters else _RESULTS)
+
+    def _additions(self, body: Mapping[str, Any]) -> Json:
+        theirs = [body["post_filter"]] if "post_filter" in body else []
+        scopes: Json = {}
+        for name in _RESULTS, *self._filters:
+            others = [query for other, query in self._filters.items() if other != name]
+            scopes[_PREFIX + name] = {"filter": _all_of(theirs + others), "aggs": {}}
+        # Coherence has two decimals; the offset keeps a stored 0.35, just under that in binary, in its bin.
+        histogram = {"field": COHERENCE, "interval": 1 / BINS, "offset": -0.005}
+        scopes[self._scope(_COHERENCE)]["aggs"][_COHERENCE] = {"histogram": histogram}
+        for facet in self.facets:
+            own = scopes[self._scope(facet.name)]["aggs"]
+            own[facet.name] = facet.aggregation()
+            if pinned := self._pinned(facet):
+                filters = {str(n): {"term": {facet.field: value}} for n, value in enumerate(pinned)}
+                own[_PREFIX + "pinned"] = {"filters": {"filters": filters}}
+            if facet.is_tree:
+                scopes[_PREFIX + _RESULTS]["aggs"][facet.name] = facet.aggregation()
+        additions = {"aggs": {**body.get("aggregations", {}), **body.get("aggs", {}), **scopes}}
+        if self._filters:
+            additions["post_filter"] = _all_of([*theirs, *self._filters.values()])
+        return additions
+
+    def _pinned(self, facet: Facet) -> list[str]:
+        """The values to list however rare they are: those selected, and the concepts above them."""
+        selected = self.selected.get(facet.name, [])
+        return sorted({path for value in selected for path in lineage(value)}) if facet.is_tree else selected
+
+    def _pinned_counts(self, facet: Facet, scope: Json) -> dict[str, int]:
+        return {
+            value: scope[_PREFIX + "pinned"]["buckets"][str(n)]["doc_count"]
+            for n, value in enumerate(self._pinned(facet))
+        }
+
+    def _read_list(self, facet: Facet, aggregations: Json, background: Background, into: Counts) -> None:
+        scope = aggregations[self._scope(facet.name)]
+        pinned = self._pinned_counts(facet, scope)
+        found = bucket_counts(scope[facet.name]) | pinned
+
+        def values(shown: Iterable[str]) -> list[Value]:
+            return [Value(value, value, found[value], value in pinned) for value in shown]
+
+        ranked = enumerate(_commonest(found))
+        into.facets[facet.name] = values(value for n, value in ranked if n < facet.size or value in pinned)
+        if facet.candidates and facet.field in background:
+            telling = background[facet.field].distinctive(found, scope["doc_count"])
+            into.distinctive[facet.name] = values(telling[: facet.size])
+
+    def _read_tree(self, facet: Facet, aggregations: Json, background: Background, into: Counts) -> None:
+        scope, results = aggregations[self._scope(facet.name)], aggregations[_PREFIX + _RESULTS]
+        selected = self.selected.get(facet.name, [])
+        within = bucket_counts(results[facet.name])
+        # What is under a selected concept has the same count in the results, where it ranks higher.
+        opened = {path: within[path] for path in within if any(on_one_branch(path, s) for s in selected)}
+        found = opened | bucket_counts(scope[facet.name]) | self._pinned_counts(facet, scope)
+        into.facets[facet.name] = nest(concept(p, found[p], p in selected) for p in _commonest(found))
+        into.breadcrumbs = [[concept(p, found[p], p in selected) for p in lineage(s)] for s in selected]
+        if facet.field in background:
+            telling = background[facet.field].distinctive(within, results["doc_count"])
+            into.related = [concept(path, within[path]) for path in _one_a_branch(telling, selected)]
+
+
+def _checked(selected: Selected, facets: Sequence[Facet]) -> dict[str, list[str]]:
+    names = [facet.name for facet in facets]
+    if len({*names, _RESULTS, _COHERENCE}) < len(names) + 2:
+        raise InputError(f"Give each facet a name of its own, other than {_RESULTS!r} and {_COHERENCE!r}.")
+    if unknown := [name for name in selected if name not in names]:
+        raise InputError(f"There is no facet named {unknown[0]!r}. Choose from: {', '.join(names)}.")
+    listed = {name: [v] if isinstance(v, str) else list(dict.fromkeys(v)) for name, v in selected.items()}
+    return {name: values for name, values in listed.items() if values}
+
+
+def _all_of(queries: Iterable[Json]) -> Json:
+    return {"bool": {"filter": clauses}} if (clauses := list(queries)) else {"match_all": {}}
+
+
+def _commonest(counts: Mapping[str, int]) -> list[str]:
+    return sorted(counts, key=lambda value: (-counts[value], value))
+
+
+def _one_a_branch(paths: Iterable[str], selected: Sequence[str]) -> list[str]:
+    chosen: list[str] = []
+    for path in paths:
+        if not any(on_one_branch(path, other) for other in (*selected, *chosen)):
+            chosen.append(path)
+            if len(chosen) == RELATED:
+                break
+    return chosen
+
+
+def _bins(histogram: Json) -> list[Bin]:
+    bins = [Bin(n / BINS, 0) for n in range(BINS)]
+    for bucket in histogram["buckets"]:
+        bins[min(round(bucket["key"] * BINS), BINS - 1)].count += bucket["doc_count"]
+    return bins

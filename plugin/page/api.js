@@ -1,0 +1,27 @@
+// Calls to the service. The token, where one is needed, lasts as long as the tab.
+
+export const rememberToken = (token) => sessionStorage.setItem("token", token);
+
+export function send(url, options = {}) {
+  const token = sessionStorage.getItem("token");
+  const headers = { ...options.headers, ...(token && { authorization: `Bearer ${token}` }) };
+  return fetch(url, { ...options, headers });
+}
+
+/** The route's JSON. A failure is thrown as `{status, detail}`, with status 0 when nothing answered. */
+export async function get(route, parameters = {}, signal = undefined) {
+  const response = await send(`api/${route}?${new URLSearchParams(parameters)}`, { signal }).catch(() => null);
+  const body = await response?.json().catch(() => null);
+  if (response?.ok && body) return body;
+  throw { status: response?.status ?? 0, detail: body?.detail };
+}
+
+/** Makes a source of abort signals where taking a new one cancels the request that had the last. */
+export function latestOnly() {
+  let controller;
+  return () => {
+    controller?.abort();
+    controller = new AbortController();
+    return controller.signal;
+  };
+}

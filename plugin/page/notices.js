@@ -1,0 +1,38 @@
+// What takes the place of results when there are none, or when they cannot be had.
+
+import { rememberToken } from "./api.js";
+import { html } from "./dom.js";
+
+export function notice(title, text, ...actions) {
+  return html(
+    "section",
+    { class: "notice" },
+    html("img", { src: "page/icon.svg", alt: "" }),
+    html("h2", {}, title),
+    html("p", {}, text),
+    html("div", { class: "actions" }, actions),
+  );
+}
+
+function tokenForm(retry) {
+  const field = html("input", { type: "password", "aria-label": "Token", required: true, "data-key": "token" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    rememberToken(field.value.replace(/[^!-~]/g, ""));
+    retry();
+  };
+  return html("form", { onsubmit }, field, html("button", { class: "button" }, "Continue"));
+}
+
+export function failure({ status, detail }, retry) {
+  if (status === 401) {
+    return notice("This service needs a token", "Enter the one that it was started with.", tokenForm(retry));
+  }
+  if (status >= 400 && status < 500) {
+    return notice("That cannot be shown", detail, html("a", { class: "button", href: "?" }, "Start again"));
+  }
+  const title = status ? "The search engine is unavailable" : "The service is not answering";
+  const again = html("button", { class: "button", onclick: retry, "data-key": "retry" }, "Try now");
+  const text = `${detail ?? "Check that aboutness serve is running."} This page will keep trying.`;
+  return html("div", { role: "alert" }, notice(title, text, again));
+}
