@@ -1,5 +1,6 @@
 """`aboutness demo`"""
 
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -48,15 +49,19 @@ def command(paths: tuple[Path, ...], language: str | None, port: int, connection
     click.secho(f'\nFacets for "{printable(query)}" in {index}: ', bold=True, nl=False)
     print_facets(engine, index, query)
 
-    click.echo(
-        f"\nTry `aboutness facets {index} WORDS`, or `aboutness serve {index}` for the page.", err=True
-    )
-    if is_local:
-        click.echo(f"The local node stays at {engine.url} until `aboutness local stop`.", err=True)
+    _suggest(index, engine.url if is_local else None)
     if sys.stdin.isatty() and sys.stdout.isatty():
         from .serve import serve
 
         serve(engine, index, port=port, open_browser=True)
+
+
+def _suggest(index: str, local_url: str | None) -> None:
+    # After `make demo`, the program is in a virtual environment that is not on the path.
+    program = "aboutness" if shutil.which("aboutness") else sys.argv[0]
+    click.echo(f"\nNext: {program} facets {index} WORDS\n      {program} serve {index}", err=True)
+    if local_url:
+        click.echo(f"The local node stays at {local_url} until: {program} local stop", err=True)
 
 
 def _commonest_keyphrase(engine: Engine, index: str) -> str:

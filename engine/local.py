@@ -111,7 +111,7 @@ class Node:
             if not self._process():
                 progress.start(f"Starting OpenSearch {program.version()}")
                 self._launch(prefix)
-        return self._wait_until_ready()
+            return self._wait_until_ready()
 
     def stop(self) -> bool:
         """Shuts the node down and keeps its data. Says whether it was running."""

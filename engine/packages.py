@@ -118,7 +118,7 @@ def _run(work: Coroutine[Any, Any, T], title: str) -> T:
 
     Thread(target=run, daemon=True).start()
     if error := result.exception():
-        cause = str(error).strip().partition("\n")[0]
+        cause = " ".join(str(error).split())[:300].rstrip(".")
         raise AboutnessError(
             f"Cannot download {title}: {cause}. Check the network and the disk, and run this again. "
             "docs/install.md says how to do without a network."

@@ -21,7 +21,7 @@ _VERSIONS = {
         "-javaagent:agent/opensearch-agent.jar --enable-native-access=ALL-UNNAMED "
         "--add-opens=java.base/java.nio=ALL-UNNAMED -Djava.locale.providers=SPI,CLDR",
     ),
-    "2.19": ("openjdk 17.*", "-Djava.security.manager=allow -Djava.locale.providers=SPI,COMPAT"),
+    "2.19": ("openjdk 21.*", "-Djava.security.manager=allow -Djava.locale.providers=SPI,COMPAT"),
 }
 _JAVA_OPTIONS = (
     "-XX:+UseG1GC -XX:+ExitOnOutOfMemoryError -Xss1m -Dfile.encoding=UTF-8 -Djava.awt.headless=true "

@@ -96,8 +96,8 @@ def test_an_unknown_language_lists_the_known_ones():
 
 def test_a_language_names_the_packages_that_it_lacks(monkeypatch):
     monkeypatch.setattr(resources, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match="pip install spacy-pkuseg"):
-        resources.check_language("zh")
+    with pytest.raises(InputError, match="pip install sudachipy sudachidict-core"):
+        resources.check_language("ja")
 
 
 def test_reuters_comes_from_the_channel_when_nltks_server_is_down(channel, tmp_path, monkeypatch):
