@@ -13,6 +13,10 @@ T = TypeVar("T")
 _MANY = 1000
 
 
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
 def run_starts(values: Array, *more: Array) -> Array:
     """Where each run of equal values begins. With more columns, a change in any begins one."""
     changes = np.empty(len(values), bool)
@@ -66,8 +70,10 @@ def joined(left: Array, right: Array) -> tuple[Array, Array]:
 
 
 def stable_order(values: Array) -> Array:
-    """A stable `argsort` of small, non-negative integers, by way of numpy's much faster plain sort."""
+    """A stable `argsort` of non-negative integers, by way of numpy's much faster plain sort."""
     bits = len(values).bit_length()
+    if int(values.max(initial=0)).bit_length() + bits > 63:
+        return np.argsort(values, kind="stable")
     packed = values.astype(np.int64) << bits
     packed |= np.arange(len(values))
     packed.sort()

@@ -25,7 +25,7 @@ class Corpus(Protocol):
     """Text is analysed once, however many passes are made with the same analyser."""
 
     def sample(self, size: int, keyworded: bool = False) -> list[Document]:
-        """The `size` documents of lowest `sample_rank`, lowest first; with `keyworded`, of those with keywords."""
+        """The `size` documents of lowest `sample_rank`, lowest first. If `keyworded`, each has keywords."""
         ...
 
     def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, Counts]:

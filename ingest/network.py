@@ -1,4 +1,4 @@
-"""A network with one hidden layer, small enough to train and run in numpy. It tags words and ranks phrases."""
+"""A network with one hidden layer, trained and run in numpy. It tags words and ranks phrases."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -24,7 +24,7 @@ def unpack(packed: bytes) -> dict[str, Array]:
 
 
 def shipped(name: str) -> bytes:
-    return files(__package__).joinpath("data", name).read_bytes()
+    return files(__name__.rpartition(".")[0]).joinpath("data", name).read_bytes()
 
 
 def to_arrays(value: Any, name: str = "") -> dict[str, Array]:

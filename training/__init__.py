@@ -1,1 +1,1 @@
-"""The scripts that make the weights in `ingest/data`. Each runs as `python -m training.NAME --corpora DIR`."""
+"""Scripts that make the weights in `ingest/data`. Each runs as `python -m training.NAME --corpora DIR`."""

@@ -6,6 +6,7 @@ import numpy as np
 import spacy
 
 from aboutness.ingest.corpus import sample_rank
+from aboutness.ingest.resources import wordnet
 from aboutness.ingest.text.english import ENGLISH
 from aboutness.ingest.text.passages import read_passages
 from aboutness.ingest.text.tagger import Tag
@@ -39,11 +40,23 @@ def rank(row):
     return sample_rank(str(row["id"]))
 
 
+def simple_sentences():
+    """The corpora are short of plain sentences about everyday things, and WordNet's examples are that."""
+    examples = sorted({example for synset in wordnet().all_synsets() for example in synset.examples()})
+    sentences = [
+        one[0].upper() + one[1:] + "." for one in examples if one[-1:].isalpha() and one.count(" ") > 2
+    ]
+    return [
+        Document(str(at), "", (" ".join(sentences[at : at + 20]),)) for at in range(0, len(sentences), 20)
+    ]
+
+
 def taught(options):
     nlp = spacy.load(options.teacher, exclude=["ner", "lemmatizer"])
     options.cache.mkdir(parents=True, exist_ok=True)
-    for name, characters in MIX.items():
-        passages = read_passages(list(sample(options.corpora, name, characters)), ENGLISH)
+    texts = {name: list(sample(options.corpora, name, characters)) for name, characters in MIX.items()}
+    for name, collection in (texts | {"wordnet": simple_sentences()}).items():
+        passages = read_passages(collection, ENGLISH)
         cached = options.cache / f"{name}-{len(passages)}.npy"
         if not cached.exists():
             np.save(cached, spacy_tags(passages, nlp))

@@ -25,7 +25,7 @@ class Acronyms:
 
     @classmethod
     def settle(cls, acronym: Array, meaning: Array, terms: Counts, labels: Labels) -> "Acronyms":
-        """From every definition in the collection. An acronym with rival meanings is left to each document."""
+        """From all the collection's definitions. An acronym with rival meanings is left to each document."""
         stated, by_acronym = Groups(acronym ^ meaning), Groups(acronym)
         rows = stated.member[stated.sizes >= _AGREEMENT * by_acronym.sizes[by_acronym.index[stated.member]]]
         acronym, meaning = acronym[rows], meaning[rows]

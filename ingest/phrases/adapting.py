@@ -35,8 +35,9 @@ def adapted_ranker(model: "Model", corpus: Corpus) -> Ranker:
     documents = len(lessons.size)
     if documents < _LEAST_DOCUMENTS:
         raise InputError(
-            f"Only {documents} documents have a keyword in '{model.settings.learn_from}' that is also a phrase "
-            f"of their text, and learning needs {_LEAST_DOCUMENTS}. Name another field, or use --learn-from none."
+            f"Only {documents} documents have a keyword in '{model.settings.learn_from}' that is also a "
+            f"phrase of their text, and learning needs {_LEAST_DOCUMENTS}. "
+            "Name another field, or use --learn-from none."
         )
     # Few examples get few steps, which keeps the ranker near what it knew.
     steps = min(_MOST_STEPS, 20 + documents)

@@ -12,15 +12,15 @@ from ..text.analysis import Analysis
 from ..text.boilerplate import EdgePassages
 from ..text.occurrences import Mark, Occurrences, Pairs, span_sums
 from ..text.passages import Passages
-from ..text.words import Kind, Trait
+from ..text.words import Kind, Trait, is_ordinary
 from .acronyms import Acronyms
 from .curation import Curator
 
 _WHOLE_SHARE = 0.1
+_LISTED = 3
 _MEASURED_SHARE = 0.55
 _UNIT_SHARE = 0.8
 _AMOUNT_EVIDENCE = 10
-_OUTWEIGHS = 100
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,11 @@ def find_candidates(
     usage = statistics.terms.at(phrases.keys, "count", "whole", "measured")
     # A fragment is no value: a term must stand alone here, or do so often enough in the collection.
     pairs = Pairs(phrases, passages)
-    stands_alone = (pairs.total(phrases.has(Mark.WHOLE)) > 0)[pairs.pair]
+    is_listed = pairs.total(phrases.has(Mark.ADRIFT)) >= _LISTED
+    stands_alone = ((pairs.total(phrases.has(Mark.WHOLE)) > 0) | is_listed)[pairs.pair]
     stands_alone |= (usage["whole"] > _WHOLE_SHARE * usage["count"])[phrases.term]
-    is_amount = _mostly_measured(usage, _MEASURED_SHARE)[phrases.term]
-    phrases = phrases.where(stands_alone & ~is_amount & ~phrases.has(Mark.VAGUE) & usable[phrases.start])
-    phrases = phrases.where(~_made_of_measures(phrases, passages, statistics.words))
+    phrases = phrases.where(stands_alone & ~phrases.has(Mark.VAGUE) & usable[phrases.start])
+    phrases = phrases.where(~_amounts(phrases, usage, passages, statistics.words))
     phrases = _merged(analysis, curator.with_matches(phrases, passages, usable), acronyms, curator)
     return Candidates(analysis, statistics, Pairs(phrases, passages))
 
@@ -89,13 +89,18 @@ def _mostly_measured(usage: dict[str, Array], share: float) -> Array:
     return (usage["measured"] >= _AMOUNT_EVIDENCE) & (usage["measured"] > share * usage["count"])
 
 
-def _made_of_measures(phrases: Occurrences, passages: Passages, words: Counts) -> Array:
-    """Marks the phrases that hold a unit, or nothing but words that label figures."""
-    usage = words.at(passages.word_keys, "count", "measured")
-    is_telling = (passages.words["traits"] & Trait.VAGUE == 0) & (passages.words["kind"] == Kind.CONTENT)
-    is_telling &= ~_mostly_measured(usage, _MEASURED_SHARE)
-    worth = np.where(_mostly_measured(usage, _UNIT_SHARE), -_OUTWEIGHS, is_telling).astype(np.int8)
-    return span_sums(worth.take(passages.word), phrases.start, phrases.length) <= 0
+def _amounts(phrases: Occurrences, usage: dict[str, Array], passages: Passages, words: Counts) -> Array:
+    """Marks what holds a unit or only labels figures. Two everyday words may do that and be a subject too."""
+
+    def holds(marked_words: Array) -> Array:
+        return span_sums(marked_words.take(passages.word), phrases.start, phrases.length) > 0
+
+    word_usage = words.at(passages.word_keys, "count", "measured")
+    is_specific = (passages.words["traits"] & Trait.VAGUE == 0) & (passages.words["kind"] == Kind.CONTENT)
+    labels_figures = _mostly_measured(usage, _MEASURED_SHARE)[phrases.term]
+    labels_figures |= ~holds(is_specific & ~_mostly_measured(word_usage, _MEASURED_SHARE))
+    is_everyday = (phrases.length > 1) & ~holds(~(is_specific & is_ordinary(passages.words)))
+    return (labels_figures | holds(_mostly_measured(word_usage, _UNIT_SHARE))) & ~is_everyday
 
 
 def _merged(analysis: Analysis, phrases: Occurrences, acronyms: Acronyms, curator: Curator) -> Occurrences:

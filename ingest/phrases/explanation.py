@@ -73,7 +73,8 @@ def _offsets(keyphrases: Keyphrases) -> list[list[Span]]:
         (starts, ends), base = offsets_in(field), passages.field_start[field]
         return Span(fields[field][0], int(starts[start - base]), int(ends[end - 1 - base]))
 
-    return [[span(pairs.first[row] + n) for n in range(pairs.count[row])] for row in keyphrases.rows]
+    first, count = pairs.first[keyphrases.rows].tolist(), pairs.count[keyphrases.rows].tolist()
+    return [list(map(span, range(at, at + n))) for at, n in zip(first, count, strict=True)]
 
 
 def ranker_reasons(keyphrases: Keyphrases, ranker: Ranker, domain: Domain) -> list[list[str]]:

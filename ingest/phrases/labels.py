@@ -66,7 +66,7 @@ class Votes:
     def cast(
         cls, analysis: Analysis, words: Counts, spans: Occurrences, ballot: Array | None = None
     ) -> "Votes":
-        """Each span votes on its term's label, or in the `ballot` given for it, which then stands as its key."""
+        """Each span votes on its term's label, or in its `ballot`, which then stands as its key."""
         form, is_told = forms(analysis, spans)
         distinct = Groups(form if ballot is None else form ^ ballot)
         chosen = distinct.member

@@ -58,7 +58,7 @@ def picked_candidates(candidates: Candidates, document: Array, keys: Array) -> A
 def with_priors(
     ranker: Ranker, lessons: Lessons, learned: tuple[str, ...], steps: int, rate: float
 ) -> Ranker:
-    """Learns which words or phrases people favour beyond what the ranker expects, and how far to trust that."""
+    """Learns what people favour more than the ranker expects, and how far to trust that."""
     expected = _expected(ranker.log_odds(lessons.values.T), lessons)
     fold = np.repeat(lessons.fold, lessons.size)
     values = lessons.values.copy()

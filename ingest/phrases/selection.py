@@ -3,19 +3,22 @@
 import numpy as np
 
 from ...mappings.settings import Settings
-from ..arrays import Array, Groups, find, places, stable_order
+from ..arrays import Array, Groups, find, places, ranges, stable_order
 from ..counts import DOCUMENTS
 from ..text.tagger import Tag
 from ..text.words import Kind, Trait
 from .candidates import Candidates
 from .curation import Curator
 
-_LEAST_FOR_CEILING = 50
+# In a smaller one, no value is too common or too plain to tell documents apart.
+_LARGE_COLLECTION = 50
 _PREFERENCE = 5  # A phrase of the thesaurus has its score multiplied by this, for the order alone.
 _SHORTLIST = 4
+_CLAUSE_WORDS = 5
 # Shares of the document's best score. An empty slot is better than a value that nobody would click.
 _LEAST_SHARE, _LEAST_SHARE_OF_EVERYDAY_WORD = 0.05, 0.4
 _EVERYDAY_ZIPF = 47
+_INSISTENT = 5  # Occurrences that earn a phrase a free slot whatever its score.
 
 
 def select(candidates: Candidates, scores: Array, settings: Settings, curator: Curator) -> Array:
@@ -23,6 +26,7 @@ def select(candidates: Candidates, scores: Array, settings: Settings, curator: C
     document, rows = candidates.pairs.document, allowed_best_first(candidates, scores, settings, curator)
     rows = rows[places(document[rows]) < _SHORTLIST * settings.top]
     worthy = _first_of_family(candidates, rows) & _strong_enough(candidates, scores, rows)
+    worthy &= ~_joins_better_ones(candidates, rows)
     rows = rows[worthy | _preferred(candidates, curator)[rows]]
     return rows[places(document[rows]) < settings.top]
 
@@ -54,7 +58,7 @@ def _preferred(candidates: Candidates, curator: Curator) -> Array:
 def _too_common(candidates: Candidates, ceiling: float) -> Array:
     """Phrases above the ceiling, in documents that have something else to offer."""
     collection, document = candidates.statistics.documents, candidates.pairs.document
-    common = (candidates.overall[DOCUMENTS] > ceiling * collection) & (collection >= _LEAST_FOR_CEILING)
+    common = (candidates.overall[DOCUMENTS] > ceiling * collection) & (collection >= _LARGE_COLLECTION)
     return common & (np.bincount(document, ~common) > 0)[document]
 
 
@@ -62,8 +66,25 @@ def _strong_enough(candidates: Candidates, scores: Array, rows: Array) -> Array:
     analysis, start = candidates.analysis, candidates.start[rows]
     everyday = analysis.passages.words["zipf"][analysis.passages.word[start]] >= _EVERYDAY_ZIPF
     everyday &= (candidates.length[rows] == 1) & (analysis.tags[start] != Tag.NAME)
+    everyday &= candidates.statistics.documents >= _LARGE_COLLECTION
     best = scores[rows[np.arange(len(rows)) - places(candidates.pairs.document[rows])]]
-    return scores[rows] >= best * np.where(everyday, _LEAST_SHARE_OF_EVERYDAY_WORD, _LEAST_SHARE)
+    least = np.where(
+        everyday, _LEAST_SHARE_OF_EVERYDAY_WORD, _LEAST_SHARE * (candidates.pairs.count[rows] < _INSISTENT)
+    )
+    return scores[rows] >= best * least
+
+
+def _joins_better_ones(candidates: Candidates, rows: Array) -> Array:
+    """A long phrase seen nowhere else, which begins and ends with better ones, is mostly a mistagged clause."""
+    pairs, spans = candidates.pairs, candidates.pairs.occurrences
+    place = np.arange(len(rows))
+    at = ranges(pairs.first[rows], pairs.count[rows])
+    best = np.full((2, len(candidates.analysis.passages)), len(rows))
+    for edge, tokens in zip(best, (spans.start[at], spans.start[at] + spans.length[at] - 1), strict=True):
+        np.minimum.at(edge, tokens, np.repeat(place, pairs.count[rows]))
+    start, length = candidates.start[rows], candidates.length[rows]
+    is_covered = (best[0][start] < place) & (best[1][start + length - 1] < place)
+    return is_covered & (length >= _CLAUSE_WORDS) & (candidates.overall["count"][rows] == 1)
 
 
 def _first_of_family(candidates: Candidates, rows: Array) -> Array:

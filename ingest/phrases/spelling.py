@@ -4,12 +4,12 @@ import unicodedata
 
 import numpy as np
 
-from ..arrays import Array, Groups, ranges
+from ..arrays import Array, Groups, code_points, ranges
 from ..counts import Counts
 from ..text.analysis import Analysis
 from ..text.tagger import TAGS, Tag
-from ..text.tokens import code_points, substrings
-from ..text.words import Shape, Trait
+from ..text.tokens import substrings
+from ..text.words import Kind, Shape, Trait
 
 _LONGEST_ACRONYM = 5
 _UNFAMILIAR_ZIPF = 30
@@ -50,7 +50,7 @@ def _recased(analysis: Analysis, words: Counts, codes: Array, tokens: Array) -> 
     is_name = (tags == Tag.NAME) | ((tags == Tag.NOUN) & analysis.nouns_are_capitalised)
     is_short = passages.end[tokens] - passages.start[tokens] <= _LONGEST_ACRONYM
     is_unfamiliar = passages.words["zipf"][word] < _UNFAMILIAR_ZIPF
-    is_shouted = passages.words["shape"][word] == Shape.CAPITALS
+    is_shouted = (passages.words["shape"][word] == Shape.CAPITALS) & (passages.kind[tokens] == Kind.CONTENT)
 
     is_numbered = passages.words["traits"][word] & Trait.NUMBERED > 0
 

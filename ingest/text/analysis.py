@@ -79,7 +79,9 @@ class Analyser:
         start, length = np.concatenate([defined.start, start]), np.concatenate([defined.length, length])
         marks = np.concatenate([np.full(len(defined.start), Mark.WHOLE | Mark.TAIL), marks])
         phrases = Occurrences.of(span_keys(passages, start, length), start, length, marks)
-        return Analysis(documents, passages, tags, _words(passages), phrases, defined, self.language.capitalises_nouns)
+        return Analysis(
+            documents, passages, tags, _words(passages), phrases, defined, self.language.capitalises_nouns
+        )
 
     def _tags(self, passages: Passages) -> Array:
         if self.code == "en":

@@ -3,6 +3,9 @@
 import html
 import re
 
+import numpy as np
+
+from ..arrays import Array, code_points
 from .markup import is_html, markup_spans
 
 STOP = "\x1e"
@@ -37,10 +40,11 @@ def clean(text: str) -> str:
     return _masked(text).replace(_GONE, "").replace(_TAIL, "")
 
 
-def original_offsets(text: str) -> tuple[list[int], list[int]]:
+def original_offsets(text: str) -> tuple[Array, Array]:
     """Where each character of `clean(text)` starts and ends in `text`."""
-    spans = [found.span() for found in re.finditer(f"[^{_GONE}{_TAIL}]{_TAIL}*", _masked(text))]
-    return [start for start, _ in spans], [end for _, end in spans]
+    codes = code_points(_masked(text) + _GONE)
+    starts, bounds = np.flatnonzero(codes > ord(_TAIL)), np.flatnonzero(codes != ord(_TAIL))
+    return starts, bounds[np.searchsorted(bounds, starts, "right")]
 
 
 def _masked(text: str) -> str:

@@ -22,7 +22,13 @@ _FUNCTION_WORDS = words("""
     what whatever when whenever where whereas whereby wherever whether which while who whoever whom whose why
     will with within without would yes yet you your yours yourself
     yesterday today tomorrow tonight monday tuesday wednesday thursday friday saturday sunday
-    mr mrs ms dr prof null nan n/a hello hi thanks regards cheers nil re fw fwd ok okay oh yeah btw imho imo fyi
+    mr mrs ms dr prof null nan n/a hello hi thanks regards cheers nil
+    re fw fwd ok okay oh yeah btw imho imo fyi
+""")
+
+_AUXILIARIES = words("""
+    am are aren't be been can can't cannot could did didn't do does doesn't don't had has have is isn't may
+    might must said says shall should was wasn't were will won't would 's
 """)
 
 _WEAK_MODIFIERS = words("""
@@ -38,6 +44,7 @@ _WEAK_MODIFIERS = words("""
 _VAGUE_NOUNS = words("""
     abstract answer appendix article author chapter comment conclusion detail discussion example fig figure
     finding introduction note overview page paper post posting question reply report result section study
+    co corp inc ltd plc sub sup
     summary table advice suggestion warning faq info list message newsgroup opinion text word
     afternoon century date day decade evening half hour march minute moment month morning night period quarter
     second time week weekend year
@@ -64,7 +71,7 @@ _INSTITUTIONS = words("""
 _ACRONYMS = words("AIDS DOS IT LED MARS SARS SAT US WHO")
 
 _IRREGULAR = dict(
-    pair.split(":")
+    pair.partition(":")[::2]
     for pair in """
     aliases:alias analyses:analysis appendices:appendix atlases:atlas automata:automaton axes:axis
     bacteria:bacterium biases:bias calves:calf children:child corpora:corpus crises:crisis
@@ -153,8 +160,10 @@ ENGLISH = Language(
     function_words=_FUNCTION_WORDS,
     fold=_fold,
     word_class_hint=_word_class_hint,
+    auxiliaries=_AUXILIARIES,
     links=words("of 's"),
     singular_articles=words("a an another each every"),
+    pointers=words("last next past this"),
     institutions=_INSTITUTIONS,
     number_words=_NUMBER_WORDS,
     vague_words=_VAGUE_NOUNS | _WEAK_MODIFIERS,

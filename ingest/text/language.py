@@ -22,6 +22,8 @@ class Language:
     """Gives the inflections and spellings of one lower-case word the same form."""
     word_class_hint: Callable[[str], str] = lambda word: ""
     """What a folded word's relatives suggest to the tagger, which may never have seen the word."""
+    auxiliaries: Words = frozenset()
+    """The function words that are verbs."""
     links: Words = frozenset()
     """Join two noun phrases into a longer one: "balance of payments"."""
     binders: Words = frozenset()
@@ -30,6 +32,8 @@ class Language:
     """May follow a link or a binder: "pollution de l'air"."""
     singular_articles: Words = frozenset()
     """What follows one of these cannot end in a plural."""
+    pointers: Words = frozenset()
+    """With a vague noun they are a phrase of their own: "last year bond prices fell"."""
     institutions: Words = frozenset()
     """End names that may hold an "and": "Securities and Exchange Commission"."""
     vague_words: Words = frozenset()

@@ -63,4 +63,7 @@ class _Parser(HTMLParser):
     def handle_comment(self, data: str) -> None:
         self._record(False)
 
-    handle_decl = handle_pi = unknown_decl = handle_comment
+    def handle_decl(self, decl: str) -> None:
+        self._record(False)
+
+    handle_pi = handle_comment

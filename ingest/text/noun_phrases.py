@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, ranges, run_lengths
 from .language import Language
 from .occurrences import Mark, span_sums
 from .passages import Passages
@@ -11,6 +11,7 @@ from .words import Kind, Shape, Trait
 
 LONGEST = 6
 _LONGEST_PART = 4
+_LONGEST_ADRIFT = 2
 
 
 def noun_phrase_spans(passages: Passages, tags: Array, language: Language) -> tuple[Array, Array, Array]:
@@ -28,6 +29,7 @@ def noun_phrase_spans(passages: Passages, tags: Array, language: Language) -> tu
     is_whole = head[start] & is_tail & (span_sums(tokens.doubtful, start, length) == 0)
     is_vague = span_sums(tokens.content & ~tokens.has(Trait.VAGUE), start, length) == 0
     marks = is_whole * Mark.WHOLE | is_tail * Mark.TAIL | linked * Mark.LINKED | is_vague * Mark.VAGUE
+    marks |= (tokens.overlong()[start] & (length <= _LONGEST_ADRIFT)) * Mark.ADRIFT
     kept = np.flatnonzero((is_whole | (length <= _LONGEST_PART)) & (is_tail | ~linked))
     return start[kept], length[kept], marks[kept]
 
@@ -43,6 +45,7 @@ class _Tokens:
         self.named = told_capital & self.content & (tags == Tag.NAME if language.capitalises_nouns else True)
 
         noun = (tags <= Tag.NAME) | (self.named & (tags == Tag.OTHER))
+        noun &= ~(self.has(Trait.VAGUE) & _before(self.has(Trait.POINTER)))
         noun &= ~self._verbs_taken_for_plurals(noun, tags <= Tag.PARTICIPLE)
         modifier = (tags == Tag.ADJECTIVE) | (tags == Tag.PARTICIPLE)
         self.suffix = suffix = self._suffixes(noun)
@@ -76,6 +79,14 @@ class _Tokens:
         last = ~_after(_spread(self.closing, _after(self.continues), step=-1) & self.continues)
         return self.closing & (last | (_after(self.suffix & last) & (self.passages.shape == Shape.LOWER)))
 
+    def overlong(self) -> Array:
+        joined = (self.member | self.doubtful) & self.inner
+        starts = np.flatnonzero(~(joined & _before(self.member | self.doubtful)))
+        lengths = run_lengths(starts, len(joined))
+        marked = np.zeros(len(joined), bool)
+        marked[ranges(starts[lengths > LONGEST], lengths[lengths > LONGEST])] = True
+        return marked
+
     def links(self, tail: Array) -> tuple[Array, Array]:
         """The words that join two noun phrases, and the articles after them."""
         follows = self.member & self.inner
@@ -100,9 +111,17 @@ class _Tokens:
         return (of_name | of_kind | letter) & self.inner
 
     def _name_joints(self) -> Array:
+        """The small words inside "Bank of England" and "Food and Drug Administration"."""
         institution = self.has(Trait.INSTITUTION) & self.named & self.inner
         ends_name = self.named & self.inner & (institution | _after(institution))
-        return self.has(Trait.AND) & _before(self.named & ~institution) & _after(ends_name) & self.inner
+        anded = self.has(Trait.AND) & _before(self.named & ~institution) & _after(ends_name)
+        is_of = (self.passages.kind == Kind.LINK) & (self.passages.start > np.roll(self.passages.end, 1))
+        of = (
+            is_of
+            & _before(self.named & (institution | ~_before(self.named)))
+            & _after(self.named & self.inner)
+        )
+        return (anded | of) & self.inner
 
 
 def _grow(opening: Array, reachable: Array, link: Array, closing: Array) -> tuple[Array, Array, Array]:

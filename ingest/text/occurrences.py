@@ -11,8 +11,9 @@ from .words import keys_of
 
 
 class Mark:
-    WHOLE, TAIL, LINKED, VAGUE = (np.uint8(1 << bit) for bit in range(4))
-    """A complete noun phrase; the end of one; two joined by "of"; names no topic."""
+    WHOLE, TAIL, LINKED, VAGUE, ADRIFT = (np.uint8(1 << bit) for bit in range(5))
+    """A complete noun phrase; the end of one; two joined by "of"; names no topic;
+    part of a run of nouns too long to be one phrase, as in a list without commas."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Occurrences:
         """Of several spans with the same key and start, the first is kept."""
         terms = Groups(keys)
         place = terms.index << int(start.max(initial=0)).bit_length() | start
-        order = np.argsort(place, kind="stable") if len(keys) > 2**19 else stable_order(place)
+        order = stable_order(place)
         order = order[run_starts(place[order])]
         term, start = terms.index[order].astype(np.int32), start[order].astype(np.int32)
         return cls(terms.keys, term, start, length[order].astype(np.uint8), marks[order])

@@ -71,7 +71,7 @@ class Passages:
         weights = np.maximum((self.end[signs] - self.start[signs]) // 4, 1)
         foreign = np.bincount(self.document[signs], weights, len(self.body_start))
         own = np.diff(np.searchsorted(np.flatnonzero(self.is_function), self.document_start))
-        return (foreign >= 2) & (foreign > 1.5 * own) & (foreign > 0.1 * np.diff(self.document_start))
+        return (foreign >= 2) & (foreign > 2 * own) & (foreign > 0.1 * np.diff(self.document_start))
 
     @property
     def is_function(self) -> Array:
@@ -171,7 +171,7 @@ def _mark_untold_case(kind: Array, shape: Array, opens: Array, ordinary: Array) 
     in_capitals = is_word & (shape == Shape.CAPITALS)
     words = count(is_word)
     is_shouted = (words > 1) & (count(in_capitals) >= 0.75 * words) & (count(in_capitals & ordinary) > 0)
-    is_heading = count((kind == Kind.CONTENT) & (shape == Shape.LOWER)) <= 0.15 * words
+    is_heading = count((kind == Kind.CONTENT) & (shape == Shape.LOWER)) <= words // 10
 
     shouted = ranges(starts[is_shouted], lengths[is_shouted])
     shape[shouted[shape[shouted] == Shape.CAPITALS]] = Shape.UNTOLD

@@ -1,4 +1,4 @@
-"""Tags parts of speech from a five-word window, a hundred times as fast as the spaCy model it learned from."""
+"""Tags parts of speech from a five-word window, far faster than the spaCy model it learned from."""
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -6,11 +6,11 @@ from operator import iadd
 
 import numpy as np
 
-from ..arrays import Array, Groups, find
+from ..arrays import Array, Groups, find, run_starts
 from ..network import WEIGHT_STEP, Network
 from ..packing import from_arrays, pack, to_arrays, unpack
 from .passages import Passages
-from .words import Kind, Shape
+from .words import Kind, Shape, Trait
 
 
 class Tag:
@@ -26,6 +26,7 @@ UNKNOWN = EDGE + 1
 FIXED_CUES = UNKNOWN + 1
 """The shapes, the edge of a passage and an unknown cue come before the cues of words."""
 
+_VERB_DOUBT = 8  # In log odds.
 _TOKENS_AT_ONCE = 2048  # Their hidden layer fits in the processor's cache.
 
 
@@ -51,10 +52,13 @@ class Tagger:
         rows = [words * len(OFFSETS) + offset for offset, words in enumerate(neighbours)]
         content = np.flatnonzero(passages.kind == Kind.CONTENT)
         tags = np.full(len(passages), Tag.OTHER, np.uint8)
+        outputs = np.empty((len(content), TAGS), np.float32)
         for at in range(0, len(content), _TOKENS_AT_ONCE):
             part = slice(at, at + _TOKENS_AT_ONCE)
             hidden = reduce(iadd, (by_word.take(row[part], axis=0) for row in rows))
-            tags[content[part]] = self.network.outputs(hidden * np.float32(WEIGHT_STEP)).argmax(axis=1)
+            outputs[part] = self.network.outputs(hidden * np.float32(WEIGHT_STEP))
+        tags[content] = outputs.argmax(axis=1)
+        tags[_missing_verbs(passages, tags, content, outputs)] = Tag.VERB
         return tags
 
     def inputs(self, passages: Passages) -> tuple[Array, list[Array]]:
@@ -85,3 +89,22 @@ class Tagger:
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Tagger":
         return from_arrays(cls, unpack(packed))
+
+
+def _missing_verbs(passages: Passages, tags: Array, content: Array, outputs: Array) -> Array:
+    """A window cannot see that "fuel cells leak." has no other verb. Finds the likeliest in such sentences."""
+    passage, traits = passages.passage, passages.of_words("traits")
+    lacks_verb = np.zeros(len(passages), bool)
+    lacks_verb[passage[passages.kind == Kind.SENTENCE_END]] = True
+    lacks_verb[passage[(tags == Tag.VERB) | (traits & Trait.AUXILIARY > 0) | passages.in_title]] = False
+    rows = np.flatnonzero(lacks_verb[passage[content]])
+    token = content[rows]
+    # A subject of a few words comes first, and agrees with it. "Heat pumps." is a heading.
+    place = token - np.flatnonzero(passages.opens)[passage[token]]
+    is_plural, follows_plural = traits[token] & Trait.PLURAL > 0, traits[token - 1] & Trait.PLURAL > 0
+    has_article = passages.kind[token - place] == Kind.FUNCTION
+    agrees = np.where(follows_plural, ~is_plural, is_plural & has_article) & (tags[token - 1] == Tag.NOUN)
+    doubt = outputs[rows].max(axis=1) - outputs[rows, Tag.VERB]
+    likely = np.flatnonzero(agrees & np.isin(place - has_article, (2, 3)) & (doubt < _VERB_DOUBT))
+    token = token[likely[np.lexsort((doubt[likely], passage[token[likely]]))]]
+    return token[run_starts(passage[token])]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Groups, ranges
+from ..arrays import Array, Groups, code_points, ranges
 from .clean import STOP
 
 _SPACE, _NEWLINE, _STOP, _LOWER, _UPPER, _DIGIT = range(6)
@@ -59,10 +59,6 @@ class Tokens:
     """The offset of each line break."""
     stops: Array
     """The offset of each character that no phrase may cross."""
-
-
-def code_points(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def substrings(codes: Array, start: Array, end: Array) -> list[str]:

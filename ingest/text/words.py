@@ -37,6 +37,7 @@ class Trait:
 
     VAGUE, WEAK, BINDER, ARTICLE, SINGULAR_ARTICLE, INSTITUTION, AND = (1 << bit for bit in range(7))
     VERBAL, PLURAL, AMBIGUOUS, COMPOUND, NUMBERED, LETTER, FOREIGN = (1 << bit for bit in range(7, 14))
+    AUXILIARY, POINTER = 1 << 14, 1 << 15
 
 
 WORD = np.dtype(
@@ -102,6 +103,8 @@ class _Describer(dict[str, bytes]):
         for trait, listed in (
             (Trait.VAGUE, language.vague_words),
             (Trait.WEAK, language.weak_modifiers),
+            (Trait.AUXILIARY, language.auxiliaries),
+            (Trait.POINTER, language.pointers),
             (Trait.BINDER, language.binders),
             (Trait.ARTICLE, language.articles),
             (Trait.SINGULAR_ARTICLE, language.singular_articles),
