@@ -23,15 +23,17 @@ from .peers import PEERS, whole_text
 
 FLOOR = "scan and update alone"
 TEXT = {"type": "text"}
-MAPPINGS = {"properties": {"title": TEXT, "text": TEXT, "keyphrases": {"type": "keyword"}}}
+FIELDS = {"title": TEXT, "text": TEXT, "keyphrases": {"type": "keyword"}}
 BATCH = 500
 
 
 @contextmanager
-def loaded(engine, sources):
+def loaded(engine, sources, more_fields=None):
     index = f"benchmark-{uuid.uuid4().hex[:8]}"
     settings = {"number_of_shards": 2, "number_of_replicas": 0}
-    create_index(engine, index, {"settings": settings, "mappings": MAPPINGS})
+    create_index(
+        engine, index, {"settings": settings, "mappings": {"properties": FIELDS | (more_fields or {})}}
+    )
     try:
         bulk_all(engine, index, (action("index", {"_id": str(n)}, each) for n, each in enumerate(sources)))
         # Merges that loading set off would otherwise run on someone's clock.

@@ -75,7 +75,7 @@ def _strong_enough(candidates: Candidates, scores: Array, rows: Array) -> Array:
 
 
 def _joins_better_ones(candidates: Candidates, rows: Array) -> Array:
-    """A long phrase seen nowhere else, which begins and ends with better ones, is mostly a mistagged clause."""
+    """A long phrase seen nowhere else that begins and ends with better ones is mostly a clause."""
     pairs, spans = candidates.pairs, candidates.pairs.occurrences
     place = np.arange(len(rows))
     at = ranges(pairs.first[rows], pairs.count[rows])

@@ -92,7 +92,7 @@ class Tagger:
 
 
 def _missing_verbs(passages: Passages, tags: Array, content: Array, outputs: Array) -> Array:
-    """A window cannot see that "fuel cells leak." has no other verb. Finds the likeliest in such sentences."""
+    """A window cannot see that "fuel cells leak." has no other verb. Finds the likeliest one."""
     passage, traits = passages.passage, passages.of_words("traits")
     lacks_verb = np.zeros(len(passages), bool)
     lacks_verb[passage[passages.kind == Kind.SENTENCE_END]] = True
