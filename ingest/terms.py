@@ -22,6 +22,7 @@ from .phrases.labels import NO_LABELS
 from .published import spans
 from .published.choices import check_methods, parameters_for
 from .published.domain_terms import Ranking, rank_terms
+from .published.passes import affordable
 from .published.term_table import TermTable
 from .published.word_list import curated
 from .study import Study, open_study, plain, settings_of
@@ -30,8 +31,8 @@ from .topics.terms import ranked_terms
 
 DEFAULT = "termhood"
 _MODEL = "domain-model"
-_DOCUMENTS_BY_LABEL = 100_000
-"""Each label is judged on its equal part of this many."""
+_CHARACTERS_BY_LABEL = 200_000_000  # Each label is judged on its equal part of these.
+_OVERHEAD_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -141,22 +142,22 @@ class _Request:
         passes = replace(study.passes, known=NO_LABELS) if self.method == _MODEL else study.passes
         texts = curated(passes.labels(finder, ranking.keys), study.curator).at(ranking.keys)
         labels = [ranking.labels[row] if ranking.labels else None for row in ranking.label.tolist()]
-        return list(map(Term, texts, ranking.scores.tolist(), labels))
+        return list(map(Term, texts, ranking.scores.astype(float).tolist(), labels))
 
 
 def _documents_by_label(study: Study) -> dict[str, list[Document]]:
     """Each label's documents of lowest `sample_rank`."""
     labels = study.passes.class_labels()
-    most = _DOCUMENTS_BY_LABEL // len(labels)
+    budget = _CHARACTERS_BY_LABEL // len(labels)
 
-    def lowest(parts: list[dict[str, list[Document]]]) -> dict[str, list[Document]]:
-        joined = {label: [one for part in parts for one in part.get(label, ())] for label in labels}
-        return {
-            label: sorted(found, key=lambda one: (sample_rank(one.id), one.id))[:most]
-            for label, found in joined.items()
-        }
+    def lowest(documents: Iterable[Document]) -> list[Document]:
+        ordered = sorted(documents, key=lambda one: (sample_rank(one.id), one.id))
+        return affordable(ordered, (one.characters + _OVERHEAD_CHARACTERS for one in ordered), budget)
+
+    def total(parts: list[dict[str, list[Document]]]) -> dict[str, list[Document]]:
+        return {label: lowest(one for part in parts for one in part[label]) for label in labels}
 
     def read(analysis: Analysis) -> dict[str, list[Document]]:
         return {label: [one for one in analysis.documents if label in one.labels] for label in labels}
 
-    return study.passes.gather(read, lowest)
+    return study.passes.gather(read, total)

@@ -23,7 +23,7 @@ class Terms(Protocol):
 
     @property
     def frequency(self) -> Array: ...
-    @property
+    @cached_property
     def length(self) -> Array: ...
     @property
     def count_log_count(self) -> Array:
@@ -35,12 +35,12 @@ class Terms(Protocol):
         """The summed frequencies of the term's words."""
         ...
 
-    @property
+    @cached_property
     def probabilities(self) -> tuple[Array, Array]:
         """Per word of text: in this collection, and the highest in those that it is contrasted with."""
         ...
 
-    @property
+    @cached_property
     def nesting(self) -> tuple[Array, Array]:
         """The rows of each multi-word term and of each longer term that contains it."""
         ...

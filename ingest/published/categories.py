@@ -24,7 +24,8 @@ def categorised(words: Labels) -> Labels:
 
     def category(word: str, part_of_speech: str) -> str:
         lemma = reader.morphy(word.lower(), part_of_speech)
-        return reader.synset(f"{lemma}.{part_of_speech}.01").lexname() if lemma else ""
+        sense = reader.synset(f"{lemma}.{part_of_speech}.01") if lemma else None
+        return sense.lexname() if sense else ""
 
     names = [
         category(word, "nv"[key & 1]) for key, word in zip(words.keys.tolist(), words.texts, strict=True)

@@ -1,8 +1,9 @@
 """Passes over a collection whose result depends on its documents alone, not on their order or batches."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 from typing import TypeVar
 
 import numpy as np
@@ -36,6 +37,11 @@ def folded(parts: Iterable[T], total: Callable[[list[T]], T]) -> T:
         if len(held) == _PARTS_AT_ONCE:
             held = [total(held)]
     return total(held)
+
+
+def affordable(ordered: list[T], sizes: Iterable[int], budget: int) -> list[T]:
+    """Up to the one that passes the budget, so that no later one slips in when such lists are merged."""
+    return ordered[: bisect_left(list(accumulate(sizes)), budget) + 1]
 
 
 @dataclass(frozen=True)

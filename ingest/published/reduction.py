@@ -17,7 +17,7 @@ from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, Pairs
 from ..text.words import Kind
 from . import spans
-from .passes import FIXED_POINT, Passes, fixed
+from .passes import FIXED_POINT, Passes, affordable, fixed
 
 _SAMPLE_DOCUMENTS = 8_000
 _SAMPLE_PAIRS = 400_000
@@ -195,14 +195,8 @@ def _sizes(members: list[_Member]) -> Array:
 
 
 def _lowest(parts: list[list[_Member]]) -> list[_Member]:
-    return _affordable(sorted(member for part in parts for member in part))
-
-
-def _affordable(members: list[_Member]) -> list[_Member]:
-    """Up to the one that passes the limit, which then stops any later one from slipping in."""
-    return members[
-        : min(_SAMPLE_DOCUMENTS, int(np.searchsorted(np.cumsum(_sizes(members)), _SAMPLE_PAIRS)) + 1)
-    ]
+    members = sorted(member for part in parts for member in part)[:_SAMPLE_DOCUMENTS]
+    return affordable(members, _sizes(members), _SAMPLE_PAIRS)
 
 
 def _tf(analysis: Analysis, pairs: Pairs) -> Array:
