@@ -2,10 +2,8 @@
 
 import os
 import webbrowser
-from collections.abc import Callable, Sequence
 from contextlib import suppress
-from threading import Lock, Thread
-from typing import Any
+from threading import Thread
 
 import click
 
@@ -13,11 +11,9 @@ from ..engine.connection import Engine
 from ..engine.store import Store
 from ..errors import AboutnessError
 from ..mappings.document import Document
-from ..plugin.cached import following
+from ..plugin.analysers import Analyse, kept_current
 from .connection import with_engine
 from .logs import log, with_logs
-
-Analyse = Callable[[Sequence[Document]], Sequence[Any]]
 
 HOST = "127.0.0.1"
 PORT = 8000
@@ -38,7 +34,7 @@ def serve(
 
     with listen(host, port, token) as (listener, url):
         Store(engine, index).settings()
-        enrich, classify = (_current(load, impatient(engine), index) for load in (_enricher, _labeller))
+        enrich, classify = (kept_current(load, impatient(engine), index) for load in (_enricher, _labeller))
         app = create_app(engine, index, enrich=enrich, classify=classify, token=token)
         Thread(target=_warm_up, args=[enrich], daemon=True).start()
         log.info("Serving %s. Stop with Ctrl-C.", index, extra={"fields": {"url": url}})
@@ -58,19 +54,6 @@ def _labeller(engine: Engine, index: str) -> Analyse:
     from ..ingest.classification.classify import Labeller
 
     return Labeller(engine, index).classify_all
-
-
-def _current(load: Callable[[Engine, str], Analyse], engine: Engine, index: str) -> Analyse:
-    """Analyses with whichever model is stored now, one request at a time: a model keeps caches as it reads."""
-    latest = following(lambda: Store(engine, index).version(), lambda _version: load(engine, index))
-    lock = Lock()
-
-    def analyse(documents: Sequence[Document]) -> Sequence[Any]:
-        loaded = latest()
-        with lock:
-            return loaded(documents)
-
-    return analyse
 
 
 def _warm_up(enrich: Analyse) -> None:

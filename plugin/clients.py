@@ -42,7 +42,7 @@ def as_engine(client: Any) -> Engine:
     send = getattr(sender, "perform_request", None)
     if send is None or iscoroutinefunction(send):
         raise InputError(
-            f"A {type(client).__name__} cannot be used here. Give an Engine, or a synchronous Elasticsearch or "
-            "OpenSearch client. With any other, send the request from Facets.apply() yourself."
+            f"A {type(client).__name__} cannot be used here. Give an Engine, or a synchronous "
+            "Elasticsearch or OpenSearch client. With any other, send what Facets.apply() returns yourself."
         )
     return _ClientEngine(send)

@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, Literal
 
-from ..engine.connection import loads
+from ..engine.connection import Engine, loads
 from ..engine.store import Store
 from ..errors import InputError
 from ..mappings import CONCEPT_PATHS, KEYPHRASES, ROOT, Json
 from ..mappings.settings import Settings
 from . import queries
 from .background import KEPT_VALUES, Background, Frequencies, bucket_counts
-from .cached import Cached
+from .cached import Cached, following
 from .clients import as_engine
 from .concepts import Concept
 from .counts import Counts, Value, concept, nest
@@ -26,7 +26,6 @@ WINDOW = 10_000
 MOST_CONCEPTS = 60_000
 """Just under the engine's default limit on buckets."""
 
-MODEL_SECONDS = 2
 BACKGROUND_SECONDS = 60
 
 
@@ -57,8 +56,10 @@ class Suggestion:
 class _Model:
     """What search needs of one version of the stored model, each part read when first asked for."""
 
-    def __init__(self, store: Store, version: str, index: str, count: Callable[[], Background]) -> None:
-        self.store = store
+    def __init__(
+        self, engine: Engine, version: str, destination: str, index: str, count: Callable[[], Background]
+    ) -> None:
+        self.store = Store.at(engine, destination)
         self.version = version
         self.index = index
         self.background = Cached(count, BACKGROUND_SECONDS)
@@ -74,8 +75,9 @@ class _Model:
 
     @cached_property
     def paths(self) -> dict[str, str]:
-        """The path that a concept's label or path stands for."""
-        return {c.label: c.path for c in reversed(self.concepts)} | {c.path: c.path for c in self.concepts}
+        """The path that a concept's label or path stands for, also in lower case."""
+        exact = {c.label: c.path for c in reversed(self.concepts)} | {c.path: c.path for c in self.concepts}
+        return {name.lower(): path for name, path in exact.items()} | exact
 
     @cached_property
     def overview(self) -> Json:
@@ -92,8 +94,7 @@ class Collection:
         self.engine = as_engine(client)
         self.index = index
         self.facets = facets
-        self._current: _Model | None = None
-        self._model = Cached(self._check_model, MODEL_SECONDS)
+        self._model = following(self._locate, lambda at: _Model(self.engine, *at, self._count))
 
     def version(self) -> str:
         """Changes when the stored model does."""
@@ -124,7 +125,7 @@ class Collection:
         page: int = 1,
         size: int = 10,
     ) -> Results:
-        """A page of hits with its facets, in one request. `query` is words to find, or a query of your own."""
+        """A page of hits with its facets, in one request. `query` is words to find, or your own query."""
         if page < 1 or size < 0 or page * size > WINDOW:
             raise InputError(
                 f"Pages start at 1 and reach {WINDOW:,} results. Narrow the search to see others."
@@ -144,6 +145,7 @@ class Collection:
         reply = self._send(facets.apply(body), request_cache=not query)
         narrowed = query or facets.filter() != Facets().filter()
         counts = facets.read(reply, self.background() if narrowed else None)
+        counts.related = [value for value in counts.related if value.label.lower() != words.lower()]
         total = reply["hits"]["total"]["value"]
         return Results(
             **vars(counts),
@@ -193,14 +195,13 @@ class Collection:
             found.setdefault(phrase, Suggestion("keyphrase", phrase, phrase, count))
         return list(found.values())[:size]
 
-    def _check_model(self) -> _Model:
+    def _locate(self) -> tuple[str, str, str]:
+        """The stored model's version, its store, and the name to search."""
         store = Store(self.engine, self.index)
         state = store.state()
         # The source of a copy lacks the fields. Any other name is kept: an alias may filter what it shows.
         index = store.destination if state["source"] == self.index else self.index
-        if not self._current or (self._current.version, self._current.index) != (state["version"], index):
-            self._current = _Model(store, state["version"], index, self._count)
-        return self._current
+        return state["version"], store.destination, index
 
     def _send(self, body: Json, **params: object) -> Json:
         return self.engine.search(self._model().index, body, **params)
@@ -213,7 +214,7 @@ class Collection:
             return selected
         paths = self._model().paths
         named = [concepts] if isinstance(concepts, str) else concepts
-        return {**selected, "concept": [paths.get(name, name) for name in named]}
+        return {**selected, "concept": [paths.get(name) or paths.get(name.lower(), name) for name in named]}
 
     def _concept_counts(self) -> Mapping[str, int]:
         return self._count([CONCEPT_PATHS], MOST_CONCEPTS)[CONCEPT_PATHS].counts

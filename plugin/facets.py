@@ -44,8 +44,8 @@ class Facet:
 FACETS = (
     Facet("concept", CONCEPT_PATHS, size=400),
     Facet("keyphrase", KEYPHRASES, size=12, candidates=80),
-    Facet("label", LABELS),
-    Facet("cluster", CLUSTER),
+    Facet("label", LABELS, size=100),
+    Facet("cluster", CLUSTER, size=100),
 )
 
 
@@ -91,7 +91,7 @@ class Facets:
         return copy(given).update_from_dict(self._additions(given.to_dict()))
 
     def read(self, response: Any, background: Background | None = None) -> Counts:
-        """The facets in the response to an applied search. Distinctive and related values need `background`."""
+        """The values in the response to an applied search. Distinctive and related ones need `background`."""
         body = response.to_dict() if hasattr(response, "to_dict") else response
         aggregations = body["aggregations"] if "aggregations" in body else {}  # noqa: SIM401
         if _PREFIX + _RESULTS not in aggregations:

@@ -14,8 +14,11 @@ SNIPPET = 300
 TITLE = 300
 WHOLE_TEXT = 20_000
 
-_WORD = re.compile(r"\w+")
-_BETWEEN_WORDS = re.compile(r"[^,;:!?()]{1,3}|\s+")
+# Chinese and Japanese have no spaces, so each of their characters is matched as a word.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W{_UNSPACED}]"
+_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+")
+_BETWEEN_WORDS = re.compile(r"[^,;:!?()，。]{0,3}|\s+")
 
 
 @dataclass(slots=True)
@@ -80,8 +83,8 @@ def read_hit(hit: Json, settings: Settings, query: str = "", *, whole: bool = Fa
 
 def snippet(text: str, query: str, length: int = SNIPPET) -> str:
     """The opening of the text, or if the query's longest word comes only later, the words around that."""
-    word = max(_WORD.findall(query), key=len, default="")
-    found = re.search(rf"\b{re.escape(word)}", text, re.IGNORECASE) if word else None
+    word = max(re.findall(r"\w+", query), key=len, default="")
+    found = re.search(rf"(?<!{_LETTER}){word}", text[:WHOLE_TEXT], re.IGNORECASE) if word else None
     if not found or found.end() < length * 0.7:
         return _cut(" ".join(text[: 4 * length].split()), length)
     start = found.start() - length // 4

@@ -1,4 +1,4 @@
-"""The queries behind the search box, similar documents and suggestions. What a user types is only ever text."""
+"""The queries behind the search box, similar documents and suggestions. What is typed is only text."""
 
 from ..mappings import CONCEPTS, KEYPHRASES, VOCABULARY, Json
 from ..mappings.settings import Settings

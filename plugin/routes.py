@@ -1,6 +1,5 @@
 """The routes under /api. None of them writes to the engine."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -14,11 +13,9 @@ from ..engine.connection import dumps, loads
 from ..mappings import Json
 from ..mappings.document import Document
 from ..mappings.limits import NESTING
+from .analysers import Analyse
 from .collection import Collection, Results, Similar, Suggestion
 from .counts import Bin, Value
-
-Analyse = Callable[[Sequence[Document]], Sequence[Any]]
-"""Gives one answer for each document."""
 
 BATCH = 1000
 
@@ -79,7 +76,7 @@ def searching(collection: Collection) -> APIRouter:
 
     @router.get("/search", response_model=Results)
     def search(given: Annotated[SearchParameters, Query()]) -> Response:
-        """A page of hits with every facet. Values of one facet widen the results; different facets narrow them."""
+        """A page of hits with every facet. Values of one facet widen the results; facets narrow them."""
         selected = {facet.name: getattr(given, facet.name) for facet in collection.facets}
         coherence = given.min_coherence, given.max_coherence
         return respond(

@@ -17,7 +17,7 @@ def listen(host: str, port: int, token: str | None = None) -> Iterator[tuple[soc
     """A listening socket and its URL. Requests queue from now on, so the URL can be given out at once."""
     if not token and not is_loopback(host):
         raise UnsafeError(
-            f"On {host}, other machines could read the index. Set ABOUTNESS_TOKEN to a secret for them to send."
+            f"On {host}, other machines could read the index. Set ABOUTNESS_TOKEN to a secret they must send."
         )
     if token and not fullmatch("[!-~]+", token):
         raise InputError("ABOUTNESS_TOKEN travels in a header. Use ASCII characters, and no spaces.")

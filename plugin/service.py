@@ -13,10 +13,11 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from ..engine.connection import Engine
 from ..errors import AboutnessError, EngineError, InputError
+from .analysers import Analyse
 from .collection import Collection
 from .guard import Guard
 from .monitoring import Metrics, Monitor
-from .routes import Analyse, analysing, searching
+from .routes import analysing, searching
 
 log = logging.getLogger(__name__)
 

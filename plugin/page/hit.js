@@ -60,10 +60,11 @@ export function facts(hit, most = MOST_CONCEPTS) {
 
 export function hitCard(hit) {
   const href = amended({ doc: hit.id, in: hit.index });
+  const heading = hit.title.text && !hit.text.text ? marked(hit.title) : titleOf(hit);
   return html(
     "li",
     { class: "hit" },
-    html("h3", { dir: "auto" }, html("a", { href, "data-stay": true }, titleOf(hit))),
+    html("h3", { dir: "auto" }, html("a", { href, "data-stay": true }, heading)),
     hit.text.text && html("p", { dir: "auto" }, marked(hit.text)),
     html("footer", {}, phraseChips(hit, 5), facts(hit)),
   );

@@ -4,7 +4,7 @@ import { hueOf } from "./colours.js";
 import { html, number, replace } from "./dom.js";
 import { amended, current, go, isUnder, toggled } from "./state.js";
 
-const SHOWN = { top: 12, nested: 6 };
+const SHOWN = { top: 8, nested: 5 };
 
 const phone = matchMedia("(max-width: 52rem)");
 const unfolded = new Map(); // By path: the branches that were opened or closed by hand.
@@ -18,7 +18,7 @@ function choice(facet, value, { most, selected }) {
   };
   return html(
     "label",
-    { class: "choice", title: value.label, "--share": value.count / most },
+    { class: "choice", "--share": value.count / most },
     html("input", { type: "checkbox", checked: value.selected, onchange, "data-key": `${facet}:${value.value}` }),
     html("span", { class: "name" }, value.label),
     html("span", { class: "count" }, number(value.count)),

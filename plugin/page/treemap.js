@@ -4,8 +4,11 @@ import { hueOf } from "./colours.js";
 import { counted, html, number } from "./dom.js";
 import { fresh } from "./state.js";
 
-const HEADING = 28; // Pixels kept for a top concept's name.
-const LEAST_AREA = 2600; // Square pixels that a name needs.
+const HEADING = 30; // Pixels kept for a top concept's name.
+const ROW = 25; // And for each row of the concepts under it.
+const MOST_IN_A_ROW = 6;
+const LEAST_AREA = 3600; // Square pixels that a name needs.
+const WIDE = 1.8; // Names fit best in boxes that are wider than they are high.
 
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
@@ -37,8 +40,8 @@ function squarify(weights, width, height) {
 function laidOut(concepts, width, height) {
   let total = 0;
   const roomy = concepts.filter(({ count }) => (count / (total += count)) * width * height >= LEAST_AREA);
-  const boxes = squarify(roomy.map(({ count }) => count), width, height);
-  return roomy.map((concept, n) => [concept, boxes[n]]);
+  const boxes = squarify(roomy.map(({ count }) => count), width / WIDE, height);
+  return boxes.map(([x, y, across, down], n) => [roomy[n], [x * WIDE, y, across * WIDE, down]]);
 }
 
 const placed = ([x, y, width, height]) => ({
@@ -48,20 +51,33 @@ const placed = ([x, y, width, height]) => ({
   "--height": `${height}px`,
 });
 
-function link({ value, label, count }, attributes) {
+function link({ value, label, count }, kind, ...more) {
   const title = `${label}: ${counted(count, "document")}`;
-  const content = [html("span", {}, label), html("small", {}, number(count))];
-  return html("a", { href: fresh({ concept: value }), title, ...attributes }, content);
+  return html("a", { class: kind, href: fresh({ concept: value }), title }, html("span", {}, label), more);
 }
 
+/** The narrower concepts run on like words, commonest first, so that no name is cut to fit a box. */
 function region([concept, box]) {
-  const inner = laidOut(concept.children, box[2] - 10, box[3] - HEADING - 7);
+  const rows = Math.max(Math.floor((box[3] - HEADING - 4) / ROW), 0);
+  const shown = concept.children.slice(0, rows * MOST_IN_A_ROW);
+  const tiles = shown.map((child) => link(child, "tile"));
   return html(
     "div",
-    { class: "region", "--hue": hueOf(concept.value), ...placed(box) },
-    link(concept, { class: "heading" }),
-    html("div", { class: "tiles" }, inner.map(([child, at]) => link(child, { class: "tile", ...placed(at) }))),
+    { class: "region", "--hue": hueOf(concept.value), "--rows": rows, ...placed(box) },
+    link(concept, "heading", html("small", {}, number(concept.count))),
+    html("div", { class: "tiles" }, tiles),
   );
 }
 
-export const treemap = (concepts, width, height) => laidOut(concepts, width, height).map(region);
+/** Takes out the tiles whose names are too long for the box, then those that found no row. */
+function trim(tiles) {
+  const remove = (isUnwanted) => [...tiles.children].filter(isUnwanted).forEach((tile) => tile.remove());
+  remove((tile) => tile.firstChild.scrollWidth > tile.firstChild.clientWidth);
+  remove((tile) => tile.offsetTop >= tiles.clientHeight - 2);
+}
+
+export function treemap(concepts, width, height) {
+  const regions = laidOut(concepts, width, height).map(region);
+  queueMicrotask(() => regions.forEach(({ lastChild }) => trim(lastChild)));
+  return regions;
+}
