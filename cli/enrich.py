@@ -9,21 +9,35 @@ from ..engine.connection import Engine
 from ..mappings import Json
 from .connection import with_engine
 from .output import json_option, print_json, printable, showing_progress
-from .settings import settings_options
+from .settings import Command, settings_options
 
 if TYPE_CHECKING:
     from ..ingest.summary import Summary
 
 
+def destination_options(function: Command) -> Command:
+    in_place = click.option("--in-place", is_flag=True, help="Add the fields to the index's own documents.")
+    into = click.option(
+        "--into", metavar="NAME", help="Build an enriched copy, and never write to the index."
+    )
+    return in_place(into(function))
+
+
+def load_options(function: Command) -> Command:
+    workers = click.option("--workers", type=click.IntRange(1, 256), help="Processes.  [default: one a core]")
+    rate = click.option(
+        "--rate", type=click.FloatRange(0, min_open=True), help="The most documents a second."
+    )
+    return workers(rate(function))
+
+
 @click.command("enrich")
 @click.argument("index")
-@click.option("--in-place", is_flag=True, help="Add the fields to the index's own documents.")
-@click.option("--into", metavar="NAME", help="Build an enriched copy, and never write to the index.")
+@destination_options
 @click.option("--refit", is_flag=True, help="Fit the model again, to the documents as they are now.")
 @settings_options
-@click.option("--workers", type=click.IntRange(1, 256), help="Processes to use.  [default: one a core]")
+@load_options
 @click.option("--scheduler", metavar="ADDRESS", help="Run the workers' tasks on this Dask cluster.")
-@click.option("--rate", type=click.FloatRange(0, min_open=True), help="The most documents a second.")
 @json_option
 @with_engine
 def command(engine: Engine, index: str, settings: Json, as_json: bool, **options: Any) -> None:

@@ -1,6 +1,6 @@
 """What the two ways of writing have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from ..errors import UnsafeError
@@ -60,8 +60,8 @@ class Destination(Protocol):
         """Writes what differs, and returns the rows that their owner changed first."""
         ...
 
-    def finish(self, skipped: int) -> int:
-        """Catches up with deletions, and returns how many there were."""
+    def deletions(self, skipped: int) -> Iterator[int]:
+        """Catches up with deletions in short steps, and yields how many each found."""
         ...
 
 

@@ -18,7 +18,7 @@ from .in_place import InPlace
 from .into import Into
 from .spans import Span
 from .store import Store
-from .target import Index, Shard, resolve, shards_of
+from .target import Index, Shard, check_identity, resolve, shards_of
 
 _ASK = f"""Say where the fields should go:
   --in-place   adds '{ROOT}' to the documents of {{index}}
@@ -81,6 +81,12 @@ class Enrichment:
         if self.into is None:
             return InPlace(self.engine, self.source, self.indices)
         return Into(self.engine, self.into, self.source, self.indices, progress)
+
+    def check_named(self) -> None:
+        """Raises `Gone` if the source is an index, not an alias or the like, and was deleted or recreated."""
+        for index in self.indices:
+            if index.name == self.source:
+                check_identity(self.engine, index.name, index.uuid)
 
     def current(self) -> "Enrichment":
         """With the indices that the source has now, after a rollover for instance."""

@@ -18,7 +18,7 @@ _LONGEST_INTERVAL = 5.0
 _IN_FLIGHT = 1_000
 _SECONDS = {"nanos": 1e-9, "micros": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
 _DENIED = {400, 403, 404, 405, 410}
-_STATS = "indices.*.shards.*.routing,indices.*.shards.*.seq_no"
+_STATS = "indices.*.uuid,indices.*.shards.*.routing,indices.*.shards.*.seq_no"
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,14 @@ class Lookout:
         self.name = name
         self.refreshing = refreshing
         self.has_statistics = True
+        self.uuids: set[str] = set()
+        """Those of the indices that the name stood for at the last look, if statistics are available."""
         self._refreshed: dict[str, float] = {}
-        self._visible: dict[Shard, int] = {}
+        self._visible: dict[Shard, Horizon] = {}
 
     def look(self, indices: Sequence[Index]) -> dict[Shard, Horizon]:
         statistics = self._statistics()
+        self.uuids = {entry["uuid"] for entry in statistics.values()}
         horizons: dict[Shard, Horizon] = {}
         for index in indices:
             copies = statistics.get(index.name, {}).get("shards", {})
@@ -56,14 +59,13 @@ class Lookout:
             settled = not behind or self._refresh(index)
             for shard, horizon in reported.items():
                 if horizon and settled:
-                    self._visible[shard] = horizon.upto
-                    horizons[shard] = horizon
+                    horizons[shard] = self._visible[shard] = horizon
                 else:
                     horizons[shard] = self._as_seen(shard, horizon)
         return horizons
 
     def _statistics(self) -> Json:
-        params = {"level": "shards", "filter_path": _STATS}
+        params = {"level": "shards", "filter_path": _STATS, "ignore_unavailable": True}
         try:
             reply = self.engine.request("GET", path(self.name, "_stats", "docs"), params=params)
         except EngineError as error:
@@ -74,7 +76,10 @@ class Lookout:
         return reply.get("indices", {})
 
     def _hides(self, shard: Shard, horizon: Horizon) -> bool:
-        return horizon.upto > self._visible.get(shard, -1) and horizon.upto > self._newest(shard)
+        # Not `upto` alone: an earlier write may have finished since, or a replica have taken over.
+        if shard in self._visible:
+            return horizon != self._visible[shard]
+        return horizon.upto > self._newest(shard)
 
     def _newest(self, shard: Shard) -> int:
         body = {"size": 1, "sort": [{"_seq_no": "desc"}], "_source": False, "track_total_hits": False}
@@ -84,7 +89,8 @@ class Lookout:
     def _as_seen(self, shard: Shard, reported: Horizon | None) -> Horizon:
         newest = self._newest(shard)
         if reported is None:
-            return Horizon(newest, newest)
+            # If only this shard is missing from the statistics, it is changing its primary.
+            return Horizon(newest, -1 if self.has_statistics else newest)
         if newest >= reported.upto:
             return reported
         safe = max(-1, min(reported.safe, newest - _IN_FLIGHT))

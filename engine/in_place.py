@@ -1,6 +1,6 @@
 """Writing our fields into the owner's own documents, and refusing to when that could harm them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..errors import EngineError, UnsafeError
 from ..mappings import ROOT, Json
@@ -81,8 +81,8 @@ class InPlace:
             tally(outcome, change, change.row.about, item, item.get("_seq_no", change.row.seq_no))
         return conflicts
 
-    def finish(self, skipped: int) -> int:
-        return 0
+    def deletions(self, skipped: int) -> Iterator[int]:
+        return iter(())
 
     def _vet(self, shard: Shard, hit: Hit, about: object) -> str:
         # Each internal version takes a sequence number, so only an external one can be this high.

@@ -83,7 +83,7 @@ class Into:
         check_identity(self.engine, self.name, self._uuid or "")
         found = reread(Pager(self.engine), Shard(self.name, "", 0), rows)
         copies = {hit.id: hit for hit in found}
-        due: list[tuple[Change, Json | None]] = []
+        due: list[tuple[Change, Hit | None]] = []
         actions = []
         for change in changes:
             row, copy = change.row, copies.get(change.row.id)
@@ -91,30 +91,47 @@ class Into:
             if not line or (copy and (copy.raw, copy.routing) == (line, row.routing)):
                 tally(outcome, change, None, None, row.seq_no)
             else:
-                due.append((change, (copy.source or {}).get(ROOT) if copy else None))
-                actions.append(action("index", {"_id": row.id, "routing": row.routing}, line))
-        for (change, old), item in zip(
-            due, bulk(self.engine, self.name, actions, pipeline="_none"), strict=True
-        ):
-            tally(outcome, change, old, item, change.row.seq_no)
-        return []
+                due.append((change, copy))
+                actions.append(
+                    action("index" if copy else "create", {"_id": row.id, "routing": row.routing}, line)
+                )
+        items, conflicts = bulk(self.engine, self.name, actions, pipeline="_none"), []
+        for (change, copy), item in zip(due, items, strict=True):
+            if item["status"] == 409:
+                conflicts.append(change.row)
+            else:
+                tally(outcome, change, copy and (copy.source or {}).get(ROOT), item, change.row.seq_no)
+        return conflicts + self._outdated(shard, [change.row for change, copy in due if copy])
 
-    def finish(self, skipped: int) -> int:
+    def deletions(self, skipped: int) -> Iterator[int]:
         """A deletion leaves no trace in the source. Unless the copy lacks documents, the counts tell."""
         refresh(self.engine, self.name)
         originals = count(self.engine, self.original, ignore_unavailable=True)
         if not skipped and count(self.engine, self.name) == originals:
-            return 0
-        deleted = 0
+            return
         hits = scan(self.engine, self.name, source=False, page=_IDS_AT_ONCE)
         while keys := {_key(hit) for hit in islice(hits, _IDS_AT_ONCE)}:
             if gone := self._gone(keys):
+                # A source that was deleted whole must not take its copy with it.
+                for index in self.indices:
+                    check_identity(self.engine, index.name, index.uuid)
                 check_identity(self.engine, self.name, self._uuid or "")
                 deletions = (action("delete", {"_id": id, "routing": routing}) for id, routing in gone)
                 bulk_all(self.engine, self.name, deletions)
-                deleted += len(gone)
+            yield len(gone)
         refresh(self.engine, self.name)
-        return deleted
+
+    def _outdated(self, shard: Shard, rows: Sequence[Row]) -> list[Row]:
+        """Those that have changed since they were read. A watcher may have copied the newer version first."""
+        if not rows:
+            return []
+        docs = [{"_id": row.id} | ({"routing": row.routing} if row.routing else {}) for row in rows]
+        reply = self.engine.request(
+            "POST", path(shard.index, "_mget"), {"docs": docs}, params={"_source": False}
+        )
+        return [
+            row for row, now in zip(rows, reply["docs"], strict=True) if now.get("_seq_no", -1) > row.seq_no
+        ]
 
     def _existing(self) -> str | None:
         """The UUID of the copy, if there is one."""

@@ -30,6 +30,8 @@ class Lease:
         self._holder = {"run": uuid.uuid4().hex, "host": socket.gethostname(), "process": os.getpid()}
         self._ended = threading.Event()
         self._lost = False
+        self.waited = False
+        """Whether it had to watch an earlier holder before it was taken."""
         self._renewer = threading.Thread(target=self._keep, daemon=True)
 
     def __enter__(self) -> Self:
@@ -70,7 +72,7 @@ class Lease:
         if holder["host"] == self._holder["host"] and not _is_running(holder["process"]):
             return True
         self.progress.note(f"Checking whether an earlier run on {self.store.index} is still alive.")
-        deadline = time.monotonic() + _SILENCE
+        self.waited, deadline = True, time.monotonic() + _SILENCE
         while time.monotonic() < deadline:
             time.sleep(_RENEWAL / 4)
             if (latest := self._read()) is None:
@@ -101,6 +103,20 @@ class Lease:
         except EngineError as error:
             if error.status != 409:
                 raise
+
+
+class Pulse:
+    """Tells, without waiting, whether a run holds the lease."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._seq_no, self._heard = -1, 0.0
+
+    def is_alive(self) -> bool:
+        held = get_document(self.store.engine, self.store.name, _ID)
+        if held and held["_seq_no"] != self._seq_no:
+            self._seq_no, self._heard = held["_seq_no"], time.monotonic()
+        return held is not None and time.monotonic() < self._heard + _SILENCE
 
 
 def _is_running(process: int) -> bool:

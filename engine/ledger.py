@@ -20,6 +20,8 @@ class Checkpoint:
     """One byte for each number after `done`: 1 if it needs no reading, as our own writes do not."""
     taken: int = -1
     """The last number that was handed out. Those after `done` will be again: more may turn up among them."""
+    safe: int = -1
+    """What was safe then."""
 
     def tick(self, seq_no: int) -> None:
         if (place := seq_no - self.done - 1) >= 0:
@@ -50,7 +52,7 @@ class Ledger:
         self.store = store
         state = store.state()
         self.version: str = state["version"]
-        self.drift: Json = state["progress"].get("drift", {})
+        self.drift: Json = state["progress"].get("drift", {"documents": 0, "novelty": 0.0})
         self._checkpoints = {
             key: Checkpoint(entry["done"], Reasons.from_report(entry["skipped"], entry["retry"]))
             for key, entry in state["progress"].get("shards", {}).items()
@@ -59,6 +61,11 @@ class Ledger:
 
     def __getitem__(self, shard: Shard) -> Checkpoint:
         return self._checkpoints.setdefault(shard.key, Checkpoint())
+
+    @property
+    def drift_share(self) -> float | None:
+        """The share of words that the model does not know, in the text enriched since its fit."""
+        return round(self.drift["novelty"] / self.drift["documents"], 3) if self.drift["documents"] else None
 
     def peek(self, shard: Shard, horizon: Horizon) -> list[Span]:
         """The changes since the checkpoint, other than our own."""
@@ -69,10 +76,13 @@ class Ledger:
         return [*spans, Span(shard, rest, horizon.upto)] if rest < horizon.upto else spans
 
     def take(self, shard: Shard, horizon: Horizon) -> list[Span]:
-        """As `peek`, and moves the checkpoint past them."""
+        """As `peek`, and moves the checkpoint past them. None if the shard is as it was the last time."""
+        checkpoint = self[shard]
+        if (checkpoint.taken, checkpoint.safe) == (horizon.upto, horizon.safe):
+            return []
         spans = self.peek(shard, horizon)
-        self[shard].taken = horizon.upto
-        self[shard].move(horizon.safe)
+        checkpoint.taken, checkpoint.safe = horizon.upto, horizon.safe
+        checkpoint.move(horizon.safe)
         return spans
 
     def take_skipped(self, shard: Shard) -> list[Span]:
@@ -108,6 +118,6 @@ class Ledger:
                 shards[key] = {"done": checkpoint.done, "skipped": skipped.report(), "retry": skipped.seq_nos}
         for key in set() if keys is None else shards.keys() - keys:
             del shards[key]
-        drift = state["progress"].setdefault("drift", {"documents": 0, "novelty": 0.0})
-        drift["documents"] += self._unsaved.new_texts
-        drift["novelty"] += self._unsaved.novelty
+        self.drift = state["progress"].setdefault("drift", {"documents": 0, "novelty": 0.0})
+        self.drift["documents"] += self._unsaved.new_texts
+        self.drift["novelty"] += self._unsaved.novelty

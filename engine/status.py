@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from ..mappings import FINGERPRINT, Json
+from ..mappings import FINGERPRINT, PENDING, Json
 from ..mappings.document import Document, values_at
 from ..mappings.settings import Settings
 from .connection import Engine
@@ -12,12 +12,14 @@ from .hits import Hit, Pager
 from .horizon import Lookout
 from .ledger import Ledger
 from .outcome import Reasons
+from .pipeline import IS_PENDING
 from .scan import count, scan
 from .spans import Span, measured
 from .store import Store
 from .target import resolve
 
 _MOST_INSPECTED = 1_000
+_HAS_FIELDS = {"bool": {"filter": {"exists": {"field": FINGERPRINT}}, "must_not": IS_PENDING}}
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,7 @@ def status(engine: Engine, index: str) -> Status:
     documents = count(engine, source)
     due = sum(span.documents for span in spans)
     stale = round(due * _stale_share(engine, destination, spans, settings))
-    filled = min(documents, count(engine, destination, {"exists": {"field": FINGERPRINT}}))
-    drifted = ledger.drift.get("documents", 0)
+    filled = min(documents, count(engine, destination, _HAS_FIELDS))
     return Status(
         index=source,
         destination=destination,
@@ -71,8 +72,8 @@ def status(engine: Engine, index: str) -> Status:
         skipped=skipped.total,
         reasons=skipped.report(),
         lag=due + hidden,
-        drift=round(ledger.drift["novelty"] / drifted, 3) if drifted else None,
-        drift_documents=drifted,
+        drift=ledger.drift_share,
+        drift_documents=ledger.drift["documents"],
         settings=settings,
     )
 
@@ -87,4 +88,4 @@ def _stale_share(engine: Engine, destination: str, spans: Iterable[Span], settin
         engine, destination, {"ids": {"values": [hit.id for hit in hits]}}, [FINGERPRINT], page=len(hits)
     )
     marks = ((hit["_id"], mark) for hit in written for mark in values_at(hit.get("_source"), FINGERPRINT))
-    return min(1, sum(mark not in current for mark in marks) / len(hits))
+    return min(1, sum(mark not in current and mark[1] != PENDING for mark in marks) / len(hits))

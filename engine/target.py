@@ -10,6 +10,14 @@ from ..progress import SILENT, Progress
 from .connection import Engine, dumps, path
 
 
+class Gone(UnsafeError):
+    """An index is no longer the one that was checked."""
+
+    def __init__(self, message: str, index: str = "") -> None:
+        super().__init__(message)
+        self.index = index
+
+
 @dataclass(frozen=True)
 class Shard:
     index: str
@@ -80,8 +88,8 @@ def check_identity(engine: Engine, index: str, uuid: str) -> None:
     found = engine.request("GET", path(index, "_settings", "index.uuid"), params=params)
     if index not in found or found[index]["settings"]["index"]["uuid"] != uuid:
         what = "recreated" if found else "deleted"
-        raise UnsafeError(
-            f"{index} was {what} during the run, which has stopped. Run it again if you mean to."
+        raise Gone(
+            f"{index} was {what} during the run, which has stopped. Run it again if you mean to.", index
         )
 
 

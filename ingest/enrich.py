@@ -3,25 +3,28 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
-from ..engine.connection import Engine
+from ..engine.connection import Engine, pauses
 from ..engine.destination import check_sources
 from ..engine.enrichment import Enrichment
 from ..engine.hits import Pager, snapshots
 from ..engine.horizon import Lookout
 from ..engine.spans import divided, measured, whole
-from ..engine.target import resolve
+from ..engine.target import check_identity, resolve
 from ..engine.work import READING
-from ..errors import InputError
+from ..errors import EngineError, InputError
 from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
 from .corpus import Corpus
-from .run import Run
+from .run import Overtaken, Run
 from .summary import Summary
 from .workers.index_corpus import IndexCorpus
 from .workers.pool import Pool
 from .workers.reading import Reader
+
+_RESTARTS = 3
 
 
 def enrich(
@@ -45,13 +48,30 @@ def enrich(
     A run that was interrupted is resumed by running it again.
     """
     started = time.monotonic()
+    check_rate(rate)
+    enrichment = Enrichment.named(engine, index, in_place, into, progress)
+    waits = islice(pauses(1), _RESTARTS)
+    while True:
+        try:
+            with Pool(workers, scheduler) as pool:
+                summary = Run(enrichment, pool, rate, progress).perform(settings, refit)
+            summary.seconds = round(time.monotonic() - started, 2)
+            return summary
+        except (EngineError, Overtaken) as error:
+            # A node that fails takes shards, searches and counts with it. The engine answers, but in part.
+            is_partial = isinstance(error, Overtaken) or error.status in (200, 500)
+            if not is_partial or not (wait := next(waits, None)):
+                raise
+            progress.note(f"Starting again. {str(error).split('. ')[0]}.")
+            time.sleep(wait)
+        for each in enrichment.indices:
+            check_identity(engine, each.name, each.uuid)
+        enrichment = enrichment.current()
+
+
+def check_rate(rate: float | None) -> None:
     if rate is not None and not rate > 0:
         raise InputError("--rate must be more than 0.")
-    enrichment = Enrichment.named(engine, index, in_place, into, progress)
-    with Pool(workers, scheduler) as pool:
-        summary = Run(enrichment, pool, rate, progress).perform(settings, refit)
-    summary.seconds = round(time.monotonic() - started, 2)
-    return summary
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Gives documents their fields from a stored model."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -8,6 +8,7 @@ from ..engine.connection import Engine
 from ..engine.store import Store
 from ..mappings import Json
 from ..mappings.document import Document
+from .actions import Action, with_fields
 from .classification.annotate import annotator
 from .model import Model
 from .text.analysis import Analysis
@@ -23,7 +24,11 @@ class Enricher:
     @classmethod
     def load(cls, engine: Engine, index: str) -> Self:
         """Raises `NotEnrichedError` if the index has no model."""
-        version, parts = Store(engine, index).read_all()
+        return cls.of(Store(engine, index))
+
+    @classmethod
+    def of(cls, store: Store) -> Self:
+        version, parts = store.read_all()
         return cls(parts, version)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -36,6 +41,17 @@ class Enricher:
     def describe(self, documents: Sequence[Document]) -> list[Json]:
         """The `about` object of each document, just as `enrich` would write it."""
         return self.describe_analysis(self.model.analyser.analyse(documents))
+
+    def about(self, source: Json) -> Json:
+        """The `about` object to index this source with."""
+        return self.describe([Document.from_source("", source, self.model.settings)])[0]
+
+    def wrap(self, actions: Iterable[Action], chunk: int = 500) -> Iterator[Any]:
+        """The actions for `elasticsearch.helpers.bulk`, with `about` added to copies of their sources.
+
+        It reads `chunk` actions ahead. Deletions, and updates that lack some of the text, are unchanged.
+        """
+        return with_fields(actions, self.model.settings, self.describe, chunk)
 
     def describe_analysis(self, analysis: Analysis) -> list[Json]:
         abouts = self.model.describe(analysis)

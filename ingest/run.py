@@ -5,10 +5,8 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 
-from ..engine.disk import DiskGuard
 from ..engine.enrichment import Enrichment, glance, settle
 from ..engine.hits import Pace, Pager, snapshots
-from ..engine.horizon import Lookout
 from ..engine.in_place import blocked_documents
 from ..engine.indices import delete_index
 from ..engine.lease import Lease
@@ -16,22 +14,26 @@ from ..engine.ledger import Ledger
 from ..engine.outcome import Outcome, Reasons
 from ..engine.scan import count
 from ..engine.spans import Span, divided, measured, whole
-from ..engine.target import Shard, check_identity, shards_of
+from ..engine.target import check_identity
 from ..engine.work import FITTING, clear_work_indices
-from ..errors import EngineError, InputError
+from ..errors import EngineError, InputError, NotEnrichedError, UnsafeError
 from ..mappings.settings import Settings
 from ..progress import Progress
 from .enricher import Enricher
 from .fit import adjust, check, fit, needs_fit
 from .model import Model
+from .rounds import Rounds
 from .summary import Summary
 from .workers.index_corpus import IndexCorpus
 from .workers.pool import Pool
 from .workers.reading import Reader
-from .workers.writing import Writer
 
 # The first writes everything that is due; the others, what the owner changed meanwhile.
 _ROUNDS = 3
+
+
+class Overtaken(UnsafeError):
+    """Another run got in between this one's first look at the index and its taking the lease."""
 
 
 class Run:
@@ -42,13 +44,11 @@ class Run:
         self.engine = enrichment.engine
         self.store = enrichment.store
         self.pool = pool
-        self.rate = rate
         self.progress = progress
-        self.destination = enrichment.destination(progress)
-        self.shards = shards_of(self.destination.indices)
-        self.lookout = Lookout(self.engine, enrichment.source)
-        self.horizons = self.lookout.look(enrichment.indices)
-        self.disk = DiskGuard(self.engine, progress)
+        self._first_version = self._version()
+        self.rounds = Rounds(enrichment, rate, progress)
+        self.destination = self.rounds.destination
+        self.shards = self.rounds.shards
         self.lease = Lease(self.store, progress)
         self._enricher: Enricher | None = None
         self._analysed: list[Span] = []
@@ -61,16 +61,24 @@ class Run:
         if must_fit := refit or stored is None or needs_fit(stored, settings):
             self._check_fit()
         with self._leased():
+            if self.lease.waited or self._version() != self._first_version:
+                raise Overtaken(f"Another run has been working on {self.store.index}. Run this again.")
             clear_work_indices(self.engine, self.destination.name)
             if must_fit:
-                self._switch(self._fit(settings, stored and self._load().model), is_first=stored is None)
+                self._switch(
+                    self._fit(settings, stored and Enricher.of(self.store).model), is_first=stored is None
+                )
             elif settings != stored:
-                self._switch(adjust(self._load().model, settings), is_first=False)
+                self._switch(adjust(Enricher.of(self.store).model, settings), is_first=False)
             return self._write()
 
     @cached_property
     def _everything(self) -> list[Span]:
-        return measured(self.engine, whole(self.horizons))
+        return measured(self.engine, whole(self.rounds.horizons))
+
+    def _version(self) -> str | None:
+        with suppress(NotEnrichedError):
+            return self.store.version()
 
     def _stored_settings(self) -> Settings | None:
         """None also when the store is what an earlier index of the same name left behind."""
@@ -97,7 +105,7 @@ class Run:
                 f"{self.enrichment.source} has no searchable documents. "
                 "Index some, or refresh it, then run this again."
             )
-        self.disk.reserve(self._everything, self.horizons)
+        self.rounds.disk.reserve(self._everything, self.rounds.horizons)
 
     @contextmanager
     def _leased(self) -> Iterator[None]:
@@ -114,9 +122,10 @@ class Run:
 
     def _fit(self, settings: Settings, previous: Model | None) -> Model:
         self.pool.expect(self._everything)
-        with snapshots(self.engine, list(self.horizons)) as pinned:
+        with snapshots(self.engine, list(self.rounds.horizons)) as pinned:
             self._analysed = divided(self.engine, self._everything, len(self.pool))
-            pager = Pager(self.engine, self.destination.source, Pace(self._worker_rate), pinned)
+            pace = Pace(self.rounds.worker_rate(self.pool))
+            pager = Pager(self.engine, self.destination.source, pace, pinned)
             reader = Reader(pager, settings, self.destination)
             work = (self.destination.name, FITTING)
             corpus = IndexCorpus(reader, self.pool, self._analysed, work, self.progress, self._check)
@@ -135,21 +144,19 @@ class Run:
     def _write(self) -> Summary:
         ledger, outcome = Ledger(self.store), Outcome()
         retries = [span for shard in self.shards for span in ledger.take_skipped(shard)]
-        moved = self.shards
         for _ in range(_ROUNDS):
-            if not (spans := self._due(ledger, moved, retries)):
+            if not (spans := self._planned([*retries, *self.rounds.take(ledger)])):
                 break
             self._write_spans(spans, ledger, outcome)
             ledger.save()
-            before, self.horizons = self.horizons, self.lookout.look(self.enrichment.indices)
-            moved, retries = [shard for shard in self.shards if self.horizons[shard] != before[shard]], []
+            self.rounds.look()
+            retries = []
         for index in self.destination.indices:
             check_identity(self.engine, index.name, index.uuid)
         ledger.save(self.shards)
         return self._summary(ledger, outcome)
 
-    def _due(self, ledger: Ledger, shards: Sequence[Shard], retries: Sequence[Span]) -> list[Span]:
-        spans = [*retries, *(span for shard in shards for span in ledger.take(shard, self.horizons[shard]))]
+    def _planned(self, spans: Sequence[Span]) -> list[Span]:
         # A shard that was just fitted on keeps its spans, which the workers have analysed already.
         fitted = set(spans) & set(self._everything) if self._analysed else set()
         others = measured(self.engine, (span for span in spans if span not in fitted))
@@ -159,24 +166,22 @@ class Run:
         return analysed + divided(self.engine, others, len(self.pool))
 
     def _write_spans(self, spans: list[Span], ledger: Ledger, total: Outcome) -> None:
-        self.disk.reserve(spans, self.horizons)
         if self._enricher is None:
             self.destination.prepare()
         if self._enricher is None or self._enricher.version != ledger.version:
-            self._enricher = self._load()
+            self._enricher = Enricher.of(self.store)
         self.progress.start("Catching up" if total.read else "Writing", sum(span.documents for span in spans))
-        writer = Writer(self.engine, self.destination, self._enricher, self._worker_rate, not self._analysed)
-        for span, outcome in self.pool.run(writer, spans):
-            ledger.record(span, outcome)
+        is_new = not self._analysed
+        for span, outcome in self.rounds.write(spans, self._enricher, self.pool, ledger, is_new=is_new):
             total.merge(outcome)
             self.progress.advance(span.documents)
-            self._check()
+            self.lease.check()
 
     def _summary(self, ledger: Ledger, outcome: Outcome) -> Summary:
         skipped = Reasons()
         for shard in self.shards:
             skipped.merge(ledger[shard].skipped)
-        deleted = self.destination.finish(skipped.total)
+        deleted = sum(self.destination.deletions(skipped.total))
         if self.enrichment.into is None:
             skipped.merge(blocked_documents(self.engine, self.enrichment.indices))
         return Summary(
@@ -188,17 +193,9 @@ class Run:
             reasons=skipped,
             empty=outcome.empty,
             deleted=deleted,
-            pending=sum(ledger[shard].unread(self.horizons[shard]) for shard in self.shards),
+            pending=self.rounds.unread(ledger),
         )
-
-    def _load(self) -> Enricher:
-        version, parts = self.store.read_all()
-        return Enricher(parts, version)
 
     def _check(self) -> None:
         self.lease.check()
-        self.disk.check()
-
-    @property
-    def _worker_rate(self) -> float | None:
-        return self.rate and self.rate / len(self.pool)
+        self.rounds.disk.check()

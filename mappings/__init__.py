@@ -16,6 +16,9 @@ LABELS = "about.labels"
 CLUSTER = "about.cluster"
 FINGERPRINT = "about.fingerprint"
 
+# The fingerprint that the ingest pipeline gives a document that still needs its fields.
+PENDING = "pending"
+
 PATH_SEPARATOR = " > "
 
 # The version of everything stored in the engine: fields, state and model parts.

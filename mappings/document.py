@@ -36,9 +36,9 @@ class Document:
 
     @property
     def fingerprint(self) -> str:
-        """Changes when the title or the text does."""
+        """Changes when the title or the text does. The script in pipeline.json computes the same."""
         text = "\0".join((self.title, *self.texts))
-        return hashlib.blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
+        return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
 def values_at(source: object, dotted_path: str) -> list[object]:
@@ -47,7 +47,7 @@ def values_at(source: object, dotted_path: str) -> list[object]:
 
 
 def _descend(value: object, rest: str) -> Iterator[object]:
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         for item in value:
             yield from _descend(item, rest)
     elif not rest:

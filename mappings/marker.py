@@ -29,6 +29,6 @@ def marked(mapping: Json, name: str, **entries: str) -> Json:
 
 
 def own_index(kind: str, name: str) -> str:
-    """The name of our `model` or `work` index for a name, which may be a pattern or too long to repeat."""
+    """Our index, template or pipeline for a name, which may be a pattern or too long to repeat."""
     readable = re.sub(r"[^a-z0-9_.-]", "_", name.lower())[:150]
     return f"aboutness-{kind}-{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"

@@ -250,6 +250,7 @@ def test_a_block_that_comes_during_a_run_stops_it_and_loses_nothing(engine, engi
 @pytest.mark.parametrize("times", [1, 99])
 def test_a_failed_shard_is_never_passed_over(engine, engine_url, make_index, monkeypatch, times):
     monkeypatch.setattr("aboutness.engine.hits._RETRIES", 1)
+    monkeypatch.setattr("aboutness.ingest.enrich._RESTARTS", 1)
     index = make_index(few())
     failure = {
         "_shards": {"failed": 1, "failures": [{"reason": {"reason": "disk died"}}]},

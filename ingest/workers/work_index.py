@@ -62,14 +62,13 @@ class WorkIndex:
         return Delivery(id, sum(document["_doc_count"] for document in documents))
 
     def open(self, deliveries: Sequence[Delivery]) -> None:
-        """Makes them searchable, and checks that nothing is missing: this index has no replica."""
+        """Makes them searchable, and checks that nothing is missing: a crash can lose recent writes."""
         refresh(self.engine, self.name)
         terms = {"field": "delivery", "size": len(deliveries)}
         found = self._buckets({"query": _only(deliveries), "aggs": {"all": {"terms": terms}}})
         if sum(bucket["doc_count"] for bucket in found) != sum(delivery.documents for delivery in deliveries):
-            raise EngineError(
-                "The engine lost some of the counts, as it does when a node fails. Run this again."
-            )
+            message = "The engine lost some of the counts, as it does when a node fails. Run this again."
+            raise EngineError(message, 200, "partial_results")
 
     def total(self, deliveries: Sequence[Delivery], table: str, part: int, least: int) -> Counts:
         """The exact sums of one part of a table, for its keys in at least `least` documents."""

@@ -1,0 +1,107 @@
+"""The component template and the ingest pipeline, and the documents that the pipeline has marked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..errors import EngineError, InputError, UnsafeError
+from ..mappings import FINGERPRINT, FORMAT, PENDING, Json, template
+from ..mappings.fields import OUR_FIELDS
+from ..mappings.marker import KEY, marked, own_index
+from ..mappings.settings import Settings
+from .connection import Engine, path
+from .in_place import InPlace
+from .ledger import Ledger
+from .scan import count
+from .spans import Span, listed
+from .store import Store
+from .target import Shard, resolve
+
+IS_PENDING = {"term": {FINGERPRINT: PENDING}}
+
+
+@dataclass(frozen=True)
+class Installed:
+    index: str
+    component_template: str
+    pipeline: str
+    final_pipeline: str | None
+    """The one that the newest index has now."""
+
+
+def install_pipeline(engine: Engine, index: str) -> Installed:
+    """Installs or updates both, and attaches neither. Raises `UnsafeError` if a name is someone else's."""
+    store = Store(engine, index)
+    state = store.state()
+    if state["into"]:
+        raise InputError(
+            f"{state['source']} is enriched into a copy, which needs no pipeline. "
+            f"Run `aboutness watch {state['into']}`."
+        )
+    source = state["source"]
+    component, pipeline = own_index("mapping", source), own_index("pending", source)
+    component_path = path("_component_template", component)
+    pipeline_path = path("_ingest", "pipeline", pipeline)
+    for found in _existing(engine, component_path).get("component_templates", ()):
+        _check_ours(KEY in found["component_template"].get("_meta", {}), "component template", component)
+    for found in _existing(engine, pipeline_path).values():
+        _check_ours(found.get("description", "").startswith(f"{KEY}:"), "ingest pipeline", pipeline)
+    indices = resolve(engine, source)
+    # The mark must not reach an index before its mapping does.
+    InPlace(engine, source, indices).prepare()
+    mapping = {"template": {"mappings": marked({}, source)}, "_meta": {KEY: {"format": FORMAT}}}
+    engine.request("PUT", component_path, mapping)
+    engine.request("PUT", pipeline_path, _pipeline(store.settings()))
+    final = indices[-1].settings.get("index.final_pipeline", "_none")
+    return Installed(source, component, pipeline, None if final == "_none" else final)
+
+
+class Marks:
+    """Finds the pending documents that a checkpoint has passed, as it can without shard statistics."""
+
+    def __init__(self, engine: Engine, name: str) -> None:
+        self.engine = engine
+        self.name = name
+        self._seen: dict[Shard, set[int]] = {}
+
+    def take(self, shards: Sequence[Shard], ledger: Ledger) -> list[Span]:
+        """Each mark once: a skipped document keeps its mark. Call it before the ledger's own `take`."""
+        if not count(self.engine, self.name, IS_PENDING, ignore_unavailable=True):
+            return []
+        before, self._seen = self._seen, {shard: self._marked(shard) for shard in shards}
+        spans = []
+        for shard, marks in self._seen.items():
+            new = marks.difference(before.get(shard, ()), ledger[shard].skipped.seq_nos)
+            spans += listed(shard, sorted(seq_no for seq_no in new if seq_no <= ledger[shard].done))
+        return spans
+
+    def _marked(self, shard: Shard) -> set[int]:
+        body = {"query": shard.query(IS_PENDING), "size": shard.window, "sort": [{"_seq_no": "desc"}]}
+        reply = self.engine.search(shard.index, body | {"_source": False}, preference=shard.preference)
+        return {hit["sort"][0] for hit in reply["hits"]["hits"]}
+
+
+def _pipeline(settings: Settings) -> Json:
+    body = template("pipeline")
+    script = body["processors"][0]["script"]
+    script["source"] = "\n".join(script["source"])
+    script["params"] |= {
+        "title_field": settings.title_field,
+        "text_fields": settings.text_fields,
+        "fields": sorted(OUR_FIELDS),
+        "pending": PENDING,
+    }
+    return body
+
+
+def _existing(engine: Engine, route: str) -> Json:
+    try:
+        return engine.request("GET", route)
+    except EngineError as error:
+        if error.status != 404:
+            raise
+        return {}
+
+
+def _check_ours(is_ours: bool, kind: str, name: str) -> None:
+    if not is_ours:
+        raise UnsafeError(f"The {kind} {name} exists and is not ours. Rename or delete it, then retry.")
