@@ -142,6 +142,13 @@ def test_class_queries_suit_the_owners_analysis(engine, enriched, field):
     assert ("span_first" in str(query)) == ("analyzer" in field)
 
 
+def test_a_second_process_learns_the_same_queries(engine, trained, monkeypatch):
+    alone = Classes(engine, trained).query("space")
+    monkeypatch.setattr("aboutness.ingest.classification.train._EXAMPLES_WORTH_A_PROCESS", 0)
+    train(engine, trained)
+    assert Classes(engine, trained).query("space") == alone
+
+
 def test_a_copy_is_labelled_and_its_source_is_not(engine, make_index, new_name, run):
     index, copy = make_index(news(60)), new_name()
     enrich(engine, index, into=copy, **FIELDS)

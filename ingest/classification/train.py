@@ -1,19 +1,25 @@
 """Trains a classifier on an index, and stores it there with its queries and its report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 
 from ...engine.connection import Engine, dumps
 from ...errors import InputError
 from ...mappings import Json
 from ...mappings.attachments import CLASS_QUERIES, CLASSIFIER, TRAINING_REPORT
 from ...progress import SILENT, Progress
+from ..workers.desk import DeskLost
+from ..workers.lanes import ProcessLane
 from .clauses import matched_clauses
 from .examples import Example, Source
-from .learn import Learned, learn
+from .learn import Learned, learn, truth_table
 from .queries import leading_terms, learn_queries
 from .report import report
 from .seeds import Seeds, grow
+
+_EXAMPLES_WORTH_A_PROCESS = 2000
 
 
 def train(
@@ -58,14 +64,31 @@ def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: P
 def _learn(
     source: Source, examples: Sequence[Example], abouts: Sequence[Json]
 ) -> tuple[Learned, dict[str, Json]]:
-    # The engine analyses the examples while we learn.
-    with ThreadPoolExecutor(1) as thread:
-        fetching = thread.submit(matched_clauses, source, examples, abouts)
-        learned = learn([e.document for e in examples], abouts, source.settings.language, source.progress)
-        clauses, matched = fetching.result()
-    source.progress.start("Turning the classes into queries")
-    queries = learn_queries(clauses, matched, learned.truth[: matched.shape[0]])
-    return learned, dict(zip(learned.classifier.labels, queries, strict=True))
+    documents = [example.document for example in examples]
+    classifying = partial(learn, documents, abouts, source.settings.language, source.progress)
+    querying = partial(
+        _queries, Source(source.engine, source.index, SILENT, source.settings), examples, abouts
+    )
+    if len(examples) < _EXAMPLES_WORTH_A_PROCESS:
+        return classifying(), querying()
+    # Not a thread alone: liblinear's threads share one random generator, so results would vary.
+    with ThreadPoolExecutor(1) as thread, closing(ProcessLane()) as lane:
+        queries = thread.submit(lane.call, _perform, querying)
+        learned = classifying()
+        try:
+            return learned, queries.result()
+        except DeskLost:
+            return learned, querying()
+
+
+def _perform(desk: str, job: Callable[[], object]) -> object:
+    return job()
+
+
+def _queries(source: Source, examples: Sequence[Example], abouts: Sequence[Json]) -> dict[str, Json]:
+    labels, truth = truth_table([example.document for example in examples])
+    clauses, matched = matched_clauses(source, examples, abouts)
+    return dict(zip(labels, learn_queries(clauses, matched, truth[: matched.shape[0]]), strict=True))
 
 
 def _store(source: Source, learned: Learned, queries: Mapping[str, Json], outcome: Json) -> Json:
