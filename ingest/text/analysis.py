@@ -84,6 +84,8 @@ class Analyser:
         )
 
     def _tags(self, passages: Passages) -> Array:
+        if not len(passages):
+            return np.zeros(0, np.uint8)
         if self.code == "en":
             return _english_tagger().tag(passages)
         if len(self.tagger):

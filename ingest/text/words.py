@@ -71,7 +71,8 @@ _HYPHEN_MATTERS = re.compile(r"re-(?:creat|cover|sign|form|leas|sort|press)|co-o
 
 def describe_words(spellings: Sequence[str], language: Language) -> Array:
     """One `WORD` record for each spelling."""
-    return np.frombuffer(b"".join(map(_describer(language), spellings)), WORD)
+    # A coordinator only ever analyses an empty batch, and need not load the language's frequencies.
+    return np.frombuffer(b"".join(map(_describer(language), spellings)) if spellings else b"", WORD)
 
 
 def keys_of(hashes: Array) -> Array:
