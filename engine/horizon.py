@@ -65,7 +65,7 @@ class Lookout:
         return horizons
 
     def _statistics(self) -> Json:
-        params = {"level": "shards", "filter_path": _STATS, "ignore_unavailable": True}
+        params = {"level": "shards", "filter_path": _STATS, "forbid_closed_indices": False}
         try:
             reply = self.engine.request("GET", path(self.name, "_stats", "docs"), params=params)
         except EngineError as error:

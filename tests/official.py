@@ -26,6 +26,10 @@ from elasticsearch.helpers import expand_action
 ENDPOINTS = {
     "GET /": "info",
     "GET /_cluster/settings": "cluster.get_settings",
+    "GET /_component_template/{name}": "cluster.get_component_template",
+    "PUT /_component_template/{name}": "cluster.put_component_template",
+    "GET /_ingest/pipeline/{id}": "ingest.get_pipeline",
+    "PUT /_ingest/pipeline/{id}": "ingest.put_pipeline",
     "POST /_mtermvectors": "mtermvectors",
     "GET /_nodes/stats/{metric}": "nodes.stats",
     "DELETE /_pit": "close_point_in_time",
@@ -116,7 +120,7 @@ def _body_arguments(name, body):
         # Unlike a search, these take no options for the source.
         _require(set(document) <= {"_index", "_id", "routing", "_source"}, document)
         _require(not isinstance(source := document.get("_source"), dict) or set(source) <= _FILTERS, source)
-    for key, value in (body.get("mappings", {}) | body).items():
+    for key, value in (body.get("template", body).get("mappings", {}) | body).items():
         _check(value, _BODY_TYPES.get(key, Any))
     return body
 

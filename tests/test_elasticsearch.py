@@ -4,6 +4,8 @@ A proxy answers `GET /` as Elasticsearch does, so the product takes the paths th
 """
 
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import elasticsearch
 import pytest
@@ -15,6 +17,7 @@ from samples import news
 from aboutness.engine.connection import Engine, dumps, path
 from aboutness.engine.indices import is_opensearch
 from aboutness.engine.scan import scan
+from aboutness.ingest.watch import Watcher
 from aboutness.plugin.service import create_app
 
 
@@ -59,9 +62,24 @@ def use_every_command(run, engine, index, copy, file):
     query = json.loads(run("classify", index, "--as-query=energy").stdout)
     run("cluster", index, "-k3", "--workers=1")
     run("facets", index, "oil prices", "--label=energy", "--min-coherence=0.1")
-    for command in ("concepts", "status", "terms", "vocabulary"):
+    for command in ("concepts", "pipeline", "status", "terms", "vocabulary"):
         run(command, index)
     return query
+
+
+def watch_one_change(engine, index):
+    watcher = Watcher(engine, index, workers=1)
+    document, deadline = path(index, "_doc", "late"), time.monotonic() + 60
+    engine.request("PUT", document, news(1)[0])
+    with ThreadPoolExecutor() as threads:
+        running = threads.submit(watcher.run)
+        try:
+            while "about" not in engine.request("GET", document)["_source"] and not running.done():
+                assert time.monotonic() < deadline
+                time.sleep(0.1)
+        finally:
+            watcher.stop()
+        running.result()
 
 
 def use_the_service(engine, index):
@@ -88,6 +106,7 @@ def recorded(engine, run, new_name, tmp_path_factory):
 
         class_query = use_every_command(run_by_proxy, engine, index, new_name(), file)
         assert len(list(scan(Engine(proxy.url), index, class_query, page=5))) > 5
+        watch_one_change(Engine(proxy.url), index)
         use_the_service(Engine(proxy.url), index)
         run_by_proxy("remove", index, "--yes")
     return proxy.requests
