@@ -4,6 +4,7 @@ import os
 import webbrowser
 from contextlib import suppress
 from threading import Thread
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,6 +15,9 @@ from ..mappings.document import Document
 from ..plugin.analysers import Analyse, kept_current
 from .connection import with_engine
 from .logs import log, with_logs
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
 
 HOST = "127.0.0.1"
 PORT = 8000
@@ -30,18 +34,24 @@ def serve(
 ) -> None:
     """Serves the page and its API until interrupted. Port 0 is any free one."""
     from ..plugin.server import listen, run
-    from ..plugin.service import create_app, impatient
 
     with listen(host, port, token) as (listener, url):
-        Store(engine, index).settings()
-        enrich, classify = (kept_current(load, impatient(engine), index) for load in (_enricher, _labeller))
-        app = create_app(engine, index, enrich=enrich, classify=classify, token=token)
-        Thread(target=_warm_up, args=[enrich], daemon=True).start()
+        Store(engine, index).settings()  # An index that is not enriched is better refused now.
+        app = application(engine, index, token)
         log.info("Serving %s. Stop with Ctrl-C.", index, extra={"fields": {"url": url}})
         click.echo(url)
         if open_browser:
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
         run(app, listener)
+
+
+def application(engine: Engine, index: str, token: str | None = None) -> "FastAPI":
+    """The service with the routes that read new text, which need the `ingest` half."""
+    from ..plugin.service import create_app, impatient
+
+    enrich, classify = (kept_current(load, impatient(engine), index) for load in (_enricher, _labeller))
+    Thread(target=_warm_up, args=[enrich], daemon=True).start()
+    return create_app(engine, index, enrich=enrich, classify=classify, token=token)
 
 
 def _enricher(engine: Engine, index: str) -> Analyse:

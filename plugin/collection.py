@@ -17,7 +17,7 @@ from .cached import Cached, following
 from .clients import as_engine
 from .concepts import Concept
 from .counts import Counts, Value, concept, nest
-from .facets import FACETS, Facet, Facets, Selected
+from .facets import FACETS, Facet, Facets, Selected, values_of
 from .hits import Hit, read_hit, source_fields
 
 WINDOW = 10_000
@@ -94,7 +94,7 @@ class Collection:
         self.engine = as_engine(client)
         self.index = index
         self.facets = facets
-        self._model = following(self._locate, lambda at: _Model(self.engine, *at, self._count))
+        self._model = following(self._locate, lambda at: _Model(self.engine, *at, self._count_background))
 
     def version(self) -> str:
         """Changes when the stored model does."""
@@ -210,20 +210,19 @@ class Collection:
         return self._send(body | {"track_total_hits": False})["hits"]["hits"]
 
     def _with_paths(self, selected: Selected) -> Selected:
-        if not (concepts := selected.get("concept")):
-            return selected
-        paths = self._model().paths
-        named = [concepts] if isinstance(concepts, str) else concepts
-        return {**selected, "concept": [paths.get(name) or paths.get(name.lower(), name) for name in named]}
+        paths = self._model().paths if (named := values_of(selected.get("concept", ()))) else {}
+        chosen = [paths.get(name) or paths.get(name.lower(), name) for name in named]
+        return {**selected, "concept": chosen} if chosen else selected
 
     def _concept_counts(self) -> Mapping[str, int]:
-        return self._count([CONCEPT_PATHS], MOST_CONCEPTS)[CONCEPT_PATHS].counts
+        return self._count({CONCEPT_PATHS: MOST_CONCEPTS})[CONCEPT_PATHS].counts
 
-    def _count(self, fields: Sequence[str] = (), size: int = KEPT_VALUES) -> Background:
-        fields = fields or sorted(
-            {CONCEPT_PATHS, KEYPHRASES, *(f.field for f in self.facets if f.candidates)}
-        )
-        aggregations = {field: {"terms": {"field": field, "size": size}} for field in fields}
+    def _count_background(self) -> Background:
+        fields = CONCEPT_PATHS, KEYPHRASES, *(facet.field for facet in self.facets if facet.candidates)
+        return self._count(dict.fromkeys(fields, KEPT_VALUES))
+
+    def _count(self, sizes: Mapping[str, int]) -> Background:
+        aggregations = {field: {"terms": {"field": field, "size": size}} for field, size in sizes.items()}
         reply = self._send({"size": 0, "track_total_hits": True, "aggs": aggregations})
         documents = reply["hits"]["total"]["value"]
-        return {field: Frequencies.read(documents, reply["aggregations"][field]) for field in fields}
+        return {field: Frequencies.read(documents, reply["aggregations"][field]) for field in sizes}

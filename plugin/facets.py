@@ -15,6 +15,8 @@ Selected = Mapping[str, str | Iterable[str]]
 
 BINS = 20
 RELATED = 6
+# Each selected value is counted by a filter of its own.
+MOST_SELECTED = 200
 
 # Our aggregations sit in one filter for each facet that has a selection, and one for all the others.
 _PREFIX = "aboutness:"
@@ -132,7 +134,14 @@ class Facets:
     def _pinned(self, facet: Facet) -> list[str]:
         """The values to list however rare they are: those selected, and the concepts above them."""
         selected = self.selected.get(facet.name, [])
-        return sorted({path for value in selected for path in lineage(value)}) if facet.is_tree else selected
+        if facet.is_tree:
+            selected = sorted({path for value in selected for path in lineage(value)})
+        if len(selected) > MOST_SELECTED:
+            raise InputError(
+                f"A facet can have {MOST_SELECTED} values selected, counting the concepts above them. "
+                f"Select fewer of {facet.name!r}, or filter on {facet.field} in your own query."
+            )
+        return selected
 
     def _pinned_counts(self, facet: Facet, scope: Json) -> dict[str, int]:
         return {
@@ -168,13 +177,18 @@ class Facets:
             into.related = [concept(path, within[path]) for path in _one_a_branch(telling, selected)]
 
 
+def values_of(given: str | Iterable[str]) -> list[str]:
+    """Each once. A blank, as an untouched form field sends, selects nothing."""
+    return [value for value in dict.fromkeys([given] if isinstance(given, str) else given) if value != ""]
+
+
 def _checked(selected: Selected, facets: Sequence[Facet]) -> dict[str, list[str]]:
     names = [facet.name for facet in facets]
     if len({*names, _RESULTS, _COHERENCE}) < len(names) + 2:
         raise InputError(f"Give each facet a name of its own, other than {_RESULTS!r} and {_COHERENCE!r}.")
     if unknown := [name for name in selected if name not in names]:
         raise InputError(f"There is no facet named {unknown[0]!r}. Choose from: {', '.join(names)}.")
-    listed = {name: [v] if isinstance(v, str) else list(dict.fromkeys(v)) for name, v in selected.items()}
+    listed = {name: values_of(given) for name, given in selected.items()}
     return {name: values for name, values in listed.items() if values}
 
 

@@ -1,5 +1,6 @@
 """Runs the service on a port."""
 
+import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -42,5 +43,7 @@ def server_for(app: ASGIApp) -> uvicorn.Server:
 
 def run(app: ASGIApp, listener: socket.socket) -> None:
     """Until Ctrl-C or SIGTERM, after which the requests under way are finished."""
+    # Once it has stopped, the server raises the signal again, which would end the process as a failure.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         server_for(app).run([listener])

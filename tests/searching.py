@@ -1,0 +1,43 @@
+"""An enriched index with every facet, and a running service, for the tests of search."""
+
+import threading
+from contextlib import contextmanager
+
+from samples import news
+
+from aboutness.engine.scan import refresh, scan
+from aboutness.ingest.classification.cluster import cluster
+from aboutness.ingest.classification.train import train
+from aboutness.ingest.enrich import enrich
+from aboutness.plugin.server import listen, server_for
+
+MARKUP = "<img src=x onerror=\"document.title=1\"> & <b>'quoted'</b>"
+
+
+def searchable(engine, make_index, more=()):
+    """The name of an index of the sample news, enriched, classified and clustered."""
+    index = make_index([*news(), *more])
+    enrich(engine, index, in_place=True, workers=1)
+    train(engine, index, "labels")
+    cluster(engine, index, 4, workers=1)
+    refresh(engine, index)
+    return index
+
+
+def stored(engine, index):
+    """Every source by id, to count facets from without an aggregation."""
+    return {hit["_id"]: hit["_source"] for hit in scan(engine, index)}
+
+
+@contextmanager
+def serving(app):
+    """The URL of the application, served on a free loopback port."""
+    server = server_for(app)
+    with listen("127.0.0.1", 0) as (listener, url):
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join()
