@@ -25,6 +25,8 @@ class Row(NamedTuple):
     raw: bytes = b""
     refusal: str = ""
     """Why it must not be written."""
+    is_new: bool = False
+    """Whether this is the document's first version."""
 
 
 class Change(NamedTuple):
@@ -90,9 +92,11 @@ def tally(outcome: Outcome, change: Change, old: Json | None, item: Json | None,
         )
     elif problem := row.refusal or change.problem:
         outcome.skipped.add(problem, row.id, seq_no)
-    elif item and item["result"] != "noop":
-        outcome.written += 1
-        is_new = (old or {}).get("fingerprint") != (change.about or {}).get("fingerprint")
-        if is_new and change.novelty is not None:
+    else:
+        is_written = item is not None and item["result"] != "noop"
+        outcome.written += is_written
+        is_edited = (old or {}).get("fingerprint") != (change.about or {}).get("fingerprint")
+        # A new document that needs no writing arrived enriched. Its words are new to the model all the same.
+        if (is_edited if is_written else row.is_new) and change.novelty is not None:
             outcome.new_texts += 1
             outcome.novelty += change.novelty

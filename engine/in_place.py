@@ -57,9 +57,8 @@ class InPlace:
     def row(self, shard: Shard, hit: Hit) -> Row:
         about = (hit.source or {}).get(ROOT)
         refusal = self._vet(shard, hit, about) if shard.index in self._text_paths else ""
-        return Row(
-            hit.id, hit.routing, hit.seq_no, hit.primary_term, None if refusal else about, b"", refusal
-        )
+        about, is_new = None if refusal else about, hit.version == 1
+        return Row(hit.id, hit.routing, hit.seq_no, hit.primary_term, about, b"", refusal, is_new)
 
     def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[Row]:
         due = []
@@ -70,9 +69,10 @@ class InPlace:
                 due.append(change)
         if not due:
             return []
+        # Made first, so that as little time as possible lies between the check and the write.
+        updates, conflicts = list(map(_update, due)), []
         check_identity(self.engine, shard.index, shard.uuid)
-        conflicts = []
-        for change, item in zip(due, bulk(self.engine, shard.index, map(_update, due)), strict=True):
+        for change, item in zip(due, bulk(self.engine, shard.index, updates), strict=True):
             if item["status"] in (404, 409):
                 conflicts.append(change.row)
                 continue

@@ -15,24 +15,27 @@ class Mirror:
 
     def __init__(self) -> None:
         self._is_due = True
+        self._only_counted = False
         self._pass: Iterator[int] | None = None
         self._worked = self._rested_at = 0.0
 
     def notice(self, *, has_gaps: bool) -> None:
         """The source has changed. A deletion shows only as a sequence number that no document has."""
-        # A pass trusts equal counts, and a document that arrived beside it may have made them so.
-        self._is_due = has_gaps or self._is_due or self._worked > 0
+        # A pass trusts equal counts, and a document that arrived just before it may have made them so.
+        self._is_due |= has_gaps or self._only_counted
 
     def step(self, destination: Destination, skipped: int) -> int:
         """How many documents it deleted."""
         started, deleted = time.monotonic(), 0
         if self._pass is None:
-            self._worked = 0
+            self._only_counted = False
             if not self._is_due or started < self._rested_at:
                 return 0
             self._pass, self._is_due = destination.deletions(skipped), False
+            self._worked, self._only_counted = 0, True
         for found in self._pass:
             deleted += found
+            self._only_counted = False
             if time.monotonic() > started + _SLICE:
                 break
         else:

@@ -140,16 +140,18 @@ class Store:
 
     def update(self, change: Callable[[Json], None]) -> None:
         """Changes the state in place, starting over if another writer got there first."""
+        sent = None
         while True:
             stored = get_document(self.engine, self.name, _STATE)
             if stored is None:
                 raise self._not_enriched()
-            change(stored["_source"])
+            # A request whose reply was lost is sent again, and then conflicts with itself.
+            if stored["_source"] == sent:
+                return
+            change(sent := stored["_source"])
             unchanged = {"if_seq_no": stored["_seq_no"], "if_primary_term": stored["_primary_term"]}
             try:
-                self.engine.request(
-                    "PUT", path(self.name, "_doc", _STATE), stored["_source"], params=unchanged
-                )
+                self.engine.request("PUT", path(self.name, "_doc", _STATE), sent, params=unchanged)
                 return
             except EngineError as error:
                 if error.status != 409:

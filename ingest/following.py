@@ -78,6 +78,9 @@ class Follower:
         if self._has_moved() or time.monotonic() > self._reviewed + _REVIEW:
             spans += self._review_model()
             self._review_indices()
+            if not rounds.lookout.has_statistics:
+                # A search does not show that the last change was a deletion.
+                self.mirror.notice(has_gaps=True)
         if not rounds.lookout.has_statistics and not rounds.enrichment.into:
             spans += self.marks.take(rounds.shards, self.ledger)
         if spans := spans + rounds.take(self.ledger):
@@ -137,8 +140,6 @@ class Follower:
         _report(total)
 
     def _mirror(self) -> None:
-        if not self.rounds.lookout.has_statistics:
-            self.mirror.notice(has_gaps=True)
         if deleted := self.mirror.step(self.rounds.destination, self.rounds.skipped(self.ledger)):
             self.figures.deleted += deleted
             log.info("Deleted %d from the copy.", deleted, extra={"fields": {"deleted": deleted}})
