@@ -45,7 +45,7 @@ def grow(
             rows |= _about(concept, counted, language)
     nearness = np.column_stack([_nearness(places, rows) for rows in seeded.T])
     inside = seeded | (nearness >= _SURELY_IN)
-    clear: Array = inside.any(axis=1) | (nearness < _SURELY_OUT).all(axis=1)
+    clear = np.logical_or(inside.any(axis=1), (nearness < _SURELY_OUT).all(axis=1))
     names = np.array(list(classes), object)
     return [names[row].tolist() if known else None for row, known in zip(inside, clear, strict=True)]
 
