@@ -12,6 +12,7 @@ import msgspec
 from ..errors import EngineError
 from ..mappings import Json
 from .connection import Engine, complete, path, pauses
+from .horizon import Horizon
 from .indices import is_opensearch
 from .sources import Respelled, SourceParser, decode_verbatim
 from .spans import Span
@@ -103,6 +104,16 @@ class Pager:
             span = replace(span, after=page[-1].seq_no)
             fitting = PAGE_BYTES * len(page) // sum(len(hit.raw) + 100 for hit in page)
             size = min(max(1, fitting), 4 * size, most)
+
+    def latecomers(self, horizons: Mapping[Shard, Horizon]) -> list[Span]:
+        """What changed between a look and the snapshots. An updated document has left the earlier spans."""
+        body = {"size": 1, "sort": [{"_seq_no": "desc"}], "_source": False, "seq_no_primary_term": True}
+        return [
+            Span(shard, horizon.upto, newest.seq_no, documents=newest.seq_no - horizon.upto)
+            for shard, horizon in horizons.items()
+            for newest in self._search(shard, body | {"track_total_hits": False})
+            if newest.seq_no > horizon.upto
+        ]
 
     def get(self, index: str, keys: Iterable[tuple[str, str | None]]) -> list[Hit]:
         """The newest versions of those documents, given by id and routing, that exist."""

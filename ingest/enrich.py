@@ -85,5 +85,6 @@ def open_corpus(
     with Pool(workers) as pool, snapshots(engine, list(horizons)) as pinned:
         spans = measured(engine, whole(horizons))
         pool.expect(spans)
-        reader = Reader(Pager(engine, snapshots=pinned), settings)
-        yield IndexCorpus(reader, pool, divided(engine, spans, len(pool)), (index, READING), progress)
+        pager = Pager(engine, snapshots=pinned)
+        spans = divided(engine, spans, len(pool)) + pager.latecomers(horizons)
+        yield IndexCorpus(Reader(pager, settings), pool, spans, (index, READING), progress)

@@ -52,19 +52,21 @@ class Run:
         self.lease = Lease(self.store, progress)
         self._enricher: Enricher | None = None
         self._analysed: list[Span] = []
+        self._fits = False
 
     def perform(self, overrides: Mapping[str, Any], refit: bool) -> Summary:
         stored = self._stored_settings()
         if refit or stored is None:
             self.pool.expect(self._everything)
         settings = self._settle(stored, overrides)
-        if must_fit := refit or stored is None or needs_fit(stored, settings):
+        self._fits = refit or stored is None or needs_fit(stored, settings)
+        if self._fits:
             self._check_fit()
         with self._leased():
             if self.lease.waited or self._version() != self._first_version:
                 raise Overtaken(f"Another run has been working on {self.store.index}. Run this again.")
             clear_work_indices(self.engine, self.destination.name)
-            if must_fit:
+            if self._fits:
                 self._switch(
                     self._fit(settings, stored and Enricher.of(self.store).model), is_first=stored is None
                 )
@@ -100,7 +102,7 @@ class Run:
         return settings
 
     def _check_fit(self) -> None:
-        if not self._everything:
+        if not self._everything and not count(self.engine, self.enrichment.source, ignore_unavailable=True):
             raise InputError(
                 f"{self.enrichment.source} has no searchable documents. "
                 "Index some, or refresh it, then run this again."
@@ -128,7 +130,8 @@ class Run:
             pager = Pager(self.engine, self.destination.source, pace, pinned)
             reader = Reader(pager, settings, self.destination)
             work = (self.destination.name, FITTING)
-            corpus = IndexCorpus(reader, self.pool, self._analysed, work, self.progress, self._check)
+            spans = self._analysed + pager.latecomers(self.rounds.horizons)
+            corpus = IndexCorpus(reader, self.pool, spans, work, self.progress, self._check)
             return fit(corpus, settings, previous, self.progress)
 
     def _switch(self, model: Model, *, is_first: bool) -> None:
@@ -171,7 +174,7 @@ class Run:
         if self._enricher is None or self._enricher.version != ledger.version:
             self._enricher = Enricher.of(self.store)
         self.progress.start("Catching up" if total.read else "Writing", sum(span.documents for span in spans))
-        is_new = not self._analysed
+        is_new = not self._fits
         for span, outcome in self.rounds.write(spans, self._enricher, self.pool, ledger, is_new=is_new):
             total.merge(outcome)
             self.progress.advance(span.documents)
@@ -189,7 +192,7 @@ class Run:
             destination=self.destination.name,
             documents=count(self.engine, self.enrichment.source, ignore_unavailable=True),
             written=outcome.written,
-            fitted=bool(self._analysed),
+            fitted=self._fits,
             reasons=skipped,
             empty=outcome.empty,
             deleted=deleted,

@@ -207,6 +207,16 @@ def test_a_run_that_another_overtakes_does_not_fit_to_what_is_left(
     assert_undisturbed(index)
 
 
+def test_documents_that_are_written_as_a_run_starts_still_count(
+    engine, engine_url, index, assert_undisturbed
+):
+    def write_again(send):
+        bulk(engine, index, (action("index", {"_id": id}, NEWS[id]) for id in list(NEWS)[::2]), refresh=True)
+
+    enrich(Meddling(engine_url).before("_nodes/stats/fs", write_again), index, in_place=True, workers=1)
+    assert_undisturbed(index)
+
+
 class Owner:
     """Replaces, updates, deletes and adds documents, and remembers what each should be."""
 
