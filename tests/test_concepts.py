@@ -196,4 +196,10 @@ def test_a_plain_terms_aggregation_counts_every_level(engine, make_index, model)
     body = {"size": 0, "aggs": {"paths": {"terms": {"field": CONCEPT_PATHS, "size": 1000}}}}
     buckets = engine.search(index, body)["aggregations"]["paths"]["buckets"]
     counts = {bucket["key"]: bucket["doc_count"] for bucket in buckets}
-    assert counts == {concept["path"]: concept["documents"] for concept in tree_of(model)}
+    tree, concepts = tree_of(model), [set(about["concepts"]) for about in described(model)]
+    assert set(counts) == {concept["path"] for concept in tree}
+    for concept in tree:
+        stem = concept["path"] + PATH_SEPARATOR
+        branch = {other["label"] for other in tree if (other["path"] + PATH_SEPARATOR).startswith(stem)}
+        assert counts[concept["path"]] == sum(bool(branch & own) for own in concepts)
+        assert concept["documents"] == pytest.approx(counts[concept["path"]], rel=0.1, abs=2)

@@ -13,7 +13,8 @@ TOP, LEFT_OUT = -1, -2
 
 _WORTH = np.array([16, 2, 0], np.float32)  # Of reaching a document for the first, second or a later time.
 _WORTH_OF_BREADTH = 4
-_LEAST_NEED = 0.1
+_PER_COMPOUND = 2000  # Documents.
+_LEAST_NEED = 0.15
 _LEAST_LIKENESS = 0.15
 
 
@@ -27,6 +28,8 @@ def grow(pool: Pool) -> Array:
     top = _dominating_set(linker, links, contenders)
     # "Quantum states" is a kind of "state", and that an aspect of "control", but it is no part of control.
     suits = pool.is_small | (linker.company.likeness_to(top) >= _LEAST_LIKENESS)
+    # What goes with a lesser name is its peer as often as its part.
+    links = links.where(links.by_wording | np.isin(links.parent, top) | ~linker.is_name[links.parent])
     # Much is an aspect of a top concept, so a link to one may be a grade weaker. Another grade is worth the
     # risk for a term whose documents often have no other concept.
     grade = np.digitize(links.strength, [LIKELY, FIRM]) + np.isin(links.parent, top)
@@ -41,7 +44,10 @@ def _dominating_set(linker: Linker, links: Links, contenders: Array) -> list[int
     reaches = _reaches(pool, under)
     subordinate = np.zeros(len(pool))
     np.maximum.at(subordinate, links.term, np.minimum(links.strength, 1))
-    weight = merit * (merit >= LEAST_MERIT) * (1 - 0.3 * subordinate[contenders])
+    # A subject has kinds and aspects. A phrase that is in no longer ones may be just a much-copied title.
+    is_productive = np.bincount(pool.part, minlength=len(pool))[contenders] >= pool.documents // _PER_COMPOUND
+    is_fit = (merit >= LEAST_MERIT) & (is_productive | ~linker.is_phrase[contenders])
+    weight = merit * is_fit * (1 - 0.3 * subordinate[contenders])
 
     unplaced = np.rint(_WORTH_OF_BREADTH * linker.breadth).astype(np.float32)
     own, reached = unplaced[contenders], np.zeros(pool.documents, np.int64)

@@ -21,6 +21,7 @@ _ALIKE, _UNLIKE = 0.37, 0.08  # Of company.
 _CLEAR, _FOCUSED, _CATCH_ALL = 0.8, 0.6, 0.35  # Of focus.
 _EVERYDAY_ZIPF, _RARE_ZIPF = 5.0, 3.6
 _DOUBT = 2000  # A guess weighs as much as one document in a sample of this size, and more in a smaller.
+_NAME_DISCOUNT = 0.7
 _LEAST_KEYNESS = 1.3
 _PHRASE_EVIDENCE = 6  # Fewer documents with the same phrase are often copies of one.
 
@@ -32,9 +33,10 @@ class Links:
     term: Array
     parent: Array
     strength: Array
+    by_wording: Array
 
     def where(self, rows: Array) -> "Links":
-        return Links(self.term[rows], self.parent[rows], self.strength[rows])
+        return Links(self.term[rows], self.parent[rows], self.strength[rows], self.by_wording[rows])
 
 
 class Linker:
@@ -53,7 +55,9 @@ class Linker:
 
     def links(self) -> Links:
         """Without those that are much weaker than their term's best."""
-        links = Links(*map(np.concatenate, zip(self._by_wording(), self._by_company(), strict=True)))
+        worded = self._by_wording()
+        term, parent, strength = map(np.concatenate, zip(worded, self._by_company(), strict=True))
+        links = Links(term, parent, strength, np.arange(len(term)) < len(worded[0]))
         terms = Groups(links.term)
         best = terms.max(np.minimum(links.strength, 0.5))[terms.index]
         links = links.where(links.strength >= _SHARE_OF_BEST * best)
@@ -72,9 +76,13 @@ class Linker:
     def _merit(self) -> Array:
         """How well each term would head a branch, from 0 to 1. A subject is announced, then repeated."""
         mean = self.pool.mean
-        announced, repeated = (np.minimum(2 * mean(use) + 0.2, 1) for use in ("announced", "repeated"))
+        # A phrase is said in full less often than a word, so being a keyphrase counts for it instead.
+        chosen = mean("keyphrase") * (self.is_phrase & ~self.is_name) / 3
+        announced, repeated = (
+            np.minimum(2 * np.maximum(mean(use), chosen) + 0.2, 1) for use in ("announced", "repeated")
+        )
         is_abbreviation = (mean("letters") <= 4.5) & (self.zipf < _RARE_ZIPF)
-        wording = np.where(self.is_name, 0.7, 1) * np.where(is_abbreviation, 0.25, 1)
+        wording = np.where(self.is_name, _NAME_DISCOUNT, 1) * np.where(is_abbreviation, 0.25, 1)
         return self.focus**1.5 * np.sqrt(announced * repeated) * self.meaningful * wording
 
     def _by_wording(self) -> tuple[Array, Array, Array]:
@@ -104,6 +112,7 @@ class Linker:
         likeness = company.likeness(term, parent)
         broader = np.minimum(breadth[parent] / (_TIMES_AS_BROAD * breadth[term] + 1e-9), 1)
         clear = np.minimum(self.focus * self.meaningful / _CLEAR, 1)[term]
+        clear *= np.where(self.is_name[term], _NAME_DISCOUNT, 1)
         strength = likeness * np.sqrt(gain) * broader * clear * self.merit[parent] ** 0.25
         kept = (likeness >= _ALIKE) & (strength >= DOUBTFUL)
         return term[kept], parent[kept], strength[kept]

@@ -9,9 +9,9 @@ from ..arrays import Array, find, lookup, stable_order
 from ..counts import DOCUMENTS, Counts
 from .sample import FEW_DOCUMENTS, Sample
 
-MOST_CONCEPTS = 5000
+MOST_CONCEPTS = 6000
 
-_DOCUMENTS_FOR_ONE_MORE = 6000
+_DOCUMENTS_FOR_ONE_MORE = 10_000
 _NAME_EVIDENCE = 3  # Times that of another term, since most names are a writer's or a passing one.
 _LEAST_ALONE = 0.12
 
