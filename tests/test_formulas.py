@@ -98,6 +98,9 @@ def test_the_share_is_lowered_until_the_model_is_full(terms):
 def test_coherence_combines_b_and_dc_once_each_is_scaled(terms):
     parameters = Parameters(model_words=2)
     assert coherence.coherences(terms, parameters).tolist() == [2, 2, 3, -1]
+    assert coherence.for_documents(terms, parameters) == approx(
+        [2, 2, 3, -1] - log(10) * np.array([2, 1, 1, 1])
+    )
     b = basic.score(terms, parameters)
     expected = (b - b[3]) / (b[1] - b[3]) / 2 + np.array([0.75, 0.75, 1, 0]) / 2
     assert coherence.score(terms, parameters) == approx(expected)

@@ -61,8 +61,8 @@ def test_term_extractor_contrasts_with_another_collection():
 def test_coherence_counts_words_within_five_places_of_a_term():
     texts = ["the heat pump is quiet", "the heat pump is not as it was so quiet"]
     found = terms(texts, "domain-model", parameters={"least-share": 1, "model-words": 3})
-    # Of 15 words, "quiet" is 2. It is once among the 10 places around each of the 2 heat pumps.
-    assert scores(found)["quiet"] == approx(log((1 / (10 * 2)) / (2 / 15)))
+    # Of 15 words, "quiet" is 2. It is near 1 of the 2 heat pumps.
+    assert scores(found)["quiet"] == approx(log((1 / 2) / (2 / 15)))
 
 
 def test_d1_and_d2_count_a_document_under_each_of_its_labels():

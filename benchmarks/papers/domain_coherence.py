@@ -24,6 +24,8 @@ from .shared import TermMatrix, beside
 
 CORPORA = {"Krapivin": "krapivin", "FAO": "fao780", "GENIA": "genia"}
 METHODS = ("basic", "coherence", "nc-value", "term-extractor")
+VARIANTS = ({"per-place": 0}, {"model-words": 30})
+"""Of `coherence`."""
 TOPS = (5, 10, 15, 20)
 THEIRS = {
     "Krapivin": [
@@ -74,10 +76,13 @@ def f1_rows(title, rows, model, table):
     scored = [row for row in rows if row["split"] == "test"] or rows
     analyses = MemoryCorpus(documents(scored)).analyses(model.analyser)
     gold = [row["keyphrases"] for row in scored]
-    for method, theirs in zip((*METHODS, "ranker"), (*THEIRS[title], [None] * len(TOPS)), strict=True):
+    trials = [(method, {}, theirs) for method, theirs in zip(METHODS, THEIRS[title], strict=True)]
+    trials[2:2] = [("coherence", variant, [None] * len(TOPS)) for variant in VARIANTS]
+    for method, parameters, theirs in (*trials, ("ranker", {}, [None] * len(TOPS))):
+        name = ", ".join([f"`{method}`", *(f"`{key}={value}`" for key, value in parameters.items())])
         tried = model
         if method != "ranker":
-            settings = model.settings.changed(keyphrases=method)
+            settings = model.settings.changed(keyphrases=method, parameters=parameters)
             tried = replace(
                 model,
                 settings=settings,
@@ -90,7 +95,7 @@ def f1_rows(title, rows, model, table):
         ]
         yield [
             title,
-            f"`{method}`",
+            name,
             *(beside(f1_at(found, gold, top), f1) for top, f1 in zip(TOPS, theirs, strict=True)),
         ]
 

@@ -63,9 +63,17 @@ def fit_model(terms: Terms, parameters: Parameters) -> DomainModel:
     return DomainModel(context[best], np.bincount(word, met.pmi, len(context))[best], share)
 
 
-def coherences(terms: Terms, parameters: Parameters) -> Array:
+def coherences(terms: Terms, parameters: Parameters, places: int = 1) -> Array:
     met = terms.meetings(np.arange(len(terms.length)), np.sort(fit_model(terms, parameters).words))
-    return domain_coherence(met.term, met.pmi, len(terms.length))
+    return domain_coherence(met.term, met.pmi - np.log(places), len(terms.length))
+
+
+def for_documents(terms: Terms, parameters: Parameters) -> Array:
+    """DC with each meeting spread over the window's places, so that chance scores 0.
+
+    Otherwise the commonest words, which meet every word of the model, would lead each document's list.
+    """
+    return coherences(terms, parameters, 2 * WINDOW if parameters.per_place else 1)
 
 
 def score(terms: Terms, parameters: Parameters) -> Array:

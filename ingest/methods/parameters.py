@@ -26,6 +26,7 @@ class Parameters:
     least_share: float = _within(0.25, 0, 1)
     coherence_weight: float = _within(0.5, 0, 1)
     shortlist: int = _within(30, 1, 1000)
+    per_place: int = _within(1, 0, 1)
 
     width: float = _within(0.4, 0, 1)
     entropy: float = _within(0.5, 0, 1)

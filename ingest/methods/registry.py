@@ -32,7 +32,9 @@ KEYPHRASES = {
     "ranker": Method(),
     "tfidf-position": Method("tfidf_position.choose", ("drop", "plus-words")),
     "basic": Method("tfidf_termhood.choose", _BASIC, ("basic.score",)),
-    "coherence": Method("post_rank.choose", (*_MODEL, "shortlist"), ("basic.score", "coherence.coherences")),
+    "coherence": Method(
+        "post_rank.choose", (*_MODEL, "shortlist", "per-place"), ("basic.score", "coherence.for_documents")
+    ),
     "nc-value": Method("tfidf_termhood.choose", _CONTEXT, ("nc_value.score",)),
     "term-extractor": Method("tfidf_termhood.choose", (), ("term_extractor.score",)),
 }

@@ -10,7 +10,6 @@ from ..arrays import Array
 from ..corpus import Corpus, sampled_documents
 from ..counts import DOCUMENTS, Counts
 from ..domain import MOST_CONTEXT_WORDS, count_company, find_nesting, meetings
-from ..methods.coherence import WINDOW
 from ..methods.evidence import Meetings
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, Pairs, span_sums
@@ -104,8 +103,7 @@ class TermTable:
             return count_company(spans, keys, context, sampled_documents(analysis, share))
 
         met = meetings(self.passes.gather(read, Counts.total), len(keys))
-        # A word has this many places to stand beside a term. With them allowed for, chance has a PMI of 0.
-        return Meetings(terms[met.term], words[met.word], met.together, met.pmi - np.log(2 * WINDOW))
+        return met._replace(term=terms[met.term], word=words[met.word])
 
     @cached_property
     def _of_words(self) -> dict[str, Array]:
