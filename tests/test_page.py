@@ -4,6 +4,7 @@ import re
 import shutil
 
 import pytest
+from fastapi import FastAPI
 from playwright.sync_api import expect, sync_playwright
 from proxy import DROP, proxying
 from searching import MARKUP, searchable, serving
@@ -179,3 +180,11 @@ def test_the_api_reference_sends_requests(page):
     route.locator("[name=q]").fill("oil")
     route.get_by_role("button", name="Send").click()
     expect(route.locator("pre")).to_contain_text('"label": "oil prices"')
+
+
+def test_it_works_under_a_path_prefix(page, engine, index):
+    outer = FastAPI()
+    outer.mount("/news", create_app(engine, index))
+    with serving(outer) as url:
+        page.goto(f"{url}/news/")
+        expect_total(page, 301)

@@ -2,8 +2,10 @@
 
 export const rememberToken = (token) => sessionStorage.setItem("token", token);
 
+export const knownToken = () => sessionStorage.getItem("token");
+
 export function send(url, options = {}) {
-  const token = sessionStorage.getItem("token");
+  const token = knownToken();
   const headers = { ...options.headers, ...(token && { authorization: `Bearer ${token}` }) };
   return fetch(url, { ...options, headers });
 }

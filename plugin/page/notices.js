@@ -1,6 +1,6 @@
 // What takes the place of results when there are none, or when they cannot be had.
 
-import { rememberToken } from "./api.js";
+import { knownToken, rememberToken } from "./api.js";
 import { html } from "./dom.js";
 
 export function notice(title, text, ...actions) {
@@ -26,7 +26,8 @@ function tokenForm(retry) {
 
 export function failure({ status, detail }, retry) {
   if (status === 401) {
-    return notice("This service needs a token", "Enter the one that it was started with.", tokenForm(retry));
+    const title = knownToken() ? "That token was refused" : "This service needs a token";
+    return notice(title, "Enter the one that it was started with.", tokenForm(retry));
   }
   if (status >= 400 && status < 500) {
     return notice("That cannot be shown", detail, html("a", { class: "button", href: "?" }, "Start again"));

@@ -44,7 +44,7 @@ export function overviewView({ index, documents, concepts, coherence, vocabulary
       histogram(coherence, ...size),
     ),
     vocabulary.curve?.length &&
-      picture("words", "Vocabulary", ["Words by how often they occur. ", legend], (...size) =>
+      picture("words", "Vocabulary", ["Nouns by how often they occur. ", legend], (...size) =>
         rankCurve(vocabulary.curve, ...size),
       ),
   );

@@ -103,7 +103,6 @@ export function resultsView(results) {
       { class: "summary" },
       html("h1", {}, counted(results.total, "document"), query && html("span", {}, " for ", html("q", {}, query))),
       pills.length && html("div", { class: "chips", role: "group", "aria-label": "Selected" }, pills, clear),
-      html("span", { class: "took", title: "The engine's time" }, `${results.took} ms`),
     ),
     results.hits.length
       ? [refinements(results), html("ol", { class: "hits" }, results.hits.map(hitCard)), pager(results)]

@@ -18,7 +18,7 @@ function choice(facet, value, { most, selected }) {
   };
   return html(
     "label",
-    { class: "choice", "--share": value.count / most },
+    { class: "choice", "--share": value.count / (most || 1) },
     html("input", { type: "checkbox", checked: value.selected, onchange, "data-key": `${facet}:${value.value}` }),
     html("span", { class: "name" }, value.label),
     html("span", { class: "count" }, number(value.count)),
@@ -41,7 +41,7 @@ function branch(value, context) {
     "li",
     { "--hue": hueOf(value.value) },
     html("div", { class: "row" }, twisty, choice("concept", value, context)),
-    open && value.children.length && list("concept", value.children, context, value.value),
+    open && value.children.length && list("concept", value.children, { ...context, most: value.count }, value.value),
   );
 }
 
@@ -68,7 +68,7 @@ function list(facet, values, context, parent = "") {
 function facetSection(title, facet, values, selected = current().getAll(facet)) {
   if (!values.length) return null;
   const body = html("div");
-  const redraw = () => replace(body, list(facet, values, { most: values[0].count || 1, selected, redraw }));
+  const redraw = () => replace(body, list(facet, values, { most: values[0].count, selected, redraw }));
   redraw();
   return html("section", { "aria-label": title }, html("h2", {}, title), body);
 }
