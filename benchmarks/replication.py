@@ -32,7 +32,9 @@ def main():
 
 def write(paper, tables):
     marked = rf"(?<=<!-- paper {paper} -->\n).*?(?=<!-- end -->)"
-    PAGE.write_text(re.sub(marked, lambda _: tables, PAGE.read_text("utf-8"), flags=re.DOTALL), "utf-8")
+    PAGE.write_text(
+        re.sub(marked, lambda _: tables, PAGE.read_text("utf-8"), count=1, flags=re.DOTALL), "utf-8"
+    )
 
 
 if __name__ == "__main__":
