@@ -53,6 +53,7 @@ def command(paths: tuple[Path, ...], language: str | None, port: int, connection
     if sys.stdin.isatty() and sys.stdout.isatty():
         from .serve import serve
 
+        click.echo("\nOpening the page. Stop serving it with Ctrl-C.", err=True)
         serve(engine, index, port=port, open_browser=True)
 
 
