@@ -13,6 +13,7 @@ from ..mappings import CONCEPT_PATHS, KEYPHRASES, ROOT, Json
 from ..mappings.settings import Settings
 from . import queries
 from .background import KEPT_VALUES, Background, Frequencies, bucket_counts
+from .browsing import browse
 from .cached import Cached, following
 from .clients import as_engine
 from .concepts import Concept
@@ -141,8 +142,8 @@ class Collection:
             "track_total_hits": True,
             "_source": source_fields(settings),
         }
-        # Browsing counts every document, and everyone's first pages are the same: worth the engine's cache.
-        reply = self._send(facets.apply(body), request_cache=not query)
+        body = facets.apply(body)
+        reply = self._send(body) if query else browse(self.engine, self._model().index, body)
         narrowed = query or facets.filter() != Facets().filter()
         counts = facets.read(reply, self.background() if narrowed else None)
         counts.related = [value for value in counts.related if value.label.lower() != words.lower()]
@@ -203,8 +204,8 @@ class Collection:
         index = store.destination if state["source"] == self.index else self.index
         return state["version"], store.destination, index
 
-    def _send(self, body: Json, **params: object) -> Json:
-        return self.engine.search(self._model().index, body, **params)
+    def _send(self, body: Json) -> Json:
+        return self.engine.search(self._model().index, body)
 
     def _hits(self, body: Json) -> list[Json]:
         return self._send(body | {"track_total_hits": False})["hits"]["hits"]

@@ -16,8 +16,7 @@ WHOLE_TEXT = 20_000
 
 # Chinese and Japanese have no spaces, so each of their characters is matched as a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"[^\W{_UNSPACED}]"
-_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+")
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 _BETWEEN_WORDS = re.compile(r"[^,;:!?()，。]{0,3}|\s+")
 
 
@@ -84,7 +83,8 @@ def read_hit(hit: Json, settings: Settings, query: str = "", *, whole: bool = Fa
 def snippet(text: str, query: str, length: int = SNIPPET) -> str:
     """The opening of the text, or if the query's longest word comes only later, the words around that."""
     word = max(re.findall(r"\w+", query), key=len, default="")
-    found = re.search(rf"(?<!{_LETTER}){word}", text[:WHOLE_TEXT], re.IGNORECASE) if word else None
+    boundary = "" if re.match(f"[{_UNSPACED}]", word) else r"\b"
+    found = re.search(boundary + word, text[:WHOLE_TEXT], re.IGNORECASE) if word else None
     if not found or found.end() < length * 0.7:
         return _cut(" ".join(text[: 4 * length].split()), length)
     start = found.start() - length // 4

@@ -48,6 +48,7 @@ ENDPOINTS = {
     "PUT /{index}/_mapping": "indices.put_mapping",
     "GET /{index}/_mapping/field/{fields}": "indices.get_field_mapping",
     "POST /{index}/_mget": "mget",
+    "POST /{index}/_msearch": "msearch",
     "POST /{index}/_pit": "open_point_in_time",
     "POST /{index}/_refresh": "indices.refresh",
     "POST /{index}/_search": "search",
@@ -113,6 +114,11 @@ def _endpoint(request):
 def _body_arguments(name, body):
     if name == "bulk":
         return {"operations": _checked_bulk([json.loads(line) for line in body.splitlines()])}
+    if name == "msearch":
+        lines = body.splitlines()
+        for line in lines[1::2]:
+            _body_arguments("search", line)
+        return {"searches": list(map(json.loads, lines))}
     body = json.loads(body or "{}")
     if name == "index":
         return {"document": body}

@@ -122,13 +122,14 @@ def test_pages_hold_each_result_once(collection):
     assert len(ids) == len(set(ids)) == first.total > 7
 
 
-def test_a_page_takes_one_request(engine, index, narrow):
+@pytest.mark.parametrize("query", ["prices", ""])
+def test_a_page_takes_one_request(engine, index, narrow, query):
     with proxying(engine) as proxy:
         collection = Collection(Engine(proxy.url), index)
         collection.search("oil")
         proxy.requests.clear()
-        collection.search("prices", {"concept": narrow.value, "label": "energy"}, coherence=(0.1, 1))
-        assert sum(request.path.endswith("/_search") for request in proxy.requests) == 1
+        collection.search(query, {"concept": narrow.value})
+        assert sum(request.path.endswith("search") for request in proxy.requests) == 1
 
 
 @pytest.mark.parametrize("query", ['"oil', "oil)", "+oil*", "oil~^", "[oil/", "\\oil"])
@@ -177,6 +178,7 @@ def test_your_own_client_gives_the_same(index, collection, own_client):
     theirs = Collection(own_client, index)
     assert theirs.search("oil").hits == collection.search("oil").hits
     assert theirs.search("oil").distinctive == collection.search("oil").distinctive
+    assert theirs.search().facets == collection.search().facets
     assert theirs.concepts() == collection.concepts()
     with pytest.raises(EngineError, match=f"{index}-missing"):
         Collection(own_client, f"{index}-missing").search()
@@ -189,8 +191,8 @@ def own_client(request, engine):
 
     def as_plain_json(sent):
         """Elasticsearch's client uses media types of its own, which OpenSearch refuses."""
-        if "content-type" in sent.headers:
-            sent.headers["content-type"] = "application/json"
+        if kind := sent.headers.get("content-type"):
+            sent.headers["content-type"] = kind.replace("vnd.elasticsearch+", "").partition(";")[0]
 
     with proxying(engine, as_plain_json) as proxy:
         client = Elasticsearch(proxy.url) if request.param == "elasticsearch" else OpenSearch(proxy.url)
