@@ -13,10 +13,11 @@ from ...mappings.document import Document
 from ..arrays import Array, Groups
 from ..text.clean import STOP, clean
 from ..text.english import ENGLISH
+from ..text.lexicon import describe_words
 from ..text.markup import is_html
 from ..text.other_languages import other_language
 from ..text.tokens import PADDING, tokenise
-from ..text.words import Kind, describe_words
+from ..text.words import Kind
 
 Sparse = Any
 """A scipy sparse array."""
@@ -119,7 +120,7 @@ def _words(texts: Sequence[str], language: str) -> tuple[list[str], Array, Array
     rules = ENGLISH if language == "en" else other_language(language, "", "")
     joined = PADDING + STOP.join(texts) + PADDING
     tokens = tokenise(joined, rules.elides, rules.segment(joined) if rules.segment else ())
-    words = describe_words(tokens.spellings, rules)
+    words = describe_words(tokens, rules)
     kept = np.flatnonzero((words["kind"] < Kind.MARK)[tokens.spelling])
     ends = len(PADDING) + np.cumsum([len(text) + 1 for text in texts], dtype=np.int64)
     lengths = np.diff(np.searchsorted(tokens.start[kept], ends), prepend=0)

@@ -148,8 +148,9 @@ def _word_class_hint(word: str) -> str:
     zipf = zipf_frequencies("en").get
     if not (own := zipf(word, 0)):
         return "?"
-    stem = word.removesuffix("e")
-    past = max(zipf(stem + "ed", 0), zipf(word + word[-1] + "ed", 0), zipf(word[:-1] + "ied", 0))
+    past = zipf(word.removesuffix("e") + "ed", 0)
+    if word[-1] in "bdglmnprty":
+        past = max(past, zipf(word[:-1] + "ied" if word[-1] == "y" else word + word[-1] + "ed", 0))
     return ("NnvV"[max(0, min(3, int(2 * (past - own) + 3.6)))] if past else "N") + "a" * (
         zipf(word + "ly", 0) > 2
     )

@@ -10,8 +10,9 @@ from ...mappings.document import Document
 from ..arrays import Array, ranges, run_lengths, run_starts
 from .clean import STOP, clean
 from .language import Language
+from .lexicon import describe_words
 from .tokens import PADDING, Tokens, tokenise
-from .words import Kind, Shape, Trait, describe_words, is_ordinary, keys_of
+from .words import Kind, Shape, Trait, is_ordinary, keys_of
 
 _MOST_TOKENS_UNSPACED = 9  # More is encoded data or a path, not prose.
 _WRAP_WIDTHS = 40, 80
@@ -101,7 +102,7 @@ def read_passages(documents: Sequence[Document], language: Language) -> Passages
     title_field = np.cumsum([0] + [1 + len(document.texts) for document in documents])
 
     tokens = tokenise(text, language.elides, language.segment(text) if language.segment else ())
-    words = describe_words(tokens.spellings, language)
+    words = describe_words(tokens, language)
     kind, shape = words["kind"].copy().take(tokens.spelling), words["shape"].copy().take(tokens.spelling)
     _mark_noise(tokens, kind, is_spaced=language.segment is None)
     opens = _passage_openings(tokens, kind, shape, field_start)
@@ -121,7 +122,7 @@ def _mark_noise(tokens: Tokens, kind: Array, is_spaced: bool) -> None:
     spaced = np.ones(len(kind), bool)
     spaced[1:] = tokens.start[1:] != tokens.end[:-1]
     if not is_spaced:
-        spaced |= np.array([not spelling.isascii() for spelling in tokens.spellings], bool)[tokens.spelling]
+        spaced |= tokens.codes[tokens.start] > 127
     starts = np.flatnonzero(spaced)
     lengths = run_lengths(starts, len(kind))
     noisy = lengths > _MOST_TOKENS_UNSPACED

@@ -4,6 +4,7 @@ import sys
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -53,12 +54,24 @@ class Tokens:
     start: Array
     end: Array
     spelling: Array
-    """Each token's row in `spellings`."""
-    spellings: list[str]
+    """Each token's row in `keys`."""
+    keys: Array
+    """A hash of each distinct spelling, sorted."""
+    example: Array
+    """A token of each distinct spelling."""
+    codes: Array
+    """The text's code points."""
     newlines: Array
     """The offset of each line break."""
     stops: Array
     """The offset of each character that no phrase may cross."""
+
+    def spelled(self, rows: Array | slice) -> list[str]:
+        return substrings(self.codes, self.start[self.example[rows]], self.end[self.example[rows]])
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        return self.spelled(slice(None))
 
 
 def substrings(codes: Array, start: Array, end: Array) -> list[str]:
@@ -84,10 +97,9 @@ def tokenise(text: str, elides: bool = False, word_starts: Sequence[int] = ()) -
     edges = np.flatnonzero(changes) + 1
     opening = np.flatnonzero(roles[edges] != _GAP)
     start, end = edges[opening], edges[opening + 1]
-    distinct = Groups(_hashes(codes, start, end))
-    spellings = substrings(codes, start[distinct.member], end[distinct.member])
+    distinct = Groups((_hashes(codes, start, end) >> np.uint64(1)).view(np.int64))
     newlines, stops = np.flatnonzero(kinds == _NEWLINE), np.flatnonzero(kinds == _STOP)
-    return Tokens(start, end, distinct.index, spellings, newlines, stops)
+    return Tokens(start, end, distinct.index, distinct.keys, distinct.member, codes, newlines, stops)
 
 
 def _kinds(codes: Array) -> Array:

@@ -8,8 +8,6 @@ import re
 import struct
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache
 from operator import mul
 from string import ascii_lowercase
 from zlib import crc32
@@ -58,7 +56,6 @@ _MASK = 2**64 - 1
 _POWERS = [pow(0xD6E8FEB86659FD93, power, 2**64) for power in range(1, 4 * TOKEN_CHARACTERS + 2)]
 _SCALES = [1, *_POWERS]
 _ORDINARY_ZIPF = 40
-_CACHED_WORDS = 400_000
 
 _NUMBER = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|am|pm|p\.m\.|a\.m\.|\+)?")
 _INITIALS = re.compile(r"(?:\w\.)+\w?")
@@ -67,12 +64,6 @@ _GIBBERISH = re.compile(r"\.(?:com|edu|gov|mil|org|net|uk|de|ca|html?)\b|^www\.|
 _DIGIT = re.compile(r"\d")
 # With the hyphen, each is another word than without.
 _HYPHEN_MATTERS = re.compile(r"re-(?:creat|cover|sign|form|leas|sort|press)|co-ops?$|un-ion")
-
-
-def describe_words(spellings: Sequence[str], language: Language) -> Array:
-    """One `WORD` record for each spelling."""
-    # A coordinator only ever analyses an empty batch, and need not load the language's frequencies.
-    return np.frombuffer(b"".join(map(_describer(language), spellings)) if spellings else b"", WORD)
 
 
 def keys_of(hashes: Array) -> Array:
@@ -85,14 +76,7 @@ def is_ordinary(words: Array) -> Array:
     return (words["zipf"] >= _ORDINARY_ZIPF) & (words["traits"] & (Trait.NUMBERED | Trait.LETTER) == 0)
 
 
-@cache
-def _describer(language: Language) -> Callable[[str], bytes]:
-    return _Describer(language).__getitem__
-
-
-class _Describer(dict[str, bytes]):
-    """Remembers each record that it made. This is twice as quick as `lru_cache`."""
-
+class Describer:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.zipf = zipf_frequencies(language.code).get
@@ -117,13 +101,8 @@ class _Describer(dict[str, bytes]):
             for word in listed:
                 self.traits[word] |= trait
 
-    def __missing__(self, spelling: str) -> bytes:
-        if len(self) > _CACHED_WORDS:
-            self.clear()
-        self[spelling] = record = self._record(spelling)
-        return record
-
-    def _record(self, spelling: str) -> bytes:
+    def record(self, spelling: str) -> bytes:
+        """A `WORD`, packed."""
         word = _normal(spelling[: TOKEN_CHARACTERS + 1])
         lower = word.lower()
         kind, folded, cue, frequency, traits = (self._plain if lower.isalpha() else self._mixed)(word, lower)
