@@ -105,7 +105,7 @@ def test_dask_workers_split_the_shards_and_one_of_them_dies(cluster, assert_undi
     assert_undisturbed(index)
 
 
-@pytest.mark.parametrize(("fault", "step"), [("restart", "Writing"), ("death", "Pulling statistics")])
+@pytest.mark.parametrize(("fault", "step"), [("crash", "Pulling statistics"), ("death", "Writing")])
 def test_a_run_and_a_watch_outlast_a_node(cluster, nodes, assert_undisturbed, fault, step):
     index, watched = loaded(cluster, f"run-{fault}"), loaded(cluster, f"watch-{fault}")
     for name in (index, watched):
@@ -115,7 +115,11 @@ def test_a_run_and_a_watch_outlast_a_node(cluster, nodes, assert_undisturbed, fa
     def strike():
         for id in added[:4]:
             put(cluster, watched, id, STORY, refresh=False)
-        nodes[0].restart() if fault == "restart" else nodes[1].kill()
+        if fault == "crash":
+            nodes[0].kill()
+            nodes[0].start()
+        else:
+            nodes[1].kill()
 
     with watching(cluster, watched, in_place=True) as watcher:
         progress = Striking(step, strike)

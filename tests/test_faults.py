@@ -29,7 +29,7 @@ def is_ours(request, kind, ending):
 
 # The request that shows a run to be in each phase.
 PHASES = {
-    "analysing": lambda request: b'"pit"' in request.body,
+    "analysing": lambda request: b'"pit"' in request.body and b'"range"' in request.body,
     "delivering": lambda request: is_ours(request, "work", "_bulk"),
     "pulling": lambda request: is_ours(request, "work", "_search") and b'"table"' in request.body,
     "storing": lambda request: is_ours(request, "model", "_bulk"),
@@ -81,6 +81,11 @@ def test_a_run_that_is_killed_resumes(engine, index, assert_undisturbed, phase):
     assert_undisturbed(index)
 
 
+def is_connected(process):
+    with suppress(psutil.Error):
+        return bool(process.net_connections())
+
+
 def test_workers_that_are_killed_in_each_phase_are_replaced(engine, index, assert_undisturbed):
     left, lock = ["analysing", "delivering", "pulling", "writing"], threading.Lock()
 
@@ -88,7 +93,7 @@ def test_workers_that_are_killed_in_each_phase_are_replaced(engine, index, asser
         with lock:
             if left and PHASES[left[0]](request):
                 carry_out(engine, request)
-                workers = [child for child in psutil.Process(run.pid).children() if child.net_connections()]
+                workers = list(filter(is_connected, psutil.Process(run.pid).children()))
                 for worker in workers:
                     worker.kill()
                 del left[: bool(workers)]

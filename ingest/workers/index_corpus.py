@@ -61,7 +61,9 @@ class IndexCorpus:
             work.create()
             deliveries = self._deliveries(_Counter(self.reader, analyser, tally, work))
             work.open(deliveries)
-            return self._totals(work, deliveries, least)
+            totals = self._totals(work, deliveries, least)
+            work.check(deliveries)
+            return totals
         finally:
             # If the engine is out of reach, the next run deletes it.
             with suppress(EngineError):

@@ -8,17 +8,21 @@ row's documents. Keys are dealt into parts, each small enough for one exact `ter
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
+from operator import attrgetter
+from typing import Any
 
+import msgspec
 import numpy as np
 
 from ...engine.bulk import action, bulk_all
-from ...engine.connection import Engine
+from ...engine.connection import Engine, complete, path
 from ...engine.indices import create_index
 from ...engine.scan import refresh
 from ...errors import EngineError
 from ...mappings import Json, template
-from ..arrays import run_starts
+from ..arrays import Array, run_starts
 from ..counts import DOCUMENTS, Counts
 
 # Below the engines' default `search.max_buckets`.
@@ -62,32 +66,35 @@ class WorkIndex:
         return Delivery(id, sum(document["_doc_count"] for document in documents))
 
     def open(self, deliveries: Sequence[Delivery]) -> None:
-        """Makes them searchable, and checks that nothing is missing: a crash can lose recent writes."""
+        """Makes them searchable."""
         refresh(self.engine, self.name)
+        self.check(deliveries)
+
+    def check(self, deliveries: Sequence[Delivery]) -> None:
+        """A node that fails must not take counts with it unnoticed."""
         terms = {"field": "delivery", "size": len(deliveries)}
         found = self._buckets({"query": _only(deliveries), "aggs": {"all": {"terms": terms}}})
-        if sum(bucket["doc_count"] for bucket in found) != sum(delivery.documents for delivery in deliveries):
+        if sum(bucket.doc_count for bucket in found) != sum(delivery.documents for delivery in deliveries):
             message = "The engine lost some of the counts, as it does when a node fails. Run this again."
             raise EngineError(message, 200, "partial_results")
 
     def total(self, deliveries: Sequence[Delivery], table: str, part: int, least: int) -> Counts:
         """The exact sums of one part of a table, for its keys in at least `least` documents."""
-        summed = {str(n): column for n, column in enumerate(self.columns[table]) if column != DOCUMENTS}
+        summed = {f"column{n}": column for n, column in enumerate(self.columns[table]) if column != DOCUMENTS}
         query = {
             "bool": {"filter": [_only(deliveries), {"term": {"table": table}}, {"term": {"part": part}}]}
         }
-        sums = {n: {"sum": {"field": f"column{n}"}} for n in summed}
+        sums = {field: {"sum": {"field": field}} for field in summed}
         buckets = self._all_buckets(query, sums, str(part), least)
-        columns = {column: [bucket[n]["value"] for bucket in buckets] for n, column in summed.items()}
-        columns[DOCUMENTS] = [bucket["doc_count"] for bucket in buckets]
-        keys = np.array([bucket["key"] for bucket in buckets], np.int64)
-        return Counts(keys, {name: np.array(columns[name], np.int64) for name in self.columns[table]})
+        columns = {column: _numbers(buckets, f"{field}.value") for field, column in summed.items()}
+        columns[DOCUMENTS] = _numbers(buckets, "doc_count")
+        return Counts(_numbers(buckets, "key"), {name: columns[name] for name in self.columns[table]})
 
-    def _all_buckets(self, query: Json, sums: Json, routing: str, least: int) -> list[Json]:
+    def _all_buckets(self, query: Json, sums: Json, routing: str, least: int) -> list[Any]:
         """A part lies on one shard, so its counts are exact unless the reply is full. Then it is split."""
         terms = {"field": "keys", "size": _MOST_BUCKETS, "shard_size": _MOST_BUCKETS}
         terms |= {"min_doc_count": least, "shard_min_doc_count": least, "collect_mode": "depth_first"}
-        found: list[Json] = []
+        found: list[Any] = []
         slices = [(0, 1)]
         while slices:
             number, of = slices.pop()
@@ -106,9 +113,12 @@ class WorkIndex:
                 found += buckets
         return found
 
-    def _buckets(self, body: Json, routing: str | None = None) -> list[Json]:
-        reply = self.engine.search(self.name, body | {"size": 0}, routing=routing, request_cache=False)
-        return reply["aggregations"]["all"]["buckets"]
+    def _buckets(self, body: Json, routing: str | None = None) -> list[Any]:
+        params = {"routing": routing, "request_cache": False, "allow_partial_search_results": False}
+        data = self.engine.request_bytes("POST", path(self.name, "_search"), body | {"size": 0}, params=params)
+        reply = _reply_decoder(tuple(body["aggs"]["all"].get("aggs", ()))).decode(data)
+        complete({"timed_out": reply.timed_out, "_shards": reply._shards}, self.name)
+        return reply.aggregations["all"].buckets
 
     def _documents(self, name: str, table: Counts) -> Iterator[Json]:
         columns = [table.keys % self.parts, *(table[column] for column in self.columns[name])]
@@ -128,3 +138,17 @@ class WorkIndex:
 def _only(deliveries: Sequence[Delivery]) -> Json:
     """A worker that died while delivering leaves documents behind, and they must not count."""
     return {"terms": {"delivery": [delivery.id for delivery in deliveries]}}
+
+
+@cache
+def _reply_decoder(sums: tuple[str, ...]) -> msgspec.json.Decoder[Any]:
+    """Structs are several times quicker to make and to read than a dict for each bucket and sum."""
+    total = msgspec.defstruct("Sum", [("value", float)], gc=False)
+    fields = [("key", Any), ("doc_count", int), *((name, total) for name in sums)]
+    terms = msgspec.defstruct("Terms", [("buckets", list[msgspec.defstruct("Bucket", fields, gc=False)])])
+    reply = [("timed_out", bool, False), ("_shards", Json, {}), ("aggregations", dict[str, terms], {})]
+    return msgspec.json.Decoder(msgspec.defstruct("Reply", reply))
+
+
+def _numbers(buckets: Sequence[Any], attribute: str) -> Array:
+    return np.fromiter(map(attrgetter(attribute), buckets), np.int64, len(buckets))
