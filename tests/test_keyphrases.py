@@ -39,6 +39,7 @@ def described(model, documents):
         (["The offshore wind farm opened."], {"offshore wind farm"}),
         (["The offshore wind\nfarm opened."], {"offshore wind farm"}),
         (["Magnetic resonance imaging (MRI) helps.", "MRI is costly."], {"magnetic resonance imaging"}),
+        (["We met Nigel Lawson. Later Lawson left."], {"Nigel Lawson"}),
         (["WHO asked who paid."], {"WHO"}),
         (["Storage batteries"], {"storage batteries"}),
         (["IL-6, 5G and C++."], {"IL-6", "5G", "C++"}),

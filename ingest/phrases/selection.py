@@ -6,7 +6,7 @@ from ...mappings.settings import Settings
 from ..arrays import Array, Groups, find, places, ranges, stable_order
 from ..counts import DOCUMENTS
 from ..text.tagger import Tag
-from ..text.words import Kind, Trait
+from ..text.words import Kind, Shape, Trait
 from .candidates import Candidates
 from .curation import Curator
 
@@ -28,6 +28,7 @@ def select(candidates: Candidates, scores: Array, settings: Settings, curator: C
     worthy = _first_of_family(candidates, rows) & _strong_enough(candidates, scores, rows)
     worthy &= ~_joins_better_ones(candidates, rows)
     rows = rows[worthy | _preferred(candidates, curator)[rows]]
+    rows = rows[~_surnames(candidates, rows, settings.top) | _preferred(candidates, curator)[rows]]
     return rows[places(document[rows]) < settings.top]
 
 
@@ -85,6 +86,17 @@ def _joins_better_ones(candidates: Candidates, rows: Array) -> Array:
     start, length = candidates.start[rows], candidates.length[rows]
     is_covered = (best[0][start] < place) & (best[1][start + length - 1] < place)
     return is_covered & (length >= _CLAUSE_WORDS) & (candidates.overall["count"][rows] == 1)
+
+
+def _surnames(candidates: Candidates, rows: Array, top: int) -> Array:
+    """A bare "Lawson" adds nothing to a list that has "Nigel Lawson"."""
+    passages, tags = candidates.analysis.passages, candidates.analysis.tags
+    start, length, document = candidates.start[rows], candidates.length[rows], candidates.pairs.document[rows]
+    last = start + length - 1
+    is_name = (tags[last] == Tag.NAME) & (passages.words["shape"][passages.word[last]] == Shape.CAPITALISED)
+    is_full_name = is_name & (length == 2) & (tags[start] == Tag.NAME) & (places(document) < top)
+    surname = passages.word_keys[passages.word[last]] ^ document
+    return is_name & (length == 1) & (find(np.sort(surname[is_full_name]), surname) >= 0)
 
 
 def _first_of_family(candidates: Candidates, rows: Array) -> Array:

@@ -14,6 +14,9 @@ _ENVIRONMENT = {
     **dict.fromkeys(
         ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
     ),
+    # Arrays of a few megabytes come and go all the time. glibc would hand each back to the system.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
     # loky would take a worker that has loaded a large model for one that leaks, and replace it.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
 }

@@ -115,7 +115,9 @@ class WorkIndex:
 
     def _buckets(self, body: Json, routing: str | None = None) -> list[Any]:
         params = {"routing": routing, "request_cache": False, "allow_partial_search_results": False}
-        data = self.engine.request_bytes("POST", path(self.name, "_search"), body | {"size": 0}, params=params)
+        data = self.engine.request_bytes(
+            "POST", path(self.name, "_search"), body | {"size": 0}, params=params
+        )
         reply = _reply_decoder(tuple(body["aggs"]["all"].get("aggs", ()))).decode(data)
         complete({"timed_out": reply.timed_out, "_shards": reply._shards}, self.name)
         return reply.aggregations["all"].buckets
