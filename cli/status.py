@@ -24,7 +24,7 @@ _DISAGREEMENTS = 10
 def command(engine: Engine, index: str, as_json: bool) -> None:
     """Show how much of INDEX is enriched, stale or skipped, and how far new text has drifted."""
     found = status(engine, index)
-    report = Store.at(engine, Store(engine, index).destination).read(TRAINING_REPORT)
+    report = Store(engine, index).read(TRAINING_REPORT)
     training = loads(report) if report else None
     if as_json:
         print_json(asdict(found) | {"training": training})

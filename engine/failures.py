@@ -1,6 +1,7 @@
 """Turns a failed request into a short message with the next step."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import orjson
 from elastic_transport import ConnectionTimeout, TlsError, TransportError
@@ -23,6 +24,16 @@ _NEXT_STEPS = {
 def is_passing(error: EngineError) -> bool:
     """Whether the same request may succeed later."""
     return error.status in _PASSING_STATUSES and (error.status, error.kind) not in _LASTING
+
+
+@contextmanager
+def tolerating(*failures: int | str) -> Iterator[None]:
+    """Like `suppress`, for the engine's errors of these statuses or kinds."""
+    try:
+        yield
+    except EngineError as error:
+        if error.status not in failures and error.kind not in failures:
+            raise
 
 
 def unreachable(url: str, error: TransportError) -> EngineError:

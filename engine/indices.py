@@ -1,8 +1,8 @@
 """Small requests about whole indices."""
 
-from ..errors import EngineError
 from ..mappings import Json
 from .connection import Engine, path
+from .failures import tolerating
 
 
 def mappings_of(engine: Engine, index: str, key: str, **params: object) -> dict[str, Json]:
@@ -14,21 +14,15 @@ def mappings_of(engine: Engine, index: str, key: str, **params: object) -> dict[
 
 def get_document(engine: Engine, index: str, id: str) -> Json | None:
     """The newest version of a document, or None if it or its index does not exist."""
-    try:
+    with tolerating(404):
         return engine.request("GET", path(index, "_doc", id))
-    except EngineError as error:
-        if error.status != 404:
-            raise
-        return None
+    return None
 
 
 def create_index(engine: Engine, index: str, body: Json) -> None:
     """Does nothing if it exists."""
-    try:
+    with tolerating("resource_already_exists_exception"):
         engine.request("PUT", path(index), body)
-    except EngineError as error:
-        if error.kind != "resource_already_exists_exception":
-            raise
 
 
 def delete_index(engine: Engine, index: str) -> None:
@@ -54,9 +48,6 @@ def hides_vectors(engine: Engine) -> bool:
 
 
 def _version(engine: Engine) -> Json:
-    try:
+    with tolerating(403):
         return engine.request("GET", "/").get("version", {})
-    except EngineError as error:
-        if error.status != 403:
-            raise
-        return {}
+    return {}

@@ -12,6 +12,7 @@ from ..errors import EngineError, UnsafeError
 from ..mappings import Json
 from ..progress import SILENT, Progress
 from .connection import path
+from .failures import tolerating
 from .indices import get_document
 from .store import Store
 
@@ -98,11 +99,8 @@ class Lease:
             else {"op_type": "create"}
         )
         body = self._holder if method == "PUT" else None
-        try:
+        with tolerating(409):
             self.store.engine.request(method, path(self.store.name, "_doc", _ID), body, params=params)
-        except EngineError as error:
-            if error.status != 409:
-                raise
 
 
 class Pulse:

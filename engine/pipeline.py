@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..errors import EngineError, InputError, UnsafeError
+from ..errors import InputError, UnsafeError
 from ..mappings import FINGERPRINT, FORMAT, PENDING, Json, template
 from ..mappings.fields import OUR_FIELDS
 from ..mappings.marker import KEY, marked, own_index
 from ..mappings.settings import Settings
 from .connection import Engine, path
+from .failures import tolerating
 from .in_place import InPlace
 from .ledger import Ledger
 from .scan import count
@@ -94,12 +95,9 @@ def _pipeline(settings: Settings) -> Json:
 
 
 def _existing(engine: Engine, route: str) -> Json:
-    try:
+    with tolerating(404):
         return engine.request("GET", route)
-    except EngineError as error:
-        if error.status != 404:
-            raise
-        return {}
+    return {}
 
 
 def _check_ours(is_ours: bool, kind: str, name: str) -> None:

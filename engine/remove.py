@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 
-from ..errors import EngineError, InputError, NotEnrichedError
+from ..errors import InputError, NotEnrichedError
 from ..mappings import FINGERPRINT, ROOT
 from ..mappings.marker import enriched_as, marker
 from ..progress import SILENT, Progress
 from .connection import Engine
 from .destination import Change, reread
 from .disk import DiskGuard
+from .failures import tolerating
 from .hits import Pager
 from .horizon import Lookout
 from .in_place import InPlace, blocked_documents, write_block
@@ -122,17 +123,14 @@ class Removal:
 
     def _indices(self) -> list[Index]:
         """None if the index is gone: its model may not be."""
-        try:
+        with tolerating(404):
             return resolve(self.engine, self.index)
-        except EngineError as error:
-            if error.status != 404:
-                raise
-            return []
+        return []
 
     def _covers(self, name: str, indices: Sequence[Index]) -> bool:
         """Whether every document that was enriched under that name is among these."""
         shards = set(shards_of(indices))
-        with suppress(EngineError, InputError):
+        with tolerating(404), suppress(InputError):
             theirs = shards_of(resolve(self.engine, name))
             return all(shard in shards or replace(shard, filter=None) in shards for shard in theirs)
         return True

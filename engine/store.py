@@ -9,12 +9,13 @@ import hashlib
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from ..errors import EngineError, InputError, NotEnrichedError
+from ..errors import InputError, NotEnrichedError
 from ..mappings import FORMAT, Json, template
 from ..mappings.marker import KEY, STORES, enriched_as, marker, own_index
 from ..mappings.settings import Settings
 from .bulk import action, bulk_all
 from .connection import Engine, dumps, loads, path
+from .failures import tolerating
 from .indices import create_index, get_document, mappings_of
 from .scan import refresh
 
@@ -150,12 +151,9 @@ class Store:
                 return
             change(sent := stored["_source"])
             unchanged = {"if_seq_no": stored["_seq_no"], "if_primary_term": stored["_primary_term"]}
-            try:
+            with tolerating(409):
                 self.engine.request("PUT", path(self.name, "_doc", _STATE), sent, params=unchanged)
                 return
-            except EngineError as error:
-                if error.status != 409:
-                    raise
 
     def _publish(self, group: str, parts: Mapping[str, bytes]) -> None:
         # Writing to a store that was removed would create it again.

@@ -8,9 +8,10 @@ from itertools import count
 from pathlib import Path
 
 from ..engine.connection import Engine, path
+from ..engine.failures import tolerating
 from ..engine.indices import delete_index, mappings_of
 from ..engine.remove import remove
-from ..errors import EngineError, InputError, NotEnrichedError
+from ..errors import InputError, NotEnrichedError
 from ..mappings import Json
 from ..progress import SILENT, Progress
 from .load import load_records
@@ -46,17 +47,13 @@ def load_demo(engine: Engine, paths: Sequence[Path] = (), progress: Progress = S
 def _claim(engine: Engine, name: str, source: str) -> tuple[str, Json | None]:
     """The first of name, name-2, name-3 that is free or holds this source, and its mark in that case."""
     index, numbers = name, count(2)
-    while True:
-        try:
-            mapping = mappings_of(engine, index, "_meta").get(index, {})
-        except EngineError as error:
-            if error.status != 404:
-                raise
-            return index, None
-        mark = mapping.get("_meta", {}).get(_MARK)
-        if isinstance(mark, dict) and mark.get("source") == source:
-            return index, mark
-        index = f"{name}-{next(numbers)}"
+    with tolerating(404):
+        while True:
+            mark = mappings_of(engine, index, "_meta").get(index, {}).get("_meta", {}).get(_MARK)
+            if isinstance(mark, dict) and mark.get("source") == source:
+                return index, mark
+            index = f"{name}-{next(numbers)}"
+    return index, None
 
 
 def _states(paths: Sequence[Path]) -> list[tuple[str, int, int]]:

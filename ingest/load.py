@@ -7,7 +7,9 @@ from itertools import chain
 
 from ..engine.bulk import REQUEST_BYTES, action, bulk, reason
 from ..engine.connection import Engine, dumps, path
-from ..errors import EngineError, InputError
+from ..engine.failures import tolerating
+from ..engine.indices import create_index
+from ..errors import InputError
 from ..mappings import ROOT, Json
 from ..progress import SILENT, Progress
 from .readers import Paths, Record, read_records
@@ -125,11 +127,7 @@ class _Loader:
         # With no replica on a single node, its health stays green.
         settings = {"auto_expand_replicas": "0-1"} | ({"number_of_shards": shards} if shards else {})
         mappings = {"date_detection": False, "properties": properties} | ({"_meta": meta} if meta else {})
-        try:
-            self.engine.request("PUT", path(self.index), {"settings": settings, "mappings": mappings})
-        except EngineError as error:
-            if error.kind != "resource_already_exists_exception":
-                raise
+        create_index(self.engine, self.index, {"settings": settings, "mappings": mappings})
         self.is_new = True
         texts = [name for name, mapping in properties.items() if mapping["type"] == "text"]
         self.progress.note(f"Created {self.index}, with text in: {', '.join(texts) or 'no field yet'}.")
@@ -151,20 +149,14 @@ class _Loader:
         self.progress.advance(len(batch))
 
     def refresh(self) -> None:
-        try:
+        with tolerating(403):  # Writing needs no right to refresh.
             self.engine.request("POST", path(self.index, "_refresh"))
-        except EngineError as error:
-            if error.status != 403:  # Writing needs no right to refresh.
-                raise
 
     def _exists(self) -> bool:
-        try:
+        with tolerating(404):
             self.engine.request("HEAD", path(self.index))
-        except EngineError as error:
-            if error.status == 404:
-                return False
-            raise
-        return True
+            return True
+        return False
 
     def _stored(self, batch: Batch) -> dict[str, Json]:
         """A search finds an id behind an alias or under custom routing, where `create` would double it."""
