@@ -114,7 +114,7 @@ def main():
     ]
     print_markdown((f"{len(sources):,} documents", "seconds", "documents a second", "times ours"), table)
     header = ("coordinator, MB", "largest worker, MB", "index size added")
-    print_markdown(header, [(coordinator, worker, f"{added:.0%}")])
+    print_markdown(header, [(coordinator, worker, f"{added:.1%}")])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The `aboutness` command. A subcommand's module is imported only when it runs, so `--help` is instant."""
 
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -53,3 +54,5 @@ class Commands(click.Group):
 @click.version_option(package_name="aboutness")
 def main() -> None:
     """Work out what the documents of an Elasticsearch or OpenSearch index are about."""
+    # Batches make very many objects and almost no cycles.
+    gc.set_threshold(50_000)

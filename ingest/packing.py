@@ -36,7 +36,7 @@ def to_arrays(value: Any, name: str = "") -> dict[str, Array]:
         return {path: array for arrays in inner for path, array in arrays.items()}
     if isinstance(value, list):
         return {name: np.frombuffer(orjson.dumps(value), np.uint8)}
-    return {name: np.asarray(value)}
+    return {name: _narrowed(np.asarray(value))}
 
 
 def from_arrays(kind: Any, arrays: Mapping[str, Array], name: str = "") -> Any:
@@ -55,4 +55,14 @@ def from_arrays(kind: Any, arrays: Mapping[str, Array], name: str = "") -> Any:
         return {key: from_arrays(get_args(kind)[1], arrays, prefix + key) for key in keys}
     if get_origin(kind) is list:
         return orjson.loads(arrays[name].tobytes())
-    return arrays[name].item() if kind in (int, float, str, bool) else arrays[name]
+    return arrays[name].item() if kind in (int, float, str, bool) else _widened(arrays[name])
+
+
+def _narrowed(array: Array) -> Array:
+    """Most whole numbers are small counts. Half their size is less to store and to send to each worker."""
+    fits = array.dtype == np.int64 and array.size and array.min() >= -(2**31) and array.max() < 2**31
+    return array.astype(np.int32) if fits else array
+
+
+def _widened(array: Array) -> Array:
+    return array.astype(np.int64) if array.dtype == np.int32 else array

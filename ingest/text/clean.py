@@ -14,6 +14,7 @@ STOP = "\x1e"
 _GONE = "\x00"
 _TAIL = "\x01"  # The rest of an entity, which belongs to the character before it.
 
+_RUN_OF_GONE = re.compile(f"{_GONE}{_GONE}*")  # A first character of its own is searched for quickly.
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
@@ -37,7 +38,7 @@ _MAIL_LINES = re.compile(
 
 def clean(text: str) -> str:
     """The text without markup, page furniture, URLs, code blocks, quoted replies and signatures."""
-    return _masked(text).replace(_GONE, "").replace(_TAIL, "")
+    return _RUN_OF_GONE.sub("", _masked(text)).replace(_TAIL, "")
 
 
 def original_offsets(text: str) -> tuple[Array, Array]:

@@ -10,7 +10,8 @@ from .tagger import Tag
 from .words import Kind, Shape, Trait
 
 LONGEST = 6
-_LONGEST_PART = 4
+_LONGEST_PART = 3
+_REACH = 3
 _LONGEST_ADRIFT = 2
 
 
@@ -26,11 +27,12 @@ def noun_phrase_spans(passages: Passages, tags: Array, language: Language) -> tu
 
     end = start + length - 1
     is_tail = tail[end]
-    is_whole = head[start] & is_tail & (span_sums(tokens.doubtful, start, length) == 0)
+    is_doubtful = span_sums(tokens.doubtful, start, length) > 0
+    is_whole = head[start] & is_tail & ~is_doubtful
     is_vague = span_sums(tokens.content & ~tokens.has(Trait.VAGUE), start, length) == 0
     marks = is_whole * Mark.WHOLE | is_tail * Mark.TAIL | linked * Mark.LINKED | is_vague * Mark.VAGUE
     marks |= (tokens.overlong()[start] & (length <= _LONGEST_ADRIFT)) * Mark.ADRIFT
-    kept = np.flatnonzero((is_whole | (length <= _LONGEST_PART)) & (is_tail | ~linked))
+    kept = np.flatnonzero((is_whole | (length <= _LONGEST_PART - is_doubtful)) & (is_tail | ~linked))
     return start[kept], length[kept], marks[kept]
 
 
@@ -143,7 +145,7 @@ def _grow(opening: Array, reachable: Array, link: Array, closing: Array) -> tupl
 def _spread(marked: Array, receptive: Array, step: int) -> Array:
     """Passes the mark on to each receptive neighbour in one direction, and from there onwards."""
     neighbour = _before if step > 0 else _after
-    for _ in range(_LONGEST_PART - 1):
+    for _ in range(_REACH):
         marked = marked | (receptive & neighbour(marked))
     return marked
 

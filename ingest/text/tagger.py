@@ -1,7 +1,7 @@
 """Tags parts of speech from a five-word window, far faster than the spaCy model it learned from."""
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from operator import iadd
 
 import numpy as np
@@ -35,19 +35,15 @@ class Tagger:
     cues: Array
     """The sorted hashes of the words and endings it knows."""
     network: Network
-    """`first` has a row for each offset and cue, offset first."""
-
-    @cached_property
-    def _by_cue(self) -> Array:
-        by_offset = self.network.first.reshape(len(OFFSETS), FIXED_CUES + len(self.cues), -1)
-        return np.ascontiguousarray(by_offset.transpose(1, 0, 2))
+    """`first` has a row for each cue and offset, cue first."""
 
     def tag(self, passages: Passages) -> Array:
         """A `Tag` for each token. Only content words are told apart; the rest are OTHER."""
         word_cues, neighbours = self.inputs(passages)
-        by_word = self._by_cue.take(word_cues[:, 0], axis=0)
+        by_cue = self.network.first.reshape(FIXED_CUES + len(self.cues), -1)
+        by_word = by_cue.take(word_cues[:, 0], axis=0)
         for column in word_cues.T[1:]:
-            by_word += self._by_cue.take(column, axis=0)
+            by_word += by_cue.take(column, axis=0)
         by_word = by_word.reshape(len(word_cues) * len(OFFSETS), -1)
         rows = [words * len(OFFSETS) + offset for offset, words in enumerate(neighbours)]
         content = np.flatnonzero(passages.kind == Kind.CONTENT)

@@ -63,8 +63,7 @@ def fit_tagger(taught: Sequence[tuple[Passages, Array]], least: int = 2, epochs:
     """Learns from passages and their tags. Words and endings seen fewer than `least` times stay unknown."""
     seen = Groups(np.concatenate([passages.of_words("cues").ravel() for passages, _ in taught]))
     cues = seen.keys[seen.sizes >= least]
-    width = FIXED_CUES + len(cues)
-    tagger = Tagger(cues, Network.random(len(OFFSETS) * width, _HIDDEN, TAGS, spread=0.02))
+    tagger = Tagger(cues, Network.random(len(OFFSETS) * (FIXED_CUES + len(cues)), _HIDDEN, TAGS, spread=0.02))
     windows = np.concatenate([_windows(tagger, passages) for passages, _ in taught])
     answers = np.concatenate([tags[passages.kind == Kind.CONTENT] for passages, tags in taught])
     random = np.random.default_rng(0)
@@ -78,7 +77,7 @@ def fit_tagger(taught: Sequence[tuple[Passages, Array]], least: int = 2, epochs:
         window[:, :, 0][random.random(window.shape[:2]) < 0.08] = UNKNOWN
         shapes = window[:, :, 3]
         shapes[(random.random((_MINIBATCH, 1)) < 0.1) & (shapes < Shape.CASELESS)] = Shape.UNTOLD
-        used = Groups((window + width * np.arange(len(OFFSETS))[:, None]).ravel())
+        used = Groups((window * len(OFFSETS) + np.arange(len(OFFSETS))[:, None]).ravel())
         bounds = np.arange(_MINIBATCH + 1) * window[0].size
         inputs = csr_array((np.ones(window.size, np.float32), used.index, bounds))
         return Examples(inputs, lambda outputs: softmax(outputs) - np.eye(TAGS)[answers[chosen]], used.keys)

@@ -10,8 +10,11 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import IO, Any, TypeVar
+
+import psutil
 
 T = TypeVar("T")
 
@@ -19,6 +22,7 @@ Job = Callable[["Desk", Any], Any]
 """One pass over the collection. Each worker gets its own copy, once, and calls it for each of its tasks."""
 
 _IDLE_SECONDS = 3_600
+_MEMORY_BYTES = 500_000_000
 
 
 class DeskLost(Exception):
@@ -26,35 +30,36 @@ class DeskLost(Exception):
 
 
 class Desk:
-    """The current job, and a spool: a nameless file, so that even a killed worker leaves nothing behind."""
+    """The current job, and what earlier ones kept: in memory, then in a nameless file."""
 
     def __init__(self) -> None:
         self.job: Job | None = None
         self.used = time.monotonic()
         self._file: IO[bytes] | None = None
-        self._places: dict[Hashable, list[int]] = {}
+        self._places: dict[Hashable, list[Callable[[], Any]]] = {}
 
     def spooled(self, key: Hashable, make: Callable[[], Iterable[T]], *, keep: bool = True) -> Iterator[T]:
         """What `make` yields, read back from the spool if it was kept there before."""
-        if self._file and key in self._places:
-            for place in self._places[key]:
-                self._file.seek(place)
-                yield pickle.load(self._file)
+        if key in self._places:
+            yield from (fetch() for fetch in self._places[key])
             return
         places = []
         for item in make():
-            places.append(self._append(item) if keep else None)
+            places.append(self._keep(item) if keep else None)
             yield item
         if None not in places:
             self._places[key] = places
 
     def close(self) -> None:
+        self._places.clear()
         if self._file:
             with suppress(OSError):
                 self._file.close()
 
-    def _append(self, item: object) -> int | None:
+    def _keep(self, item: T) -> Callable[[], T] | None:
         """None when the disk is better left to others: a miss only means reading the span again."""
+        if psutil.Process().memory_info().rss < _MEMORY_BYTES:
+            return lambda: item
         try:
             self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
             place = self._file.seek(0, os.SEEK_END)
@@ -64,7 +69,12 @@ class Desk:
             self._file.flush()
         except OSError:
             return None
-        return place
+        return partial(_read, self._file, place)
+
+
+def _read(file: IO[bytes], place: int) -> Any:
+    file.seek(place)
+    return pickle.load(file)
 
 
 _desks: dict[str, Desk] = {}
