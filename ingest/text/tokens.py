@@ -97,7 +97,7 @@ def tokenise(text: str, elides: bool = False, word_starts: Sequence[int] = ()) -
     edges = np.flatnonzero(changes) + 1
     opening = np.flatnonzero(roles[edges] != _GAP)
     start, end = edges[opening], edges[opening + 1]
-    distinct = Groups((_hashes(codes, start, end) >> np.uint64(1)).view(np.int64))
+    distinct = Groups(_hashes(codes, start, end))
     newlines, stops = np.flatnonzero(kinds == _NEWLINE), np.flatnonzero(kinds == _STOP)
     return Tokens(start, end, distinct.index, distinct.keys, distinct.member, codes, newlines, stops)
 
@@ -149,13 +149,15 @@ def _roles(codes: Array, kinds: Array, elides: bool) -> Array:
 
 
 def _hashes(codes: Array, start: Array, end: Array) -> Array:
-    """A polynomial hash of each slice, from one running sum over the text."""
+    """A 63-bit polynomial hash of each slice, from one running sum over the text."""
     blocks = len(codes) // _BLOCK + 1
     sums = np.multiply.outer(*_powers(_BASE, blocks)).ravel()[: len(codes)]
     sums *= codes
     np.cumsum(sums, out=sums)
     coarse, fine = _powers(pow(_BASE, -1, 2**64), blocks)
-    return (sums[end - 1] - sums[start - 1]) * coarse[start // _BLOCK] * fine[start & (_BLOCK - 1)]
+    hashes = (sums[end - 1] - sums[start - 1]) * coarse[start // _BLOCK] * fine[start & (_BLOCK - 1)]
+    # The first character counts only once, so the lowest bit cannot be dropped until the hash is mixed.
+    return (hashes * np.uint64(_BASE) >> np.uint64(1)).view(np.int64)
 
 
 def _powers(base: int, blocks: int) -> tuple[Array, Array]:
