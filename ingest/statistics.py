@@ -8,7 +8,7 @@ from .arrays import Array
 from .corpus import Corpus
 from .counts import DOCUMENTS, Counts
 from .text.analysis import Analyser, Analysis
-from .text.boilerplate import LEAST_REPEATS, EdgePassages
+from .text.boilerplate import LEAST_REPEATS
 from .text.occurrences import Mark, Occurrences, Pairs
 from .text.passages import Passages
 from .text.tagger import Tag
@@ -63,7 +63,7 @@ def tally(analysis: Analysis) -> dict[str, Counts]:
             capitalised=shape == Shape.CAPITALISED,
             capitals=shape == Shape.CAPITALS,
         ),
-        "passages": EdgePassages(passages).counts(),
+        "passages": analysis.edges.counts(),
         "totals": Counts.of(np.zeros(len(sizes), np.int64), {DOCUMENTS: np.ones_like(sizes), "count": sizes}),
     }
 

@@ -9,7 +9,6 @@ from ..arrays import Array, find, lookup
 from ..counts import DOCUMENTS, Counts
 from ..statistics import Statistics
 from ..text.analysis import Analysis
-from ..text.boilerplate import EdgePassages
 from ..text.occurrences import Mark, Occurrences, Pairs, span_sums
 from ..text.passages import Passages
 from ..text.words import Kind, Trait, is_ordinary
@@ -71,11 +70,11 @@ def find_candidates(
 ) -> Candidates:
     """The candidates of the documents marked `wanted`."""
     passages = analysis.passages
-    usable = wanted[passages.document] & ~EdgePassages(passages).boilerplate(statistics.passages)
+    usable = wanted[passages.document] & ~analysis.edges.boilerplate(statistics.passages)
     phrases = analysis.phrases
     usage = statistics.terms.at(phrases.keys, "count", "whole", "measured")
     # A fragment is no value: a term must stand alone here, or do so often enough in the collection.
-    pairs = Pairs(phrases, passages)
+    pairs = analysis.phrase_pairs
     is_listed = pairs.total(phrases.has(Mark.ADRIFT)) >= _LISTED
     stands_alone = ((pairs.total(phrases.has(Mark.WHOLE)) > 0) | is_listed)[pairs.pair]
     stands_alone |= (usage["whole"] > _WHOLE_SHARE * usage["count"])[phrases.term]

@@ -11,6 +11,7 @@ import numpy as np
 from ...mappings.document import Document
 from ..arrays import Array, Groups, stable_order
 from ..packing import shipped
+from .boilerplate import EdgePassages
 from .definitions import Definitions, find_definitions
 from .english import ENGLISH
 from .language import Language
@@ -37,6 +38,14 @@ class Analysis:
     @cached_property
     def word_pairs(self) -> Pairs:
         return Pairs(self.words, self.passages)
+
+    @cached_property
+    def phrase_pairs(self) -> Pairs:
+        return Pairs(self.phrases, self.passages)
+
+    @cached_property
+    def edges(self) -> EdgePassages:
+        return EdgePassages(self.passages)
 
     @cached_property
     def nouns(self) -> Occurrences:

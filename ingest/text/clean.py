@@ -27,7 +27,7 @@ _MAIL_LINES = re.compile(
     r"""\n(?:
         [ \t]{0,8}(?:[A-Za-z]{0,3}>|[|:#}][ >]).*                               # quoted
       | [!-~]{45}[ -~]*+(?=\r?\n[!-~]{45})                                      # encoded data
-      | .{0,200}(?:writes|wrote):[ \t\r]*(?=\n|\Z)                              # who is quoted
+      | .{0,200}+(?:(?<=writes:|.wrote:)|(?<=writes:.|.wrote:.))(?!.)           # who is quoted
       | (?:In\ article|From:|To:|Cc:|Sent:|Date:|Reply-To:|Message-I[Dd]:)\ .*  # headers
       | (?:--|__)[ \t\r]*(?:\n.*){1,12}\s{0,20}\Z                               # a signature
       | [ \t]*-{2,9}\ ?Original\ Message(?s:.*)                                 # an earlier mail

@@ -1,5 +1,6 @@
 """Tags parts of speech from a five-word window, far faster than the spaCy model it learned from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from operator import iadd
@@ -27,7 +28,7 @@ FIXED_CUES = UNKNOWN + 1
 """The shapes, the edge of a passage and an unknown cue come before the cues of words."""
 
 _VERB_DOUBT = 8  # In log odds.
-_TOKENS_AT_ONCE = 2048  # Their hidden layer fits in the processor's cache.
+_WORDS_AT_ONCE, _TOKENS_AT_ONCE = 512, 2048  # Their sums fit in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,8 @@ class Tagger:
         """A `Tag` for each token. Only content words are told apart; the rest are OTHER."""
         word_cues, neighbours = self.inputs(passages)
         by_cue = self.network.first.reshape(FIXED_CUES + len(self.cues), -1)
-        by_word = by_cue.take(word_cues[:, 0], axis=0)
-        for column in word_cues.T[1:]:
-            by_word += by_cue.take(column, axis=0)
+        parts = (word_cues[at : at + _WORDS_AT_ONCE].T for at in range(0, len(word_cues), _WORDS_AT_ONCE))
+        by_word = np.concatenate([_summed(by_cue, part) for part in parts])
         by_word = by_word.reshape(len(word_cues) * len(OFFSETS), -1)
         rows = [words * len(OFFSETS) + offset for offset, words in enumerate(neighbours)]
         content = np.flatnonzero(passages.kind == Kind.CONTENT)
@@ -51,7 +51,7 @@ class Tagger:
         outputs = np.empty((len(content), TAGS), np.float32)
         for at in range(0, len(content), _TOKENS_AT_ONCE):
             part = slice(at, at + _TOKENS_AT_ONCE)
-            hidden = reduce(iadd, (by_word.take(row[part], axis=0) for row in rows))
+            hidden = _summed(by_word, (row[part] for row in rows))
             outputs[part] = self.network.outputs(hidden * np.float32(WEIGHT_STEP))
         tags[content] = outputs.argmax(axis=1)
         tags[_missing_verbs(passages, tags, content, outputs)] = Tag.VERB
@@ -85,6 +85,10 @@ class Tagger:
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Tagger":
         return from_arrays(cls, unpack(packed))
+
+
+def _summed(table: Array, choices: Iterable[Array]) -> Array:
+    return reduce(iadd, (table.take(rows, axis=0) for rows in choices))
 
 
 def _missing_verbs(passages: Passages, tags: Array, content: Array, outputs: Array) -> Array:
