@@ -18,6 +18,7 @@ from aboutness.engine.connection import Engine, path
 from aboutness.engine.indices import create_index, delete_index, own_indices
 from aboutness.engine.scan import refresh, scan
 
+from .chart import draw_rates
 from .corpora import parser, print_markdown, records
 from .peers import PEERS, whole_text
 
@@ -63,7 +64,7 @@ def update(hit):
 
 
 def pipeline(engine, index, name):
-    """Seconds. Scanning, extracting and updating overlap, and its start-up is not counted."""
+    """Seconds. Scanning, extracting and updating overlap, and Python's own start is not counted."""
     started = time.monotonic()
     with multiprocessing.Pool(initializer=start_peer, initargs=(name,)) as pool:
         updates = pool.imap_unordered(update, scan(engine, index), chunksize=20)
@@ -92,6 +93,7 @@ def main():
     arguments.add_argument("--corpus", nargs="+", default=["reuters", "20newsgroups"])
     arguments.add_argument("--limit", type=int, help="documents to take of each corpus")
     arguments.add_argument("--peers", nargs="*", default=["YAKE", "yake-rust", FLOOR])
+    arguments.add_argument("--chart", help="an SVG file to draw the rates in")
     options = arguments.parse_args()
     rows = [row for name in options.corpus for row in records(options.corpora, name)[: options.limit]]
     sources = [{"title": row["title"] or "", "text": row["text"]} for row in rows]
@@ -113,6 +115,9 @@ def main():
         (name, took, round(len(sources) / took), f"{took / first:.2f}") for name, took in seconds.items()
     ]
     print_markdown((f"{len(sources):,} documents", "seconds", "documents a second", "times ours"), table)
+    if options.chart:
+        names = ["aboutness", *sorted(set(options.peers) - {FLOOR}, key=seconds.get)]
+        draw_rates({name: len(sources) / seconds[name] for name in names}, options.chart)
     header = ("coordinator, MB", "largest worker, MB", "index size added")
     print_markdown(header, [(coordinator, worker, f"{added:.1%}")])
 

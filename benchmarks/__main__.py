@@ -1,0 +1,37 @@
+"""Runs every benchmark, one after another. Leave the machine otherwise idle: it takes about an hour."""
+
+import subprocess
+import sys
+
+from .corpora import parser
+
+RUNS = [
+    "enrich --chart docs/speed.svg",
+    "enrich --corpus krapivin --limit 800",
+    "commands",
+    "methods",
+    "scale",
+    "live",
+    "search",
+    "keyphrases",
+    "terms",
+    "coherence",
+    "concepts",
+    "classification",
+    "replication",
+]
+
+
+def main():
+    folder = parser(__doc__).parse_args().corpora
+    subprocess.run([sys.executable, "-m", "aboutness", "local", "start"], check=True)
+    for run in RUNS:
+        name, *options = run.split()
+        print(f"\n## {run}\n", flush=True)
+        subprocess.run(
+            [sys.executable, "-m", f"benchmarks.{name}", "--corpora", folder, *options], check=True
+        )
+
+
+if __name__ == "__main__":
+    main()
