@@ -92,7 +92,11 @@ class Engine:
                 now = time.monotonic()
                 failing_since = failing_since or now
                 deadline = failing_since + self.patience if self._reached else began + _FIRST_PATIENCE
-                if now >= deadline or not is_passing(error):
+                if not is_passing(error):
+                    raise
+                if now >= deadline:
+                    # Each step of the clearing up that follows would otherwise wait as long again.
+                    self._reached &= error.kind not in ("", "unreachable")
                     raise
                 time.sleep(min(next(waits), deadline - now))
 

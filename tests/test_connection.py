@@ -77,6 +77,16 @@ def test_patience_runs_out(engine):
         assert len(proxy.requests) > 1
 
 
+def test_an_engine_that_was_given_up_on_is_not_waited_for_again(engine):
+    with proxying(engine, lambda request: DROP if len(proxy.requests) > 1 else None) as proxy:
+        client = reached(proxy, patience=0)
+        for _ in range(2):
+            with pytest.raises(EngineError, match="Cannot reach"):
+                client.request("GET", HEALTH)
+            client.patience = 20
+    assert len(proxy.requests) <= 7
+
+
 def test_an_engine_that_never_answered_is_given_up_on(engine):
     with proxying(engine, lambda request: (502, b"")) as proxy, pytest.raises(EngineError, match="502"):
         Engine(proxy.url).request("GET", HEALTH)
