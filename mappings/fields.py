@@ -6,12 +6,11 @@ from fnmatch import fnmatchcase
 from ..errors import InputError
 from . import ROOT, Json, template
 from .document import values_at
-from .names import title_and_texts
+from .names import are_sentences, title_and_texts
 from .settings import Settings
 
 _PROSE = {"text", "match_only_text", "annotated_text", "semantic_text", "search_as_you_type"}
 _STRINGS = _PROSE | {"keyword", "wildcard", "constant_keyword", "flattened", "flat_object", "completion"}
-_PROSE_WORDS = 6
 
 OUR_FIELDS = frozenset(template("about")["properties"][ROOT]["properties"])
 
@@ -78,15 +77,16 @@ class Fields:
                 raise InputError(f"The _source of {self.index} has no field '{field}'. {self._candidates()}")
 
     def _has(self, field: str) -> bool:
-        values = (value for source in self.sources for value in values_at(source, field))
-        return field in self.types or any(not isinstance(value, dict) for value in values)
+        return field in self.types or any(not isinstance(value, dict) for value in self._values(field))
+
+    def _values(self, field: str) -> Iterator[object]:
+        return (value for source in self.sources for value in values_at(source, field))
 
     def _of(self, types: set[str]) -> list[str]:
         return [field for field, kind in self.types.items() if kind in types]
 
     def _holds_prose(self, field: str) -> bool:
-        lengths = [len(str(value).split()) for source in self.sources for value in values_at(source, field)]
-        return not self.sources or sum(lengths) >= _PROSE_WORDS * max(1, len(lengths))
+        return not self.sources or are_sentences(self._values(field))
 
     def _candidates(self) -> str:
         fields = self._of(_PROSE) or self._of(_STRINGS)

@@ -1,7 +1,7 @@
 """What people call the id, title and text of a document, in a file or in an index."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 IDS = ("_id", "id", "doc_id", "docid", "document_id", "uuid")
@@ -10,6 +10,7 @@ TEXTS = (
     *("text", "body", "content", "contents", "abstract", "description", "summary", "article", "message"),
     *("review", "comment", "transcript", "fulltext", "texte", "texto", "testo", "tekst", "inhalt"),
 )
+_PROSE_WORDS = 6
 
 
 @lru_cache(1024)
@@ -21,6 +22,17 @@ def plain(name: str) -> str:
 def title_and_texts(fields: Sequence[str]) -> tuple[str | None, tuple[str, ...]]:
     """The fields that their names mark as the title and as the text. Either may be missing."""
     return next(iter(_named(fields, TITLES)), None), tuple(_named(fields, TEXTS))
+
+
+def are_sentences(values: Iterable[object]) -> bool:
+    """Whether a field's values are prose rather than names, codes or links."""
+    starts = [value[:200] for value in values if isinstance(value, str) and value]
+    return sum(map(_words, starts)) >= _PROSE_WORDS * len(starts) > 0
+
+
+def _words(text: str) -> int:
+    # Scripts from U+2E80 up put no spaces between words, which are about two characters long.
+    return len(text) // 2 if max(text) >= "\u2e80" else len(text.split())
 
 
 def _named(fields: Sequence[str], names: Sequence[str]) -> list[str]:

@@ -7,11 +7,10 @@ from typing import Any
 
 from ...errors import InputError
 from ...mappings import Json
-from ...mappings.names import IDS, plain, title_and_texts
+from ...mappings.names import IDS, are_sentences, plain, title_and_texts
 from ...mappings.settings import Settings
 from .records import LISTS, Record
 
-_PROSE_WORDS = 6
 _KEYWORD_CHARACTERS = 1024
 _MAPPED_FIELDS = 500
 _MAPPED_DEPTH = 10
@@ -77,11 +76,7 @@ class Fields:
         return candidates[0]
 
     def _is_prose(self, name: str) -> bool:
-        """Whether a field holds sentences rather than names, codes or links."""
-        starts = [value[:200] for value in self.values[name] if isinstance(value, str) and value]
-        return (
-            plain(name) not in (*IDS, *LISTS) and sum(map(_words, starts)) >= _PROSE_WORDS * len(starts) > 0
-        )
+        return plain(name) not in (*IDS, *LISTS) and are_sentences(self.values[name])
 
     def _mapping(self, name: str) -> Json:
         values = self.values[name]
@@ -96,11 +91,6 @@ class Fields:
         if kinds == {str} and all(map(_DATE.fullmatch, values)):
             return {"type": "date", "ignore_malformed": True}
         return {"type": "keyword", "ignore_above": _KEYWORD_CHARACTERS}
-
-
-def _words(text: str) -> int:
-    # Scripts from U+2E80 up put no spaces between words, which are about two characters long.
-    return len(text) // 2 if max(text) >= "\u2e80" else len(text.split())
 
 
 def _is_mappable(name: str, mapped: Iterable[str]) -> bool:
