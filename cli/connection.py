@@ -1,6 +1,6 @@
 """The options that name an engine, shared by every command that needs one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
@@ -43,3 +43,8 @@ def with_engine(function: Callable[..., Any]) -> Callable[..., Any]:
         return function(engine=Engine(**connection), **arguments)
 
     return connection_options(connected)
+
+
+def named_engine(arguments: Mapping[str, Any]) -> Engine:
+    """The engine that a command's arguments name."""
+    return Engine(**{name: arguments[name] for name in _OPTIONS})

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from ..mappings import Json
+from ..mappings.settings import Settings
 from .output import showing_progress
 
 Command = Callable[..., Any]
@@ -77,9 +78,24 @@ def _curation(given: Json, earlier: Json) -> Json:
     if files := {option: file for option, file in files.items() if file != NONE}:
         from ..ingest.readers import read_curation
 
+        language = (
+            earlier.get("language") or ("thesaurus" in files and _stored_language()) or Settings.language
+        )
         with showing_progress() as progress:
-            given |= read_curation(**files, language=earlier.get("language", "en"), progress=progress)
+            given |= read_curation(**files, language=language, progress=progress)
     return {"curation": given} if given else {}
+
+
+def _stored_language() -> str | None:
+    """That of the model of the command's index, if it has both."""
+    from ..engine.store import Store
+    from .connection import named_engine
+
+    arguments = click.get_current_context().params
+    if "index" not in arguments:
+        return None
+    store = Store(named_engine(arguments), arguments["index"])
+    return store.settings().language if store.exists() else None
 
 
 field_options = _group(
