@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..engine.connection import Engine
+from ..engine.ledger import refit_advice
 from ..mappings import Json
 from .connection import with_engine
 from .output import json_option, print_json, printable, showing_progress
@@ -64,6 +65,8 @@ def print_summary(summary: "Summary") -> None:
         click.echo(
             f"  {summary.pending:,} changes are too recent, or not yet searchable. The next run takes them."
         )
+    if advice := refit_advice(summary.destination, summary.documents, summary.fitted_on):
+        click.echo(printable(advice))
 
 
 def print_reasons(what: str, report: Iterable[Json]) -> None:

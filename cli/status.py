@@ -5,6 +5,7 @@ from dataclasses import asdict
 import click
 
 from ..engine.connection import Engine, loads
+from ..engine.ledger import refit_advice
 from ..engine.status import Status, status
 from ..engine.store import Store
 from ..mappings import Json
@@ -45,7 +46,9 @@ def _print_status(found: Status) -> None:
         click.echo(
             f"Drift: {found.drift:.0%} of the words in {found.drift_documents:,} new texts are unknown."
         )
-    if found.drift is not None and found.drift > _HIGH_DRIFT:
+    if advice := refit_advice(found.destination, found.documents, found.fitted_on):
+        click.echo(printable(advice))
+    elif found.drift is not None and found.drift > _HIGH_DRIFT:
         click.echo(printable(f"To learn them, run `aboutness enrich {found.destination} --refit`."))
     elif found.lag or found.missing:
         click.echo(printable(f"To catch up, run `aboutness enrich {found.destination}`."))

@@ -73,7 +73,7 @@ class Pace:
     @property
     def step(self) -> int:
         """The most documents that one request should carry."""
-        return min(max(1, int(self.rate)), _MOST_PAGE) if self.rate else _MOST_PAGE
+        return int(min(max(1, self.rate), _MOST_PAGE)) if self.rate else _MOST_PAGE
 
     def wait(self, documents: int) -> None:
         if self.rate:
@@ -118,11 +118,11 @@ class Pager:
     def get(self, index: str, keys: Iterable[tuple[str, str | None]]) -> list[Hit]:
         """The newest versions of those documents, given by id and routing, that exist."""
         docs = [{"_id": id} | ({"routing": routing} if routing else {}) for id, routing in keys]
-        return (
-            _parse(self.engine.request_bytes("POST", path(index, "_mget"), {"docs": docs}), index)
-            if docs
-            else []
-        )
+        if not docs:
+            return []
+        params = {"_source": bool(self.source)}
+        reply = self.engine.request_bytes("POST", path(index, "_mget"), {"docs": docs}, params=params)
+        return _parse(reply, index)
 
     def _page(self, span: Span, size: int) -> list[Hit]:
         body = {

@@ -79,6 +79,9 @@ class InPlace:
             if item.get("result") == "updated":
                 outcome.own.append(item["_seq_no"])
             tally(outcome, change, change.row.about, item, item.get("_seq_no", change.row.seq_no))
+        if len(conflicts) == len(due):
+            # Deleting what the engine created in its place could lose an index that the owner has just made.
+            check_identity(self.engine, shard.index, shard.uuid, was_written=True)
         return conflicts
 
     def deletions(self, skipped: int) -> Iterator[int]:

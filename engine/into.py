@@ -1,36 +1,32 @@
 """Building an enriched copy. Nothing here writes to the source."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from itertools import islice
 
 from ..errors import EngineError, InputError, UnsafeError
 from ..mappings import ROOT, Json
 from ..mappings.fields import is_ours, not_in_source
-from ..mappings.marker import marked, marker
+from ..mappings.marker import marker
 from ..progress import SILENT, Progress
+from .blueprint import THEIRS, check_name, copy_mapping, copy_settings, create_copy
 from .bulk import action, bulk, bulk_all
 from .connection import Engine, path
 from .destination import MALFORMED, Change, Row, check_sources, reread, tally
 from .hits import Hit, Pager
 from .in_place import has_foreign_field
-from .indices import create_index, hides_vectors
+from .indices import hides_vectors
 from .outcome import Outcome
 from .scan import count, refresh, scan
 from .sources import renamed, with_about
 from .target import Index, Shard, check_identity, resolve, shards_of
 
-# Where the copy keeps an `about` field that is the owner's.
-THEIRS = "about_original"
-# How text is indexed and where documents go: not pipelines, lifecycle policies, blocks or allocation.
-_SETTINGS = (
-    *("analysis.", "similarity.", "mapping.", "query.default_field", "knn", "codec"),
-    *("max_ngram_diff", "max_shingle_diff", "number_of_shards", "number_of_routing_shards"),
-    *("routing_partition_size", "number_of_replicas", "auto_expand_replicas"),
-)
 _IDS_AT_ONCE = 1_000
 
 _Key = tuple[str, str | None]
+
+
+class Collision(UnsafeError):
+    """Two of the source's indices have an id in common."""
 
 
 class Into:
@@ -40,6 +36,7 @@ class Into:
         self, engine: Engine, name: str, original: str, indices: Sequence[Index], progress: Progress = SILENT
     ) -> None:
         check_sources(indices)
+        check_name(name, original)
         self.engine = engine
         self.name = name
         self.original = original
@@ -59,10 +56,9 @@ class Into:
         return self._uuid is not None
 
     def prepare(self) -> None:
-        mapping = reduce(_merged, map(self._mapping, self.indices))
-        mapping = _merged(mapping, marked(mapping, self.name, copy_of=self.original))
+        mapping = copy_mapping(self.name, self.original, self.indices)
         if self._uuid is None:
-            create_index(self.engine, self.name, {"settings": self._settings(), "mappings": mapping})
+            create_copy(self.engine, self.name, mapping, copy_settings(self.indices, self.source is not True))
             self._uuid = self._existing()
         else:
             # The source may have gained fields since.
@@ -123,20 +119,12 @@ class Into:
 
     def _outdated(self, shard: Shard, rows: Sequence[Row]) -> list[Row]:
         """Those that have changed since they were read. A watcher may have copied the newer version first."""
-        if not rows:
-            return []
-        docs = [{"_id": row.id} | ({"routing": row.routing} if row.routing else {}) for row in rows]
-        reply = self.engine.request(
-            "POST", path(shard.index, "_mget"), {"docs": docs}, params={"_source": False}
-        )
-        return [
-            row for row, now in zip(rows, reply["docs"], strict=True) if now.get("_seq_no", -1) > row.seq_no
-        ]
+        found = reread(Pager(self.engine, source=False), shard, rows)
+        newest = {(hit.id, hit.routing): hit.seq_no for hit in found}
+        return [row for row in rows if newest.get((row.id, row.routing), -1) > row.seq_no]
 
     def _existing(self) -> str | None:
         """The UUID of the copy, if there is one."""
-        if self.name != self.name.lower() or any(character in self.name for character in '*,:\\/?"<>| #'):
-            raise InputError(f"'{self.name}' cannot name an index. Give --into one plain, lower-case name.")
         try:
             index, *_ = resolve(self.engine, self.name)
         except EngineError as error:
@@ -157,43 +145,17 @@ class Into:
             raise InputError(f"{self.original} includes its own copy, {self.name}. Give --into another name.")
         return index.uuid
 
-    def _mapping(self, index: Index) -> Json:
-        mapping = {
-            key: value
-            for key, value in index.mapping.items()
-            if key not in ("_source", "_data_stream_timestamp")
-        }
-        properties = dict(mapping.get("properties", {}))
-        if (about := properties.pop(ROOT, None)) and index.name in self._foreign:
-            properties[THEIRS] = about
-        meta = {key: value for key, value in mapping.get("_meta", {}).items() if key != "aboutness"}
-        return mapping | {"properties": properties, "_meta": meta}
-
-    def _settings(self) -> Json:
-        settings = {name: value for index in self.indices for name, value in index.settings.items()}
-        kept = {
-            name: value
-            for name, value in settings.items()
-            if name.removeprefix("index.").startswith(_SETTINGS)
-        }
-        # The copy stores each source whole, so that it can be compared with the original.
-        kept.pop("index.mapping.source.mode", None)
-        if self.source is not True:
-            kept["index.mapping.exclude_source_vectors"] = False
-        limit = "index.mapping.total_fields.limit"
-        return kept | ({limit: int(kept[limit]) + 50} if limit in kept else {})
-
     def _check_collisions(self, rows: Sequence[Row]) -> None:
         """A copy of one index has its shards, and so room for an id that two of them hold."""
+        if len(self.indices) == 1:
+            return
         query = _ids((row.id, row.routing) for row in rows)
-        if len(self.indices) == 1 or count(self.engine, self.original, query, ignore_unavailable=True) <= len(
-            rows
-        ):
+        if count(self.engine, self.original, query, ignore_unavailable=True) <= len(rows):
             return
         homes: dict[str, str] = {}
         for hit in self._find(self.original, query):
             if homes.setdefault(hit["_id"], hit["_index"]) != hit["_index"]:
-                raise UnsafeError(
+                raise Collision(
                     f"The id '{hit['_id']}' is in both {homes[hit['_id']]} and {hit['_index']}, and would "
                     f"collide in {self.name}. Make a copy of each index, or use --in-place."
                 )
@@ -217,15 +179,3 @@ def _ids(keys: Iterable[_Key]) -> Json:
 
 def _key(hit: Json) -> _Key:
     return hit["_id"], hit.get("_routing")
-
-
-def _merged(old: Json, new: Json) -> Json:
-    """Objects are merged field by field. Where two mappings disagree on anything else, the newer wins."""
-    if "properties" not in old or "properties" not in new:
-        return new
-    ours, theirs = old["properties"], new["properties"]
-    return (
-        old
-        | new
-        | {"properties": ours | {name: _merged(ours.get(name, {}), theirs[name]) for name in theirs}}
-    )

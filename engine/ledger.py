@@ -10,6 +10,9 @@ from .spans import Span, listed
 from .store import Store
 from .target import Shard
 
+# A model is outgrown by this many times the documents that it was fitted on.
+_OUTGROWN = 2
+
 
 @dataclass
 class Checkpoint:
@@ -42,6 +45,16 @@ class Checkpoint:
         self.done += steps
 
 
+def refit_advice(index: str, documents: int, fitted_on: int) -> str:
+    """Empty unless the index has outgrown its model."""
+    if not 0 < _OUTGROWN * fitted_on <= documents:
+        return ""
+    return (
+        f"The model was fitted on {fitted_on:,} documents, and there are now {documents:,}. "
+        f"For better phrases and concepts, run `aboutness enrich {index} --refit`."
+    )
+
+
 class Ledger:
     """Hands out the spans that are due, and takes in what became of them.
 
@@ -53,6 +66,8 @@ class Ledger:
         state = store.state()
         self.version: str = state["version"]
         self.drift: Json = state["progress"].get("drift", {"documents": 0, "novelty": 0.0})
+        self.fitted_on: int = state["progress"].get("fitted_on", 0)
+        """How many documents the index had at the fit."""
         self._checkpoints = {
             key: Checkpoint(entry["done"], Reasons.from_report(entry["skipped"], entry["retry"]))
             for key, entry in state["progress"].get("shards", {}).items()

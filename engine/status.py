@@ -10,6 +10,7 @@ from ..mappings.settings import Settings
 from .connection import Engine
 from .hits import Hit, Pager
 from .horizon import Lookout
+from .in_place import blocked_documents, write_block
 from .ledger import Ledger
 from .outcome import Reasons
 from .pipeline import IS_PENDING
@@ -41,6 +42,8 @@ class Status:
     drift: float | None
     """The share of words that the model does not know, in the `drift_documents` enriched since its fit."""
     drift_documents: int
+    fitted_on: int
+    """How many documents the index had when its model was fitted."""
     settings: Settings
 
 
@@ -50,8 +53,12 @@ def status(engine: Engine, index: str) -> Status:
     ledger, settings, state = Ledger(store), store.settings(), store.state()
     source = state["source"] if state["into"] else index
     destination = state["into"] or index
-    horizons = Lookout(engine, source, refreshing=False).look(resolve(engine, source))
-    skipped, spans, hidden = Reasons(), [], 0
+    indices, skipped, spans, hidden = resolve(engine, source), Reasons(), [], 0
+    if not state["into"]:
+        # No run can catch up with an index that takes no updates.
+        skipped = blocked_documents(engine, indices, {"bool": {"must_not": _HAS_FIELDS}})
+        indices = [each for each in indices if not write_block(each)]
+    horizons = Lookout(engine, source, refreshing=False).look(indices)
     for shard, horizon in horizons.items():
         checkpoint = ledger[shard]
         skipped.merge(checkpoint.skipped)
@@ -60,7 +67,7 @@ def status(engine: Engine, index: str) -> Status:
     documents = count(engine, source)
     due = sum(span.documents for span in spans)
     stale = round(due * _stale_share(engine, destination, spans, settings))
-    filled = min(documents, count(engine, destination, _HAS_FIELDS))
+    filled = min(documents, count(engine, destination, _HAS_FIELDS, ignore_unavailable=True))
     return Status(
         index=source,
         destination=destination,
@@ -74,6 +81,7 @@ def status(engine: Engine, index: str) -> Status:
         lag=due + hidden,
         drift=ledger.drift_share,
         drift_documents=ledger.drift["documents"],
+        fitted_on=ledger.fitted_on,
         settings=settings,
     )
 
@@ -84,8 +92,7 @@ def _stale_share(engine: Engine, destination: str, spans: Iterable[Span], settin
     if not hits:
         return 0
     current = {(hit.id, Document.from_source(hit.id, hit.source or {}, settings).fingerprint) for hit in hits}
-    written = scan(
-        engine, destination, {"ids": {"values": [hit.id for hit in hits]}}, [FINGERPRINT], page=len(hits)
-    )
+    ids = {"ids": {"values": [hit.id for hit in hits]}}
+    written = scan(engine, destination, ids, [FINGERPRINT], page=len(hits), ignore_unavailable=True)
     marks = ((hit["_id"], mark) for hit in written for mark in values_at(hit.get("_source"), FINGERPRINT))
     return min(1, sum(mark not in current and mark[1] != PENDING for mark in marks) / len(hits))

@@ -77,7 +77,11 @@ class Store:
 
     def settings(self) -> Settings:
         """Raises `NotEnrichedError` if there are none."""
-        return Settings.from_json(loads(self.read(_SETTINGS) or b""))
+        stored = self.read(_SETTINGS) or b""
+        try:
+            return Settings.from_json(loads(stored))
+        except (KeyError, TypeError, ValueError):
+            raise self._damaged(_SETTINGS) from None
 
     def version(self) -> str:
         """Changes when the model or an attachment does."""
@@ -88,9 +92,7 @@ class Store:
         missing = None
         while ids := next((parts[part] for parts in self.state()["groups"].values() if part in parts), None):
             if ids == missing:
-                raise InputError(
-                    f"The stored '{part}' of {self.index} is damaged. Run `aboutness remove` on it."
-                )
+                raise self._damaged(part)
             found = self.engine.request("POST", path(self.name, "_mget"), {"ids": ids})["docs"]
             if all(chunk.get("found") for chunk in found):
                 return b"".join(base64.b64decode(chunk["_source"]["data"]) for chunk in found)
@@ -114,9 +116,12 @@ class Store:
         """Stores something that outlives refits. The next `enrich` rewrites what it changes."""
         self._publish(f"attachment:{part}", {part: data})
 
-    def publish(self, settings: Settings, parts: Mapping[str, bytes]) -> None:
-        """Switches to this model, and deletes what is left of others."""
-        self._publish(_MODEL, {**parts, _SETTINGS: dumps(settings.to_json())})
+    def publish(self, settings: Settings, parts: Mapping[str, bytes], fitted_on: int | None = None) -> None:
+        """Switches to this model, and deletes what is left of others.
+
+        `fitted_on` counts the documents of a new fit. Without it, the model is the old one, adjusted.
+        """
+        self._publish(_MODEL, {**parts, _SETTINGS: dumps(settings.to_json())}, fitted_on)
 
     def create(self) -> None:
         create_index(self.engine, self.name, template("store"))
@@ -155,7 +160,7 @@ class Store:
                 self.engine.request("PUT", path(self.name, "_doc", _STATE), sent, params=unchanged)
                 return
 
-    def _publish(self, group: str, parts: Mapping[str, bytes]) -> None:
+    def _publish(self, group: str, parts: Mapping[str, bytes], fitted_on: int | None = None) -> None:
         # Writing to a store that was removed would create it again.
         if get_document(self.engine, self.name, _STATE) is None:
             raise self._not_enriched()
@@ -167,7 +172,7 @@ class Store:
         )
         bulk_all(self.engine, self.name, actions)
         current = {part: [id for id, _ in pieces] for part, pieces in chunks.items()}
-        self.update(lambda state: _switch(state, group, current))
+        self.update(lambda state: _switch(state, group, current, fitted_on))
         self._sweep(group)
 
     def _sweep(self, group: str) -> None:
@@ -189,6 +194,12 @@ class Store:
             raise self._not_enriched()
         return stored
 
+    def _damaged(self, part: str) -> InputError:
+        return InputError(
+            f"The stored '{part}' of {self.index} is damaged, or from another version of aboutness. "
+            f"Run `aboutness remove {self.index}`, then enrich it again."
+        )
+
     def _not_enriched(self) -> NotEnrichedError:
         return NotEnrichedError(
             f"{self.index} is not enriched. "
@@ -201,13 +212,17 @@ def _chunks(group: str, data: bytes) -> list[tuple[str, bytes]]:
     return [(f"{group}:{_digest(piece)}", piece) for piece in pieces]
 
 
-def _switch(state: Json, group: str, parts: Mapping[str, list[str]]) -> None:
+def _switch(state: Json, group: str, parts: Mapping[str, list[str]], fitted_on: int | None) -> None:
+    if fitted_on is not None:
+        # Drift and growth are measured from the fit.
+        state["progress"].pop("drift", None)
+        state["progress"]["fitted_on"] = fitted_on
     if state["groups"].get(group) == parts:
         return
     state["groups"][group] = parts
     state["version"] = _digest(dumps(state["groups"]))
-    # Every document is due again. Drift is measured from the model, so an attachment leaves it be.
-    state["progress"] = {} if group == _MODEL else state["progress"] | {"shards": {}}
+    # Every document is due again.
+    state["progress"]["shards"] = {}
 
 
 def _digest(data: bytes) -> str:

@@ -9,6 +9,8 @@ from ..mappings import Json
 from ..progress import SILENT, Progress
 from .connection import Engine, dumps, path
 
+_STRAY = "If you only deleted it, our last request made the engine create an empty one: delete that too."
+
 
 class Gone(UnsafeError):
     """An index is no longer the one that was checked."""
@@ -82,15 +84,14 @@ def shards_of(indices: Iterable[Index]) -> list[Shard]:
     return [shard for index in indices for shard in index.shards]
 
 
-def check_identity(engine: Engine, index: str, uuid: str) -> None:
+def check_identity(engine: Engine, index: str, uuid: str, *, was_written: bool = False) -> None:
     """A write would create a deleted index again, and could hit a stranger in one that was recreated."""
     params = {"filter_path": "*.settings.index.uuid", "ignore_unavailable": True}
     found = engine.request("GET", path(index, "_settings", "index.uuid"), params=params)
     if index not in found or found[index]["settings"]["index"]["uuid"] != uuid:
         what = "recreated" if found else "deleted"
-        raise Gone(
-            f"{index} was {what} during the run, which has stopped. Run it again if you mean to.", index
-        )
+        step = _STRAY if found and was_written else "Run it again if you mean to."
+        raise Gone(f"{index} was {what} during the run, which has stopped. {step}", index)
 
 
 def _shard(index: str, settings: Json, primary: Json, alias_filter: Json | None) -> Shard:

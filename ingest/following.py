@@ -8,10 +8,11 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from ..engine.lease import Pulse
-from ..engine.ledger import Ledger
+from ..engine.ledger import Ledger, refit_advice
 from ..engine.mirror import Mirror
 from ..engine.outcome import Outcome
 from ..engine.pipeline import Marks
+from ..engine.scan import count
 from ..engine.spans import Span, divided, measured
 from ..engine.target import shards_of
 from ..errors import EngineError
@@ -66,6 +67,7 @@ class Follower:
         self.mirror = Mirror()
         self.other_run = Pulse(self.store)
         self._last: list[Span] = []
+        self._advised = ""
         self._reviewed = time.monotonic()
         rounds.destination.prepare()
         if not rounds.lookout.has_statistics:
@@ -138,6 +140,16 @@ class Follower:
         self.ledger.save(self.rounds.shards)
         self.figures.drift = self.ledger.drift_share or 0.0
         _report(total)
+        self._advise()
+
+    def _advise(self) -> None:
+        """Once for each model. A watcher may start on a handful of documents, and never refits."""
+        ledger, enrichment = self.ledger, self.rounds.enrichment
+        if self._advised != ledger.version and ledger.drift["documents"] >= ledger.fitted_on:
+            documents = count(self.engine, enrichment.source, ignore_unavailable=True)
+            if advice := refit_advice(self.rounds.destination.name, documents, ledger.fitted_on):
+                self._advised = ledger.version
+                log.warning(advice)
 
     def _mirror(self) -> None:
         if deleted := self.mirror.step(self.rounds.destination, self.rounds.skipped(self.ledger)):

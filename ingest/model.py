@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from zipfile import BadZipFile
 
 import orjson
 
+from ..errors import InputError
 from ..mappings import Json
 from ..mappings.document import Document
 from ..mappings.settings import Settings
@@ -140,8 +142,14 @@ class Model:
 
     @classmethod
     def from_parts(cls, read: Callable[[str], bytes | None]) -> "Model":
-        settings = Settings.from_json(orjson.loads(read("settings") or b""))
-        return cls(settings, from_arrays(Learned, unpack(read("learned") or b"")))
+        settings, learned = read("settings") or b"", read("learned") or b""
+        try:
+            return cls(Settings.from_json(orjson.loads(settings)), from_arrays(Learned, unpack(learned)))
+        except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
+            raise InputError(
+                "The stored model is damaged, or from another version of aboutness. "
+                "Run `aboutness enrich INDEX --refit`."
+            ) from None
 
     @property
     def _uses_ranker(self) -> bool:

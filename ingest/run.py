@@ -9,6 +9,7 @@ from ..engine.enrichment import Enrichment, glance, settle
 from ..engine.hits import Pace, Pager, snapshots
 from ..engine.in_place import blocked_documents
 from ..engine.indices import delete_index
+from ..engine.into import Collision
 from ..engine.lease import Lease
 from ..engine.ledger import Ledger
 from ..engine.outcome import Outcome, Reasons
@@ -67,9 +68,7 @@ class Run:
                 raise Overtaken(f"Another run has been working on {self.store.index}. Run this again.")
             clear_work_indices(self.engine, self.destination.name)
             if self._fits:
-                self._switch(
-                    self._fit(settings, stored and Enricher.of(self.store).model), is_first=stored is None
-                )
+                self._switch(self._fit(settings, stored and self._previous()), is_first=stored is None)
             elif settings != stored:
                 self._switch(adjust(Enricher.of(self.store).model, settings), is_first=False)
             return self._write()
@@ -87,14 +86,24 @@ class Run:
         is_current = self.destination.is_marked() and self.enrichment.is_stored()
         return self.store.settings() if is_current else None
 
+    def _previous(self) -> Model | None:
+        """A refit is the cure for a model that cannot be read."""
+        with suppress(InputError):
+            return Enricher.of(self.store).model
+
+    def _inherits(self) -> bool:
+        """Whether a deleted copy is being made again, or a copy is becoming an index of its own."""
+        if self.enrichment.into:
+            return self.enrichment.is_stored()
+        return self.destination.is_marked() and self.store.exists()
+
     def _settle(self, stored: Settings | None, overrides: Mapping[str, Any]) -> Settings:
         if stored and stored.changed(**overrides) == stored:
             return stored
         glanced = list(glance(self.engine, self._everything))
         for shard, hit in glanced:
             self.destination.row(shard, hit)
-        if stored is None and self.enrichment.into and self.enrichment.is_stored():
-            # The copy was deleted, and is being made again.
+        if stored is None and self._inherits():
             stored = self.store.settings()
         source, indices = self.enrichment.source, self.enrichment.indices
         settings = settle(source, indices, (hit for _, hit in glanced), stored, overrides, self.progress)
@@ -111,12 +120,16 @@ class Run:
 
     @contextmanager
     def _leased(self) -> Iterator[None]:
+        """A first run that stores no model, or whose copy can never be finished, leaves nothing behind."""
+        is_first = not self.destination.is_marked()
         with self.lease:
             try:
                 yield
-            except Exception:
-                # A first run that fails leaves nothing behind.
+            except BaseException as error:
                 with suppress(EngineError):
+                    if is_first and isinstance(error, Collision) and self.lease.is_held():
+                        self.store.forget()
+                        delete_index(self.engine, self.destination.name)
                     if self.lease.is_held() and not self.store.exists():
                         self.lease.release()
                         delete_index(self.engine, self.store.name)
@@ -137,10 +150,14 @@ class Run:
     def _switch(self, model: Model, *, is_first: bool) -> None:
         parts = model.to_parts()
         self.lease.check()
+        inherited = self.store.attachments() if is_first and self._inherits() else {}
         if is_first:
             self.store.begin(self.enrichment.source, self.enrichment.into)
         self.destination.prepare()
-        self.store.publish(model.settings, parts)
+        fitted_on = sum(span.documents for span in self._everything) if self._fits else None
+        self.store.publish(model.settings, parts, fitted_on)
+        for part, data in inherited.items():
+            self.store.attach(part, data)
         version = self.store.version()
         self._enricher = Enricher(parts | self.store.attachments(), version)
 
@@ -196,6 +213,7 @@ class Run:
             reasons=skipped,
             empty=outcome.empty,
             deleted=deleted,
+            fitted_on=ledger.fitted_on,
             pending=self.rounds.unread(ledger),
         )
 

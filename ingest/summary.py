@@ -22,6 +22,8 @@ class Summary:
     """From the copy, because they are gone from the source."""
     pending: int = 0
     """Changes that came too late for this run, or are not searchable yet."""
+    fitted_on: int = 0
+    """How many documents the index had when its model was fitted."""
     seconds: float = 0.0
 
     @property
@@ -40,7 +42,7 @@ class Summary:
 
     def to_json(self) -> Json:
         names = ("index", "destination", "documents", "written", "unchanged", "skipped", "deleted", "pending")
-        return {name: getattr(self, name) for name in (*names, "fitted", "seconds")} | {
+        return {name: getattr(self, name) for name in (*names, "fitted", "fitted_on", "seconds")} | {
             "reasons": self.reasons.report(),
             "empty": self.empty.report(),
         }

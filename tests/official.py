@@ -40,6 +40,7 @@ ENDPOINTS = {
     "GET /{index}": "indices.get",
     "PUT /{index}": "indices.create",
     "DELETE /{index}": "indices.delete",
+    "DELETE /{index}/_alias/{name}": "indices.delete_alias",
     "POST /{index}/_bulk": "bulk",
     "GET /{index}/_doc/{id}": "get",
     "PUT /{index}/_doc/{id}": "index",
@@ -54,6 +55,7 @@ ENDPOINTS = {
     "POST /{index}/_search": "search",
     "GET /{index}/_search_shards": "search_shards",
     "GET /{index}/_settings": "indices.get_settings",
+    "PUT /{index}/_settings": "indices.put_settings",
     "GET /{index}/_settings/{name}": "indices.get_settings",
     "GET /{index}/_stats/{metric}": "indices.stats",
 }
@@ -122,6 +124,8 @@ def _body_arguments(name, body):
     body = json.loads(body or "{}")
     if name == "index":
         return {"document": body}
+    if name == "indices.put_settings":
+        return {"settings": body}
     for document in body.get("docs", ()):
         # Unlike a search, these take no options for the source.
         _require(set(document) <= {"_index", "_id", "routing", "_source"}, document)

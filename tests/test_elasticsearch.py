@@ -51,6 +51,8 @@ def use_every_command(run, engine, index, copy, file):
     run("load", index, file, "--shards=2")
     run("load", index, file, "--replace")
     run("preview", index)
+    template = {"aliases": {f"{copy}-all": {}}, "settings": {"default_pipeline": "_none"}}
+    engine.request("PUT", path("_index_template", copy), {"index_patterns": [copy], "template": template})
     run("enrich", index, "--into", copy, "--workers=1")
     engine.request("DELETE", path(index, "_doc", "news-0"), params={"refresh": True})
     run("enrich", copy, "--workers=1")

@@ -12,8 +12,10 @@ from aboutness.ingest.corpus import MemoryCorpus
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
 from aboutness.ingest.fit import fit
+from aboutness.ingest.packing import pack
 from aboutness.ingest.text.analysis import Analyser
 from aboutness.ingest.workers import reading
+from aboutness.mappings import FORMAT
 from aboutness.mappings.document import Document, values_at
 from aboutness.mappings.fields import Fields
 from aboutness.mappings.settings import Settings
@@ -94,6 +96,58 @@ def test_a_refit_rewrites_only_what_differs_and_drops_the_old_model(engine, enri
     assert store.read("notes") == b"kept"
     named = {id for parts in store.state()["groups"].values() for ids in parts.values() for id in ids}
     assert set(sources(engine, store.name)) == named | {"state"}
+
+
+def test_an_index_that_outgrows_its_model_is_told_to_refit(engine, run, make_index):
+    index = make_index(few(2))
+    assert "--refit" not in run("enrich", index, "--in-place", "--rate", "inf", code=0).stdout
+    for id in "abc":
+        put(engine, index, id, NEW)
+    for command in (["enrich"], ["enrich", "--top=3"], ["status"]):
+        assert "fitted on 2 documents, and there are now 5" in run(*command, index, code=0).stdout
+    assert "in 3 new texts" in run("status", index, code=0).stdout
+    assert "--refit" not in run("enrich", index, "--refit", code=0).stdout
+
+
+def test_a_model_that_cannot_be_read_gets_a_message_with_its_cure(engine, run, enriched):
+    store = Store(engine, enriched)
+    store.publish(store.settings(), store.read_all()[1] | {"learned": pack({})})
+    assert "--refit" in run("enrich", enriched, code=1).stderr
+    run("enrich", enriched, "--refit", code=0)
+    store.update(lambda state: state.update(format=FORMAT + 1))
+    for command in ("enrich", "preview", "status"):
+        assert "another version" in run(command, enriched, code=1).stderr
+    run("remove", enriched, "--yes", code=0)
+    assert ours(engine, enriched) == []
+
+
+def test_a_copy_keeps_its_settings_and_attachments_as_an_index_of_its_own(engine, make_index, new_name):
+    index, copy = make_index(few(6)), new_name()
+    enrich(engine, index, into=copy, top=2)
+    Store(engine, copy).attach("notes", b"kept")
+    enrich(engine, copy, in_place=True)
+    store = Store(engine, copy)
+    assert (store.settings().top, store.read("notes"), store.state()["into"]) == (2, b"kept", None)
+    assert not Store(engine, index).exists()
+
+
+def test_a_thesaurus_is_read_in_the_stored_language(engine, run, enriched, tmp_path):
+    store, file = Store(engine, enriched), tmp_path / "terms.ttl"
+    store.publish(store.settings().changed(language="fr"), {})
+    file.write_text('<urn:wheat> <http://www.w3.org/2004/02/skos/core#prefLabel> "wheat"@en .')
+    assert (
+        "no concept has a skos:prefLabel in 'fr'"
+        in run("enrich", enriched, "--thesaurus", file, code=1).stderr
+    )
+
+
+def test_an_interrupted_first_fit_leaves_nothing_behind(engine, engine_url, untouched):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        enrich(Meddling(engine_url).before("_bulk", interrupt), untouched, in_place=True)
+    assert ours(engine, untouched) == []
 
 
 def test_a_field_that_is_no_longer_written_is_cleared(engine, enriched):
@@ -220,6 +274,7 @@ def test_bad_documents_are_reported_and_tried_again(engine, make_index, monkeypa
         (("--in-place", "--set", "alpha"), "not NAME=NUMBER"),
         (("--in-place", "--language", "xx"), "xx"),
         (("--into", "Upper"), "cannot name an index"),
+        (("--into", "+copy"), "cannot name an index"),
     ],
 )
 def test_a_mistake_gets_a_message_and_changes_nothing(engine, run, untouched, options, message):
@@ -249,6 +304,7 @@ def test_fields_are_chosen_by_name_or_by_their_prose():
     prose = NEW["text"]
     assert chosen({"headline": "A", "body": "B", "note": prose}) == ("headline", ("body",))
     assert chosen({"sku": "A 1", "blurb": prose}) == (None, ("blurb",))
+    assert chosen({"sku": "A 1", "正文": "冰川融化威胁着高山地区的水库和河流。"}) == (None, ("正文",))
     assert chosen({"title": "A", "author": "B C"}) == ("title", ())
     with pytest.raises(InputError, match="question, answer"):
         chosen({"question": prose, "answer": prose})

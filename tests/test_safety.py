@@ -8,8 +8,10 @@ from enriching import Meddling, abouts, alias, few, ours, owned, put, sources, t
 
 from aboutness.engine.connection import Engine, path
 from aboutness.engine.disk import must_stay_free
+from aboutness.engine.indices import delete_index, own_indices
 from aboutness.engine.remove import remove
-from aboutness.errors import EngineError, UnsafeError
+from aboutness.engine.status import status
+from aboutness.errors import EngineError, InputError, UnsafeError
 from aboutness.ingest.enrich import enrich
 
 STORY = {"title": "Glacier melt", "text": "Glacier melt threatens alpine reservoirs."}
@@ -95,6 +97,8 @@ def test_a_read_only_index_among_several_is_skipped(engine, make_index, new_name
     assert (summary.written, summary.skipped) == (6, 24)
     assert frozen in summary.reasons.report()[0]["reason"]
     assert trace(engine, frozen) == before
+    found = status(engine, name)
+    assert (found.enriched, found.skipped, found.missing, found.lag) == (6, 24, 0, 0)
 
 
 @pytest.mark.parametrize("mapping", [{}, {"dynamic": False}], ids=["mapped", "only in the source"])
@@ -193,6 +197,7 @@ def test_a_copy_follows_its_source(engine, make_index, new_name):
     assert (summary.written, summary.deleted) == (2, 1)
     assert owned(engine, copy) == sources(engine, index)
     engine.request("DELETE", path(copy))
+    assert status(engine, index).missing == 24
     assert enrich(engine, index).written == 24
 
 
@@ -210,7 +215,47 @@ def test_ids_that_would_collide_stop_a_copy(engine, make_index, new_name):
     name, copy = alias(engine, new_name(), make_index(few()), make_index({FIRST: STORY})), new_name()
     with pytest.raises(UnsafeError, match=f"{FIRST}.*collide"):
         enrich(engine, name, into=copy)
-    assert FIRST not in sources(engine, copy)
+    assert own_indices(engine, f"*{copy}*") == []
+
+
+def test_a_later_collision_leaves_the_copy_as_it_was(engine, make_index, new_name):
+    newer = make_index([STORY])
+    name, copy = alias(engine, new_name(), make_index(few(6)), newer), new_name()
+    enrich(engine, name, into=copy)
+    before = sources(engine, copy)
+    put(engine, newer, FIRST, STORY)
+    with pytest.raises(UnsafeError, match="collide"):
+        enrich(engine, copy)
+    assert sources(engine, copy) == before
+
+
+def test_a_pattern_cannot_include_its_own_copy(engine, make_index):
+    index = make_index(few(6))
+    with pytest.raises(InputError, match="its own copy"):
+        enrich(engine, f"{index}*", into=f"{index}-about")
+    assert enrich(engine, f"{index}*,-*-about", into=f"{index}-about").documents == 6
+
+
+def test_a_copy_takes_no_alias_or_pipeline_from_the_owners_template(engine, new_name):
+    name = new_name()
+    steps = {"processors": [{"append": {"field": "n", "value": "x"}}]}
+    engine.request("PUT", path("_ingest", "pipeline", name), steps)
+    template = {"aliases": {name: {}}, "settings": {"final_pipeline": name, "number_of_replicas": 0}}
+    engine.request(
+        "PUT", path("_index_template", name), {"index_patterns": [f"{name}-*"], "template": template}
+    )
+    put(engine, f"{name}-1", "1", STORY)
+    enrich(engine, name, into=f"{name}-about")
+    assert list(engine.request("GET", path(name))) == [f"{name}-1"]
+    assert owned(engine, f"{name}-about") == sources(engine, name)
+
+
+def test_an_index_deleted_at_the_last_instant_is_explained(engine, engine_url, make_index):
+    index = make_index(few(6))
+    meddling = Meddling(engine_url).before(path(index, "_bulk"), lambda _: delete_index(engine, index))
+    with pytest.raises(UnsafeError, match="create an empty one"):
+        enrich(meddling, index, in_place=True)
+    assert sources(engine, index) == {}
 
 
 @pytest.mark.parametrize("interval", ["-1", "1h"])

@@ -184,6 +184,16 @@ def test_without_statistics_it_follows_the_pending_mark(engine, index, caplog):
     assert "It cannot see" in caplog.text
 
 
+def test_it_says_once_that_the_index_has_outgrown_its_model(engine, make_index, caplog):
+    index = make_index(few(1), settings=QUICK)
+    enrich(engine, index, in_place=True, workers=1)
+    with watching(engine, index) as watcher:
+        for id in "ab":
+            put(engine, index, id, STORY)
+            watcher.idle()
+    assert caplog.text.count("--refit") == 1
+
+
 def test_it_waits_out_an_outage_and_a_block_and_says_so(engine, index):
     down = threading.Event()
 
