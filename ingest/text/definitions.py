@@ -28,6 +28,7 @@ def find_definitions(passages: Passages) -> Definitions:
     at = np.flatnonzero(passages.kind[:-2] == Kind.OPENING) + 1
     shape = passages.words["shape"][passages.word[at]]
     at = at[(passages.kind[at] == Kind.CONTENT) & ((shape == Shape.CAPITALS) | (shape == Shape.MIXED))]
+    at = at[~passages.opens[at]]
     length = np.array([_words_abbreviated(passages, token) for token in at.tolist()], np.int64)
     at, length = at[length > 0], length[length > 0]
     start = at - 1 - length

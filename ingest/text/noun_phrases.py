@@ -1,5 +1,7 @@
 """Finds the spans of tokens that could be keyphrases: noun phrases and their parts."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..arrays import Array, ranges, run_lengths
@@ -42,88 +44,90 @@ class _Tokens:
     def __init__(self, passages: Passages, tags: Array, language: Language) -> None:
         self.passages, self.traits = passages, passages.of_words("traits")
         self.content = passages.kind == Kind.CONTENT
-        self.inner = ~passages.opens
+        self._inner = ~passages.opens[1:]
         told_capital = (passages.shape == Shape.CAPITALISED) | (passages.shape == Shape.CAPITALS)
         self.named = told_capital & self.content & (tags == Tag.NAME if language.capitalises_nouns else True)
 
         noun = (tags <= Tag.NAME) | (self.named & (tags == Tag.OTHER))
-        noun &= ~(self.has(Trait.VAGUE) & _before(self.has(Trait.POINTER)))
+        noun &= ~(self.has(Trait.VAGUE) & self.follows(self.has(Trait.POINTER)))
         noun &= ~self._verbs_taken_for_plurals(noun, tags <= Tag.PARTICIPLE)
         modifier = (tags == Tag.ADJECTIVE) | (tags == Tag.PARTICIPLE)
-        self.suffix = suffix = self._suffixes(noun)
-        self.member = noun | modifier | suffix | self._name_joints()
-        self.opening = noun | modifier
-        self.closing = noun | suffix
+        self.suffix = self._suffixes(noun)
+        self.member = noun | modifier | self.suffix | self._name_joints()
+        self.opening, self.closing = noun | modifier, noun | self.suffix
         if language.adjectives_follow:
-            self.closing = _spread(self.closing, modifier & self.inner, step=1)
+            self.closing = _spread(self.closing, modifier, self.follows)
             self.member |= (
-                self.has(Trait.BINDER) & _before(self.closing) & _after(noun & ~self.named & self.inner)
+                self.has(Trait.BINDER) & self.follows(self.closing) & self.precedes(noun & ~self.named)
             )
         self.doubtful = self.has(Trait.VERBAL) & self.content & ~self.member
-        self.continues = self.member & _before(self.member) & self.inner
 
     def has(self, trait: int) -> Array:
         return self.traits & trait > 0
 
+    def follows(self, marked: Array) -> Array:
+        """Whether the token before is marked, and in the same passage."""
+        shifted = np.zeros_like(marked)
+        np.logical_and(marked[:-1], self._inner, out=shifted[1:])
+        return shifted
+
+    def precedes(self, marked: Array) -> Array:
+        shifted = np.zeros_like(marked)
+        np.logical_and(marked[1:], self._inner, out=shifted[:-1])
+        return shifted
+
     def heads(self) -> Array:
         """Where a complete phrase may begin: also after a weak modifier, and where a name follows a title."""
-        first = self.member & ~self.continues
-        first |= (
-            self.named
-            & _after(self.named & self.continues)
-            & _before(self.passages.shape == Shape.LOWER)
-            & _before(self.content)
-        )
-        return _spread(first, self.continues & _before(self.has(Trait.WEAK)), step=1)
+        after_title = self.follows(self.content & (self.passages.shape == Shape.LOWER))
+        full_name = self.named & self.precedes(self.named & self.member)
+        first = self.member & (~self.follows(self.member) | (after_title & full_name))
+        return _spread(first, self.member & self.follows(self.has(Trait.WEAK)), self.follows)
 
     def tails(self) -> Array:
         """Where a complete phrase may end: at the last noun of a run, and before the symbol in "graph G"."""
-        last = ~_after(_spread(self.closing, _after(self.continues), step=-1) & self.continues)
-        return self.closing & (last | (_after(self.suffix & last) & (self.passages.shape == Shape.LOWER)))
+        last = ~self.precedes(_spread(self.closing, self.member, self.precedes))
+        before_symbol = self.precedes(self.suffix & last) & (self.passages.shape == Shape.LOWER)
+        return self.closing & (last | before_symbol)
 
     def overlong(self) -> Array:
-        joined = (self.member | self.doubtful) & self.inner
-        starts = np.flatnonzero(~(joined & _before(self.member | self.doubtful)))
-        lengths = run_lengths(starts, len(joined))
-        marked = np.zeros(len(joined), bool)
+        joinable = self.member | self.doubtful
+        lengths = run_lengths(starts := np.flatnonzero(~(joinable & self.follows(joinable))), len(joinable))
+        marked = np.zeros_like(joinable)
         marked[ranges(starts[lengths > LONGEST], lengths[lengths > LONGEST])] = True
         return marked
 
     def links(self, tail: Array) -> tuple[Array, Array]:
         """The words that join two noun phrases, and the articles after them."""
-        follows = self.member & self.inner
-        article = self.has(Trait.ARTICLE) & _after(follows)
-        link = (self.passages.kind == Kind.LINK) & ~self.member & _before(tail) & _after(follows | article)
-        return link, article & _before(link)
+        article = self.has(Trait.ARTICLE) & self.precedes(self.member)
+        link = (self.passages.kind == Kind.LINK) & ~self.member & self.follows(tail)
+        link &= self.precedes(self.member | article)
+        return link, article & self.follows(link)
 
     def _verbs_taken_for_plurals(self, noun: Array, member: Array) -> Array:
         """In "a heat pump hums", the article shows that the last word is no noun."""
-        counted = _spread(self.has(Trait.SINGULAR_ARTICLE), member & self.inner, step=1)
-        last = self.has(Trait.PLURAL) & ~_after(member & self.inner) & ~self.named
-        return counted & last & _before(noun & ~self.has(Trait.VAGUE))
+        counted = _spread(self.has(Trait.SINGULAR_ARTICLE), member, self.follows)
+        last = self.has(Trait.PLURAL) & ~self.precedes(member) & ~self.named
+        return counted & last & self.follows(noun & ~self.has(Trait.VAGUE))
 
     def _suffixes(self, noun: Array) -> Array:
         """Numbers and letters that belong to a name: "Apollo 11", "type 2 diabetes", "vitamin A"."""
         passages = self.passages
-        width, before_noun = passages.end - passages.start, _after(noun & self.inner)
+        width, before_noun = passages.end - passages.start, self.precedes(noun)
         number = (passages.kind == Kind.NUMBER) & self.has(Trait.NUMBERED)
-        of_name = number & _before(noun & self.named) & (width <= 3) & ~before_noun
-        of_kind = number & _before(noun & self.has(Trait.VAGUE)) & (width == 1) & before_noun
-        letter = self.has(Trait.LETTER) & self.content & (passages.shape != Shape.LOWER) & _before(noun)
-        return (of_name | of_kind | letter) & self.inner
+        of_name = number & self.follows(noun & self.named) & (width <= 3) & ~before_noun
+        of_kind = number & self.follows(noun & self.has(Trait.VAGUE)) & (width == 1) & before_noun
+        letter = self.has(Trait.LETTER) & self.content & (passages.shape != Shape.LOWER) & self.follows(noun)
+        return of_name | of_kind | letter
 
     def _name_joints(self) -> Array:
         """The small words inside "Bank of England" and "Food and Drug Administration"."""
-        institution = self.has(Trait.INSTITUTION) & self.named & self.inner
-        ends_name = self.named & self.inner & (institution | _after(institution))
-        anded = self.has(Trait.AND) & _before(self.named & ~institution) & _after(ends_name)
+        named, institution = self.named, self.has(Trait.INSTITUTION) & self.named
+        ends_name = named & (institution | self.precedes(institution))
+        anded = self.has(Trait.AND) & self.follows(named & ~institution) & self.precedes(ends_name)
         is_of = (self.passages.kind == Kind.LINK) & (self.passages.start > np.roll(self.passages.end, 1))
-        of = (
-            is_of
-            & _before(self.named & (institution | ~_before(self.named)))
-            & _after(self.named & self.inner)
+        return anded | (
+            is_of & self.follows(institution | (named & ~self.follows(named))) & self.precedes(named)
         )
-        return (anded | of) & self.inner
 
 
 def _grow(opening: Array, reachable: Array, link: Array, closing: Array) -> tuple[Array, Array, Array]:
@@ -142,22 +146,8 @@ def _grow(opening: Array, reachable: Array, link: Array, closing: Array) -> tupl
     return start, length, linked
 
 
-def _spread(marked: Array, receptive: Array, step: int) -> Array:
+def _spread(marked: Array, receptive: Array, touches: Callable[[Array], Array]) -> Array:
     """Passes the mark on to each receptive neighbour in one direction, and from there onwards."""
-    neighbour = _before if step > 0 else _after
     for _ in range(_REACH):
-        marked = marked | (receptive & neighbour(marked))
+        marked = marked | (receptive & touches(marked))
     return marked
-
-
-def _before(marked: Array) -> Array:
-    """Whether the token before is marked."""
-    shifted = np.zeros_like(marked)
-    shifted[1:] = marked[:-1]
-    return shifted
-
-
-def _after(marked: Array) -> Array:
-    shifted = np.zeros_like(marked)
-    shifted[:-1] = marked[1:]
-    return shifted

@@ -106,7 +106,7 @@ def read_passages(documents: Sequence[Document], language: Language) -> Passages
     kind, shape = words["kind"].copy().take(tokens.spelling), words["shape"].copy().take(tokens.spelling)
     _mark_noise(tokens, kind, is_spaced=language.segment is None)
     opens = _passage_openings(tokens, kind, shape, field_start)
-    _mark_after_initials(tokens, kind, shape)
+    _mark_after_initials(tokens, kind, shape, opens)
     shouted = _mark_untold_case(kind, shape, opens, is_ordinary(words)[tokens.spelling])
     kind[shouted[words["traits"][tokens.spelling[shouted]] & Trait.AMBIGUOUS > 0]] = Kind.FUNCTION
 
@@ -161,9 +161,9 @@ def _meant_line_breaks(tokens: Tokens, shape: Array, field_start: Array) -> Arra
     return np.concatenate([after_blank_line, following[heading | listed]])
 
 
-def _mark_after_initials(tokens: Tokens, kind: Array, shape: Array) -> None:
+def _mark_after_initials(tokens: Tokens, kind: Array, shape: Array, opens: Array) -> None:
     """The last dot of "U.S." may also end a sentence, or be taken for that by whoever set the capitals."""
-    initials = np.flatnonzero((kind[:-1] == Kind.CONTENT) & (shape[1:] == Shape.CAPITALISED))
+    initials = np.flatnonzero((kind[:-1] == Kind.CONTENT) & (shape[1:] == Shape.CAPITALISED) & ~opens[1:])
     shape[initials[tokens.codes[tokens.end[initials] - 1] == ord(".")] + 1] = Shape.UNTOLD
 
 
