@@ -3,6 +3,7 @@
 import click
 
 from ..engine.connection import Engine
+from ..mappings import PATH_SEPARATOR
 from ..plugin import Collection
 from ..plugin.concepts import to_skos
 from ..plugin.counts import walk
@@ -22,13 +23,18 @@ def command(engine: Engine, index: str, depth: int | None, skos: bool, base: str
     if skos and as_json:
         raise click.UsageError("Choose either --skos or --json.")
     collection = Collection(engine, index)
-    if skos:
-        click.echo(to_skos(collection.concepts(), index, base=base, language=collection.settings().language))
-    elif as_json:
-        print_json(collection.concepts())
+
+    def is_shown(path: str) -> bool:
+        return depth is None or path.count(PATH_SEPARATOR) < depth
+
+    if skos or as_json:
+        concepts = [concept for concept in collection.concepts() if is_shown(concept.path)]
+        if as_json:
+            print_json(concepts)
+        else:
+            click.echo(to_skos(concepts, index, base=base, language=collection.settings().language))
     elif tree := collection.tree():
-        levels = ((level, value) for level, value in walk(tree) if depth is None or level < depth)
-        print_table((value.count, "  " * level + value.label) for level, value in levels)
+        print_table((one.count, "  " * level + one.label) for level, one in walk(tree) if is_shown(one.value))
     else:
         click.echo(
             f"No document of {index} has a concept. Add more text, then run 'enrich --refit'.", err=True

@@ -168,7 +168,8 @@ class Collection:
         """
         settings = self.settings()
         fields = source_fields(settings)
-        found = self._hits({"query": queries.one_document(id, index), "size": 1, "_source": [*fields, ROOT]})
+        wanted = [*fields, *queries.LIKENESS]
+        found = self._hits({"query": queries.one_document(id, index), "size": 1, "_source": wanted})
         if not found:
             return None
         about = found[0].get("_source", {}).get(ROOT) or {}

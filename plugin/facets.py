@@ -11,7 +11,8 @@ from .background import Background, bucket_counts
 from .counts import Bin, Counts, Value, concept, lineage, nest, on_one_branch
 
 Search = TypeVar("Search")
-Selected = Mapping[str, str | Iterable[str]]
+Choice = str | int | float | Iterable[str | int | float]
+Selected = Mapping[str, Choice]
 
 BINS = 20
 RELATED = 6
@@ -177,9 +178,11 @@ class Facets:
             into.related = [concept(path, within[path]) for path in _one_a_branch(telling, selected)]
 
 
-def values_of(given: str | Iterable[str]) -> list[str]:
-    """Each once. A blank, as an untouched form field sends, selects nothing."""
-    return [value for value in dict.fromkeys([given] if isinstance(given, str) else given) if value != ""]
+def values_of(given: Choice) -> list[str]:
+    """Each once, as text. A blank, as an untouched form field sends, selects nothing."""
+    listed = [given] if isinstance(given, str | int | float) else given
+    texts = (str(value).lower() if isinstance(value, bool) else str(value) for value in listed)
+    return list(dict.fromkeys(filter(None, texts)))
 
 
 def _checked(selected: Selected, facets: Sequence[Facet]) -> dict[str, list[str]]:

@@ -9,10 +9,12 @@ from typing import Literal
 from ..mappings import ROOT, Json
 from ..mappings.document import Document
 from ..mappings.settings import Settings
+from .readable import readable
 
 SNIPPET = 300
 TITLE = 300
 WHOLE_TEXT = 20_000
+_MARKUP_ALLOWANCE = 5  # Stored characters that are read for each one shown.
 
 # Chinese and Japanese have no spaces, so each of their characters is matched as a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -65,12 +67,16 @@ def read_hit(hit: Json, settings: Settings, query: str = "", *, whole: bool = Fa
     source = hit.get("_source", {})
     about = source.get(ROOT) or {}
     document = Document.from_source(hit["_id"], source, settings)
-    text = "\n\n".join(document.texts)
+    text = _shown(document.texts, WHOLE_TEXT)
+    if whole or len(text) < SNIPPET:  # A page may start with little but scripts.
+        text = _shown(document.texts, WHOLE_TEXT * _MARKUP_ALLOWANCE)
     phrases = about.get("keyphrases") or []
     return Hit(
         id=hit["_id"],
         index=hit["_index"],
-        title=highlight(snippet(document.title, "", TITLE), phrases, query),
+        title=highlight(
+            snippet(_shown([document.title], TITLE * _MARKUP_ALLOWANCE), "", TITLE), phrases, query
+        ),
         text=highlight(_cut(text, WHOLE_TEXT) if whole else snippet(text, query), phrases, query),
         keyphrases=phrases,
         concept_paths=about.get("concept_paths") or [],
@@ -80,14 +86,24 @@ def read_hit(hit: Json, settings: Settings, query: str = "", *, whole: bool = Fa
     )
 
 
+def _shown(texts: Iterable[str], most: int) -> str:
+    """The first `most` stored characters, made readable."""
+    parts = []
+    for text in texts:
+        parts.append(readable(text[:most]))
+        if (most := most - len(text)) < 0:
+            return "\n\n".join(parts).removesuffix("<") + " …"
+    return "\n\n".join(parts)
+
+
 def snippet(text: str, query: str, length: int = SNIPPET) -> str:
     """The opening of the text, or if the query's longest word comes only later, the words around that."""
     word = max(re.findall(r"\w+", query), key=len, default="")
     boundary = "" if re.match(f"[{_UNSPACED}]", word) else r"\b"
-    found = re.search(boundary + word, text[:WHOLE_TEXT], re.IGNORECASE) if word else None
+    found = re.search(boundary + word, text, re.IGNORECASE) if word else None
     if not found or found.end() < length * 0.7:
         return _cut(" ".join(text[: 4 * length].split()), length)
-    start = found.start() - length // 4
+    start = max(found.start() - length // 4, 0)
     start = max(start, text.find(" ", start, found.start()))
     return "… " + _cut(" ".join(text[start : start + 4 * length].split()), length)
 

@@ -4,7 +4,7 @@ from ..mappings import CONCEPTS, KEYPHRASES, VOCABULARY, Json
 from ..mappings.settings import Settings
 
 # Each field's weight, and how many of a document's values to ask for.
-_LIKENESS = {KEYPHRASES: (2.0, 50), CONCEPTS: (1.0, 30), VOCABULARY: (0.5, 30)}
+LIKENESS = {KEYPHRASES: (2.0, 50), CONCEPTS: (1.0, 30), VOCABULARY: (0.5, 30)}
 
 
 def text_query(text: str, settings: Settings) -> Json:
@@ -32,7 +32,7 @@ def similar_query(about: Json, other_than: Json) -> Json | None:
     """Documents that share the phrases in `about`, where a rarer phrase counts for more."""
     shared = [
         {"term": {field: {"value": value, "boost": boost}}}
-        for field, (boost, most) in _LIKENESS.items()
+        for field, (boost, most) in LIKENESS.items()
         for value in (about.get(field.partition(".")[2]) or [])[:most]
     ]
     return {"bool": {"should": shared, "must_not": other_than}} if shared else None

@@ -16,11 +16,12 @@ from aboutness.engine.connection import Engine, path
 from aboutness.engine.scan import refresh
 from aboutness.errors import EngineError, InputError, NotEnrichedError
 from aboutness.ingest.enrich import enrich
+from aboutness.mappings.settings import Settings
 from aboutness.plugin import FACETS, Collection, Facet, Facets
 from aboutness.plugin import collection as collection_module
 from aboutness.plugin.concepts import Concept, to_skos
 from aboutness.plugin.counts import walk
-from aboutness.plugin.hits import highlight, snippet
+from aboutness.plugin.hits import highlight, read_hit, snippet
 
 
 @pytest.fixture(scope="module")
@@ -232,6 +233,14 @@ def test_the_source_of_a_copy_and_a_filtered_alias_can_be_searched(engine, index
     assert Collection(engine, alias).search().total == 50
 
 
+def test_a_document_with_an_about_of_its_own_can_be_shown(engine, make_index):
+    index = make_index(news(6))
+    enrich(engine, index, in_place=True, workers=1)
+    other = make_index({"theirs": {"text": "Oil prices", "about": "us"}})
+    engine.request("PUT", path(f"{index},{other}", "_alias", alias := f"{index}-both"))
+    assert Collection(engine, alias).similar("theirs").document.text.text == "Oil prices"
+
+
 def test_mistakes_are_named(engine, collection, make_index):
     for mistake, message in [
         (lambda: collection.search("", {"colour": "red"}), "no facet named 'colour'"),
@@ -262,6 +271,30 @@ def test_highlighting(text, phrases, query, expected):
 def test_a_snippet_moves_to_a_late_query_word():
     shown = snippet("filler " * 200 + "the Needle here" + " filler" * 200, "needle")
     assert shown.startswith("… filler") and "the Needle here" in shown and len(shown) < 310
+    assert snippet("x" * 250 + " and more", "x" * 250).endswith("x and more")
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        ("ACME &lt;ACM> R&amp;D, ?a=1&copy=2", "ACME <ACM> R&D, ?a=1&copy=2"),
+        ("<nav>Log in</nav><p>Tidal&nbsp;<b>po</b>wer<script>x</script></p><p>Waves", "Tidal power\n\nWaves"),
+        ("Write <img src=x> if a < b", "Write <img src=x> if a < b"),
+        ("<![x]><p>Cut short" + "<i></i>" * 20_000, "Cut short …"),
+    ],
+    ids=["entities", "page", "quoted tag", "long"],
+)
+def test_a_hit_is_readable_text(source, shown):
+    hit = {"_id": "1", "_index": "i", "_source": {"title": source, "text": source}}
+    found = read_hit(hit, Settings("title", ("text",)), whole=True)
+    assert (found.title.text, found.text.text) == (" ".join(shown.split()), shown)
+
+
+def test_numbers_and_booleans_can_be_selected():
+    assert Facets({"label": 0, "cluster": [3, "3", True]}).selected == {
+        "label": ["0"],
+        "cluster": ["3", "true"],
+    }
 
 
 def test_the_facets_command(run, index, collection):
@@ -282,6 +315,8 @@ def test_the_concepts_command_prints_and_exports_one_tree(run, index, collection
     assert [line.split(None, 1) for line in lines] == [[str(v.count), v.label] for v in collection.tree()]
     exported = json.loads(run("concepts", index, "--json", code=0).stdout)
     assert {c["path"]: c["documents"] for c in exported if c["documents"]} == tally(abouts, "concept_paths")
+    tops = json.loads(run("concepts", index, "--json", "--depth=1", code=0).stdout)
+    assert tops == [concept for concept in exported if not concept["parent"]] != exported
     graph = Graph().parse(data=run("concepts", index, "--skos", code=0).stdout, format="turtle")
     edges = {tuple(str(graph.value(end, SKOS.prefLabel)) for end in edge) for edge in graph[: SKOS.narrower]}
     assert edges == {tuple(c["path"].split(" > ")[-2:]) for c in exported if c["parent"]}

@@ -32,7 +32,7 @@ export function overviewView({ index, documents, concepts, coherence, vocabulary
         {},
         figure(documents, "documents"),
         figure(sizeOf(concepts), "concepts"),
-        figure(vocabulary.words, "distinct words"),
+        figure(vocabulary.words, "distinct terms"),
         figure(vocabulary.vocabulary, "in the reduced vocabulary"),
       ),
     ),
