@@ -1,6 +1,6 @@
 """aboutness vocabulary"""
 
-from dataclasses import asdict, astuple
+from dataclasses import astuple
 
 import click
 
@@ -30,7 +30,9 @@ _FIGURES = "method size terms removed pairs selected_pairs pairs_removed indexed
     help="Words in the table. JSON and exports have all.",
 )
 @click.option(
-    "--cost", is_flag=True, help="Measure how well the labels can be learned with and without the reduction."
+    "--cost",
+    is_flag=True,
+    help="Measure how well the labels can be learned from the words. With no --method, for every method.",
 )
 @click.option(
     "--export",
@@ -67,14 +69,19 @@ def command(
     elif export == "csv":
         print_csv(map(astuple, reduced.words), _COLUMNS)
     elif as_json:
-        extras = {
-            name: value
-            for name, value in asdict(reduced).items()
-            if name == "words" or (value and name in ("sets", "cost"))
-        }
-        print_json({name: getattr(reduced, name) for name in _FIGURES.split()} | extras)
+        print_json(_to_json(reduced))
     else:
         _print_report(reduced, top)
+
+
+def _figures(reduced: Reduced) -> Json:
+    cost = {"cost": reduced.cost} if reduced.cost else {}
+    return {name: getattr(reduced, name) for name in _FIGURES.split()} | cost
+
+
+def _to_json(reduced: Reduced) -> Json:
+    extras = {"sets": reduced.sets, "others": list(map(_figures, reduced.others))}
+    return _figures(reduced) | {"words": reduced.words} | {name: one for name, one in extras.items() if one}
 
 
 def _print_report(reduced: Reduced, top: int) -> None:
@@ -90,9 +97,17 @@ def _print_report(reduced: Reduced, top: int) -> None:
             f"The labels are learned with a micro F1 of {reduced.cost.reduced:.1%} from these words, "
             f"and {reduced.cost.whole:.1%} from all words."
         )
+    if reduced.others:
+        click.echo()
+        print_table(map(_cost_row, (reduced, *reduced.others)), ("method", "size", "removed %", "micro F1"))
     if words := reduced.words[:top]:
         click.echo()
         print_table(((word.word, round(word.weight, 2), word.documents) for word in words), _COLUMNS)
     if sets := reduced.sets[:top]:
         click.echo()
         print_table(((", ".join(one.words), round(one.support, 3)) for one in sets), ("set", "support"))
+
+
+def _cost_row(reduced: Reduced) -> tuple[str, int, float, float]:
+    assert reduced.cost
+    return reduced.method, reduced.size, round(100 * reduced.removed, 1), round(100 * reduced.cost.reduced, 1)

@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import Any
 
 from ..engine.connection import Engine
-from ..engine.enrichment import glance, settle
+from ..engine.enrichment import Enrichment, glance, settle
 from ..engine.horizon import Lookout
 from ..engine.spans import measured, whole
 from ..engine.store import Store
 from ..engine.target import resolve
+from ..errors import InputError
 from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
 from .corpus import Corpus
@@ -33,7 +34,7 @@ class Study:
     settings: Settings
     """Its methods and their parameters are ignored."""
     stored: Model | None = None
-    """The enrichment's model, if it read the same text."""
+    """The enrichment's model, if it read the same documents and text."""
     progress: Progress = SILENT
     within: "Study | None" = None
     """The collection that this is a part of."""
@@ -76,11 +77,24 @@ def settings_of(engine: Engine, index: str, overrides: Mapping[str, Any], progre
     return settle(index, indices, hits, store.settings() if store.exists() else None, overrides, progress)
 
 
+def is_whole(store: Store) -> bool:
+    """Whether its name stands for all that was enriched, and not for a part, as a filtered alias does."""
+    if not store.exists():
+        return False
+    state = store.state()
+    try:
+        return store.index in (state["source"], state["into"]) or bool(
+            Enrichment.named(store.engine, store.index)
+        )
+    except InputError:
+        return False
+
+
 @contextmanager
 def open_study(
     engine: Engine, index: str, settings: Settings, workers: int | None, progress: Progress
 ) -> Iterator[Study]:
-    stored = Enricher.load(engine, index).model if Store(engine, index).exists() else None
+    stored = Enricher.load(engine, index).model if is_whole(Store(engine, index)) else None
     if stored and _text(stored.settings) != _text(settings):
         stored = None
     with open_corpus(engine, index, plain(settings), workers, progress) as corpus:

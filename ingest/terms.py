@@ -147,7 +147,8 @@ class _Request:
 
 def _documents_by_label(study: Study) -> dict[str, list[Document]]:
     """Each label's documents of lowest `sample_rank`."""
-    labels = study.passes.class_labels()
+    usual = study.passes.class_labels()
+    labels = sorted(set(usual.values()))
     budget = _CHARACTERS_BY_LABEL // len(labels)
 
     def lowest(documents: Iterable[Document]) -> list[Document]:
@@ -158,6 +159,10 @@ def _documents_by_label(study: Study) -> dict[str, list[Document]]:
         return {label: lowest(one for part in parts for one in part[label]) for label in labels}
 
     def read(analysis: Analysis) -> dict[str, list[Document]]:
-        return {label: [one for one in analysis.documents if label in one.labels] for label in labels}
+        found: dict[str, list[Document]] = {label: [] for label in labels}
+        for document in analysis.documents:
+            for label in {usual[name] for name in document.labels if name in usual}:
+                found[label].append(document)
+        return found
 
     return study.passes.gather(read, total)

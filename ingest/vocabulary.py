@@ -1,9 +1,12 @@
 """A collection's reduced vocabulary, and how much smaller it is than the whole."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..engine.connection import Engine
+from ..errors import InputError
 from ..mappings import Json
 from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
@@ -62,6 +65,8 @@ class Reduced:
     spellings: list[str]
     """If asked for: every form that the text has of these words, in lower case."""
     cost: Cost | None = None
+    others: Sequence["Reduced"] = ()
+    """With `cost` and no method named: each other method that suits the index, measured alike."""
 
     @property
     def size(self) -> int:
@@ -107,21 +112,27 @@ def index_vocabulary(
     named(VOCABULARIES, method or Settings.vocabulary, "vocabulary method")
     chosen = settings_of(engine, index, settings, progress)
     name = method or chosen.vocabulary
-    chosen = replace(chosen, parameters=parameters_for(VOCABULARIES[name], chosen, settings))
-    parameters = check_methods({name: VOCABULARIES[name]}, chosen, bool(chosen.label_field))
-    labelled = None
-    if cost:
-        from .classification.cost import LabelledWords
+    methods = {name: _checked(name, chosen, settings)}
+    if not cost:
+        with open_study(engine, index, chosen, workers, progress) as study:
+            return _reduced(study, name, methods[name], spellings)
+    from .classification.cost import LabelledWords
 
-        labelled = LabelledWords(
-            engine, index, settings.get("label_field"), progress=progress, settings=chosen
-        )
+    labelled = LabelledWords(engine, index, settings.get("label_field"), progress=progress, settings=chosen)
+    for other in () if method else VOCABULARIES:
+        with suppress(InputError):  # It is for another language, or needs the label field named.
+            methods.setdefault(other, _checked(other, chosen, {}))
     with open_study(engine, index, chosen, workers, progress) as study:
-        reduced = _reduced(study, name, parameters, spellings or cost)
-    if labelled:
-        progress.start("Measuring the cost")
-        return replace(reduced, cost=Cost(labelled.accuracy(reduced.spellings), labelled.accuracy(None)))
-    return reduced
+        found = [_reduced(study, *pair, spellings=True) for pair in methods.items()]
+    progress.start("Measuring the cost")
+    whole = labelled.accuracy()
+    first, *others = (replace(one, cost=Cost(labelled.accuracy(one.spellings), whole)) for one in found)
+    return replace(first, others=others)
+
+
+def _checked(method: str, settings: Settings, overrides: Json) -> Parameters:
+    settings = replace(settings, parameters=parameters_for(VOCABULARIES[method], settings, overrides))
+    return check_methods({method: VOCABULARIES[method]}, settings, bool(settings.label_field))
 
 
 def vocabulary(
@@ -141,7 +152,7 @@ def vocabulary(
 
 def _reduced(study: Study, method: str, parameters: Parameters, spellings: bool) -> Reduced:
     sets = []
-    if study.stored and _is_stored(study, study.stored.settings, method):
+    if study.stored and _is_stored(study, study.stored.settings, method, parameters):
         found = study.stored.learned.vocabulary
         passes = Passes(study.corpus, study.analyser, study.stored.learned.statistics)
     else:
@@ -164,9 +175,9 @@ def _reduced(study: Study, method: str, parameters: Parameters, spellings: bool)
     )
 
 
-def _is_stored(study: Study, stored: Settings, method: str) -> bool:
+def _is_stored(study: Study, stored: Settings, method: str, parameters: Parameters) -> bool:
     """The sets of `word-sets` are not stored."""
-    same_parameters = parameters_for(VOCABULARIES[method], stored, {}) == study.settings.parameters
+    same_parameters = Parameters.of(parameters_for(VOCABULARIES[method], stored, {})) == parameters
     same_labels = not VOCABULARIES[method].needs or stored.label_field == study.settings.label_field
     return stored.vocabulary == method != "word-sets" and same_parameters and same_labels
 

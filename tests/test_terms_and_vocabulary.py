@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from pytest import approx
@@ -11,6 +12,7 @@ from aboutness.engine.connection import path
 from aboutness.engine.scan import refresh, scan
 from aboutness.ingest.corpus import MemoryCorpus
 from aboutness.ingest.fit import fit
+from aboutness.ingest.methods.registry import VOCABULARIES
 from aboutness.ingest.terms import terms
 from aboutness.ingest.vocabulary import vocabulary
 from aboutness.mappings.document import Document
@@ -80,6 +82,22 @@ def test_d2_takes_the_enrichments_label_field_and_other_methods_do_not(printed, 
     assert [set(one) for one in printed("terms", enriched, "--top", 2, "--json")] == [{"term", "score"}] * 2
 
 
+@pytest.mark.parametrize("method", ["d1", "basic"])
+def test_a_label_in_capitals_is_the_same_label(method):
+    mixed = [replace(one, labels=(one.labels[0].upper(),)) if n < 6 else one for n, one in enumerate(NEWS)]
+    assert terms(mixed, method, 3, by_label=True) == terms(NEWS, method, 3, by_label=True) != []
+
+
+def test_a_filtered_alias_has_a_vocabulary_of_its_own(engine, printed, enriched, new_name):
+    engine.request(
+        "PUT", path(enriched, "_alias", alias := new_name()), {"filter": {"match": {"labels": "sport"}}}
+    )
+    expected = vocabulary(
+        [one for one in NEWS if "sport" in one.labels], "tf-df", parameters={"tf-df": 0.015}
+    )
+    assert printed("vocabulary", alias, "--json")["size"] == expected.size
+
+
 def test_the_domain_model_of_each_label_as_csv(run, plain):
     options = ("--method", "domain-model", "--label-field", "labels", "--top", 2, "--csv", "--workers", 1)
     header, *rows = run("terms", plain, *options, code=0).stdout.splitlines()
@@ -135,6 +153,15 @@ def test_the_report_says_what_a_reduction_costs(run, printed, plain):
     assert 0 < found["cost"]["reduced"] < found["cost"]["whole"] <= 1
     report = run("vocabulary", plain, "--workers", 1, code=0).stdout
     assert f"tp keeps {vocabulary(NEWS).size} of" in report
+
+
+def test_with_no_method_named_each_has_its_cost(printed, enriched):
+    found = printed("vocabulary", enriched, "--cost", "--json")
+    assert found["size"] == vocabulary(NEWS, "tf-df", parameters={"tf-df": 0.015}).size
+    others = {one["method"]: one for one in found["others"]}
+    assert others.keys() == VOCABULARIES.keys() - {"tf-df"}
+    assert others["tp"]["size"] == vocabulary(NEWS).size
+    assert others["tf-idf"]["cost"]["reduced"] > 0.9
 
 
 @pytest.mark.parametrize(

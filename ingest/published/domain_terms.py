@@ -1,5 +1,6 @@
 """Ranked domain terms, of the whole collection or of each label."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,8 +49,9 @@ def rank_terms(table: TermTable, method: Method, parameters: Parameters) -> Rank
         scores = load(method.function)(table, parameters)
         order = np.lexsort((-table.frequency, -scores))
         return Ranking(table.keys[order], scores[order], np.zeros(len(order), np.int64), [])
-    labels = table.passes.class_labels(least=2)
-    terms = _count_by_label(table, labels)
+    usual = table.passes.class_labels(least=2)
+    labels = sorted(set(usual.values()))
+    terms = _count_by_label(table, {name: bisect_left(labels, usual[name]) for name in usual}, len(labels))
     with np.errstate(divide="ignore"):
         scores = load(method.function)(terms, parameters)
     order = np.lexsort((-terms.count, -scores, terms.label))
@@ -57,9 +59,9 @@ def rank_terms(table: TermTable, method: Method, parameters: Parameters) -> Rank
     return ranking.where(before_drop(ranking.label, ranking.scores, parameters.drop) & (ranking.scores > 0))
 
 
-def _count_by_label(table: TermTable, labels: list[str]) -> TermsByLabel:
+def _count_by_label(table: TermTable, columns: dict[str, int], width: int) -> TermsByLabel:
     """A key is a cell of a matrix: a row a term, a column a label."""
-    keys, columns = table.keys, {label: column for column, label in enumerate(labels)}
+    keys = table.keys
 
     def tally(analysis: Analysis) -> dict[str, Counts]:
         listed = [{columns[name] for name in one.labels if name in columns} for one in analysis.documents]
@@ -67,7 +69,7 @@ def _count_by_label(table: TermTable, labels: list[str]) -> TermsByLabel:
         label = np.array([column for found in listed for column in found], np.int64)
         pairs = Pairs(among(keys, noun_phrases(analysis)), analysis.passages)
         repeats = sizes[pairs.document]
-        cells = np.repeat(find(keys, pairs.occurrences.keys)[pairs.term], repeats) * len(columns)
+        cells = np.repeat(find(keys, pairs.occurrences.keys)[pairs.term], repeats) * width
         cells += label[ranges((np.cumsum(sizes) - sizes)[pairs.document], repeats)]
         words = np.repeat(document_words(analysis), sizes)
         return {
@@ -76,6 +78,6 @@ def _count_by_label(table: TermTable, labels: list[str]) -> TermsByLabel:
         }
 
     tables = table.passes.count(tally)
-    term, label = np.divmod(tables["cells"].keys, len(labels))
-    words = tables["words"].at(np.arange(len(labels)))[DOCUMENTS]
+    term, label = np.divmod(tables["cells"].keys, width)
+    words = tables["words"].at(np.arange(width))[DOCUMENTS]
     return TermsByLabel(term, label, tables["cells"][DOCUMENTS], words)

@@ -1,6 +1,7 @@
 """Passes over a collection whose result depends on its documents alone, not on their order or batches."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import accumulate, chain
@@ -15,6 +16,7 @@ from ..counts import Counts
 from ..phrases.labels import NO_LABELS, Labels, Votes
 from ..statistics import Statistics
 from ..text.analysis import Analyser, Analysis
+from .label_names import label_key, usual_spellings
 from .spans import Finder, among
 
 T = TypeVar("T")
@@ -92,17 +94,22 @@ class Passes:
         votes, counts = self.gather(read, total)
         return votes.winners().keeping(self.known), counts["count"]
 
-    def class_labels(self, least: int = 1) -> list[str]:
-        """The values of the label field, sorted. Raises `InputError` if they are too few or too many."""
+    def class_labels(self, least: int = 1) -> dict[str, str]:
+        """The label that each value of the label field spells. Raises `InputError` for too few or many."""
 
-        def total(parts: list[list[str]]) -> list[str]:
-            return sorted(set(chain(*parts)))[: MOST_LABELS + 1]
+        def read(analysis: Analysis) -> Counter[str]:
+            return Counter(label for one in analysis.documents for label in one.labels)
 
-        found = self.gather(lambda batch: [label for one in batch.documents for label in one.labels], total)
-        if not least <= len(found) <= MOST_LABELS:
+        def total(parts: list[Counter[str]]) -> Counter[str]:
+            counts = sum(parts, Counter[str]())
+            kept = set(sorted(set(map(label_key, counts)))[: MOST_LABELS + 1])
+            return Counter({label: count for label, count in counts.items() if label_key(label) in kept})
+
+        usual = usual_spellings(self.gather(read, total))
+        if not least <= len(found := set(usual.values())) <= MOST_LABELS:
             number = f"over {MOST_LABELS:,}" if len(found) > MOST_LABELS else len(found)
             raise InputError(
                 f"This needs from {least} to {MOST_LABELS:,} labels, and the documents have {number}. "
                 "Name another --label-field."
             )
-        return found
+        return usual

@@ -17,6 +17,7 @@ from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, Pairs
 from ..text.words import Kind
 from . import spans
+from .label_names import label_key
 from .passes import FIXED_POINT, Passes, affordable, fixed
 
 _SAMPLE_DOCUMENTS = 8_000
@@ -173,7 +174,7 @@ class Reduction:
                 pairs.key[order], np.searchsorted(pairs.document[order], range(len(analysis.documents)))
             )
             return [
-                (sample_rank(one.id), one.id, tuple(sorted(set(one.labels))), terms.tobytes())
+                (sample_rank(one.id), one.id, tuple(sorted(set(map(label_key, one.labels)))), terms.tobytes())
                 for one, terms in zip(analysis.documents, keys[1:], strict=True)
                 if len(terms) and (one.labels or not needs_labels)
             ]
