@@ -8,9 +8,11 @@ from samples import TOPICS, news
 
 from aboutness.engine.connection import path
 from aboutness.engine.scan import refresh, scan
+from aboutness.engine.store import Store
 from aboutness.ingest.classification.classify import Labeller
 from aboutness.ingest.classification.cost import LabelledWords
-from aboutness.ingest.classification.train import train
+from aboutness.ingest.classification.seeds import Seeds
+from aboutness.ingest.classification.train import define, train
 from aboutness.ingest.enrich import enrich
 from aboutness.mappings.document import Document
 from aboutness.plugin import Classes, Collection
@@ -26,7 +28,10 @@ def stories():
         yield story | {
             "labels": [topic] if n < 120 else ["leaked"],
             "split": "train" if n < 120 else "test",
-            "meta": {"code": n % 6, "desk": topic.upper() if n < 6 else topic.title()},
+            "meta": {
+                "code": n % 6 if n < 160 else float(n % 6),
+                "desk": topic.upper() if n < 6 else topic.title(),
+            },
             "lonely": topic if n else "only one",
             "constant": "news",
         }
@@ -136,7 +141,9 @@ def test_class_queries_suit_the_owners_analysis(engine, enriched, field):
     analysis = {"analyzer": {"reversed": {"tokenizer": "whitespace", "filter": ["reverse"]}}}
     text = {"type": "text", **field}
     index = enriched({"properties": {"title": text, "text": text}}, {"analysis": analysis})
-    train(engine, index, "labels", "split:train")
+    report = train(engine, index, "labels", "split:train")
+    phrases = {phrase for found in written(engine, index, "keyphrases").values() for phrase in found}
+    assert all(found["terms"][0] in phrases for found in report["classes"])
     query = Classes(engine, index).query("health")
     assert overlap(matches(engine, index, query), members("health")) > 0.9
     assert ("span_first" in str(query)) == ("analyzer" in field)
@@ -206,10 +213,37 @@ def test_a_clear_message_and_the_classifier_stays(engine, trained, run, argument
 
 def test_each_missing_step_is_named(engine, make_index, run):
     index = make_index(news(12))
-    assert f"aboutness enrich {index}" in run("train", index, "--label-field", "labels", code=1).stderr
+    for command, *options in ["train", "--label-field", "labels"], ["classify"], ["cluster"]:
+        assert f"aboutness enrich {index} --in-place" in run(command, index, *options, code=1).stderr
+    assert list(sources(engine, index).values()) == news(12)
     enrich(engine, index, in_place=True, **FIELDS)
     assert f"aboutness train {index}" in run("classify", index, code=1).stderr
     assert "--label-field" in run("train", index, code=1).stderr
+
+
+def test_part_of_an_enrichment_is_refused_before_anything_is_stored(engine, trained, new_name, run):
+    engine.request(
+        "PUT", path(trained, "_alias", part := new_name()), {"filter": {"term": {"split": "test"}}}
+    )
+    version = Store(engine, trained).version()
+    for command in "classify", "cluster":
+        assert f"as part of {trained}" in run(command, part, code=1).stderr
+    assert Store(engine, trained).version() == version
+
+
+def test_a_concept_picks_its_own_among_five_documents(engine, make_index):
+    texts = [
+        "Heat pumps fail.",
+        "A heat pump hums.",
+        "Solar panels glow.",
+        "Solar panels age.",
+        "Tidal power",
+    ]
+    index = make_index([{"text": text} for text in texts])
+    enrich(engine, index, in_place=True, workers=1)
+    define(engine, index, {"heating": Seeds(["heat pump"])})
+    labeller = Labeller(engine, index)
+    assert [bool(labeller.classify(text)) for text in texts] == [True, True, False, False, False]
 
 
 def test_classes_from_concepts_and_examples_leave_the_rest_unlabelled(engine, scratch, run):

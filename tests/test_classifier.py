@@ -129,6 +129,15 @@ def test_a_sample_is_bounded_keeps_rare_classes_and_ignores_order():
     assert bounded_sample(reversed(examples), 100_000)[0] == sample
 
 
+def test_a_sample_of_uneven_lengths_ignores_order():
+    texts = ("x" * (5000 if n % 3 else 10) for n in range(600))
+    documents = [Document(str(n), "", (text,), (f"class {n % 2}",)) for n, text in enumerate(texts)]
+    examples = [Example(document, {"_index": "i"}, 1) for document in documents]
+    for budget in range(150_000, 200_000, 10_000):
+        orders = examples, examples[::-1], sorted(examples, key=lambda example: -example.size)
+        assert len({tuple(e.rank for e in bounded_sample(order, budget)[0]) for order in orders}) == 1
+
+
 def test_applying_needs_no_sklearn(classifier):
     script = (
         "import sys; from aboutness.ingest.classification.annotate import annotator\n"

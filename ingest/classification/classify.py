@@ -4,27 +4,36 @@ from collections.abc import Sequence
 
 from ...engine.connection import Engine
 from ...engine.store import Store
+from ...errors import InputError
 from ...mappings.attachments import CLASSIFIER, no_classifier
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
 from ..enrich import Summary, enrich
 from ..model import Model
+from ..study import is_whole
 from .classifier import Classifier, Prediction
+from .examples import enriched_store
 
 
 def classify(
     engine: Engine, index: str, *, workers: int | None = None, progress: Progress = SILENT
 ) -> Summary:
     """Writes `about.labels` wherever the index was enriched to, under the rules of `enrich`."""
-    _stored_classifier(Store(engine, index))
+    _stored_classifier(writable_store(engine, index))
     return enrich(engine, index, workers=workers, progress=progress)
+
+
+def writable_store(engine: Engine, index: str) -> Store:
+    if not is_whole(store := enriched_store(engine, index)):
+        raise InputError(f"{index} was enriched as part of {store.destination}. Run this on that name.")
+    return store
 
 
 class Labeller:
     """Classifies text that is in no index, with the classifier that was stored when this was made."""
 
     def __init__(self, engine: Engine, index: str) -> None:
-        store = Store(engine, index)
+        store = enriched_store(engine, index)
         self._classifier = Classifier.from_bytes(_stored_classifier(store))
         self._model = Model.from_parts(store.read)
 

@@ -6,6 +6,7 @@ from ...mappings import Json
 from ...mappings.attachments import CLUSTERS
 from ...progress import SILENT, Progress
 from ..enrich import Summary, enrich
+from .classify import writable_store
 from .examples import Source
 from .grouping import MOST_CLUSTERS, group
 
@@ -21,6 +22,7 @@ def cluster(
     """Writes `about.cluster` under the rules of `enrich`, and returns the clusters and what was written."""
     if count is not None and not 2 <= count <= MOST_CLUSTERS:
         raise InputError(f"There can be 2 to {MOST_CLUSTERS} clusters, not {count}.")
+    writable_store(engine, index)
     found = _fit(Source(engine, index, progress), count)
     return found, enrich(engine, index, workers=workers, progress=progress)
 

@@ -1,16 +1,14 @@
 """Draws the documents to learn from: all of them, or a sample that depends on their ids alone."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
 
 from ...engine.connection import Engine, loads
 from ...engine.scan import count, scan
 from ...engine.store import Store
-from ...errors import InputError
+from ...errors import InputError, NotEnrichedError
 from ...mappings import ROOT, Json
 from ...mappings.attachments import TRAINING_REPORT
 from ...mappings.document import Document
@@ -18,6 +16,8 @@ from ...mappings.settings import Settings
 from ...progress import Progress
 from ..corpus import batches, sample_rank
 from ..model import Model
+from ..published.label_names import usual_spellings
+from ..published.passes import affordable
 from .terms import READ_CHARACTERS, opening_text
 
 SAMPLE_CHARACTERS = 50_000_000
@@ -58,6 +58,17 @@ class Example:
         return replace(self, document=replace(self.document, labels=tuple(dict.fromkeys(labels))))
 
 
+def enriched_store(engine: Engine, index: str) -> Store:
+    """Where the fields go is the owner's choice, so an index is never enriched in passing."""
+    if (store := Store(engine, index)).exists():
+        return store
+    raise NotEnrichedError(
+        f"{index} is not enriched, which classes and clusters need. Run one of these, then this again:\n"
+        f"  aboutness enrich {index} --in-place    adds the field '{ROOT}' to its documents\n"
+        f"  aboutness enrich {index} --into NAME   builds an enriched copy, and never writes to {index}"
+    )
+
+
 class Source:
     """An index as a source of examples. It must be enriched, unless `settings` say what to read."""
 
@@ -67,7 +78,7 @@ class Source:
         self.engine = engine
         self.index = index
         self.progress = progress
-        self.store = Store(engine, index)
+        self.store = Store(engine, index) if settings else enriched_store(engine, index)
         self.settings = settings or self.store.settings()
         title = [self.settings.title_field] if self.settings.title_field else []
         self.fields = [*title, *self.settings.text_fields]
@@ -141,45 +152,48 @@ class Source:
 
 
 def bounded_sample(examples: Iterable[Example], characters: int) -> tuple[list[Example], int]:
-    """Examples of about this size in all, and how many there were. At most twice that is held at a time."""
+    """Examples of about this size in all, and how many there were. Twice that is held, and the reserved.
+
+    A few of each class come first, so that no rare class is lost; then the rest, by rank.
+    """
     pool: list[Example] = []
-    size = total = 0
+    added = total = 0
     for example in examples:
         pool.append(example)
-        size, total = size + example.size, total + 1
-        if size > 2 * characters:
-            pool, size = _foremost(pool, characters), characters
-    return _foremost(pool, characters), total
+        added, total = added + example.size, total + 1
+        if added > characters:
+            pool, added = _contenders(pool, characters), 0
+    return _within(_contenders(pool, characters), characters), total
 
 
-def _foremost(examples: list[Example], characters: int) -> list[Example]:
-    """A few of each class first, so that no rare class is lost; then the rest, by rank."""
+def _contenders(examples: list[Example], characters: int) -> list[Example]:
+    """All that the sample may need, whatever comes later: a reserved one can give way to a smaller."""
+    ranked = sorted(examples, key=lambda example: example.rank)
     seen: Counter[str] = Counter()
-    reserved, others = [], []
-    for example in sorted(examples, key=lambda example: example.rank):
+    reserved = []
+    for example in ranked:
         seen.update(labels := example.document.labels)
-        is_needed = any(seen[label] <= _RESERVED_FOR_EACH_CLASS for label in labels)
-        (reserved if is_needed else others).append(example)
-    ordered = reserved + others
-    return ordered[: bisect_right(list(accumulate(example.size for example in ordered)), characters)]
+        if any(seen[label] <= _RESERVED_FOR_EACH_CLASS for label in labels):
+            reserved.append(example)
+    wanted = reserved[: MOST_CLASSES * _RESERVED_FOR_EACH_CLASS] + _within(ranked, characters)
+    return list({example.rank: example for example in wanted}.values())
+
+
+def _within(examples: list[Example], characters: int) -> list[Example]:
+    return affordable(examples, (example.size for example in examples), characters)
 
 
 def _with_classes(examples: list[Example], label_field: str, progress: Progress) -> list[Example]:
-    """Labels that differ only in case become one class, under its commonest spelling."""
-    spellings = Counter(label for example in examples for label in example.document.labels)
-    usual: dict[str, str] = {}
-    sizes: Counter[str] = Counter()
-    for spelling, size in spellings.most_common():
-        sizes[usual.setdefault(spelling.casefold(), spelling)] += size
-    if variant := next((spelling for spelling in spellings if spelling not in sizes), None):
-        progress.note(f"Labels are read in any case: {variant!r} counts as {usual[variant.casefold()]!r}.")
+    """The spellings of a label become one class, under the commonest."""
+    usual = usual_spellings(Counter(label for example in examples for label in example.document.labels))
+    sizes = Counter(usual[label] for example in examples for label in example.document.labels)
+    if variant := next((spelling for spelling in usual if spelling not in sizes), None):
+        progress.note(f"A label may have several spellings: {variant!r} counts as {usual[variant]!r}.")
     _check_classes(sizes, label_field)
     if len(sizes) > MOST_CLASSES:
         progress.note(f"{label_field!r} has {len(sizes):,} classes. Learning the {MOST_CLASSES} largest.")
-    kept = {label.casefold(): label for label, _ in sizes.most_common(MOST_CLASSES)}
-    relabelled = [
-        e.labelled(filter(None, (kept.get(x.casefold()) for x in e.document.labels))) for e in examples
-    ]
+    kept = dict(sizes.most_common(MOST_CLASSES))
+    relabelled = [e.labelled(usual[x] for x in e.document.labels if usual[x] in kept) for e in examples]
     if len(relabelled) > (most := _MOST_CELLS // len(kept)):
         progress.note(f"With {len(kept)} classes, learning from {most:,} documents.")
     return relabelled[:most]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...mappings import Json
+from ...mappings import CONCEPTS, KEYPHRASES, Json
 from ..arrays import Array
 from .clauses import Clause
 from .learners import correlation, document_frequencies, largest, separate
@@ -35,6 +35,6 @@ def learn_queries(clauses: Sequence[Clause], matched: Sparse, truth: Array) -> I
 
 
 def leading_terms(query: Json) -> list[str]:
-    """The few terms that speak most for a class."""
-    terms = (term.lower() for _, term, _, weight in query["clauses"] if weight > 0)
-    return list(dict.fromkeys(terms))[:_LEADING]
+    """The few that speak most for a class. Phrases come first, since an analyser's terms may be stems."""
+    clauses = sorted(query["clauses"], key=lambda clause: clause[0] not in (KEYPHRASES, CONCEPTS))
+    return list(dict.fromkeys(term for _, term, _, weight in clauses if weight > 0))[:_LEADING]

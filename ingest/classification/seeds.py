@@ -53,7 +53,8 @@ def grow(
 def _nearness(places: Array, seeded: Array) -> Array:
     """To the middle of a class, which starts at its seeds and their neighbours and moves as others join."""
     typical = seeded.copy()
-    typical[np.argsort(-places @ places[seeded].sum(axis=0), kind="stable")[:_NEIGHBOURS]] = True
+    neighbours = min(_NEIGHBOURS, len(places) // 10)  # Or a small collection would be all neighbours.
+    typical[np.argsort(-places @ places[seeded].sum(axis=0), kind="stable")[:neighbours]] = True
     for _ in range(_ROUNDS):
         typical = seeded | (places @ unit(places[typical].sum(axis=0)) >= _SURELY_IN)
     return places @ unit(places[typical].sum(axis=0))
