@@ -153,7 +153,7 @@ class _Loader:
             self.engine.request("POST", path(self.index, "_refresh"))
 
     def _exists(self) -> bool:
-        with tolerating(404):
+        with tolerating(400, 404):  # Creating it will say what is wrong with a name.
             self.engine.request("HEAD", path(self.index))
             return True
         return False

@@ -118,3 +118,13 @@ def test_a_pattern_is_refused(engine, make_index, stored):
     with pytest.raises(InputError, match="several indices"):
         load_records(engine, f"{index}*", [{"id": "1", "text": "ours"}], replace=True)
     assert stored(index)["1"]["text"] == "theirs"
+
+
+def test_a_bulk_file_keeps_its_ids_and_its_deletions_are_not_documents(engine, new_name, stored, tmp_path):
+    index, file = new_name(), tmp_path / "bulk.ndjson"
+    file.write_text('{"index": {"_id": 0}}\n{"text": "Oil prices"}\n')
+    load(engine, index, file)
+    file.write_text('{"delete": {"_id": "0"}}\n')
+    with pytest.raises(InputError, match="line 1: a bulk delete"):
+        load(engine, index, file)
+    assert list(stored(index)) == ["0"]

@@ -71,7 +71,7 @@ class Fields:
         if len(candidates) != 1:
             raise InputError(
                 f"{origin}: cannot tell which field holds the text. "
-                f"Name one with --text-field: {', '.join(candidates or self.values)}."
+                f"Name one with --text-field: {', '.join(candidates or self.values) or 'it has none'}."
             )
         return candidates[0]
 

@@ -125,6 +125,10 @@ def _json_records(file: File, blocks: Iterator[str]) -> Iterator[Record]:
             # The bulk API's format, in which a line of its own gives each document's id.
             case {"index": dict(details)} | {"create": dict(details)} if len(value) == 1 and not action:
                 action = {"_id": details.get("_id")}
+            case {"delete": {"_id": _}} | {"update": {"_id": _}} if len(value) == 1 and not action:
+                raise InputError(
+                    f"{file.place(line)}: a bulk {min(value)}, not a document. Remove that action."
+                )
             case _:
                 yield _json_record(action | {"_source": value} if action else value, file.place(line))
                 action = {}
@@ -133,7 +137,7 @@ def _json_records(file: File, blocks: Iterator[str]) -> Iterator[Record]:
 def _json_record(value: Any, place: str) -> Record:
     match value:
         case {"_source": dict(source)}:
-            return Record.of(source | {"_id": value["_id"]} if value.get("_id") else source, place)
+            return Record.of(source if value.get("_id") is None else source | {"_id": value["_id"]}, place)
         case dict():
             return Record.of(value, place)
         case str():
