@@ -21,7 +21,8 @@ def command(engine: Engine, index: str, yes: bool, as_json: bool) -> None:
 
     A copy made with --into is deleted only when INDEX is that copy.
     """
-    removal = Removal(engine, index)
+    with showing_progress() as progress:
+        removal = Removal(engine, index, progress)
     if not yes:
         click.confirm(printable(_question(removal)), abort=True, err=True)
     with showing_progress() as progress:
@@ -37,9 +38,10 @@ def command(engine: Engine, index: str, yes: bool, as_json: bool) -> None:
 def _question(removal: Removal) -> str:
     if removal.is_copy:
         return f"Delete the index {removal.index}, which is an enriched copy, and its model?"
+    owners = " and ".join(store.destination for store in removal.stores) or removal.index
     if removal.marked:
-        return f"Set 'about' to null in the documents of {removal.index}, and delete its model?"
-    return f"Delete the model of {removal.index}?"
+        return f"Set 'about' to null in the documents of {removal.index}, and delete the model of {owners}?"
+    return f"Delete the model of {owners}?"
 
 
 def _report(removed: Removed, removal: Removal) -> Iterator[str]:
@@ -48,6 +50,6 @@ def _report(removed: Removed, removal: Removal) -> Iterator[str]:
     if removed.deleted_copy:
         yield f"Deleted the copy {removed.deleted_copy}."
     if removed.models:
-        yield "Deleted the model."
+        yield "Deleted the model." if removed.models == 1 else f"Deleted {removed.models} models."
     for copy in removed.kept_copies:
         yield f"Kept the copy {copy}. `aboutness remove {copy}` deletes it."

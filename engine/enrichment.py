@@ -13,6 +13,7 @@ from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
 from .connection import Engine
 from .destination import Destination
+from .failures import tolerating
 from .hits import Hit, Pager
 from .in_place import InPlace
 from .into import Into
@@ -60,7 +61,9 @@ class Enrichment:
         if index == state["source"]:
             return cls(engine, index, state["into"], indices)
         if index == state["into"]:
-            return cls.named(engine, state["source"], into=index, progress=progress)
+            return cls(
+                engine, state["source"], index, resolve_source(engine, state["source"], index, progress)
+            )
         if not state["into"] and _known_name(engine, index, indices) == state["source"]:
             return cls(engine, state["source"], None, indices)
         raise InputError(_ASK.format(index=index))
@@ -91,6 +94,18 @@ class Enrichment:
     def current(self) -> "Enrichment":
         """With the indices that the source has now, after a rollover for instance."""
         return replace(self, indices=resolve(self.engine, self.source))
+
+
+def resolve_source(engine: Engine, source: str, into: str | None, progress: Progress = SILENT) -> list[Index]:
+    """As `resolve`, for a source that the user may have reached through its copy."""
+    if into is None:
+        return resolve(engine, source, progress)
+    with tolerating(404):
+        return resolve(engine, source, progress)
+    raise InputError(
+        f"{into} is a copy of {source}, which is gone. "
+        f"To make it an index of its own, run `aboutness enrich {into} --in-place`."
+    )
 
 
 def glance(engine: Engine, spans: Sequence[Span]) -> Iterator[tuple[Shard, Hit]]:

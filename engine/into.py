@@ -170,7 +170,8 @@ class Into:
 
     def _find(self, index: str, query: Json, preference: str | None = None) -> Iterator[Json]:
         params = {"preference": preference, "ignore_unavailable": True}
-        return scan(self.engine, index, query, source=False, page=_IDS_AT_ONCE, **params)
+        page = min(_IDS_AT_ONCE, *(shard.window for shard in shards_of(self.indices)))
+        return scan(self.engine, index, query, source=False, page=page, **params)
 
 
 def _ids(keys: Iterable[_Key]) -> Json:

@@ -41,10 +41,10 @@ class Removed:
 class Removal:
     """What removing would do. Making one changes nothing."""
 
-    def __init__(self, engine: Engine, index: str) -> None:
+    def __init__(self, engine: Engine, index: str, progress: Progress = SILENT) -> None:
         self.engine = engine
         self.index = index
-        indices = self._indices()
+        indices = self._indices(progress)
         ours = marker(indices[0].mapping) if indices else {}
         self.is_copy = "copy_of" in ours and [each.name for each in indices] == ours["names"][:1] == [index]
         self.marked = [] if self.is_copy else [each for each in indices if marker(each.mapping)]
@@ -121,10 +121,10 @@ class Removal:
         query = {"bool": {"filter": [span.query(), _HAS_FIELDS]}}
         return count(self.engine, span.shard.index, query, preference=span.shard.preference) > 0
 
-    def _indices(self) -> list[Index]:
+    def _indices(self, progress: Progress) -> list[Index]:
         """None if the index is gone: its model may not be."""
         with tolerating(404):
-            return resolve(self.engine, self.index)
+            return resolve(self.engine, self.index, progress)
         return []
 
     def _covers(self, name: str, indices: Sequence[Index]) -> bool:
@@ -138,4 +138,4 @@ class Removal:
 
 def remove(engine: Engine, index: str, progress: Progress = SILENT) -> Removed:
     """Sets `about` to null, and deletes the models and work indices. A copy goes only if it is named."""
-    return Removal(engine, index).perform(progress)
+    return Removal(engine, index, progress).perform(progress)

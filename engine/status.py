@@ -1,6 +1,6 @@
 """What is enriched, stale or skipped. It only reads, and is quick."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -8,6 +8,7 @@ from ..mappings import FINGERPRINT, PENDING, Json
 from ..mappings.document import Document, values_at
 from ..mappings.settings import Settings
 from .connection import Engine
+from .enrichment import resolve_source
 from .hits import Hit, Pager
 from .horizon import Lookout
 from .in_place import blocked_documents, write_block
@@ -17,7 +18,6 @@ from .pipeline import IS_PENDING
 from .scan import count, scan
 from .spans import Span, measured
 from .store import Store
-from .target import resolve
 
 _MOST_INSPECTED = 1_000
 _HAS_FIELDS = {"bool": {"filter": {"exists": {"field": FINGERPRINT}}, "must_not": IS_PENDING}}
@@ -53,7 +53,7 @@ def status(engine: Engine, index: str) -> Status:
     ledger, settings, state = Ledger(store), store.settings(), store.state()
     source = state["source"] if state["into"] else index
     destination = state["into"] or index
-    indices, skipped, spans, hidden = resolve(engine, source), Reasons(), [], 0
+    indices, skipped, spans, hidden = resolve_source(engine, source, state["into"]), Reasons(), [], 0
     if not state["into"]:
         # No run can catch up with an index that takes no updates.
         skipped = blocked_documents(engine, indices, {"bool": {"must_not": _HAS_FIELDS}})
@@ -64,7 +64,7 @@ def status(engine: Engine, index: str) -> Status:
         skipped.merge(checkpoint.skipped)
         hidden += max(0, horizon.upto + horizon.hidden - max(horizon.upto, checkpoint.done))
         spans += measured(engine, ledger.peek(shard, horizon))
-    documents = count(engine, source)
+    documents = count(engine, source, ignore_unavailable=True)
     due = sum(span.documents for span in spans)
     stale = round(due * _stale_share(engine, destination, spans, settings))
     filled = min(documents, count(engine, destination, _HAS_FIELDS, ignore_unavailable=True))
@@ -86,13 +86,14 @@ def status(engine: Engine, index: str) -> Status:
     )
 
 
-def _stale_share(engine: Engine, destination: str, spans: Iterable[Span], settings: Settings) -> float:
+def _stale_share(engine: Engine, destination: str, spans: Sequence[Span], settings: Settings) -> float:
     pages = (page for span in spans for page in Pager(engine).pages(span))
     hits: list[Hit] = list(islice(chain.from_iterable(pages), _MOST_INSPECTED))
     if not hits:
         return 0
     current = {(hit.id, Document.from_source(hit.id, hit.source or {}, settings).fingerprint) for hit in hits}
     ids = {"ids": {"values": [hit.id for hit in hits]}}
-    written = scan(engine, destination, ids, [FINGERPRINT], page=len(hits), ignore_unavailable=True)
+    page = min(len(hits), *(span.shard.window for span in spans))
+    written = scan(engine, destination, ids, [FINGERPRINT], page=page, ignore_unavailable=True)
     marks = ((hit["_id"], mark) for hit in written for mark in values_at(hit.get("_source"), FINGERPRINT))
     return min(1, sum(mark not in current and mark[1] != PENDING for mark in marks) / len(hits))

@@ -63,18 +63,20 @@ def resolve(engine: Engine, name: str, progress: Progress = SILENT) -> list[Inde
     found = engine.request("GET", path(name), params={"flat_settings": True})
     searched = engine.request("GET", path(name, "_search_shards"), params={"ignore_unavailable": True})
     primaries: dict[str, list[Json]] = {}
-    for copies in searched["shards"]:
-        if not copies:
-            raise UnsafeError(f"A shard of {name} is not available. Check the cluster's health, then retry.")
+    for copies in filter(None, searched["shards"]):
         primaries.setdefault(copies[0]["index"], []).append(max(copies, key=lambda copy: copy["primary"]))
     indices = []
     for index, entry in found.items():
-        if index in primaries:
-            alias_filter = searched["indices"].get(index, {}).get("filter")
-            shards = tuple(_shard(index, entry["settings"], copy, alias_filter) for copy in primaries[index])
-            indices.append(Index(index, entry["mappings"], entry["settings"], shards))
-        else:
+        settings = entry["settings"]
+        # A closed index keeps its shards, so only this setting tells it from an open one.
+        if settings.get("index.verified_before_close") == "true" or index not in searched["indices"]:
             progress.note(f"Leaving out {index}, which is closed.")
+            continue
+        if len(primaries.get(index, ())) < int(settings["index.number_of_shards"]):
+            raise UnsafeError(f"A shard of {index} is not available. Check the cluster's health, then retry.")
+        alias_filter = searched["indices"][index].get("filter")
+        shards = tuple(_shard(index, settings, copy, alias_filter) for copy in primaries[index])
+        indices.append(Index(index, entry["mappings"], settings, shards))
     if not indices:
         raise InputError(f"No open index matches '{name}'. Check the name, or open the index.")
     return sorted(indices, key=lambda index: (int(index.settings["index.creation_date"]), index.name))

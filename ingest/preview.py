@@ -66,7 +66,7 @@ def preview(
     else:
         sample = _sample(engine, index, chosen, _affordable(spans))
         sample = list({document.id: document for document in (*sample, *shown)}.values())
-        if len(sample) < (documents := count(engine, index)):
+        if len(sample) < (documents := count(engine, index, ignore_unavailable=True)):
             progress.note(
                 f"Fitted on {len(sample):,} of {documents:,} documents. `enrich` learns from them all."
             )
@@ -88,10 +88,6 @@ def _sample(
     matching = {"query_string": {"query": query}} if query else {"match_all": {}}
     source = read + [field for field in (settings.label_field, settings.learn_from) if field]
     body = {"query": shuffled(matching), "size": size, "_source": source, "track_total_hits": False}
-    hits = (
-        engine.search(index, body, filter_path="hits.hits._id,hits.hits._source")
-        .get("hits", {})
-        .get("hits", ())
-    )
+    hits = engine.search(index, body, ignore_unavailable=True)["hits"]["hits"]
     documents = (Document.from_source(hit["_id"], hit.get("_source", {}), settings) for hit in hits)
     return [document for document in documents if 0 < document.characters <= DOCUMENT_CHARACTERS]

@@ -75,6 +75,8 @@ class Fields:
         for field in named:
             if field is not None and not self._has(field):
                 raise InputError(f"The _source of {self.index} has no field '{field}'. {self._candidates()}")
+        if ours := {f"{ROOT}.{name}" for name in OUR_FIELDS} & {settings.title_field, *settings.text_fields}:
+            raise InputError(f"'{min(ours)}' is written by aboutness, so it cannot be read as text.")
 
     def _has(self, field: str) -> bool:
         return field in self.types or any(not isinstance(value, dict) for value in self._values(field))

@@ -121,14 +121,17 @@ def test_a_model_that_cannot_be_read_gets_a_message_with_its_cure(engine, run, e
     assert ours(engine, enriched) == []
 
 
-def test_a_copy_keeps_its_settings_and_attachments_as_an_index_of_its_own(engine, make_index, new_name):
+def test_a_copy_keeps_its_settings_and_attachments_as_an_index_of_its_own(engine, run, make_index, new_name):
     index, copy = make_index(few(6)), new_name()
     enrich(engine, index, into=copy, top=2)
     Store(engine, copy).attach("notes", b"kept")
+    engine.request("DELETE", path(index))
+    for command in ("enrich", "status"):
+        assert f"enrich {copy} --in-place" in run(command, copy, code=1).stderr
     enrich(engine, copy, in_place=True)
     store = Store(engine, copy)
     assert (store.settings().top, store.read("notes"), store.state()["into"]) == (2, b"kept", None)
-    assert not Store(engine, index).exists()
+    assert Store(engine, index).copies() == []
 
 
 def test_a_thesaurus_is_read_in_the_stored_language(engine, run, enriched, tmp_path):
@@ -172,6 +175,21 @@ def test_an_alias_of_several_indices_with_the_same_ids(engine, make_index, new_n
     assert enrich(engine, name, in_place=True).written == 48
     assert abouts(engine, indices[0]) == abouts(engine, indices[1])
     assert Store(engine, indices[0]).version() == Store(engine, name).version()
+
+
+def test_a_closed_index_behind_an_alias_is_left_out(engine, run, make_index, new_name):
+    closed = make_index(few(2))
+    name = alias(engine, new_name(), closed, make_index(few(6)))
+    engine.request("POST", path(closed, "_close"))
+    for command, *options in (["preview"], ["enrich", "--into", new_name()], ["enrich", "--in-place"]):
+        assert f"Leaving out {closed}" in run(command, name, *options, code=0).stderr
+    assert json.loads(run("status", name, "--json", code=0).stdout)["enriched"] == 6
+    assert "or open the index" in run("enrich", closed, "--in-place", code=1).stderr
+    assert f"Leaving out {closed}" in run("remove", name, "--yes", code=0).stderr
+
+
+def test_our_own_fields_cannot_be_the_text(run, enriched):
+    assert "cannot be read" in run("enrich", enriched, "--text-field=about.keyphrases", code=1).stderr
 
 
 def test_an_index_and_its_alias_share_one_model(engine, enriched, new_name):

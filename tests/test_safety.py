@@ -188,7 +188,7 @@ def test_a_copy_takes_the_mapping_and_analysis_and_leaves_the_source_alone(engin
 
 
 def test_a_copy_follows_its_source(engine, make_index, new_name):
-    index, copy = make_index(few()), new_name()
+    index, copy = make_index(few(), settings={"max_result_window": 500}), new_name()
     enrich(engine, index, into=copy)
     put(engine, index, "new", STORY | {"fresh": 1})
     engine.request("POST", path(index, "_update", FIRST), {"doc": {"views": 7}})

@@ -85,10 +85,11 @@ def test_remove_asks_then_undoes_and_can_be_redone(engine, run, make_index):
     assert enrich(engine, index, in_place=True).written == 24
 
 
-def test_remove_deletes_a_copy_only_when_it_is_named(engine, make_index, new_name):
+def test_remove_deletes_a_copy_only_when_it_is_named(engine, run, make_index, new_name):
     index, copy = make_index(few()), new_name()
     before = trace(engine, index)
     enrich(engine, index, into=copy)
+    assert f"the model of {copy}?" in run("remove", index, input="n\n", code=1).stderr
     assert remove(engine, index).kept_copies == [copy]
     assert (owned(engine, copy), ours(engine, copy)) == (few(), [])
     assert remove(engine, alias(engine, new_name(), copy)).deleted_copy is None
