@@ -211,6 +211,15 @@ def test_a_clear_message_and_the_classifier_stays(engine, trained, run, argument
     assert Classes(engine, trained).labels == sorted(TOPICS)
 
 
+def test_half_a_surrogate_pair_in_a_title_or_label_can_be_reported(engine, make_index, run):
+    sources = news(36)
+    sources[5] |= {"title": "Cut \ud83d", "labels": ["energy"]}
+    sources[6] |= {"labels": ["cut \ud83d"]}
+    enrich(engine, index := make_index(sources), in_place=True, **FIELDS)
+    report = json.loads(run("train", index, "--label-field", "labels", "--json", code=0).stdout)
+    assert (report["disagreements"][0]["title"], report["classes"][-1]["label"]) == ("Cut ?", "cut ?")
+
+
 def test_each_missing_step_is_named(engine, make_index, run):
     index = make_index(news(12))
     for command, *options in ["train", "--label-field", "labels"], ["classify"], ["cluster"]:

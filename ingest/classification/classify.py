@@ -12,7 +12,7 @@ from ..enrich import Summary, enrich
 from ..model import Model
 from ..study import is_whole
 from .classifier import Classifier, Prediction
-from .examples import enriched_store
+from .source import enriched_store
 
 
 def classify(

@@ -10,7 +10,8 @@ from scipy import sparse
 from ...engine.connection import path
 from ...errors import EngineError
 from ...mappings import CONCEPTS, KEYPHRASES, Json
-from .examples import OVERHEAD_CHARACTERS, SAMPLE_CHARACTERS, Example, Source
+from .examples import OVERHEAD_CHARACTERS, SAMPLE_CHARACTERS, Example
+from .source import Source
 from .terms import OPENING_WORDS, Sparse
 
 Clause = tuple[str, str, int]

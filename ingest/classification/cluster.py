@@ -7,8 +7,8 @@ from ...mappings.attachments import CLUSTERS
 from ...progress import SILENT, Progress
 from ..enrich import Summary, enrich
 from .classify import writable_store
-from .examples import Source
 from .grouping import MOST_CLUSTERS, group
+from .source import Source
 
 
 def cluster(

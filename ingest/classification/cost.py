@@ -8,9 +8,9 @@ from ...engine.connection import Engine
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from .decision import chosen
-from .examples import Source
 from .learn import MOST_WEIGHTS, truth_table
 from .learners import plain_svm
+from .source import Source
 from .space import Space, count_batches
 from .terms import Zone, word_keys
 from .validation import assign_folds, f1, held_out_scores, tune_thresholds

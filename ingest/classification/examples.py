@@ -1,22 +1,14 @@
-"""Draws the documents to learn from: all of them, or a sample that depends on their ids alone."""
+"""The documents to learn from: all of them, or a sample that depends on their ids alone."""
 
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...engine.connection import Engine, loads
-from ...engine.scan import count, scan
-from ...engine.store import Store
-from ...errors import InputError, NotEnrichedError
-from ...mappings import ROOT, Json
-from ...mappings.attachments import TRAINING_REPORT
+from ...mappings import Json
 from ...mappings.document import Document
 from ...mappings.settings import Settings
-from ...progress import Progress
-from ..corpus import batches, sample_rank
-from ..model import Model
-from ..published.label_names import usual_spellings
+from ..corpus import sample_rank
 from ..published.passes import affordable
 from .terms import READ_CHARACTERS, opening_text
 
@@ -24,9 +16,7 @@ SAMPLE_CHARACTERS = 50_000_000
 MOST_CLASSES = 500
 
 OVERHEAD_CHARACTERS = 250
-_MOST_CELLS = 5_000_000  # Documents times classes.
 _RESERVED_FOR_EACH_CLASS = 20
-_MOST_LONE_CLASSES = 50  # With more, and one example of each, the labels must be ids.
 
 
 @dataclass(frozen=True)
@@ -56,99 +46,6 @@ class Example:
 
     def labelled(self, labels: Iterable[str]) -> "Example":
         return replace(self, document=replace(self.document, labels=tuple(dict.fromkeys(labels))))
-
-
-def enriched_store(engine: Engine, index: str) -> Store:
-    """Where the fields go is the owner's choice, so an index is never enriched in passing."""
-    if (store := Store(engine, index)).exists():
-        return store
-    raise NotEnrichedError(
-        f"{index} is not enriched, which classes and clusters need. Run one of these, then this again:\n"
-        f"  aboutness enrich {index} --in-place    adds the field '{ROOT}' to its documents\n"
-        f"  aboutness enrich {index} --into NAME   builds an enriched copy, and never writes to {index}"
-    )
-
-
-class Source:
-    """An index as a source of examples. It must be enriched, unless `settings` say what to read."""
-
-    def __init__(
-        self, engine: Engine, index: str, progress: Progress, settings: Settings | None = None
-    ) -> None:
-        self.engine = engine
-        self.index = index
-        self.progress = progress
-        self.store = Store(engine, index) if settings else enriched_store(engine, index)
-        self.settings = settings or self.store.settings()
-        title = [self.settings.title_field] if self.settings.title_field else []
-        self.fields = [*title, *self.settings.text_fields]
-
-    def sample(self, query: Json | None = None, label_field: str | None = None) -> list[Example]:
-        """Documents with text; with `label_field`, only those that have labels there."""
-        self.progress.start("Reading examples")
-        settings = replace(self.settings, label_field=label_field, learn_from=None)
-        hits = scan(self.engine, self.index, query, [*self.fields, *([label_field] if label_field else [])])
-        found = (Example.from_hit(hit, settings) for hit in hits)
-        usable = (e for e in found if e.characters and (e.document.labels or not label_field))
-        examples, total = bounded_sample(usable, SAMPLE_CHARACTERS)
-        if total > len(examples):
-            self.progress.note(f"Learning from a sample of {len(examples):,} of the {total:,} documents.")
-        return examples
-
-    def by_id(self, ids: Set[str]) -> list[Example]:
-        """Each of them must exist and have text."""
-        examples = self.sample({"ids": {"values": sorted(ids)}}) if ids else []
-        if missing := ids - {example.document.id for example in examples}:
-            raise InputError(
-                f"{self.index} has no document with text and the id {min(missing)!r}. Check the id."
-            )
-        return examples
-
-    def choose_labels(self, label_field: str | None, query: str | None) -> tuple[str, str | None]:
-        """Without a field, the field and query of the last training, or else the enrichment's field."""
-        if label_field:
-            return label_field, query
-        stored = self.store.read(TRAINING_REPORT) if self.store.exists() else None
-        last = loads(stored or b"{}")
-        label_field, query = last.get("label_field") or self.settings.label_field, query or last.get("query")
-        if not label_field:
-            raise InputError("Name the field that holds your labels with --label-field.")
-        self.progress.note(f"Using the labels in {label_field}" + (f", where {query}" if query else "."))
-        return label_field, query
-
-    def labelled(self, label_field: str, query: str | None = None) -> list[Example]:
-        """The examples of at least two classes, among the documents that match a query string."""
-        label_field = self._checked(label_field.removesuffix(".keyword"))
-        matching = {"query_string": {"query": query}} if query else None
-        if not (examples := self.sample(matching, label_field)):
-            if query and not count(self.engine, self.index, matching):
-                raise InputError(f"No document of {self.index} matches {query!r}. Check the query.")
-            among = f" that matches {query!r}" if query else ""
-            raise InputError(
-                f"No document of {self.index}{among} has both text and a value in {label_field!r}. "
-                "Name the field that holds your labels with --label-field."
-            )
-        return _with_classes(examples, label_field, self.progress)
-
-    def describe(self, examples: Iterable[Example]) -> list[Json]:
-        """Works the fields out afresh, since the written ones may be missing or behind the text."""
-        model = Model.from_parts(self.store.read)
-        documents = (replace(example.document, labels=()) for example in examples)
-        return [
-            about for batch in batches(documents) for about in model.describe(model.analyser.analyse(batch))
-        ]
-
-    def _checked(self, label_field: str) -> str:
-        if label_field.partition(".")[0] == ROOT:
-            raise InputError(
-                f"{label_field} is written by aboutness. Name a field of your own with --label-field."
-            )
-        if label_field in self.fields:
-            raise InputError(
-                f"{label_field!r} is read as text, so a classifier would only copy it. Run `aboutness enrich "
-                f"{self.index}` with --title-field and --text-field naming other fields, then train again."
-            )
-        return label_field
 
 
 def bounded_sample(examples: Iterable[Example], characters: int) -> tuple[list[Example], int]:
@@ -181,29 +78,3 @@ def _contenders(examples: list[Example], characters: int) -> list[Example]:
 
 def _within(examples: list[Example], characters: int) -> list[Example]:
     return affordable(examples, (example.size for example in examples), characters)
-
-
-def _with_classes(examples: list[Example], label_field: str, progress: Progress) -> list[Example]:
-    """The spellings of a label become one class, under the commonest."""
-    usual = usual_spellings(Counter(label for example in examples for label in example.document.labels))
-    sizes = Counter(usual[label] for example in examples for label in example.document.labels)
-    if variant := next((spelling for spelling in usual if spelling not in sizes), None):
-        progress.note(f"A label may have several spellings: {variant!r} counts as {usual[variant]!r}.")
-    _check_classes(sizes, label_field)
-    if len(sizes) > MOST_CLASSES:
-        progress.note(f"{label_field!r} has {len(sizes):,} classes. Learning the {MOST_CLASSES} largest.")
-    kept = dict(sizes.most_common(MOST_CLASSES))
-    relabelled = [e.labelled(usual[x] for x in e.document.labels if usual[x] in kept) for e in examples]
-    if len(relabelled) > (most := _MOST_CELLS // len(kept)):
-        progress.note(f"With {len(kept)} classes, learning from {most:,} documents.")
-    return relabelled[:most]
-
-
-def _check_classes(sizes: Counter[str], label_field: str) -> None:
-    if len(sizes) == 1:
-        raise InputError(
-            f"Every example has the one label {next(iter(sizes))!r} in {label_field!r}. "
-            "Label some documents of another class, or define this one by its examples with --example."
-        )
-    if len(sizes) > _MOST_LONE_CLASSES and max(sizes.values()) == 1:
-        raise InputError(f"No two documents share a value of {label_field!r}. Name a field of classes.")

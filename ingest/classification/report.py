@@ -47,7 +47,7 @@ def _disagreements(learned: Learned, documents: Sequence[Document]) -> list[Json
     return [
         {
             "id": documents[row].id,
-            "title": " ".join((documents[row].title or documents[row].texts[0]).split())[:80],
+            "title": _heading(documents[row]),
             "labels": labels[truth[row]].tolist(),
             "predicted": labels[learned.chosen[row]].tolist(),
             "doubt": _rounded(doubt[row]),
@@ -55,6 +55,11 @@ def _disagreements(learned: Learned, documents: Sequence[Document]) -> list[Json
         for row in np.argsort(-doubt, kind="stable")[:_DISAGREEMENTS]
         if doubt[row]
     ]
+
+
+def _heading(document: Document) -> str:
+    """A text that was cut short may end in half a surrogate pair, which cannot be printed."""
+    return " ".join((document.title or document.texts[0]).split())[:80].encode(errors="replace").decode()
 
 
 def _rounded(score: object) -> float:

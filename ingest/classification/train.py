@@ -13,11 +13,12 @@ from ...progress import SILENT, Progress
 from ..workers.desk import DeskLost
 from ..workers.lanes import ProcessLane
 from .clauses import matched_clauses
-from .examples import Example, Source
+from .examples import Example
 from .learn import Learned, learn, truth_table
 from .queries import leading_terms, learn_queries
 from .report import report
 from .seeds import Seeds, grow
+from .source import Source
 
 _EXAMPLES_WORTH_A_PROCESS = 2000
 

@@ -12,7 +12,7 @@ def label_key(label: str) -> str:
 
 
 def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
-    """For each spelling, the commonest one of the same label."""
+    """For each spelling, the commonest one of the same label, without any half of a surrogate pair."""
     usual: dict[str, str] = {}
     ranked = sorted(counts, key=lambda spelling: (-counts[spelling], spelling))
-    return {spelling: usual.setdefault(label_key(spelling), spelling) for spelling in ranked}
+    return {one: usual.setdefault(label_key(one), one.encode(errors="replace").decode()) for one in ranked}
