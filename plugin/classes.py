@@ -1,4 +1,4 @@
-"""Trained classes at search time: as ordinary queries, and what training found."""
+"""Trained classes at search time, as ordinary queries."""
 
 import math
 from difflib import get_close_matches
@@ -8,7 +8,7 @@ from ..engine.connection import loads
 from ..engine.store import Store
 from ..errors import InputError
 from ..mappings import Json
-from ..mappings.attachments import CLASS_QUERIES, TRAINING_REPORT, no_classifier
+from ..mappings.attachments import CLASS_QUERIES, no_classifier
 from .clients import as_engine
 
 
@@ -54,12 +54,6 @@ class Classes:
             nearest = ", ".join(names[name] for name in get_close_matches(wanted, names, 5, cutoff=0))
             raise InputError(f"There is no class {label!r}. The nearest names are: {nearest}.")
         return self._classes[names[wanted]]
-
-
-def training_report(store: Store) -> Json | None:
-    """What `train` last returned, if it has been run."""
-    stored = store.read(TRAINING_REPORT)
-    return None if stored is None else loads(stored)
 
 
 def _clause(field: str, term: str, within: int) -> Json:
