@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
-import orjson
 
 from ..progress import Progress
 
@@ -21,7 +20,9 @@ def printable(value: object) -> str:
 
 
 def print_json(data: object) -> None:
-    click.echo(orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY))
+    from ..engine.connection import dumps
+
+    click.echo(dumps(data))
 
 
 def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:

@@ -73,6 +73,11 @@ def test_preview_only_reads_and_shows_what_enrich_writes(engine, engine_url, run
     assert written[FIRST]["keyphrases"][0] in run("preview", index, "--query", f"_id:{FIRST}", code=0).stdout
 
 
+def test_json_can_hold_half_an_emoji(run, make_index):
+    index = make_index([STRANGE | {"title": "Glacier \ud83d"}])
+    assert json.loads(run("preview", index, "--json", code=0).stdout)[0]["title"] == "Glacier \ud83d"
+
+
 def test_remove_asks_then_undoes_and_can_be_redone(engine, run, make_index):
     index = make_index(few())
     assert "nothing to remove" in run("remove", index, "--yes", code=1).stderr
