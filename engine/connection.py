@@ -91,7 +91,8 @@ class Engine:
             except EngineError as error:
                 now = time.monotonic()
                 failing_since = failing_since or now
-                deadline = failing_since + self.patience if self._reached else began + _FIRST_PATIENCE
+                brief = min(self.patience, _FIRST_PATIENCE)
+                deadline = failing_since + self.patience if self._reached else began + brief
                 if not is_passing(error):
                     raise
                 if now >= deadline:

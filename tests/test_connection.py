@@ -87,6 +87,12 @@ def test_an_engine_that_was_given_up_on_is_not_waited_for_again(engine):
     assert len(proxy.requests) <= 7
 
 
+def test_with_no_patience_a_request_is_sent_once(engine):
+    with proxying(engine, lambda request: DROP) as proxy, pytest.raises(EngineError):
+        Engine(proxy.url, patience=0).request("GET", HEALTH)
+    assert len(proxy.requests) == 1
+
+
 def test_an_engine_that_never_answered_is_given_up_on(engine):
     with proxying(engine, lambda request: (502, b"")) as proxy, pytest.raises(EngineError, match="502"):
         Engine(proxy.url).request("GET", HEALTH)
