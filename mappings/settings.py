@@ -32,7 +32,7 @@ class Curation:
     @classmethod
     def from_json(cls, stored: Json) -> "Curation":
         thesaurus = tuple(Entry(**_frozen(entry)) for entry in stored["thesaurus"])
-        return cls(**_frozen(stored) | {"thesaurus": thesaurus})
+        return cls(**_frozen(stored | {"thesaurus": thesaurus}))
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Settings:
 
     @classmethod
     def from_json(cls, stored: Json) -> "Settings":
-        return cls(**_frozen(stored) | {"curation": Curation.from_json(stored["curation"])})
+        return cls(**_frozen(stored | {"curation": Curation.from_json(stored["curation"])}))
 
 
 def _frozen(stored: Json) -> Json:
