@@ -77,7 +77,9 @@ class Follower:
 
     def round(self) -> None:
         rounds, spans = self.rounds, []
-        if self._has_moved() or time.monotonic() > self._reviewed + _REVIEW:
+        # What this wrote with the old model is due again as soon as the run that switched has ended.
+        is_switching = self.ledger.version != self.enricher.version
+        if self._has_moved() or is_switching or time.monotonic() > self._reviewed + _REVIEW:
             spans += self._review_model()
             self._review_indices()
             if not rounds.lookout.has_statistics:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 # The languages that spaCy has trained models for.
-LANGUAGES = tuple("ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh".split())  # noqa: SIM905
+LANGUAGES = tuple("ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh".split())
 _ALSO_NEEDS = {
     "ja": ("sudachipy", "sudachidict_core"),
     "ru": ("pymorphy3",),

@@ -40,6 +40,10 @@ def described(model, documents):
         (["The offshore wind\nfarm opened."], {"offshore wind farm"}),
         (["Magnetic resonance imaging (MRI) helps.", "MRI is costly."], {"magnetic resonance imaging"}),
         (["We met Nigel Lawson. Later Lawson left."], {"Nigel Lawson"}),
+        (["They study Crohn's disease."], {"Crohn's disease"}),
+        (["We sued Procter & Gamble."], {"Procter & Gamble"}),
+        (["They fund carbon cap-\nture and real-\ntime pricing."], {"carbon capture", "real-time pricing"}),
+        (["# Tidal power\n\n| wind farms | 3 |\n"], {"tidal power", "wind farms"}),
         (["WHO asked who paid."], {"WHO"}),
         (["Storage batteries"], {"storage batteries"}),
         (["IL-6, 5G and C++."], {"IL-6", "5G", "C++"}),
@@ -179,6 +183,8 @@ def test_aliases_share_a_label():
     curation = Curation(aliases=(("heart attack", "Myocardial infarction"),))
     texts = "He survived two heart attacks.", "She had a myocardial infarction."
     assert extract(texts, curation=curation) == [["Myocardial infarction"]] * 2
+    chained = Curation(aliases=(*curation.aliases, ("myocardial infarction", "MI")))
+    assert extract(texts, curation=chained) == [["MI"]] * 2
 
 
 def test_a_thesaurus_is_preferred_or_kept_to():

@@ -88,6 +88,7 @@ def test_cleaning_leaves_the_authors_prose(text, left):
         ("colour model", "color models"),
         ("data centre", "data centers"),
         ("haemoglobin", "hemoglobin"),
+        ("paediatric anaemia", "pediatric anemia"),
         ("modelling", "modeling"),
         ("e-mail", "email"),
         ("U.S.", "US"),

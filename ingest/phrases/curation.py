@@ -14,6 +14,7 @@ from ..text.words import Kind
 from .labels import Labels
 
 _LONGEST = 12
+_LONGEST_CHAIN = 8
 _FILTER_BITS = 22
 
 
@@ -41,6 +42,9 @@ class Curator:
 
         self.keys, first = np.unique(keys, return_index=True)
         self.targets = targets[first]
+        for _ in range(_LONGEST_CHAIN):  # A label may itself be an alias of another.
+            onward = self.resolved(self.targets)
+            self.targets = np.where(self.resolved(onward) == onward, onward, self.targets)
         self.labels = Labels.of(targets, [" ".join(label.split()) for _, label in pairs])
         self.preferred = np.unique(self.resolved(phrase_keys([e.label for e in entries], analyser)[0]))
         self.blocked = np.unique(phrase_keys(curation.blocked, analyser)[0])

@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from ..arrays import Array, code_points
+from .frequency import zipf_frequencies
 from .markup import is_html, markup_spans
 
 STOP = "\x1e"
@@ -20,12 +21,13 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
 _PLACEHOLDER = re.compile(r"<[A-Z][A-Z0-9._-]{0,15}>")  # Or a ticker symbol.
 _URL = re.compile(r"://[^\s<>\"\x1e]*")
+_BROKEN_WORD = re.compile(r"-(?<=[^\W\d_]-)[ ]?\r?\n[ ]{0,12}(?=([a-z][^\W\d_]{0,40}))")
 _CODE_BLOCK = re.compile(r"```[^`]*```")
 
 # Each starts at a line break, which the regex engine can search for quickly.
 _MAIL_LINES = re.compile(
     r"""\n(?:
-        [ \t]{0,8}(?:[A-Za-z]{0,3}>|[|:#}][ >]).*                               # quoted
+        [ \t]{0,8}(?:[A-Za-z|:#}]{0,3}>|[:}]\ |\|\ (?!.*\|)).*                  # quoted
       | [!-~]{45}[ -~]*+(?=\r?\n[!-~]{45})                                      # encoded data
       | .{0,200}+(?:(?<=writes:|.wrote:)|(?<=writes:.|.wrote:.))(?!.)           # who is quoted
       | (?:In\ article|From:|To:|Cc:|Sent:|Date:|Reply-To:|Message-I[Dd]:)\ .*  # headers
@@ -66,6 +68,7 @@ def _masked(text: str) -> str:
         text = _without_urls(text)
     if "\n" in text:
         text = _MAIL_LINES.sub(_cut, "\n" + text)[1:]
+        text = _BROKEN_WORD.sub(_rejoined, text)
     return text
 
 
@@ -75,6 +78,14 @@ def _cut(found: re.Match[str]) -> str:
 
 def _decoded(found: re.Match[str]) -> str:
     return html.unescape(found[0]).ljust(len(found[0]), _TAIL)
+
+
+def _rejoined(found: re.Match[str]) -> str:
+    """The hyphen at a line's end goes from "cap-ture" and stays in "real-time"."""
+    zipf, before = zipf_frequencies("en").get, found.string[max(found.start() - 40, 0) : found.start()]
+    head, tail = re.split(r"[\W\d_]", before)[-1].lower(), found[1]
+    is_compound = min(zipf(head, 0), zipf(tail, 0)) > max(zipf(head + tail, 0) + 1, 3)
+    return ("-" if is_compound else "").ljust(len(found[0]), _GONE)
 
 
 def _without_urls(text: str) -> str:

@@ -23,7 +23,7 @@ _FUNCTION_WORDS = words("""
     will with within without would yes yet you your yours yourself
     yesterday today tomorrow tonight monday tuesday wednesday thursday friday saturday sunday
     mr mrs ms dr prof null nan n/a hello hi thanks regards cheers nil
-    re fw fwd ok okay oh yeah btw imho imo fyi
+    p.s. ps re fw fwd ok okay oh yeah btw imho imo fyi
 """)
 
 _AUXILIARIES = words("""
@@ -45,7 +45,7 @@ _VAGUE_NOUNS = words("""
     abstract answer appendix article author chapter comment conclusion detail discussion example fig figure
     finding introduction note overview page paper post posting question reply report result section study
     co corp inc ltd plc sub sup
-    summary table advice suggestion warning faq info list message newsgroup opinion text word
+    summary table advice suggestion warning faq info list message newsgroup thread opinion text word
     afternoon century date day decade evening half hour march minute moment month morning night period quarter
     second time week weekend year
     amount billion bit couple dozen hundred lot million number part percent rest thousand total
@@ -66,6 +66,11 @@ _NUMBER_WORDS = words("""
 _INSTITUTIONS = words("""
     act administration agency association authority board co commission committee council department inc
     institute ltd ministry office organization service society
+""")
+
+_EPONYMS = words("""
+    algorithm conjecture constant disease equation formula inequality law lemma lymphoma method palsy paradox
+    principle rule sarcoma syndrome theorem
 """)
 
 _ACRONYMS = words("AIDS DOS IT LED MARS SARS SAT US WHO")
@@ -100,7 +105,7 @@ _BRITISH = [
         (r"(?<=..)our", "or"),
         (r"(?<=..[tb])(?<!timb)re(?=d?$)", "er"),
         (r"(?<=[a-z]{3}[ae])ll(?=(?:ed|er|ing|or)$)", "l"),
-        (r"[ao]e(?=.{4})", "e"),
+        (r"[ao]e(?=.{3})", "e"),
         (r"(?<=...en)ce$", "se"),
         (r"(?<=...og)ue$", ""),
         (r"sulph", "sulf"),
@@ -165,6 +170,7 @@ ENGLISH = Language(
     links=words("of 's"),
     singular_articles=words("a an another each every"),
     pointers=words("last next past this"),
+    eponyms=_EPONYMS,
     institutions=_INSTITUTIONS,
     number_words=_NUMBER_WORDS,
     vague_words=_VAGUE_NOUNS | _WEAK_MODIFIERS,

@@ -36,6 +36,8 @@ class Language:
     """With a vague noun they are a phrase of their own: "last year bond prices fell"."""
     institutions: Words = frozenset()
     """End names that may hold an "and": "Securities and Exchange Commission"."""
+    eponyms: Words = frozenset()
+    """Make one term with a name before them: "Crohn's disease"."""
     vague_words: Words = frozenset()
     """Name no topic unless a more telling word stands with them."""
     weak_modifiers: Words = frozenset()

@@ -120,14 +120,20 @@ class _Tokens:
         return of_name | of_kind | letter
 
     def _name_joints(self) -> Array:
-        """The small words inside "Bank of England" and "Food and Drug Administration"."""
-        named, institution = self.named, self.has(Trait.INSTITUTION) & self.named
+        """The small words inside "Bank of England", "Food and Drug Administration" and "Crohn's disease"."""
+        passages, named = self.passages, self.named
+        institution = self.has(Trait.INSTITUTION) & named
         ends_name = named & (institution | self.precedes(institution))
         anded = self.has(Trait.AND) & self.follows(named & ~institution) & self.precedes(ends_name)
-        is_of = (self.passages.kind == Kind.LINK) & (self.passages.start > np.roll(self.passages.end, 1))
-        return anded | (
-            is_of & self.follows(institution | (named & ~self.follows(named))) & self.precedes(named)
-        )
+
+        after_capital = self.follows(self.content & (passages.shape != Shape.LOWER))
+        ampersand = self.has(Trait.AND) & (passages.kind == Kind.MARK) & after_capital & self.precedes(named)
+
+        is_link, is_spaced = passages.kind == Kind.LINK, passages.start > np.roll(passages.end, 1)
+        begins_name = institution | (named & ~self.follows(named))
+        of = is_link & is_spaced & self.follows(begins_name) & self.precedes(named)
+        possessive = is_link & ~is_spaced & after_capital & self.precedes(self.has(Trait.EPONYM))
+        return anded | ampersand | of | possessive
 
 
 def _grow(opening: Array, reachable: Array, link: Array, closing: Array) -> tuple[Array, Array, Array]:

@@ -35,7 +35,7 @@ class Trait:
 
     VAGUE, WEAK, BINDER, ARTICLE, SINGULAR_ARTICLE, INSTITUTION, AND = (1 << bit for bit in range(7))
     VERBAL, PLURAL, AMBIGUOUS, COMPOUND, NUMBERED, LETTER, FOREIGN = (1 << bit for bit in range(7, 14))
-    AUXILIARY, POINTER = 1 << 14, 1 << 15
+    AUXILIARY, POINTER, EPONYM = (1 << bit for bit in range(14, 17))
 
 
 WORD = np.dtype(
@@ -44,18 +44,19 @@ WORD = np.dtype(
         ("scale", "<u8"),  # What a hash is multiplied by when it follows this word.
         ("cues", "<u4", 3),  # For the tagger: the word, its long ending, and its short one with a hint.
         ("spelling", "<u4"),
-        ("traits", "<u2"),
+        ("traits", "<u4"),
         ("kind", "u1"),
         ("shape", "u1"),
         ("zipf", "u1"),  # Tenths.
     ]
 )
-_pack = struct.Struct("<QQIIIIHBBB").pack
+_pack = struct.Struct("<QQIIIIIBBB").pack
 
 _MASK = 2**64 - 1
 _POWERS = [pow(0xD6E8FEB86659FD93, power, 2**64) for power in range(1, 4 * TOKEN_CHARACTERS + 2)]
 _SCALES = [1, *_POWERS]
 _ORDINARY_ZIPF = 40
+_OF_EVERY_FORM = Trait.VAGUE | Trait.INSTITUTION | Trait.EPONYM
 
 _NUMBER = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|am|pm|p\.m\.|a\.m\.|\+)?")
 _INITIALS = re.compile(r"(?:\w\.)+\w?")
@@ -90,6 +91,7 @@ class Describer:
             (Trait.WEAK, language.weak_modifiers),
             (Trait.AUXILIARY, language.auxiliaries),
             (Trait.POINTER, language.pointers),
+            (Trait.EPONYM, language.eponyms),
             (Trait.BINDER, language.binders),
             (Trait.ARTICLE, language.articles),
             (Trait.SINGULAR_ARTICLE, language.singular_articles),
@@ -106,7 +108,7 @@ class Describer:
         word = _normal(spelling[: TOKEN_CHARACTERS + 1])
         lower = word.lower()
         kind, folded, cue, frequency, traits = (self._plain if lower.isalpha() else self._mixed)(word, lower)
-        traits |= self.traits.get(lower, 0) | self.traits.get(folded, 0) & (Trait.VAGUE | Trait.INSTITUTION)
+        traits |= self.traits.get(lower, 0) | self.traits.get(folded, 0) & _OF_EVERY_FORM
         if word != lower and (acronym := word.replace(".", "").removesuffix("s")) in self.language.acronyms:
             traits = Trait.AMBIGUOUS * (kind == Kind.FUNCTION and acronym != "US")
             kind, folded, cue = Kind.CONTENT, acronym, acronym
