@@ -75,9 +75,7 @@ _EPONYMS = words("""
 
 _ACRONYMS = words("AIDS DOS IT LED MARS SARS SAT US WHO")
 
-_IRREGULAR = dict(
-    pair.partition(":")[::2]
-    for pair in """
+_IRREGULAR_PAIRS = """
     aliases:alias analyses:analysis appendices:appendix atlases:atlas automata:automaton axes:axis
     bacteria:bacterium biases:bias calves:calf children:child corpora:corpus crises:crisis
     criteria:criterion curricula:curriculum diagnoses:diagnosis feet:foot formulae:formula fungi:fungus
@@ -88,8 +86,8 @@ _IRREGULAR = dict(
     wolves:wolf women:woman menus:menu gurus:guru bureaus:bureau skis:ski taxis:taxi israelis:israeli
     iraqis:iraqi ageing:aging aluminium:aluminum cheque:check grey:gray jewellery:jewelry judgement:judgment
     mould:mold plough:plow programme:program tyre:tire
-    """.split()
-)
+"""
+_IRREGULAR: dict[str, str] = dict(re.findall(r"(\w+):(\w+)", _IRREGULAR_PAIRS))
 
 # Without the s, each is another word.
 _NOT_PLURAL = words("""
