@@ -16,6 +16,7 @@ from ..engine.scan import count
 from ..engine.spans import Span, divided, measured
 from ..engine.target import shards_of
 from ..errors import EngineError
+from ..mappings.document import Document
 from .enricher import Enricher
 from .rounds import Rounds
 from .workers.pool import Pool
@@ -69,6 +70,8 @@ class Follower:
         self._last: list[Span] = []
         self._advised = ""
         self._reviewed = time.monotonic()
+        # The first document to arrive should not have to wait for the language's data.
+        self.enricher.describe([Document("", "first")])
         rounds.destination.prepare()
         if not rounds.lookout.has_statistics:
             # With no way to tell an idle index from a busy one, it leaves refreshing to the owner.

@@ -22,7 +22,7 @@ Job = Callable[["Desk", Any], Any]
 """One pass over the collection. Each worker gets its own copy, once, and calls it for each of its tasks."""
 
 _IDLE_SECONDS = 3_600
-_MEMORY_BYTES = 500_000_000
+_MEMORY_BYTES = 400_000_000  # Later passes add to what is kept, and a worker must stay under 1 GB.
 
 
 class DeskLost(Exception):
