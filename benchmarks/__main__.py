@@ -7,7 +7,7 @@ from .corpora import parser
 
 RUNS = [
     "enrich --chart docs/speed.svg",
-    "enrich --corpus krapivin --limit 800",
+    "enrich --corpus krapivin --limit 800 --rounds 1",
     "commands",
     "methods",
     "scale",

@@ -1,7 +1,6 @@
 """Every command as a process, on small and large indices and on short and long texts."""
 
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,7 +12,7 @@ import orjson
 from aboutness.engine.connection import Engine
 
 from .corpora import parser, print_markdown, records
-from .enrich import loaded
+from .enrich import loaded, process_seconds
 from .peers import whole_text, yake_rust
 
 ON_AN_INDEX = [
@@ -32,13 +31,6 @@ ON_AN_INDEX = [
     "classify",
     "cluster",
 ]
-
-
-def seconds(*arguments, **options):
-    started = time.monotonic()
-    command = [sys.executable, "-m", "aboutness", *map(str, arguments)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, **options)
-    return time.monotonic() - started
 
 
 def collections(folder, large):
@@ -70,7 +62,7 @@ def index_table(folder, large):
     for name, sources in collections(folder, large):
         with loaded(engine, sources, {"labels": {"type": "keyword"}}) as index:
             lines = map(str.split, ON_AN_INDEX)
-            columns[name] = [f"{seconds(verb, index, *rest):.2f}" for verb, *rest in lines]
+            columns[name] = [f"{process_seconds(verb, index, *rest):.2f}" for verb, *rest in lines]
     print_markdown(
         ["seconds", *columns], zip((f"`{line}`" for line in ON_AN_INDEX), *columns.values(), strict=True)
     )
@@ -90,7 +82,7 @@ def extract_table(folder):
             file.write_bytes(
                 b"\n".join(orjson.dumps({"title": row["title"], "text": row["text"]}) for row in rows)
             )
-            ours = seconds("extract", file, preexec_fn=one_core if sys.platform == "linux" else None)
+            ours = process_seconds("extract", file, preexec_fn=one_core if sys.platform == "linux" else None)
             texts = [whole_text(row["title"], row["text"]) for row in rows]
             words, started = sum(len(text.split()) for text in texts), time.monotonic()
             for text in texts:
@@ -107,7 +99,7 @@ def main():
     arguments = parser(__doc__)
     arguments.add_argument("--documents", type=int, default=100_000, help="in the largest index")
     options = arguments.parse_args()
-    print(f"`--help` takes {seconds('--help'):.2f} s.\n")
+    print(f"`--help` takes {process_seconds('--help'):.2f} s.\n")
     extract_table(options.corpora)
     index_table(options.corpora, options.documents)
 

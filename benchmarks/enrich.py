@@ -8,8 +8,10 @@ import subprocess
 import sys
 import time
 import uuid
+from collections import defaultdict
 from contextlib import contextmanager, suppress
 from itertools import islice
+from statistics import median
 
 import psutil
 
@@ -74,6 +76,14 @@ def pipeline(engine, index, name):
     return time.monotonic() - started
 
 
+def process_seconds(*arguments, **options):
+    """An `aboutness` command, from start to exit."""
+    started = time.monotonic()
+    line = [sys.executable, "-m", "aboutness", *map(str, arguments)]
+    subprocess.run(line, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, **options)
+    return time.monotonic() - started
+
+
 def command(*arguments):
     """Seconds from start to exit, and the peak memory in MB of the process and of its largest worker."""
     started, own, workers = time.monotonic(), 0, 0
@@ -94,22 +104,28 @@ def main():
     arguments.add_argument("--limit", type=int, help="documents to take of each corpus")
     arguments.add_argument("--peers", nargs="*", default=["YAKE", "yake-rust", FLOOR])
     arguments.add_argument("--chart", help="an SVG file to draw the rates in")
+    arguments.add_argument("--rounds", type=int, default=3, help="the median counts; YAKE runs only once")
     options = arguments.parse_args()
     rows = [row for name in options.corpus for row in records(options.corpora, name)[: options.limit]]
     sources = [{"title": row["title"] or "", "text": row["text"]} for row in rows]
     engine = Engine()
 
-    # An untimed run, so that the engine's compiler is as warm for the first contender as for the last.
+    # Untimed runs warm the engine's compiler. They also give the memory, since watching for it takes CPU.
     with loaded(engine, sources) as index:
         command(index, "--into", f"{index}-copy")
         added = merged_bytes(engine, f"{index}-copy") / merged_bytes(engine, index) - 1
-        command(index, "--in-place")
-    with loaded(engine, sources) as index:
-        first, coordinator, worker = command(index, "--in-place")
-        seconds = {"aboutness": first, "aboutness again, with nothing changed": command(index)[0]}
-    for name in options.peers:
+        _, coordinator, worker = command(index, "--in-place")
+    runs = defaultdict(list)
+    for turn in range(options.rounds):
         with loaded(engine, sources) as index:
-            seconds[name] = pipeline(engine, index, name)
+            runs["aboutness"].append(process_seconds("enrich", index, "--in-place"))
+            runs["aboutness again, with nothing changed"].append(process_seconds("enrich", index))
+        for name in options.peers:
+            if name != "YAKE" or turn == 0:
+                with loaded(engine, sources) as index:
+                    runs[name].append(pipeline(engine, index, name))
+    seconds = {name: median(times) for name, times in runs.items()}
+    first = seconds["aboutness"]
 
     table = [
         (name, took, round(len(sources) / took), f"{took / first:.2f}") for name, took in seconds.items()

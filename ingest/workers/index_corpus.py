@@ -23,8 +23,8 @@ from .work_index import Delivery, WorkIndex
 
 T = TypeVar("T")
 
-# This much text has some 150,000 distinct terms.
-_BYTES_PER_PART = 6_000_000
+# This much text has some 30,000 terms that are in two documents or more.
+_BYTES_PER_PART = 9_000_000
 _ROWS_PER_DELIVERY = 3_000_000
 _SPANS_PER_VISIT = 32
 _ROUNDS = 4
