@@ -44,6 +44,7 @@ def described(model, documents):
         (["We sued Procter & Gamble."], {"Procter & Gamble"}),
         (["They fund carbon cap-\nture and real-\ntime pricing."], {"carbon capture", "real-time pricing"}),
         (["# Tidal power\n\n| wind farms | 3 |\n"], {"tidal power", "wind farms"}),
+        (["New Zealand ports closed.", "They closed New Zealand ports."], {"New Zealand ports"}),
         (["WHO asked who paid."], {"WHO"}),
         (["Storage batteries"], {"storage batteries"}),
         (["IL-6, 5G and C++."], {"IL-6", "5G", "C++"}),

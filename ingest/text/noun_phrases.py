@@ -81,7 +81,8 @@ class _Tokens:
         after_title = self.follows(self.content & (self.passages.shape == Shape.LOWER))
         full_name = self.named & self.precedes(self.named & self.member)
         first = self.member & (~self.follows(self.member) | (after_title & full_name))
-        return _spread(first, self.member & self.follows(self.has(Trait.WEAK)), self.follows)
+        in_name = (self.passages.shape != Shape.LOWER) & self.precedes(self.named)  # New York
+        return _spread(first, self.member & self.follows(self.has(Trait.WEAK) & ~in_name), self.follows)
 
     def tails(self) -> Array:
         """Where a complete phrase may end: at the last noun of a run, and before the symbol in "graph G"."""
