@@ -7,7 +7,6 @@ import numpy as np
 from ...mappings.document import Document
 from ...progress import Progress
 from ..corpus import Corpus
-from ..resources import load_spacy
 from .analysis import Analyser
 from .other_languages import stop_words, tagging_model
 from .teacher import fit_tagger, spacy_tags
@@ -23,14 +22,14 @@ def fit_analyser(corpus: Corpus, code: str, progress: Progress) -> Analyser:
     """English has a tagger ready. Another language gets one fitted to spaCy's tags of a sample."""
     if code == "en":
         return Analyser()
-    load_spacy(code, exclude=("ner", "lemmatizer", "parser"), progress=progress)
+    nlp = tagging_model(code, progress)
     analyser = Analyser(code, *stop_words(code))
     sample = _sample(corpus)
     if sum(document.characters for document in sample) < _LEAST_CHARACTERS:
         return analyser
     progress.start("Learning to tag the language")
     passages = analyser.read(sample)
-    tagger = fit_tagger([(passages, spacy_tags(passages, tagging_model(code)))], epochs=6)
+    tagger = fit_tagger([(passages, spacy_tags(passages, nlp))], epochs=6)
     return replace(analyser, tagger=np.frombuffer(tagger.to_bytes(), np.uint8))
 
 

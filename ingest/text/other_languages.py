@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
+from ...progress import SILENT, Progress
 from ..resources import load_spacy
 from .clean import STOP
 from .language import Language, words
@@ -32,9 +33,14 @@ _LEMMA_CODES = {"hr": "hbs", "ja": "", "ko": "", "zh": ""}
 _STRETCH = re.compile(f"[^{STOP}\\s。]{{1,2000}}")
 
 
-@cache
-def tagging_model(code: str) -> Any:
-    return load_spacy(code, exclude=("ner", "lemmatizer", "parser"))
+_tagging_models: dict[str, Any] = {}
+
+
+def tagging_model(code: str, progress: Progress = SILENT) -> Any:
+    """Loaded once a process. `progress` shows a download, if the first call needs one."""
+    if code not in _tagging_models:
+        _tagging_models[code] = load_spacy(code, exclude=("ner", "lemmatizer", "parser"), progress=progress)
+    return _tagging_models[code]
 
 
 def stop_words(code: str) -> tuple[str, str]:

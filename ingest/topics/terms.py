@@ -13,7 +13,7 @@ from ..phrases.candidates import Candidates
 from ..phrases.priors import lifts, roles
 from ..published.passes import FIXED_POINT, Passes, fixed
 from ..text.analysis import Analysis
-from ..text.occurrences import Mark, Pairs, span_sums
+from ..text.occurrences import Mark, span_sums
 from ..text.tagger import Tag
 from ..text.words import Shape, Trait
 from .keyness import keyness
@@ -92,7 +92,7 @@ def _wording(model: "Model", candidates: Candidates) -> Array:
 
 def _token_keyness(candidates: Candidates) -> Array:
     statistics, analysis = candidates.statistics, candidates.analysis
-    passages, words = analysis.passages, Pairs(analysis.words, analysis.passages)
+    passages, words = analysis.passages, analysis.word_pairs
     count = np.ones(len(passages), np.int64)
     count[analysis.words.start] = np.maximum(statistics.words.at(words.key)["count"], words.count)[words.pair]
     return keyness(count / max(statistics.tokens, 1), passages.of_words("zipf") / 10)
