@@ -12,9 +12,9 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
 from aboutness.engine.connection import Engine
-from aboutness.engine.indices import delete_index
 from aboutness.engine.remove import remove
-from aboutness.engine.scan import refresh, scan
+from aboutness.engine.rest.indices import delete_index
+from aboutness.engine.rest.scan import refresh, scan
 from aboutness.ingest.classification.classify import classify
 from aboutness.ingest.classification.cluster import cluster
 from aboutness.ingest.classification.train import train

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from aboutness.ingest.corpus import MemoryCorpus
-from aboutness.ingest.fit import fit
+from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.model.fit import fit
 from aboutness.mappings.settings import Settings
 
 from . import corpora

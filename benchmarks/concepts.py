@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 
 import orjson
 
-from aboutness.ingest.corpus import MemoryCorpus
-from aboutness.ingest.fit import fit
+from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.model.fit import fit
 from aboutness.mappings import PATH_SEPARATOR
 from aboutness.mappings.settings import Settings
 

@@ -15,10 +15,10 @@ from statistics import median
 
 import psutil
 
-from aboutness.engine.bulk import action, bulk_all
 from aboutness.engine.connection import Engine, path
-from aboutness.engine.indices import create_index, delete_index, own_indices
-from aboutness.engine.scan import refresh, scan
+from aboutness.engine.rest.bulk import action, bulk_all
+from aboutness.engine.rest.indices import create_index, delete_index, own_indices
+from aboutness.engine.rest.scan import refresh, scan
 
 from .chart import draw_rates
 from .corpora import parser, print_markdown, records

@@ -6,9 +6,9 @@ from statistics import mean
 
 import orjson
 
-from aboutness.ingest.corpus import MemoryCorpus
+from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.extract import extract
-from aboutness.ingest.fit import fit
+from aboutness.ingest.model.fit import fit
 from aboutness.mappings.settings import Settings
 
 from .corpora import documents, f1_at, parser, print_markdown, records

@@ -14,11 +14,11 @@ from contextlib import contextmanager
 
 import psutil
 
-from aboutness.engine.bulk import action, bulk_all
 from aboutness.engine.connection import Engine, path
-from aboutness.engine.scan import count, refresh
+from aboutness.engine.rest.bulk import action, bulk_all
+from aboutness.engine.rest.scan import count, refresh
 from aboutness.ingest.enricher import Enricher
-from aboutness.ingest.watch import Watcher
+from aboutness.ingest.watch.watcher import Watcher
 from aboutness.mappings import FINGERPRINT
 
 from .corpora import parser, print_markdown, records

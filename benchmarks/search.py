@@ -16,7 +16,7 @@ from statistics import mean, median, quantiles
 import urllib3
 
 from aboutness.engine.connection import Engine
-from aboutness.engine.scan import refresh
+from aboutness.engine.rest.scan import refresh
 from aboutness.ingest.classification.cluster import cluster
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.enrich import enrich

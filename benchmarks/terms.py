@@ -5,10 +5,10 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from aboutness.ingest.corpus import MemoryCorpus
-from aboutness.ingest.fit import fit
+from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.model.fit import fit
 from aboutness.ingest.resources import load_spacy
-from aboutness.ingest.topics.terms import ranked_terms
+from aboutness.ingest.terminology.default_ranking import ranked_terms
 from aboutness.mappings.settings import Settings
 
 from . import corpora

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from ..engine.address import is_named
 from ..engine.connection import Engine
-from ..engine.local import Node
+from ..engine.local.node import Node
+from ..engine.rest.address import is_named
 from ..mappings import KEYPHRASES
 from .connection import connection_options
 from .enrich import print_summary
@@ -32,8 +32,8 @@ def command(paths: tuple[Path, ...], language: str | None, port: int, connection
     It starts the local node unless an engine is named, and uses an index of its own. In a terminal it ends
     by opening the search page.
     """
-    from ..ingest.demo import load_demo
     from ..ingest.enrich import enrich
+    from ..ingest.jobs.demo import load_demo
 
     is_local = not is_named(connection["url"], connection["cloud_id"])
     with showing_progress() as progress:

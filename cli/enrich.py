@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..engine.connection import Engine
-from ..engine.ledger import refit_advice
+from ..engine.state.checkpoints import refit_advice
 from ..mappings import Json
 from .connection import with_engine
 from .output import json_option, print_json, printable, showing_progress
 from .settings import Command, settings_options
 
 if TYPE_CHECKING:
-    from ..ingest.summary import Summary
+    from ..ingest.jobs.summary import Summary
 
 
 def destination_options(function: Command) -> Command:

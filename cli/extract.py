@@ -5,7 +5,7 @@ import click
 import orjson
 
 from ..ingest.extract import explain, extract
-from ..ingest.fit import check
+from ..ingest.model.fit import check
 from ..ingest.readers import read_documents
 from ..mappings import Json
 from ..mappings.settings import Settings

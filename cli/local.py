@@ -2,8 +2,8 @@
 
 import click
 
-from ..engine import program
-from ..engine.local import Node
+from ..engine.local import program
+from ..engine.local.node import Node
 from .output import json_option, print_json, showing_progress
 
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from ..engine.connection import Engine
-from ..engine.store import Store
+from ..engine.state.store import Store
 from ..errors import AboutnessError
 from ..mappings.document import Document
-from ..plugin.analysers import Analyse, kept_current
+from ..plugin.service.analysers import Analyse, kept_current
 from .connection import with_engine
 from .logs import log, with_logs
 
@@ -33,7 +33,7 @@ def serve(
     token: str | None = None,
 ) -> None:
     """Serves the page and its API until interrupted. Port 0 is any free one."""
-    from ..plugin.server import listen, run
+    from ..plugin.service.server import listen, run
 
     with listen(host, port, token) as (listener, url):
         Store(engine, index).settings()  # An index that is not enriched is better refused now.
@@ -47,7 +47,7 @@ def serve(
 
 def application(engine: Engine, index: str, token: str | None = None) -> "FastAPI":
     """The service with the routes that read new text, which need the `ingest` half."""
-    from ..plugin.service import create_app, impatient
+    from ..plugin.service.app import create_app, impatient
 
     enrich, classify = (kept_current(load, impatient(engine), index) for load in (_enricher, _labeller))
     Thread(target=_warm_up, args=[enrich], daemon=True).start()

@@ -88,7 +88,7 @@ def _curation(given: Json, earlier: Json) -> Json:
 
 def _stored_language() -> str | None:
     """That of the model of the command's index, if it has both."""
-    from ..engine.store import Store
+    from ..engine.state.store import Store
     from .connection import named_engine
 
     arguments = click.get_current_context().params

@@ -5,9 +5,9 @@ from dataclasses import asdict
 import click
 
 from ..engine.connection import Engine, loads
-from ..engine.ledger import refit_advice
+from ..engine.state.checkpoints import refit_advice
+from ..engine.state.store import Store
 from ..engine.status import Status, status
-from ..engine.store import Store
 from ..mappings import Json
 from ..mappings.attachments import TRAINING_REPORT
 from .connection import with_engine

@@ -34,8 +34,8 @@ def command(engine: Engine, index: str, settings: Json, port: int | None, host: 
         stack.callback(
             signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler)
         )
-        from ..ingest.monitor import monitoring
-        from ..ingest.watch import Watcher
+        from ..ingest.watch.monitor import monitoring
+        from ..ingest.watch.watcher import Watcher
 
         watcher = Watcher(engine, index, progress=LoggedProgress(), **options, **settings)
         if port is not None:

@@ -9,13 +9,13 @@ from ..mappings.fields import OUR_FIELDS
 from ..mappings.marker import KEY, marked, own_index
 from ..mappings.settings import Settings
 from .connection import Engine, path
-from .failures import tolerating
-from .in_place import InPlace
-from .ledger import Ledger
-from .scan import count
-from .spans import Span, listed
-from .store import Store
-from .target import Shard, resolve
+from .read.seq_ranges import Span, listed
+from .read.shards import Shard, resolve
+from .rest.errors import tolerating
+from .rest.scan import count
+from .state.checkpoints import Ledger
+from .state.store import Store
+from .write.in_place import InPlace
 
 IS_PENDING = {"term": {FINGERPRINT: PENDING}}
 

@@ -9,20 +9,20 @@ from ..mappings import FINGERPRINT, ROOT
 from ..mappings.marker import enriched_as, marker
 from ..progress import SILENT, Progress
 from .connection import Engine
-from .destination import Change, reread
-from .disk import DiskGuard
-from .failures import tolerating
-from .hits import Pager
-from .horizon import Lookout
-from .in_place import InPlace, blocked_documents, write_block
-from .indices import delete_index, own_indices
-from .lease import Lease
-from .outcome import Outcome, Reasons
-from .scan import count
-from .spans import Span, measured, whole
-from .store import Store
-from .target import Index, resolve, shards_of
-from .work import clear_work_indices
+from .read.pager import Pager
+from .read.seq_ranges import Span, measured, whole
+from .read.shards import Index, resolve, shards_of
+from .read.visibility import Lookout
+from .rest.errors import tolerating
+from .rest.indices import delete_index, own_indices
+from .rest.scan import count
+from .state.lease import Lease
+from .state.store import Store
+from .state.work_indices import clear_work_indices
+from .write.destination import Change, reread
+from .write.disk_guard import DiskGuard
+from .write.in_place import InPlace, blocked_documents, write_block
+from .write.outcome import Outcome, Reasons
 
 _ROUNDS = 3
 _HAS_FIELDS = {"exists": {"field": FINGERPRINT}}

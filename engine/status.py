@@ -8,16 +8,16 @@ from ..mappings import FINGERPRINT, PENDING, Json
 from ..mappings.document import Document, values_at
 from ..mappings.settings import Settings
 from .connection import Engine
-from .enrichment import resolve_source
-from .hits import Hit, Pager
-from .horizon import Lookout
-from .in_place import blocked_documents, write_block
-from .ledger import Ledger
-from .outcome import Reasons
 from .pipeline import IS_PENDING
-from .scan import count, scan
-from .spans import Span, measured
-from .store import Store
+from .read.pager import Hit, Pager
+from .read.seq_ranges import Span, measured
+from .read.visibility import Lookout
+from .rest.scan import count, scan
+from .state.checkpoints import Ledger
+from .state.enrichment import resolve_source
+from .state.store import Store
+from .write.in_place import blocked_documents, write_block
+from .write.outcome import Reasons
 
 _MOST_INSPECTED = 1_000
 _HAS_FIELDS = {"bool": {"filter": {"exists": {"field": FINGERPRINT}}, "must_not": IS_PENDING}}

@@ -7,19 +7,19 @@ from itertools import islice
 from typing import Any
 
 from ..engine.connection import Engine, pauses
-from ..engine.destination import check_sources
-from ..engine.enrichment import Enrichment
-from ..engine.hits import Pager, snapshots
-from ..engine.horizon import Lookout
-from ..engine.spans import divided, measured, whole
-from ..engine.target import check_identity, resolve
-from ..engine.work import READING
+from ..engine.read.pager import Pager, snapshots
+from ..engine.read.seq_ranges import divided, measured, whole
+from ..engine.read.shards import check_identity, resolve
+from ..engine.read.visibility import Lookout
+from ..engine.state.enrichment import Enrichment
+from ..engine.state.work_indices import READING
+from ..engine.write.destination import check_sources
 from ..errors import EngineError, InputError
 from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
-from .corpus import Corpus
-from .run import Overtaken, Run
-from .summary import Summary
+from .corpus.corpus import Corpus
+from .jobs.run import Overtaken, Run
+from .jobs.summary import Summary
 from .workers.index_corpus import IndexCorpus
 from .workers.pool import Pool
 from .workers.reading import Reader

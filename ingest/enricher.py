@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Any, Self
 
 from ..engine.connection import Engine
-from ..engine.store import Store
+from ..engine.state.store import Store
 from ..mappings import Json
 from ..mappings.document import Document
-from .actions import Action, with_fields
 from .classification.annotate import annotator
-from .model import Model
+from .jobs.actions import Action, with_fields
+from .model.model import Model
 from .text.analysis import Analysis
 
 

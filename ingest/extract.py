@@ -6,9 +6,9 @@ from typing import Any
 from ..mappings.document import Document
 from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
-from .corpus import MemoryCorpus
-from .fit import fit
-from .phrases.explanation import Keyphrase
+from .corpus.corpus import MemoryCorpus
+from .keyphrases.explanation import Keyphrase
+from .model.fit import fit
 
 Texts = Iterable[Document | str]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from ..engine.bulk import REQUEST_BYTES, action, bulk, reason
 from ..engine.connection import Engine, dumps, path
-from ..engine.failures import tolerating
-from ..engine.indices import create_index
+from ..engine.rest.bulk import REQUEST_BYTES, action, bulk, reason
+from ..engine.rest.errors import tolerating
+from ..engine.rest.indices import create_index
 from ..errors import InputError
 from ..mappings import ROOT, Json
 from ..progress import SILENT, Progress

@@ -6,22 +6,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..engine.connection import Engine
-from ..engine.destination import check_sources
-from ..engine.enrichment import glance, settle
-from ..engine.horizon import Lookout
-from ..engine.scan import count
-from ..engine.spans import Span, measured, shuffled, whole
-from ..engine.store import Store
-from ..engine.target import resolve
+from ..engine.read.seq_ranges import Span, measured, shuffled, whole
+from ..engine.read.shards import resolve
+from ..engine.read.visibility import Lookout
+from ..engine.rest.scan import count
+from ..engine.state.enrichment import glance, settle
+from ..engine.state.store import Store
+from ..engine.write.destination import check_sources
 from ..errors import InputError
 from ..mappings import Json
 from ..mappings.document import Document
 from ..mappings.limits import DOCUMENT_CHARACTERS
 from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
-from .corpus import MemoryCorpus
+from .corpus.corpus import MemoryCorpus
 from .enricher import Enricher
-from .fit import adjust, check, fit, needs_fit
+from .model.fit import adjust, check, fit, needs_fit
 
 # As much as can be fitted in about a second.
 _SAMPLE_DOCUMENTS, _SAMPLE_BYTES = 2_000, 1_500_000

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..engine.cache import cache_dir, cached, usual_permissions
+from ..engine.downloads.cache import cache_dir, cached, usual_permissions
 from ..errors import AboutnessError, InputError
 from ..mappings import Json
 from ..progress import SILENT, Progress
@@ -50,7 +50,7 @@ def load_spacy(language: str, *, exclude: Sequence[str] = (), progress: Progress
 
 
 def _fetch_model(names: list[str], progress: Progress, folder: Path) -> None:
-    from ..engine import packages
+    from ..engine.downloads import packages
 
     title = f"spaCy's model for '{folder.name}'"
     record = packages.find([f"spacy-model-{name} 3.8.*" for name in names], "noarch", title)
@@ -125,7 +125,7 @@ def _corpus(name: str, progress: Progress) -> Any:
 
 def _fetch_corpora(progress: Progress, folder: Path) -> None:
     """Fetches them together: they are small, and the fallback is one large archive."""
-    from ..engine import packages
+    from ..engine.downloads import packages
 
     title = "WordNet and Reuters"
     # NLTK refuses files that other accounts can write.

@@ -12,22 +12,22 @@ from ..errors import InputError
 from ..mappings.document import Document
 from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
-from .corpus import Corpus, MemoryCorpus, sample_rank
+from .corpus import spans
+from .corpus.corpus import Corpus, MemoryCorpus, sample_rank
+from .corpus.passes import affordable
+from .corpus.surface_forms import NO_LABELS
+from .corpus.word_list import curated
 from .enrich import open_corpus
 from .extract import Texts, memory_corpus
+from .jobs.collection import Study, open_study, plain, settings_of
+from .methods.choices import check_methods, parameters_for
 from .methods.coherence import fit_model
 from .methods.parameters import Parameters
 from .methods.registry import TERMS, named
-from .phrases.labels import NO_LABELS
-from .published import spans
-from .published.choices import check_methods, parameters_for
-from .published.domain_terms import Ranking, rank_terms
-from .published.passes import affordable
-from .published.term_table import TermTable
-from .published.word_list import curated
-from .study import Study, open_study, plain, settings_of
+from .terminology.default_ranking import ranked_terms
+from .terminology.domain_terms import Ranking, rank_terms
+from .terminology.term_table import TermTable
 from .text.analysis import Analysis
-from .topics.terms import ranked_terms
 
 DEFAULT = "termhood"
 _MODEL = "domain-model"

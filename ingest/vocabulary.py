@@ -10,19 +10,19 @@ from ..errors import InputError
 from ..mappings import Json
 from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
-from .arrays import Array
-from .counts import DOCUMENTS
+from .core.arrays import Array
+from .core.counts import DOCUMENTS
+from .corpus import spans
+from .corpus.passes import Passes
+from .corpus.surface_forms import NO_LABELS, Labels, Votes
+from .corpus.word_list import curated
 from .extract import Texts, memory_corpus
+from .jobs.collection import Study, open_study, plain, settings_of
+from .methods.choices import check_methods, parameters_for
 from .methods.parameters import Parameters
 from .methods.registry import VOCABULARIES, named
 from .methods.word_sets import frequent_sets
-from .phrases.labels import NO_LABELS, Labels, Votes
-from .published import spans
-from .published.choices import check_methods, parameters_for
-from .published.passes import Passes
-from .published.reduction import Reduction
-from .published.word_list import curated
-from .study import Study, open_study, plain, settings_of
+from .terminology.reduction import Reduction
 from .text.analysis import Analysis
 
 

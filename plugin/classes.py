@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ..engine.connection import loads
-from ..engine.store import Store
+from ..engine.state.store import Store
 from ..errors import InputError
 from ..mappings import Json
 from ..mappings.attachments import CLASS_QUERIES, no_classifier

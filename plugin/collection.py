@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from ..engine.connection import Engine, loads
-from ..engine.store import Store
+from ..engine.state.store import Store
 from ..errors import InputError
 from ..mappings import CONCEPT_PATHS, KEYPHRASES, ROOT, Json
 from ..mappings.settings import Settings

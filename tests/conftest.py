@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 from aboutness.cli.main import main
 from aboutness.engine.connection import Engine, dumps, path
-from aboutness.engine.local import Node
-from aboutness.engine.program import install
+from aboutness.engine.local.node import Node
+from aboutness.engine.local.program import install
 from aboutness.errors import AboutnessError, EngineError
 
 # A developer's own engine must never be what a test reaches by default.

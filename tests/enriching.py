@@ -5,8 +5,8 @@ import json
 from samples import news
 
 from aboutness.engine.connection import Engine, path
-from aboutness.engine.indices import own_indices
-from aboutness.engine.scan import refresh, scan
+from aboutness.engine.rest.indices import own_indices
+from aboutness.engine.rest.scan import refresh, scan
 
 
 def few(count=24):

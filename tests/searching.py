@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 from samples import news
 
-from aboutness.engine.scan import refresh, scan
+from aboutness.engine.rest.scan import refresh, scan
 from aboutness.ingest.classification.cluster import cluster
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.enrich import enrich
-from aboutness.plugin.server import listen, server_for
+from aboutness.plugin.service.server import listen, server_for
 
 MARKUP = "<img src=x onerror=\"document.title=1\"> & <b>'quoted'</b>"
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from enriching import sources
 
 from aboutness.ingest.enricher import Enricher
-from aboutness.ingest.watch import Watcher
+from aboutness.ingest.watch.watcher import Watcher
 from aboutness.mappings.document import Document
 
 # Seconds. Only a test that is failing waits this long.

@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from aboutness.ingest.corpus import MemoryCorpus
-from aboutness.ingest.fit import fit
-from aboutness.ingest.network import Network
-from aboutness.ingest.packing import pack, to_arrays
-from aboutness.ingest.phrases.adapting import keyword_lessons
-from aboutness.ingest.phrases.learning import Lessons, studied, with_priors
-from aboutness.ingest.phrases.priors import ROLES
-from aboutness.ingest.phrases.ranker import Ranker
+from aboutness.ingest.core.network import Network
+from aboutness.ingest.core.packing import pack, to_arrays
+from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.keyphrases.adapting import keyword_lessons
+from aboutness.ingest.keyphrases.learning import Lessons, studied, with_priors
+from aboutness.ingest.keyphrases.priors import ROLES
+from aboutness.ingest.keyphrases.ranker import Ranker
+from aboutness.ingest.model.fit import fit
 from aboutness.mappings.settings import Settings
 from benchmarks.corpora import documents, parser, records
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import spacy
 
-from aboutness.ingest.corpus import sample_rank
+from aboutness.ingest.corpus.corpus import sample_rank
 from aboutness.ingest.resources import wordnet
 from aboutness.ingest.text.english import ENGLISH
 from aboutness.ingest.text.passages import read_passages

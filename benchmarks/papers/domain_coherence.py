@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 from sklearn.decomposition import LatentDirichletAllocation
 
-from aboutness.ingest.corpus import MemoryCorpus
-from aboutness.ingest.fit import fit
+from aboutness.ingest.corpus import spans
+from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.corpus.passes import Passes
+from aboutness.ingest.corpus.surface_forms import NO_LABELS
+from aboutness.ingest.keyphrases.termhood import fit_termhood
 from aboutness.ingest.methods.coherence import fit_model
 from aboutness.ingest.methods.parameters import Parameters
 from aboutness.ingest.methods.registry import TERMS
-from aboutness.ingest.phrases.labels import NO_LABELS
-from aboutness.ingest.published import spans
-from aboutness.ingest.published.domain_terms import rank_terms
-from aboutness.ingest.published.keyphrases import fit_termhood
-from aboutness.ingest.published.passes import Passes
-from aboutness.ingest.published.term_table import TermTable
+from aboutness.ingest.model.fit import fit
+from aboutness.ingest.terminology.domain_terms import rank_terms
+from aboutness.ingest.terminology.term_table import TermTable
 from aboutness.mappings.settings import Settings
 
 from ..corpora import distinct_stems, documents, f1_at, precision_at, print_markdown

@@ -8,13 +8,14 @@ import orjson
 from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
-from aboutness.engine.cache import cache_dir
-from aboutness.ingest.fit import fit
+from aboutness.engine.downloads.cache import cache_dir
+from aboutness.ingest.corpus import spans
+from aboutness.ingest.extra_fields import entities
 from aboutness.ingest.methods.parameters import Parameters
 from aboutness.ingest.methods.registry import TERMS
-from aboutness.ingest.published import entities, spans
-from aboutness.ingest.published.domain_terms import rank_terms
-from aboutness.ingest.published.term_table import TermTable
+from aboutness.ingest.model.fit import fit
+from aboutness.ingest.terminology.domain_terms import rank_terms
+from aboutness.ingest.terminology.term_table import TermTable
 from aboutness.mappings.settings import Settings
 
 from ..corpora import documents, print_markdown

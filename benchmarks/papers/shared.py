@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from aboutness.ingest.arrays import Groups, find
-from aboutness.ingest.corpus import MemoryCorpus
-from aboutness.ingest.study import Study
+from aboutness.ingest.core.arrays import Groups, find
+from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.jobs.collection import Study
 from aboutness.ingest.text.occurrences import Pairs
 from aboutness.mappings.settings import Settings
 

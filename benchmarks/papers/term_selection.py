@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import normalized_mutual_info_score
 
-from aboutness.ingest.counts import DOCUMENTS
+from aboutness.ingest.core.counts import DOCUMENTS
 from aboutness.ingest.methods.parameters import Parameters
 from aboutness.ingest.methods.registry import VOCABULARIES
-from aboutness.ingest.published.reduction import Reduction, Stems
+from aboutness.ingest.terminology.reduction import Reduction, Stems
 
 from ..corpora import documents, print_markdown
 from .shared import TermMatrix, beside, passes_over

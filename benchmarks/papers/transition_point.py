@@ -1,9 +1,9 @@
 """The size and representativeness of each reduced vocabulary of the Quran, with a verse as a document."""
 
+from aboutness.ingest.corpus import spans
 from aboutness.ingest.methods.parameters import Parameters
 from aboutness.ingest.methods.registry import VOCABULARIES
-from aboutness.ingest.published import spans
-from aboutness.ingest.published.reduction import Reduction
+from aboutness.ingest.terminology.reduction import Reduction
 
 from ..corpora import documents, gold_terms, print_markdown, stemmed
 from .shared import beside, passes_over

@@ -10,8 +10,8 @@ from scipy import sparse
 from ...engine.connection import dumps, loads
 from ...mappings import Json
 from ...mappings.document import Document
-from ..arrays import Array, find
-from ..packing import pack, unpack
+from ..core.arrays import Array, find
+from ..core.packing import pack, unpack
 from .decision import Decision, probability
 from .space import Linear, Space
 from .terms import Sparse, Terms, count_terms, name_keys

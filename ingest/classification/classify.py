@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from ...engine.connection import Engine
-from ...engine.store import Store
+from ...engine.state.store import Store
 from ...errors import InputError
 from ...mappings.attachments import CLASSIFIER, no_classifier
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
 from ..enrich import Summary, enrich
-from ..model import Model
-from ..study import is_whole
+from ..jobs.collection import is_whole
+from ..model.model import Model
 from .classifier import Classifier, Prediction
 from .source import enriched_store
 

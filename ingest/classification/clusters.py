@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...engine.connection import dumps, loads
-from ..packing import pack, unpack
+from ..core.packing import pack, unpack
 from .space import Linear
 from .terms import Terms
 

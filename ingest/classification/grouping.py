@@ -11,7 +11,7 @@ from sklearn.cluster import KMeans
 from ...errors import InputError
 from ...mappings import Json
 from ...mappings.document import Document
-from ..arrays import Array
+from ..core.arrays import Array
 from .clusters import Clusters
 from .latent import Latent, unit
 from .space import Linear, count_batches

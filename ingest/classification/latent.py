@@ -9,7 +9,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from ...errors import InputError
 from ...mappings import Json
-from ..arrays import Array
+from ..core.arrays import Array
 from .space import Space
 from .terms import Sparse, Terms, word_keys
 

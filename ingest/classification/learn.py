@@ -8,7 +8,7 @@ import numpy as np
 from ...mappings import Json
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
-from ..arrays import Array
+from ..core.arrays import Array
 from .classifier import Classifier, Names
 from .decision import Decision, evidence, is_best
 from .learners import focused_svm, logistic, naive_bayes, plain_svm

@@ -9,7 +9,7 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from ..arrays import Array
+from ..core.arrays import Array
 from .decision import probability
 from .terms import Sparse
 

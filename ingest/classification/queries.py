@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...mappings import CONCEPTS, KEYPHRASES, Json
-from ..arrays import Array
+from ..core.arrays import Array
 from .clauses import Clause
 from .learners import correlation, document_frequencies, largest, separate
 from .terms import Sparse

@@ -8,7 +8,7 @@ import numpy as np
 from ...errors import InputError
 from ...mappings import Json
 from ...mappings.document import Document
-from ..arrays import Array
+from ..core.arrays import Array
 from .latent import Latent, unit
 from .space import Space, count_batches
 from .terms import Terms, Zone, word_keys

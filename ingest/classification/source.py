@@ -5,16 +5,16 @@ from collections.abc import Iterable, Set
 from dataclasses import replace
 
 from ...engine.connection import Engine, loads
-from ...engine.scan import count, scan
-from ...engine.store import Store
+from ...engine.rest.scan import count, scan
+from ...engine.state.store import Store
 from ...errors import InputError, NotEnrichedError
 from ...mappings import ROOT, Json
 from ...mappings.attachments import TRAINING_REPORT
 from ...mappings.settings import Settings
 from ...progress import Progress
-from ..corpus import batches
-from ..model import Model
-from ..published.label_names import usual_spellings
+from ..corpus.corpus import batches
+from ..corpus.label_names import usual_spellings
+from ..model.model import Model
 from .examples import MOST_CLASSES, SAMPLE_CHARACTERS, Example, bounded_sample
 
 _MOST_CELLS = 5_000_000  # Documents times classes.

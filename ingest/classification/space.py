@@ -9,9 +9,9 @@ from scipy import sparse
 
 from ...mappings import Json
 from ...mappings.document import Document
-from ..arrays import Array, find
-from ..corpus import batches
-from ..counts import DOCUMENTS, Counts
+from ..core.arrays import Array, find
+from ..core.counts import DOCUMENTS, Counts
+from ..corpus.corpus import batches
 from .terms import Sparse, Terms, Zone, count_terms
 
 

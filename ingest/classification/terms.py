@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ...mappings import Json
 from ...mappings.document import Document
-from ..arrays import Array, Groups
+from ..core.arrays import Array, Groups
 from ..text.clean import STOP, clean
 from ..text.english import ENGLISH
 from ..text.lexicon import describe_words

@@ -10,8 +10,8 @@ from ...errors import InputError
 from ...mappings import Json
 from ...mappings.attachments import CLASS_QUERIES, CLASSIFIER, TRAINING_REPORT
 from ...progress import SILENT, Progress
-from ..workers.desk import DeskLost
-from ..workers.lanes import ProcessLane
+from ..workers.cache import DeskLost
+from ..workers.executors import ProcessLane
 from .clauses import matched_clauses
 from .examples import Example
 from .learn import Learned, learn, truth_table

@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 
 from ...mappings.document import Document
-from ..arrays import Array, run_lengths, run_starts
+from ..core.arrays import Array, run_lengths, run_starts
 from .decision import is_best
 from .learners import Learner
 from .terms import Sparse

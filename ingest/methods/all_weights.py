@@ -1,6 +1,6 @@
 """The term-selection paper's own algorithm: a word must pass all three of its thresholds."""
 
-from ..arrays import Array
+from ..core.arrays import Array
 from . import tf2, tf_df, tf_idf
 from .evidence import Postings
 from .parameters import Parameters

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..core.arrays import Array
 from .evidence import TermsByLabel
 from .parameters import Parameters
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, run_lengths, run_starts
+from ..core.arrays import Array, run_lengths, run_starts
 from .evidence import TermsByLabel
 from .parameters import Parameters
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..arrays import Array
+from ..core.arrays import Array
 
 
 class Meetings(NamedTuple):

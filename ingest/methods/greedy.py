@@ -6,7 +6,7 @@ it would lower the entropy of the labels within those blocks.
 
 import numpy as np
 
-from ..arrays import Array, Groups, run_lengths, run_starts
+from ..core.arrays import Array, Groups, run_lengths, run_starts
 from .evidence import Sample
 from .parameters import Parameters
 

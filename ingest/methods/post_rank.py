@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, places
+from ..core.arrays import Array, places
 from . import tfidf_termhood
 from .evidence import Mentions
 from .parameters import Parameters

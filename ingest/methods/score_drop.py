@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, places, run_lengths, run_starts
+from ..core.arrays import Array, places, run_lengths, run_starts
 
 
 def before_drop(group: Array, scores: Array, drop: float) -> Array:

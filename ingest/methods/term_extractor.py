@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..core.arrays import Array
 from .entropy import entropy
 from .evidence import Terms
 from .parameters import Parameters

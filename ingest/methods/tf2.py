@@ -1,6 +1,6 @@
 """TF2: the product of TF·IDF and TF·DF."""
 
-from ..arrays import Array
+from ..core.arrays import Array
 from . import tf_df, tf_idf
 from .evidence import Postings
 from .parameters import Parameters

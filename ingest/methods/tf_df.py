@@ -3,7 +3,7 @@
 The paper's prose divides by DF and its heading multiplies. Only the product gives its results.
 """
 
-from ..arrays import Array
+from ..core.arrays import Array
 from .evidence import Postings
 from .parameters import Parameters
 

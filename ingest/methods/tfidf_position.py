@@ -1,6 +1,6 @@
 """Keyphrases by TF·IDF and first position."""
 
-from ..arrays import Array
+from ..core.arrays import Array
 from .evidence import Mentions
 from .parameters import Parameters
 from .score_drop import before_drop

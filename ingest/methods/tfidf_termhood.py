@@ -1,6 +1,6 @@
 """Keyphrases from any score for terms: how much of a term it is, times how much it marks this document."""
 
-from ..arrays import Array
+from ..core.arrays import Array
 from .evidence import Mentions
 from .parameters import Parameters
 

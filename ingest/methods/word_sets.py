@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Array
+from ..core.arrays import Array
 from .evidence import Sample
 from .parameters import Parameters
 

@@ -9,8 +9,8 @@ from zlib import crc32
 import numpy as np
 
 from ...mappings.document import Document
-from ..arrays import Array, Groups, stable_order
-from ..packing import shipped
+from ..core.arrays import Array, Groups, stable_order
+from ..core.packing import shipped
 from .boilerplate import EdgePassages
 from .definitions import Definitions, find_definitions
 from .english import ENGLISH

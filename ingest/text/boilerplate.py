@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, Groups, ranges, run_lengths
-from ..counts import DOCUMENTS, Counts
+from ..core.arrays import Array, Groups, ranges, run_lengths
+from ..core.counts import DOCUMENTS, Counts
 from .passages import Passages
 from .words import Kind, keys_of
 

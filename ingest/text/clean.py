@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from ..arrays import Array, code_points
+from ..core.arrays import Array, code_points
 from .frequency import zipf_frequencies
 from .markup import is_html, markup_spans
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..core.arrays import Array
 from .occurrences import span_keys
 from .passages import Passages
 from .words import Kind, Shape

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Array, find
+from ..core.arrays import Array, find
 from .language import Language
 from .tokens import Tokens
 from .words import WORD, Describer

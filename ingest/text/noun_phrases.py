@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Array, ranges, run_lengths
+from ..core.arrays import Array, ranges, run_lengths
 from .language import Language
 from .occurrences import Mark, span_sums
 from .passages import Passages

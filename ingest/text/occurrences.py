@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Groups, run_lengths, run_starts, stable_order
+from ..core.arrays import Array, Groups, run_lengths, run_starts, stable_order
 from .passages import Passages
 from .words import keys_of
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...mappings.document import Document
-from ..arrays import Array, ranges, run_lengths, run_starts
+from ..core.arrays import Array, ranges, run_lengths, run_starts
 from .clean import STOP, clean
 from .language import Language
 from .lexicon import describe_words

@@ -7,9 +7,9 @@ from operator import iadd
 
 import numpy as np
 
-from ..arrays import Array, Groups, find, run_starts
-from ..network import WEIGHT_STEP, Network
-from ..packing import from_arrays, pack, to_arrays, unpack
+from ..core.arrays import Array, Groups, find, run_starts
+from ..core.network import WEIGHT_STEP, Network
+from ..core.packing import from_arrays, pack, to_arrays, unpack
 from .passages import Passages
 from .words import Kind, Shape, Trait
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Groups, run_lengths, run_starts
-from ..network import WEIGHT_STEP, Examples, Network, softmax, train
+from ..core.arrays import Array, Groups, run_lengths, run_starts
+from ..core.network import WEIGHT_STEP, Examples, Network, softmax, train
 from .passages import Passages
 from .tagger import FIXED_CUES, OFFSETS, TAGS, UNKNOWN, Tag, Tagger
 from .words import Kind, Shape

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, Groups, code_points, ranges
+from ..core.arrays import Array, Groups, code_points, ranges
 from .clean import STOP
 
 _SPACE, _NEWLINE, _STOP, _LOWER, _UPPER, _DIGIT = range(6)

@@ -15,7 +15,7 @@ from zlib import crc32
 import numpy as np
 
 from ...mappings.limits import TOKEN_CHARACTERS
-from ..arrays import Array
+from ..core.arrays import Array
 from .foreign import foreign_markers, foreign_script
 from .frequency import zipf_frequencies
 from .language import Language

@@ -7,16 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ...engine.indices import delete_index
-from ...engine.spans import Span
-from ...engine.work import new_work_index
+from ...engine.read.seq_ranges import Span
+from ...engine.rest.indices import delete_index
+from ...engine.state.work_indices import new_work_index
 from ...errors import AboutnessError, EngineError
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
-from ..corpus import MOST_ROWS, Tally, sample_rank
-from ..counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, Counts
+from ..corpus.corpus import MOST_ROWS, Tally, sample_rank
 from ..text.analysis import Analyser, Analysis
-from .desk import Desk
+from .cache import Desk
 from .pool import Pool
 from .reading import Reader
 from .work_index import Delivery, WorkIndex

@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
-from ...engine.spans import Span
+from ...engine.read.seq_ranges import Span
 from ...errors import AboutnessError, InputError
-from .desk import Desk, DeskLost, Job, install, perform
-from .lanes import Lane, ProcessLane, dask_lanes
+from .cache import Desk, DeskLost, Job, install, perform
+from .executors import Lane, ProcessLane, dask_lanes
 
 Task = TypeVar("Task", bound=Hashable)
 

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
-from ...engine.destination import MALFORMED, Change, Destination, Row
-from ...engine.hits import PAGE_BYTES, Hit, Pager
-from ...engine.spans import Span
-from ...engine.target import Shard
+from ...engine.read.pager import PAGE_BYTES, Hit, Pager
+from ...engine.read.seq_ranges import Span
+from ...engine.read.shards import Shard
+from ...engine.write.destination import MALFORMED, Change, Destination, Row
 from ...errors import AboutnessError
 from ...mappings.document import Document
 from ...mappings.limits import DOCUMENT_CHARACTERS
 from ...mappings.settings import Settings
-from ..corpus import batches
+from ..corpus.corpus import batches
 from ..text.analysis import Analyser, Analysis
-from .desk import Desk
+from .cache import Desk
 
 T = TypeVar("T")
 

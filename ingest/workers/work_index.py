@@ -16,14 +16,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ...engine.bulk import action, bulk_all
 from ...engine.connection import Engine, complete, path
-from ...engine.indices import create_index
-from ...engine.scan import refresh
+from ...engine.rest.bulk import action, bulk_all
+from ...engine.rest.indices import create_index
+from ...engine.rest.scan import refresh
 from ...errors import EngineError
 from ...mappings import Json, template
-from ..arrays import Array, run_starts
-from ..counts import DOCUMENTS, Counts
+from ..core.arrays import Array, run_starts
+from ..core.counts import DOCUMENTS, Counts
 
 # Below the engines' default `search.max_buckets`.
 _MOST_BUCKETS = 60_000

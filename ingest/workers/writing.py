@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ...engine.connection import Engine
-from ...engine.destination import Change, Destination, Row, reread
-from ...engine.hits import Pace, Pager
-from ...engine.outcome import Outcome
-from ...engine.spans import Span
-from ...engine.target import Shard
+from ...engine.read.pager import Pace, Pager
+from ...engine.read.seq_ranges import Span
+from ...engine.read.shards import Shard
+from ...engine.write.destination import Change, Destination, Row, reread
+from ...engine.write.outcome import Outcome
 from ..enricher import Enricher
-from .desk import Desk
+from .cache import Desk
 from .reading import Batch, Reader, one_ahead, salvaged
 
 NO_TEXT = "it has no text"

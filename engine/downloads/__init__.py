@@ -1,0 +1,1 @@
+"""Downloaded programs and data, and the cache that holds them."""

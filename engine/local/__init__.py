@@ -1,0 +1,5 @@
+"""The local node and its program."""
+
+from .node import Node
+
+__all__ = ["Node"]

@@ -1,0 +1,1 @@
+"""Reading an index shard by shard, in ranges of sequence numbers."""

@@ -1,0 +1,223 @@
+"""Reading the documents of a span, a page at a time, with their sources untouched."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+
+from ...errors import EngineError
+from ...mappings import Json
+from ..connection import Engine, complete, path, pauses
+from ..rest.indices import is_opensearch
+from .raw_source import Respelled, SourceParser, decode_verbatim
+from .seq_ranges import Span
+from .shards import Shard
+from .visibility import Horizon
+
+PAGE_BYTES = 2_000_000
+_FIRST_PAGE, _MOST_PAGE = 1_000, 5_000
+_KEEP_ALIVE = "10m"
+_MOST_SNAPSHOTS = 100
+_RETRIES = 5
+
+
+class Hit(NamedTuple):
+    id: str
+    routing: str | None
+    seq_no: int
+    primary_term: int
+    version: int
+    raw: bytes
+    source: Json | None
+    """None if it is not standard JSON: the engine also takes comments."""
+    decimals: Sequence[tuple[str, Respelled]]
+
+
+class _Found(msgspec.Struct):
+    _id: str
+    _routing: str | None = None
+    _seq_no: int = -1
+    _primary_term: int = 0
+    _version: int = 0
+    _source: msgspec.Raw = msgspec.Raw()
+    error: Json | None = None
+
+
+class _Hits(msgspec.Struct):
+    hits: list[_Found]
+
+
+class _Reply(msgspec.Struct):
+    """That of a search or of a multi-get. A `filter_path` would make the engine round the decimals."""
+
+    hits: _Hits | None = None
+    docs: list[_Found] = []
+    timed_out: bool = False
+    _shards: Json = {}
+
+
+_REPLY = msgspec.json.Decoder(_Reply)
+
+
+class Pace:
+    """Holds one process to a number of documents a second."""
+
+    def __init__(self, rate: float | None = None) -> None:
+        self.rate = rate
+        self._free_at: float | None = None
+
+    @property
+    def step(self) -> int:
+        """The most documents that one request should carry."""
+        return int(min(max(1, self.rate), _MOST_PAGE)) if self.rate else _MOST_PAGE
+
+    def wait(self, documents: int) -> None:
+        if self.rate:
+            now = time.monotonic()
+            # Time spent on other work counts towards the wait, but no more than a second is saved up.
+            self._free_at = max(self._free_at or now, now - 1) + documents / self.rate
+            time.sleep(max(0, self._free_at - now))
+
+
+@dataclass
+class Pager:
+    """Pages by sequence number, which needs no state in the engine and so outlives a restart."""
+
+    engine: Engine
+    source: bool | Json = True
+    pace: Pace = field(default_factory=Pace)
+    snapshots: Mapping[str, str] = field(default_factory=dict)
+    """Points in time to read from while they last, by shard key."""
+
+    def pages(self, span: Span) -> Iterator[list[Hit]]:
+        most = min(self.pace.step, span.shard.window)
+        size = min(max(1, PAGE_BYTES // span.document_bytes), _FIRST_PAGE, most)
+        while span.after < span.upto and (page := self._page(span, size)):
+            self.pace.wait(len(page))
+            yield page
+            if len(page) < size:
+                return
+            span = replace(span, after=page[-1].seq_no)
+            fitting = PAGE_BYTES * len(page) // sum(len(hit.raw) + 100 for hit in page)
+            size = min(max(1, fitting), 4 * size, most)
+
+    def latecomers(self, horizons: Mapping[Shard, Horizon]) -> list[Span]:
+        """What changed between a look and the snapshots. An updated document has left the earlier spans."""
+        body = {"size": 1, "sort": [{"_seq_no": "desc"}], "_source": False, "seq_no_primary_term": True}
+        return [
+            Span(shard, horizon.upto, newest.seq_no, documents=newest.seq_no - horizon.upto)
+            for shard, horizon in horizons.items()
+            for newest in self._search(shard, body | {"track_total_hits": False})
+            if newest.seq_no > horizon.upto
+        ]
+
+    def get(self, index: str, keys: Iterable[tuple[str, str | None]]) -> list[Hit]:
+        """The newest versions of those documents, given by id and routing, that exist."""
+        docs = [{"_id": id} | ({"routing": routing} if routing else {}) for id, routing in keys]
+        if not docs:
+            return []
+        params = {"_source": bool(self.source)}
+        reply = self.engine.request_bytes("POST", path(index, "_mget"), {"docs": docs}, params=params)
+        return _parse(reply, index)
+
+    def _page(self, span: Span, size: int) -> list[Hit]:
+        body = {
+            "query": span.query(),
+            "size": size,
+            "sort": ["_seq_no"],
+            "_source": self.source,
+            "version": True,
+            "seq_no_primary_term": True,
+            "track_total_hits": False,
+        }
+        try:
+            return self._search(span.shard, body)
+        except msgspec.DecodeError:
+            return self._around_malformed(span.shard, body)
+
+    def _around_malformed(self, shard: Shard, body: Json) -> list[Hit]:
+        """One source that is not JSON spoils the whole reply, so each is fetched alone."""
+        page = []
+        for bare in self._search(shard, body | {"_source": False}):
+            try:
+                page += self._search(
+                    shard, body | {"query": Span(shard, bare.seq_no - 1, bare.seq_no).query()}
+                )
+            except msgspec.DecodeError:
+                page.append(bare)
+        return page
+
+    def _search(self, shard: Shard, body: Json) -> list[Hit]:
+        params: Json = {"allow_partial_search_results": False}
+        if snapshot := self.snapshots.get(shard.key):
+            with suppress(EngineError):
+                pinned = body | {"pit": {"id": snapshot, "keep_alive": _KEEP_ALIVE}}
+                return _parse(
+                    self.engine.request_bytes("POST", "/_search", pinned, params=params), shard.index
+                )
+            self.snapshots = {key: id for key, id in self.snapshots.items() if key != shard.key}
+        params["preference"] = shard.preference
+        waits = islice(pauses(), _RETRIES)
+        while True:
+            try:
+                reply = self.engine.request_bytes("POST", path(shard.index, "_search"), body, params=params)
+                return _parse(reply, shard.index)
+            except EngineError as error:
+                # A shard that fails now is often just moving to another node.
+                if error.status not in (200, 500) or not (wait := next(waits, None)):
+                    raise
+                time.sleep(wait)
+
+
+@contextmanager
+def snapshots(engine: Engine, shards: Sequence[Shard]) -> Iterator[dict[str, str]]:
+    """A point in time of each shard, as far as the engine grants them.
+
+    An update gives a document a new sequence number. Without these, it would leave its span uncounted.
+    """
+    opensearch = is_opensearch(engine)
+    route = ("_search", "point_in_time") if opensearch else ("_pit",)
+    opened: dict[str, str] = {}
+    try:
+        with suppress(EngineError):
+            for shard in shards[:_MOST_SNAPSHOTS]:
+                params = {"keep_alive": _KEEP_ALIVE, "preference": shard.preference}
+                reply = engine.request("POST", path(shard.index, *route), params=params)
+                opened[shard.key] = reply["pit_id" if opensearch else "id"]
+        yield opened
+    finally:
+        with suppress(EngineError):
+            for id in opened.values():
+                engine.request("DELETE", path(*route), {"pit_id": [id]} if opensearch else {"id": id})
+
+
+def _parse(data: bytes, index: str) -> list[Hit]:
+    reply, verbatim = decode_verbatim(data, _REPLY)
+    complete({"timed_out": reply.timed_out, "_shards": reply._shards}, index)
+    parser, hits = SourceParser(), []
+    for found in reply.hits.hits if reply.hits else reply.docs:
+        if found.error:
+            cause = found.error.get("reason")
+            raise EngineError(f"Could not read {index}: {cause}. Run this again.", 200, found.error["type"])
+        if found._seq_no >= 0:
+            raw = verbatim(found._source)
+            try:
+                parsed = parser.parse(raw)
+            except (ValueError, RecursionError):
+                parsed = None, ()
+            hits.append(
+                Hit(
+                    found._id,
+                    found._routing,
+                    found._seq_no,
+                    found._primary_term,
+                    found._version,
+                    raw,
+                    *parsed,
+                )
+            )
+    return hits

@@ -1,0 +1,114 @@
+"""A document's source as its owner wrote it, and what the engine's rewriting would do to its numbers."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterator
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+import msgspec
+
+from ...mappings import ROOT, Json
+from ..connection import dumps
+
+_ESCAPES = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+_MEMBERS = msgspec.json.Decoder(dict[str, msgspec.Raw])
+
+
+def decode_verbatim(
+    data: bytes, decoder: msgspec.json.Decoder[Any]
+) -> tuple[Any, Callable[[msgspec.Raw], bytes]]:
+    """The decoded value, and a function to call on each of its `Raw` pieces, in order, for their bytes."""
+    try:
+        return decoder.decode(data), bytes
+    except msgspec.DecodeError:
+        # The engine stores half a surrogate pair and msgspec refuses it. A mask of equal length hides it.
+        masked = _ESCAPES.sub(lambda match: match[1] or rb"\ufffd", data)
+    end = 0
+
+    def unmasked(piece: msgspec.Raw) -> bytes:
+        nonlocal end
+        end = masked.index(bytes(piece), end) + len(piece)
+        return data[end - len(piece) : end]
+
+    return decoder.decode(masked), unmasked
+
+
+def with_about(raw: bytes, about: Json | None) -> bytes:
+    """The source as one line, with our field added at its end."""
+    line = raw.replace(b"\n", b" ").replace(b"\r", b" ")
+    if about is None:
+        return line
+    members = line[1:-1].strip()
+    return b'{%b%b"%b":%b}' % (members, b"," if members else b"", ROOT.encode(), dumps(about))
+
+
+def renamed(raw: bytes, old: str, new: str | None) -> bytes:
+    """The source with one top-level field renamed, or dropped."""
+    members, verbatim = decode_verbatim(raw, _MEMBERS)
+    pairs = [(new if name == old else name, verbatim(value)) for name, value in members.items()]
+    return b"{%b}" % b",".join(b"%b:%b" % (dumps(name), value) for name, value in pairs if name is not None)
+
+
+class Respelled(float):
+    """A decimal that an update would write back differently: the engine keeps only the nearest double."""
+
+    literal: str
+
+    @property
+    def loses_value(self) -> bool:
+        try:
+            return Decimal(self.literal) != Decimal(float.__repr__(self))
+        except InvalidOperation:
+            return True
+
+
+class SourceParser:
+    """Parses sources one at a time. Only a source that holds a doubtful decimal is looked at twice."""
+
+    def __init__(self) -> None:
+        self._decoder = msgspec.json.Decoder(float_hook=self._decimal)
+        self._doubtful = False
+
+    def parse(self, raw: bytes) -> tuple[Json, list[tuple[str, Respelled]]]:
+        """The source, and its respelled decimals with their paths. Raises `ValueError`."""
+        self._doubtful = False
+        try:
+            source = self._decoder.decode(raw)
+        except (msgspec.DecodeError, UnicodeError):
+            source = json.loads(raw, parse_float=self._decimal)
+        return source, list(_respelled(source, "")) if self._doubtful else []
+
+    def _decimal(self, literal: str) -> float:
+        value = float(literal)
+        if literal == _as_java_writes(value):
+            return value
+        self._doubtful = True
+        respelled = Respelled(value)
+        respelled.literal = literal
+        return respelled
+
+
+def is_harmed(path: str, decimal: Respelled, text_paths: Collection[str]) -> bool:
+    """1.10 and 1.1 are one number, but two terms to a field that is indexed as text."""
+    parts = path.split(".")
+    as_text = any(".".join(parts[:n]) in text_paths for n in range(1, len(parts) + 1))
+    return parts[0] != ROOT and (as_text or decimal.loses_value)
+
+
+def _as_java_writes(value: float) -> str:
+    if value == 0 or 1e-3 <= abs(value) < 1e7:
+        return repr(value)
+    digits, _, exponent = f"{Decimal(repr(value)).normalize():E}".partition("E")
+    return f"{digits if '.' in digits else digits + '.0'}E{exponent.lstrip('+')}"
+
+
+def _respelled(value: object, path: str) -> Iterator[tuple[str, Respelled]]:
+    if isinstance(value, Respelled):
+        yield path, value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _respelled(item, path)
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield from _respelled(item, f"{path}.{name}" if path else name)

@@ -1,0 +1,108 @@
+"""The unit of work: a range of one shard's sequence numbers."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from ...mappings import Json
+from ..connection import Engine, path
+from ..rest.scan import count
+from .shards import Shard
+from .visibility import Horizon
+
+# Less than the first and requests cost more than the work; more than the second and a retry costs too much.
+_LEAST_BYTES, _MOST_BYTES = 1_000_000, 16_000_000
+# So many that the last one to finish leaves the other workers idle only briefly.
+_SPANS_PER_WORKER = 16
+_MOST_LISTED = 1_000
+_FEW, _MANY, _SAMPLE_BYTES = 3, 100, 500_000
+
+
+@dataclass(frozen=True)
+class Span:
+    """The documents whose sequence numbers are in (after, upto], or just those of them listed in `only`."""
+
+    shard: Shard
+    after: int
+    upto: int
+    only: tuple[int, ...] = ()
+    documents: int = field(default=0, compare=False)
+    """An estimate, as is `document_bytes`."""
+    document_bytes: int = field(default=5_000, compare=False)
+
+    @property
+    def size(self) -> int:
+        return self.documents * self.document_bytes
+
+    def query(self) -> Json:
+        clauses: list[Json] = [{"range": {"_seq_no": {"gt": self.after, "lte": self.upto}}}]
+        if self.only:
+            clauses.append({"terms": {"_seq_no": self.only}})
+        return self.shard.query(*clauses)
+
+
+def listed(shard: Shard, seq_nos: Sequence[int]) -> list[Span]:
+    """Spans of just these sequence numbers, which are in order."""
+    runs = (tuple(seq_nos[n : n + _MOST_LISTED]) for n in range(0, len(seq_nos), _MOST_LISTED))
+    return [Span(shard, run[0] - 1, run[-1], run) for run in runs]
+
+
+def whole(horizons: Mapping[Shard, Horizon]) -> list[Span]:
+    return [Span(shard, -1, horizon.upto) for shard, horizon in horizons.items()]
+
+
+def measured(engine: Engine, spans: Iterable[Span]) -> list[Span]:
+    """Those that hold documents, with their number and size. A shard's statistics lag too much to tell."""
+    counted = (
+        replace(
+            span, documents=count(engine, span.shard.index, span.query(), preference=span.shard.preference)
+        )
+        for span in spans
+    )
+    return [replace(span, document_bytes=_document_bytes(engine, span)) for span in counted if span.documents]
+
+
+def shuffled(query: Json) -> Json:
+    """Matches the same documents, in an order that is random but the same each time."""
+    order = {"functions": [{"random_score": {"seed": 0, "field": "_seq_no"}}], "boost_mode": "replace"}
+    return {"function_score": {"query": query} | order}
+
+
+def _document_bytes(engine: Engine, span: Span) -> int:
+    """From a few documents, and from more if those are small."""
+
+    def mean(size: int) -> int:
+        size = min(size, span.documents, span.shard.window)
+        body = {"query": shuffled(span.query()), "size": size, "track_total_hits": False}
+        params = {"preference": span.shard.preference}
+        return (
+            len(engine.request_bytes("POST", path(span.shard.index, "_search"), body, params=params)) // size
+        )
+
+    rough = mean(_FEW)
+    more = min(_SAMPLE_BYTES // rough, _MANY)
+    return mean(more) if min(more, span.documents) > _FEW else rough
+
+
+def divided(engine: Engine, spans: Sequence[Span], workers: int) -> list[Span]:
+    """Measured spans, cut into pieces for so many workers and ordered to spread the load over the shards."""
+    share = sum(span.size for span in spans) / (workers * _SPANS_PER_WORKER)
+    size = min(max(share, _LEAST_BYTES), _MOST_BYTES)
+    cut = [_cut(engine, span, min(math.ceil(span.size / size), span.documents)) for span in spans]
+    turns = ((n / len(pieces), piece) for pieces in cut for n, piece in enumerate(pieces))
+    return [piece for _, piece in sorted(turns, key=lambda turn: turn[0])]
+
+
+def _cut(engine: Engine, span: Span, pieces: int) -> list[Span]:
+    if pieces <= 1:
+        return [span]
+    # Updates and deletions leave gaps in the numbers, so equal ranges would not hold equal work.
+    percents = [100 * n / pieces for n in range(1, pieces)]
+    quantiles = {"percentiles": {"field": "_seq_no", "percents": percents, "keyed": False}}
+    body = {"size": 0, "query": span.query(), "aggs": {"cuts": quantiles}}
+    reply = engine.search(span.shard.index, body, preference=span.shard.preference)
+    cuts = {int(cut["value"]) for cut in reply["aggregations"]["cuts"]["values"] if cut["value"] is not None}
+    bounds = sorted({span.after, *cuts, span.upto})
+    documents = math.ceil(span.documents / (len(bounds) - 1))
+    return [replace(span, after=after, upto=upto, documents=documents) for after, upto in pairwise(bounds)]

@@ -1,0 +1,101 @@
+"""The concrete indices and shards behind the name that a user gives."""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ...errors import InputError, UnsafeError
+from ...mappings import Json
+from ...progress import SILENT, Progress
+from ..connection import Engine, dumps, path
+
+_STRAY = "If you only deleted it, our last request made the engine create an empty one: delete that too."
+
+
+class Gone(UnsafeError):
+    """An index is no longer the one that was checked."""
+
+    def __init__(self, message: str, index: str = "") -> None:
+        super().__init__(message)
+        self.index = index
+
+
+@dataclass(frozen=True)
+class Shard:
+    index: str
+    uuid: str
+    number: int
+    filter: Json | None = field(default=None, hash=False)
+    """That of the alias it was reached through."""
+    node: str | None = field(default=None, compare=False)
+    """That of its primary, which is the copy we read: what one copy shows, another may not yet."""
+    window: int = field(default=10_000, compare=False)
+    """The most hits that one search may return."""
+
+    @property
+    def key(self) -> str:
+        """It changes with the alias's filter, since that changes which documents are due."""
+        return f"{self.uuid}/{self.number}" + (f"/{zlib.crc32(dumps(self.filter)):x}" if self.filter else "")
+
+    @property
+    def preference(self) -> str:
+        return f"_shards:{self.number}" + (f"|_prefer_nodes:{self.node}" if self.node else "")
+
+    def query(self, *clauses: Json) -> Json:
+        return {"bool": {"filter": [*clauses, self.filter or {"match_all": {}}]}}
+
+
+@dataclass(frozen=True)
+class Index:
+    name: str
+    mapping: Json
+    settings: Json
+    """Flat, as in `index.refresh_interval`."""
+    shards: tuple[Shard, ...]
+
+    @property
+    def uuid(self) -> str:
+        return self.settings["index.uuid"]
+
+
+def resolve(engine: Engine, name: str, progress: Progress = SILENT) -> list[Index]:
+    """The open indices of an index, alias, data stream or pattern, oldest first."""
+    found = engine.request("GET", path(name), params={"flat_settings": True})
+    searched = engine.request("GET", path(name, "_search_shards"), params={"ignore_unavailable": True})
+    primaries: dict[str, list[Json]] = {}
+    for copies in filter(None, searched["shards"]):
+        primaries.setdefault(copies[0]["index"], []).append(max(copies, key=lambda copy: copy["primary"]))
+    indices = []
+    for index, entry in found.items():
+        settings = entry["settings"]
+        # A closed index keeps its shards, so only this setting tells it from an open one.
+        if settings.get("index.verified_before_close") == "true" or index not in searched["indices"]:
+            progress.note(f"Leaving out {index}, which is closed.")
+            continue
+        if len(primaries.get(index, ())) < int(settings["index.number_of_shards"]):
+            raise UnsafeError(f"A shard of {index} is not available. Check the cluster's health, then retry.")
+        alias_filter = searched["indices"][index].get("filter")
+        shards = tuple(_shard(index, settings, copy, alias_filter) for copy in primaries[index])
+        indices.append(Index(index, entry["mappings"], settings, shards))
+    if not indices:
+        raise InputError(f"No open index matches '{name}'. Check the name, or open the index.")
+    return sorted(indices, key=lambda index: (int(index.settings["index.creation_date"]), index.name))
+
+
+def shards_of(indices: Iterable[Index]) -> list[Shard]:
+    return [shard for index in indices for shard in index.shards]
+
+
+def check_identity(engine: Engine, index: str, uuid: str, *, was_written: bool = False) -> None:
+    """A write would create a deleted index again, and could hit a stranger in one that was recreated."""
+    params = {"filter_path": "*.settings.index.uuid", "ignore_unavailable": True}
+    found = engine.request("GET", path(index, "_settings", "index.uuid"), params=params)
+    if index not in found or found[index]["settings"]["index"]["uuid"] != uuid:
+        what = "recreated" if found else "deleted"
+        step = _STRAY if found and was_written else "Run it again if you mean to."
+        raise Gone(f"{index} was {what} during the run, which has stopped. {step}", index)
+
+
+def _shard(index: str, settings: Json, primary: Json, alias_filter: Json | None) -> Shard:
+    window = int(settings.get("index.max_result_window", 10_000))
+    return Shard(index, settings["index.uuid"], primary["shard"], alias_filter, primary["node"], window)

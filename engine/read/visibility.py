@@ -1,0 +1,128 @@
+"""How far each shard's sequence numbers have got, and how much of that a search can see."""
+
+import math
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...errors import EngineError
+from ...mappings import Json
+from ..connection import Engine, path
+from ..rest.scan import refresh
+from .shards import Index, Shard
+
+# An owner who refreshes less often than this, in seconds, has a reason to, and we leave it to them.
+_LONGEST_INTERVAL = 5.0
+# Writes finish out of order, so those just below the newest visible one may be invisible still.
+_IN_FLIGHT = 1_000
+_SECONDS = {"nanos": 1e-9, "micros": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
+_DENIED = {400, 403, 404, 405, 410}
+_STATS = "indices.*.uuid,indices.*.shards.*.routing,indices.*.shards.*.seq_no"
+
+
+@dataclass(frozen=True)
+class Horizon:
+    """One shard at one moment."""
+
+    upto: int
+    """The last sequence number worth reading."""
+    safe: int
+    """Every change up to this one is durable and visible, so a checkpoint may move here."""
+    hidden: int = 0
+    """Changes after `upto` that wait for a refresh."""
+    nodes: tuple[str, ...] = ()
+    """Those that hold a copy."""
+
+
+class Lookout:
+    """Looks at shards, refreshing them when they need it, but never faster than their owner would."""
+
+    def __init__(self, engine: Engine, name: str, *, refreshing: bool = True) -> None:
+        self.engine = engine
+        self.name = name
+        self.refreshing = refreshing
+        self.has_statistics = True
+        self.uuids: set[str] = set()
+        """Those of the indices that the name stood for at the last look, if statistics are available."""
+        self._refreshed: dict[str, float] = {}
+        self._visible: dict[Shard, Horizon] = {}
+
+    def look(self, indices: Sequence[Index]) -> dict[Shard, Horizon]:
+        statistics = self._statistics()
+        self.uuids = {entry["uuid"] for entry in statistics.values()}
+        horizons: dict[Shard, Horizon] = {}
+        for index in indices:
+            copies = statistics.get(index.name, {}).get("shards", {})
+            reported = {shard: _reported(copies.get(str(shard.number), ())) for shard in index.shards}
+            behind = any(not horizon or self._hides(shard, horizon) for shard, horizon in reported.items())
+            settled = not behind or self._refresh(index)
+            for shard, horizon in reported.items():
+                if horizon and settled:
+                    horizons[shard] = self._visible[shard] = horizon
+                else:
+                    horizons[shard] = self._as_seen(shard, horizon)
+        return horizons
+
+    def _statistics(self) -> Json:
+        params = {"level": "shards", "filter_path": _STATS, "forbid_closed_indices": False}
+        try:
+            reply = self.engine.request("GET", path(self.name, "_stats", "docs"), params=params)
+        except EngineError as error:
+            if error.status not in _DENIED or error.kind == "index_not_found_exception":
+                raise
+            self.has_statistics = False
+            return {}
+        return reply.get("indices", {})
+
+    def _hides(self, shard: Shard, horizon: Horizon) -> bool:
+        # Not `upto` alone: an earlier write may have finished since, or a replica have taken over.
+        if shard in self._visible:
+            return horizon != self._visible[shard]
+        return horizon.upto > self._newest(shard)
+
+    def _newest(self, shard: Shard) -> int:
+        body = {"size": 1, "sort": [{"_seq_no": "desc"}], "_source": False, "track_total_hits": False}
+        hits = self.engine.search(shard.index, body, preference=shard.preference)["hits"]["hits"]
+        return hits[0]["sort"][0] if hits else -1
+
+    def _as_seen(self, shard: Shard, reported: Horizon | None) -> Horizon:
+        newest = self._newest(shard)
+        if reported is None:
+            # If only this shard is missing from the statistics, it is changing its primary.
+            return Horizon(newest, -1 if self.has_statistics else newest)
+        if newest >= reported.upto:
+            return reported
+        safe = max(-1, min(reported.safe, newest - _IN_FLIGHT))
+        return replace(reported, upto=newest, safe=safe, hidden=reported.upto - newest)
+
+    def _refresh(self, index: Index) -> bool:
+        interval = refresh_interval(index)
+        if not self.refreshing or interval > _LONGEST_INTERVAL:
+            return False
+        time.sleep(max(0, self._refreshed.get(index.uuid, -math.inf) + interval - time.monotonic()))
+        try:
+            refresh(self.engine, index.name)
+        except EngineError as error:
+            if error.status != 403:
+                raise
+            self.refreshing = False
+        self._refreshed[index.uuid] = time.monotonic()
+        return self.refreshing
+
+
+def refresh_interval(index: Index) -> float:
+    """In seconds; infinite if refreshing is switched off."""
+    match = re.fullmatch(r"([\d.]+)\s*([a-z]*)", index.settings.get("index.refresh_interval", "1s").lower())
+    return float(match[1]) * _SECONDS.get(match[2], 0) if match else math.inf
+
+
+def _reported(copies: Sequence[Json]) -> Horizon | None:
+    primary = next((copy for copy in copies if copy["routing"]["primary"] and "seq_no" in copy), None)
+    if primary is None:
+        return None
+    return Horizon(
+        upto=primary["seq_no"]["max_seq_no"],
+        safe=primary["seq_no"]["global_checkpoint"],
+        nodes=tuple(copy["routing"]["node"] for copy in copies),
+    )

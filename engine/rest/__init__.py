@@ -1,0 +1,1 @@
+"""Requests to the engine's REST API, and their errors."""

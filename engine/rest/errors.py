@@ -1,0 +1,104 @@
+"""Turns a failed request into a short message with the next step."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import orjson
+from elastic_transport import ConnectionTimeout, TlsError, TransportError
+
+from ...errors import EngineError
+from ...mappings import Json
+from .address import Address
+
+_PASSING_STATUSES = {0, 429, 502, 503, 504}
+# These come with a status that usually passes, but waiting does not cure them.
+_LASTING = {(0, "tls"), (429, "cluster_block_exception"), (503, "too_many_buckets_exception")}
+_NEXT_STEPS = {
+    403: "Use credentials with that privilege, or lift the block.",
+    413: "Raise http.max_content_length, or the limit of the proxy in front of the engine.",
+    429: "Free some disk, or run this again when the engine is less busy.",
+    **dict.fromkeys((502, 503, 504), "Check the cluster's health, then run this again."),
+}
+
+
+def is_passing(error: EngineError) -> bool:
+    """Whether the same request may succeed later."""
+    return error.status in _PASSING_STATUSES and (error.status, error.kind) not in _LASTING
+
+
+@contextmanager
+def tolerating(*failures: int | str) -> Iterator[None]:
+    """Like `suppress`, for the engine's errors of these statuses or kinds."""
+    try:
+        yield
+    except EngineError as error:
+        if error.status not in failures and error.kind not in failures:
+            raise
+
+
+def unreachable(url: str, error: TransportError) -> EngineError:
+    detail = str(error.message)
+    # A connection that is dropped in the middle of TLS is a dropped connection like any other.
+    if isinstance(error, TlsError) and "EOF" not in detail:
+        return EngineError(_tls_message(url, detail.partition(" (_ssl")[0].rstrip(".")), kind="tls")
+    if isinstance(error, ConnectionTimeout):
+        return EngineError(f"{url} did not answer in time. Check the URL and the engine.", kind="timeout")
+    hung_up = "Connection aborted" in detail and url.startswith("http:")
+    step = "If it uses TLS, write https://." if hung_up else "Check the URL, and that the engine is running."
+    return EngineError(f"Cannot reach the engine at {url}. {step}", kind="unreachable")
+
+
+def _tls_message(url: str, detail: str) -> str:
+    if "verify failed" in detail or "match" in detail:
+        return (
+            f"The TLS certificate of {url} cannot be trusted: {detail.rpartition('verify failed: ')[2]}. "
+            "Give its CA with --ca-file, and use a host name that the certificate lists."
+        )
+    return f"TLS with {url} failed: {detail}. If the engine has no TLS, use http://."
+
+
+def not_an_engine(url: str, status: int) -> EngineError:
+    return EngineError(
+        f"{url} did not answer as Elasticsearch or OpenSearch does (HTTP {status}). "
+        "Check that the URL is the engine's own, not a dashboard's.",
+        status,
+    )
+
+
+def refusal(address: Address, request: str, status: int, reply: bytes) -> EngineError:
+    """The error for a reply with a failing status. Its `kind` is the type that the engine gave it."""
+    cause = _cause(reply)
+    kind, reason = cause.get("type", ""), str(cause.get("reason") or "")[:500].rstrip(".")
+    if status < 400:
+        return not_an_engine(address.url, status)
+    if status == 401:
+        problem = "refused the credentials" if address.authorization else "asks for credentials"
+        message = f"{address.url} {problem}. Give a valid --api-key, or --user and --password."
+    elif kind == "index_not_found_exception":
+        name = cause.get("index") or cause.get("resource.id")
+        message = f"There is no index '{name}' at {address.url}. Check its name and the URL."
+    else:
+        reason = f": {reason}" if reason else ""
+        message = f"{address.url} refused {request} (HTTP {status}){reason}. {_NEXT_STEPS.get(status, '')}"
+    return EngineError(message.rstrip(), status, kind)
+
+
+def _cause(reply: bytes) -> Json:
+    """The error in a reply. A failed search wraps the one that says what went wrong."""
+    try:
+        error = orjson.loads(reply)["error"]
+    except (ValueError, KeyError, TypeError):
+        return {}
+    if not isinstance(error, dict):
+        return {"reason": error}
+    if error.get("type") == "search_phase_execution_exception":
+        error = next(iter(error.get("root_cause") or ()), None) or error.get("caused_by") or error
+    reasons = dict.fromkeys(_reasons(error))
+    return error | {"reason": ": ".join(reasons)}
+
+
+def _reasons(error: Json) -> Iterator[str]:
+    if error.get("reason"):
+        yield str(error["reason"])
+    if isinstance(error.get("caused_by"), dict):
+        yield from _reasons(error["caused_by"])

@@ -1,0 +1,1 @@
+"""What an enrichment keeps in the engine: its model, checkpoints and lease."""

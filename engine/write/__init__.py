@@ -1,0 +1,1 @@
+"""Writing fields safely, in place or into a copy."""

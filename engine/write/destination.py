@@ -1,0 +1,102 @@
+"""What the two ways of writing have in common."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from ...errors import UnsafeError
+from ...mappings import Json
+from ..read.pager import Hit, Pager
+from ..read.shards import Index, Shard
+from ..rest.bulk import reason
+from .outcome import Outcome
+
+MALFORMED = "its source is not standard JSON"
+
+
+class Row(NamedTuple):
+    """What a destination keeps of a hit between reading it and writing to it."""
+
+    id: str
+    routing: str | None
+    seq_no: int
+    primary_term: int
+    about: Json | None = None
+    """As it was read."""
+    raw: bytes = b""
+    refusal: str = ""
+    """Why it must not be written."""
+    is_new: bool = False
+    """Whether this is the document's first version."""
+
+
+class Change(NamedTuple):
+    row: Row
+    about: Json | None
+    problem: str = ""
+    """Why it gets no fields."""
+    novelty: float | None = None
+
+
+class Destination(Protocol):
+    """It is picklable, and writes only after `prepare`."""
+
+    name: str
+    indices: Sequence[Index]
+    """Those whose documents it takes."""
+    source: bool | Json
+    """What to ask for as `_source`."""
+
+    def is_marked(self) -> bool:
+        """Whether it has been prepared before."""
+        ...
+
+    def prepare(self) -> None:
+        """Maps our fields. Doing so again changes nothing."""
+        ...
+
+    def row(self, shard: Shard, hit: Hit) -> Row:
+        """Raises `UnsafeError` if the hit shows that its index must not be written to."""
+        ...
+
+    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[Row]:
+        """Writes what differs, and returns the rows that their owner changed first."""
+        ...
+
+    def deletions(self, skipped: int) -> Iterator[int]:
+        """Catches up with deletions in short steps, and yields how many each found."""
+        ...
+
+
+def check_sources(indices: Sequence[Index]) -> None:
+    for index in indices:
+        source = index.mapping.get("_source", {})
+        modes = (source.get("mode"), index.settings.get("index.mapping.source.mode", ""))
+        if source.get("enabled") is False or "disabled" in (str(mode).lower() for mode in modes):
+            raise UnsafeError(
+                f"{index.name} has _source disabled, so there is no text to read, in place or with --into. "
+                "Index the documents again with _source enabled."
+            )
+
+
+def reread(pager: Pager, shard: Shard, rows: Sequence[Row]) -> list[Hit]:
+    """The newest versions of those that still exist."""
+    return pager.get(shard.index, ((row.id, row.routing) for row in rows))
+
+
+def tally(outcome: Outcome, change: Change, old: Json | None, item: Json | None, seq_no: int) -> None:
+    """Counts a change, given the engine's reply to it, or None if there was nothing to send."""
+    row = change.row
+    if item and "error" in item:
+        outcome.skipped.add(
+            f"the engine rejected it ({item['error']['type']})", f"{row.id}: {reason(item)}", seq_no
+        )
+    elif problem := row.refusal or change.problem:
+        outcome.skipped.add(problem, row.id, seq_no)
+    else:
+        is_written = item is not None and item["result"] != "noop"
+        outcome.written += is_written
+        is_edited = (old or {}).get("fingerprint") != (change.about or {}).get("fingerprint")
+        # A new document that needs no writing arrived enriched. Its words are new to the model all the same.
+        if (is_edited if is_written else row.is_new) and change.novelty is not None:
+            outcome.new_texts += 1
+            outcome.novelty += change.novelty

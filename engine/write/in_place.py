@@ -1,0 +1,159 @@
+"""Writing our fields into the owner's own documents, and refusing to when that could harm them."""
+
+from collections.abc import Iterator, Sequence
+
+from ...errors import EngineError, UnsafeError
+from ...mappings import ROOT, Json
+from ...mappings.fields import OUR_FIELDS, indexed_as_text, is_ours
+from ...mappings.marker import enriched_as, marked, marker
+from ..connection import Engine, path
+from ..read.pager import Hit
+from ..read.raw_source import is_harmed
+from ..read.shards import Index, Shard, check_identity
+from ..rest.bulk import action, bulk
+from ..rest.scan import count
+from .destination import MALFORMED, Change, Row, check_sources, tally
+from .outcome import Outcome, Reasons
+
+DECIMALS = "an update would change how the engine stores one of its decimals; use --into"
+_FOREIGN = f"it has an '{ROOT}' value that is not ours"
+_BLOCKS = (
+    "index.blocks.write",
+    "index.blocks.read_only",
+    "index.blocks.read_only_allow_delete",
+    "index.append_only.enabled",
+    "index.disable_sequence_numbers",
+)
+
+
+class InPlace:
+    """Partial updates that apply only if the document is as it was read. Making one checks the indices."""
+
+    source: bool | Json = True
+
+    def __init__(self, engine: Engine, name: str, indices: Sequence[Index]) -> None:
+        check_sources(indices)
+        self.engine = engine
+        self.name = name
+        self.indices: Sequence[Index] = [index for index in indices if not write_block(index)]
+        if not self.indices:
+            raise _refusal(indices[0].name, f"takes no updates ({write_block(indices[0])} is set)")
+        for index in self.indices:
+            _check_mapping(index)
+        self._text_paths = {index.name: indexed_as_text(index.mapping) for index in self.indices}
+        self._unmarked = {index.name for index in self.indices if not marker(index.mapping)}
+
+    def is_marked(self) -> bool:
+        return self.name in enriched_as(index.mapping for index in self.indices)
+
+    def prepare(self) -> None:
+        for index in self.indices:
+            mapped = index.mapping.get("properties", {}).get(ROOT, {}).get("properties", {})
+            is_named = self.name in enriched_as([index.mapping]) and "copy_of" not in marker(index.mapping)
+            if not (is_named and mapped.keys() >= OUR_FIELDS):
+                self._mark(index)
+        self._unmarked = set()
+
+    def row(self, shard: Shard, hit: Hit) -> Row:
+        about = (hit.source or {}).get(ROOT)
+        refusal = self._vet(shard, hit, about) if shard.index in self._text_paths else ""
+        about, is_new = None if refusal else about, hit.version == 1
+        return Row(hit.id, hit.routing, hit.seq_no, hit.primary_term, about, b"", refusal, is_new)
+
+    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[Row]:
+        due = []
+        for change in changes:
+            if change.row.refusal or _filled(change.row.about) == _filled(change.about):
+                tally(outcome, change, None, None, change.row.seq_no)
+            else:
+                due.append(change)
+        if not due:
+            return []
+        # Made first, so that as little time as possible lies between the check and the write.
+        updates, conflicts = list(map(_update, due)), []
+        check_identity(self.engine, shard.index, shard.uuid)
+        for change, item in zip(due, bulk(self.engine, shard.index, updates), strict=True):
+            if item["status"] in (404, 409):
+                conflicts.append(change.row)
+                continue
+            if item.get("result") == "updated":
+                outcome.own.append(item["_seq_no"])
+            tally(outcome, change, change.row.about, item, item.get("_seq_no", change.row.seq_no))
+        if len(conflicts) == len(due):
+            # Deleting what the engine created in its place could lose an index that the owner has just made.
+            check_identity(self.engine, shard.index, shard.uuid, was_written=True)
+        return conflicts
+
+    def deletions(self, skipped: int) -> Iterator[int]:
+        return iter(())
+
+    def _vet(self, shard: Shard, hit: Hit, about: object) -> str:
+        # Each internal version takes a sequence number, so only an external one can be this high.
+        if hit.version > hit.seq_no + 1:
+            cause = f"is written with external versions (document '{hit.id}' has version {hit.version})"
+            raise _refusal(shard.index, f"{cause}, and our updates would make its owner's next writes fail")
+        if hit.source is None:
+            return MALFORMED
+        if not is_ours(about):
+            if shard.index in self._unmarked:
+                raise _refusal(
+                    shard.index, f"has an '{ROOT}' field that is not ours (in document '{hit.id}')"
+                )
+            return _FOREIGN
+        paths = self._text_paths[shard.index]
+        return DECIMALS if hit.decimals and any(is_harmed(*found, paths) for found in hit.decimals) else ""
+
+    def _mark(self, index: Index) -> None:
+        check_identity(self.engine, index.name, index.uuid)
+        # Read again, so as not to undo a change that the owner made to `_meta` while we were counting.
+        mapping = self.engine.request("GET", path(index.name, "_mapping"))[index.name]["mappings"]
+        _check_mapping(Index(index.name, mapping, index.settings, index.shards))
+        try:
+            self.engine.request("PUT", path(index.name, "_mapping"), marked(mapping, self.name))
+        except EngineError as error:
+            if error.status != 400:
+                raise
+            raise _refusal(index.name, f"cannot take our fields: {str(error).rstrip('.')}") from None
+
+
+def write_block(index: Index) -> str | None:
+    """The setting that keeps updates out, if any does."""
+    return next((name for name in _BLOCKS if index.settings.get(name) == "true"), None)
+
+
+def blocked_documents(engine: Engine, indices: Sequence[Index], *clauses: Json) -> Reasons:
+    """Those in the indices that take no updates, of the documents that match the clauses."""
+    blocked = Reasons()
+    for index in filter(write_block, indices):
+        if documents := count(engine, index.name, index.shards[0].query(*clauses)):
+            blocked.counts[f"{index.name} takes no updates ({write_block(index)} is set)"] = documents
+    return blocked
+
+
+def has_foreign_field(mapping: Json) -> bool:
+    sections = (mapping.get(section, {}) for section in ("properties", "runtime", "derived"))
+    return not marker(mapping) and any(name.split(".")[0] == ROOT for names in sections for name in names)
+
+
+def _check_mapping(index: Index) -> None:
+    source = index.mapping.get("_source", {})
+    if source.get("includes") or source.get("excludes"):
+        raise _refusal(index.name, "leaves fields out of _source, and an update would destroy them")
+    if has_foreign_field(index.mapping):
+        raise _refusal(index.name, f"has an '{ROOT}' field that is not ours")
+
+
+def _refusal(index: str, cause: str) -> UnsafeError:
+    return UnsafeError(f"{index} {cause}. Use --into NAME to build an enriched copy instead.")
+
+
+def _filled(about: Json | None) -> Json:
+    return {name: value for name, value in (about or {}).items() if value is not None}
+
+
+def _update(change: Change) -> bytes:
+    row = change.row
+    unchanged = {"if_seq_no": row.seq_no, "if_primary_term": row.primary_term}
+    # The engine merges objects, so a field that is no longer written has to be set to null.
+    about = change.about and change.about | dict.fromkeys(_filled(row.about).keys() - change.about.keys())
+    return action("update", {"_id": row.id, "routing": row.routing} | unchanged, {"doc": {ROOT: about}})

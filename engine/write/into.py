@@ -1,0 +1,182 @@
+"""Building an enriched copy. Nothing here writes to the source."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from ...errors import EngineError, InputError, UnsafeError
+from ...mappings import ROOT, Json
+from ...mappings.fields import is_ours, not_in_source
+from ...mappings.marker import marker
+from ...progress import SILENT, Progress
+from ..connection import Engine, path
+from ..read.pager import Hit, Pager
+from ..read.raw_source import renamed, with_about
+from ..read.shards import Index, Shard, check_identity, resolve, shards_of
+from ..rest.bulk import action, bulk, bulk_all
+from ..rest.indices import hides_vectors
+from ..rest.scan import count, refresh, scan
+from .copy_mapping import THEIRS, check_name, copy_mapping, copy_settings, create_copy
+from .destination import MALFORMED, Change, Row, check_sources, reread, tally
+from .in_place import has_foreign_field
+from .outcome import Outcome
+
+_IDS_AT_ONCE = 1_000
+
+_Key = tuple[str, str | None]
+
+
+class Collision(UnsafeError):
+    """Two of the source's indices have an id in common."""
+
+
+class Into:
+    """The source's documents, byte for byte, plus our fields. Making one checks both ends."""
+
+    def __init__(
+        self, engine: Engine, name: str, original: str, indices: Sequence[Index], progress: Progress = SILENT
+    ) -> None:
+        check_sources(indices)
+        check_name(name, original)
+        self.engine = engine
+        self.name = name
+        self.original = original
+        self.indices = indices
+        self.source: bool | Json = {"exclude_vectors": False} if hides_vectors(engine) else True
+        self._uuid = self._existing()
+        self._foreign = {index.name for index in indices if has_foreign_field(index.mapping)}
+        for index in indices:
+            if missing := ", ".join(not_in_source(index.mapping)):
+                progress.note(f"The copy will lack what the _source of {index.name} lacks: {missing}.")
+            if index.name in self._foreign:
+                progress.note(
+                    f"{index.name} has an '{ROOT}' field of its own. The copy has it as '{THEIRS}'."
+                )
+
+    def is_marked(self) -> bool:
+        return self._uuid is not None
+
+    def prepare(self) -> None:
+        mapping = copy_mapping(self.name, self.original, self.indices)
+        if self._uuid is None:
+            create_copy(self.engine, self.name, mapping, copy_settings(self.indices, self.source is not True))
+            self._uuid = self._existing()
+        else:
+            # The source may have gained fields since.
+            self.engine.request("PUT", path(self.name, "_mapping"), {"properties": mapping["properties"]})
+
+    def row(self, shard: Shard, hit: Hit) -> Row:
+        raw = hit.raw
+        if hit.source and ROOT in hit.source:
+            theirs = shard.index in self._foreign or not is_ours(hit.source[ROOT])
+            raw = renamed(raw, ROOT, THEIRS if theirs else None)
+        refusal = MALFORMED if hit.source is None else ""
+        return Row(hit.id, hit.routing, hit.seq_no, hit.primary_term, None, raw, refusal)
+
+    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[Row]:
+        rows = [change.row for change in changes]
+        self._check_collisions(rows)
+        check_identity(self.engine, shard.index, shard.uuid)
+        check_identity(self.engine, self.name, self._uuid or "")
+        found = reread(Pager(self.engine), Shard(self.name, "", 0), rows)
+        copies = {hit.id: hit for hit in found}
+        due: list[tuple[Change, Hit | None]] = []
+        actions = []
+        for change in changes:
+            row, copy = change.row, copies.get(change.row.id)
+            line = b"" if row.refusal else with_about(row.raw, change.about)
+            if not line or (copy and (copy.raw, copy.routing) == (line, row.routing)):
+                tally(outcome, change, None, None, row.seq_no)
+            else:
+                due.append((change, copy))
+                actions.append(
+                    action("index" if copy else "create", {"_id": row.id, "routing": row.routing}, line)
+                )
+        items, conflicts = bulk(self.engine, self.name, actions, pipeline="_none"), []
+        for (change, copy), item in zip(due, items, strict=True):
+            if item["status"] == 409:
+                conflicts.append(change.row)
+            else:
+                tally(outcome, change, copy and (copy.source or {}).get(ROOT), item, change.row.seq_no)
+        return conflicts + self._outdated(shard, [change.row for change, copy in due if copy])
+
+    def deletions(self, skipped: int) -> Iterator[int]:
+        """A deletion leaves no trace in the source. Unless the copy lacks documents, the counts tell."""
+        refresh(self.engine, self.name)
+        originals = count(self.engine, self.original, ignore_unavailable=True)
+        if not skipped and count(self.engine, self.name) == originals:
+            return
+        hits = scan(self.engine, self.name, source=False, page=_IDS_AT_ONCE)
+        while keys := {_key(hit) for hit in islice(hits, _IDS_AT_ONCE)}:
+            if gone := self._gone(keys):
+                # A source that was deleted whole must not take its copy with it.
+                for index in self.indices:
+                    check_identity(self.engine, index.name, index.uuid)
+                check_identity(self.engine, self.name, self._uuid or "")
+                deletions = (action("delete", {"_id": id, "routing": routing}) for id, routing in gone)
+                bulk_all(self.engine, self.name, deletions)
+            yield len(gone)
+        refresh(self.engine, self.name)
+
+    def _outdated(self, shard: Shard, rows: Sequence[Row]) -> list[Row]:
+        """Those that have changed since they were read. A watcher may have copied the newer version first."""
+        found = reread(Pager(self.engine, source=False), shard, rows)
+        newest = {(hit.id, hit.routing): hit.seq_no for hit in found}
+        return [row for row in rows if newest.get((row.id, row.routing), -1) > row.seq_no]
+
+    def _existing(self) -> str | None:
+        """The UUID of the copy, if there is one."""
+        try:
+            index, *_ = resolve(self.engine, self.name)
+        except EngineError as error:
+            if error.status != 404:
+                raise
+            return None
+        ours = marker(index.mapping)
+        if (
+            index.name != self.name
+            or ours.get("names", [])[:1] != [self.name]
+            or ours.get("copy_of") != self.original
+        ):
+            raise UnsafeError(
+                f"{self.name} exists and is not a copy that aboutness made of {self.original}. "
+                "Give --into a new name."
+            )
+        if any(source.name == self.name for source in self.indices):
+            raise InputError(f"{self.original} includes its own copy, {self.name}. Give --into another name.")
+        return index.uuid
+
+    def _check_collisions(self, rows: Sequence[Row]) -> None:
+        """A copy of one index has its shards, and so room for an id that two of them hold."""
+        if len(self.indices) == 1:
+            return
+        query = _ids((row.id, row.routing) for row in rows)
+        if count(self.engine, self.original, query, ignore_unavailable=True) <= len(rows):
+            return
+        homes: dict[str, str] = {}
+        for hit in self._find(self.original, query):
+            if homes.setdefault(hit["_id"], hit["_index"]) != hit["_index"]:
+                raise Collision(
+                    f"The id '{hit['_id']}' is in both {homes[hit['_id']]} and {hit['_index']}, and would "
+                    f"collide in {self.name}. Make a copy of each index, or use --in-place."
+                )
+
+    def _gone(self, keys: set[_Key]) -> set[_Key]:
+        keys = keys - set(map(_key, self._find(self.original, _ids(keys))))
+        # The replica that answered may not show a new document yet, so the copies that were read decide.
+        for shard in shards_of(self.indices):
+            if keys:
+                keys -= set(map(_key, self._find(shard.index, shard.query(_ids(keys)), shard.preference)))
+        return keys
+
+    def _find(self, index: str, query: Json, preference: str | None = None) -> Iterator[Json]:
+        params = {"preference": preference, "ignore_unavailable": True}
+        page = min(_IDS_AT_ONCE, *(shard.window for shard in shards_of(self.indices)))
+        return scan(self.engine, index, query, source=False, page=page, **params)
+
+
+def _ids(keys: Iterable[_Key]) -> Json:
+    return {"ids": {"values": [id for id, _ in keys]}}
+
+
+def _key(hit: Json) -> _Key:
+    return hit["_id"], hit.get("_routing")

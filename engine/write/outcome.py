@@ -1,0 +1,66 @@
+"""What became of some documents."""
+
+from array import array
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ...mappings import Json
+
+_EXAMPLES = 3
+_REMEMBERED = 1_000
+
+
+@dataclass
+class Reasons:
+    """Documents counted by reason, with a few ids of each. It stays small however many there are."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    seq_nos: list[int] = field(default_factory=list)
+    """Those of the first documents, for reading them again."""
+
+    @property
+    def total(self) -> int:
+        return self.counts.total()
+
+    def add(self, reason: str, id: str, seq_no: int) -> None:
+        self.merge(Reasons(Counter([reason]), {reason: [id]}, [seq_no]))
+
+    def merge(self, other: "Reasons") -> None:
+        self.counts.update(other.counts)
+        for reason, ids in other.examples.items():
+            self.examples[reason] = [*self.examples.get(reason, ()), *ids][:_EXAMPLES]
+        self.seq_nos += other.seq_nos[: _REMEMBERED - len(self.seq_nos)]
+
+    def report(self) -> list[Json]:
+        """Commonest first."""
+        ranked = self.counts.most_common()
+        return [{"reason": why, "documents": n, "examples": self.examples.get(why, [])} for why, n in ranked]
+
+    @classmethod
+    def from_report(cls, report: list[Json], seq_nos: list[int]) -> "Reasons":
+        counts = Counter({entry["reason"]: entry["documents"] for entry in report})
+        return cls(counts, {entry["reason"]: entry["examples"] for entry in report}, seq_nos)
+
+
+@dataclass
+class Outcome:
+    read: int = 0
+    written: int = 0
+    skipped: Reasons = field(default_factory=Reasons)
+    empty: Reasons = field(default_factory=Reasons)
+    """Written, but with empty fields."""
+    own: "array[int]" = field(default_factory=lambda: array("q"))
+    """The sequence numbers that our writes took in the shard that was read."""
+    new_texts: int = 0
+    novelty: float = 0.0
+    """The sum, over the new texts, of the share of words that the model never saw."""
+
+    def merge(self, other: "Outcome") -> None:
+        """Adds all but `own`, which has a meaning only within its shard."""
+        self.read += other.read
+        self.written += other.written
+        self.skipped.merge(other.skipped)
+        self.empty.merge(other.empty)
+        self.new_texts += other.new_texts
+        self.novelty += other.novelty

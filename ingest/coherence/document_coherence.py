@@ -1,0 +1,129 @@
+"""How well a document belongs in its collection, from 0 to 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Array, find, lookup
+from ..core.counts import DOCUMENTS
+from ..corpus.domain_model import Domain
+from ..keyphrases.keyphrases import Keyphrases
+from ..methods.keyness import keyness
+from ..text.occurrences import Pairs
+
+_WEIGHTS = np.array([0.1, 0.25, 0.3, 0.35])  # Of the columns of `Evidence.signs`.
+_HALF_COHERENT = 10
+_STEPS = 1000  # Sums over documents are of whole numbers, so that their order cannot matter.
+_SLOPE, _TYPICAL_ODDS = 1.1, 0.85
+
+
+@dataclass(frozen=True)
+class Evidence:
+    signs: Array
+    """A row for each document. Its columns are the domain coherence of its keyphrases, and how much of its
+    vocabulary is of the domain model, is shared with other documents, and is commoner here than at large."""
+    document: Array
+    """With `word`: each document's distinct words, as rows of `Statistics.words`, or -1."""
+    word: Array
+
+    @classmethod
+    def of(cls, keyphrases: Keyphrases, domain: Domain) -> "Evidence":
+        """A document with no candidates, such as one in another language, is given no words."""
+        analysis, statistics = keyphrases.candidates.analysis, keyphrases.candidates.statistics
+        passages, documents = analysis.passages, len(analysis.documents)
+        is_wanted = np.bincount(keyphrases.candidates.pairs.document, minlength=documents) > 0
+        words = analysis.words.where(is_wanted[passages.document[analysis.words.start]])
+        pairs = Pairs(words, passages)
+        word = find(statistics.words.keys, words.keys)[pairs.term]
+
+        spread = lookup(statistics.words[DOCUMENTS], word, 1)
+        zipf = passages.words["zipf"][passages.word[words.start[pairs.first]]] / 10
+        special = keyness(np.maximum(spread - 1, 0.1) / max(statistics.tokens, 1), zipf)
+        of_words = (
+            (find(np.sort(domain.words), words.keys) >= 0)[pairs.term],
+            np.log(spread),
+            np.log(spread) * (special + 0.2).clip(-1, 1),
+        )
+        fits = lookup(domain.coherence, keyphrases.candidates.row[keyphrases.rows]).clip(0)
+        signs = [_means(keyphrases.document, fits / (fits + _HALF_COHERENT), documents)]
+        signs += [_means(pairs.document, values, documents) for values in of_words]
+        return cls(np.column_stack(signs), pairs.document, word)
+
+    @classmethod
+    def total(cls, parts: list["Evidence"]) -> "Evidence":
+        offsets = np.cumsum([0] + [len(part.signs) for part in parts])
+        return cls(
+            np.concatenate([part.signs for part in parts]),
+            np.concatenate([part.document + offset for part, offset in zip(parts, offsets, strict=False)]),
+            np.concatenate([part.word for part in parts]),
+        )
+
+    @property
+    def has_words(self) -> Array:
+        return np.bincount(self.document, minlength=len(self.signs)) > 0
+
+    def compact(self) -> "Evidence":
+        """Of the documents that have words."""
+        number = np.cumsum(self.has_words, dtype=np.int32) - 1
+        return Evidence(self.signs[self.has_words], number[self.document], self.word.astype(np.int32))
+
+    def company(self, standing: Array) -> Array:
+        """The mean `standing` of each document's words."""
+        return _means(self.document, lookup(standing, self.word), len(self.signs))
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Measures values from their median in the collection, in deviations that outliers do not widen."""
+
+    centre: Array
+    spread: Array
+
+    @classmethod
+    def of(cls, values: Array) -> "Scale":
+        low, centre, high = np.quantile(values, [0.16, 0.5, 0.84], axis=0)
+        # A few documents, or many alike, differ by too little to call any a stranger.
+        return cls(centre, np.maximum((high - low) / 2 * (1 + 10 / len(values)), 0.02))
+
+    def __call__(self, values: Array) -> Array:
+        return (values - self.centre) / self.spread
+
+
+@dataclass(frozen=True)
+class Belonging:
+    signs: Scale
+    standing: Array
+    """For each row of `Statistics.words`: how well the documents that use it belong, in thousandths."""
+    company: Scale
+    both: Scale
+
+    @classmethod
+    def fit(cls, sample: Evidence, words: int) -> "Belonging":
+        """Strangers of one kind share words, and so seem at home. Their words' `standing` gives them away."""
+        signs = Scale.of(sample.signs)
+        own = _weighed(signs(sample.signs))
+        votes = np.rint(_STEPS * own.clip(-3, 1))[sample.document]
+        votes -= np.rint(votes.mean())
+        known = sample.word >= 0
+        standing = np.rint(_means(sample.word[known], votes[known], words, doubt=3)).astype(np.int16)
+        company = Scale.of(sample.company(standing))
+        return cls(signs, standing, company, Scale.of(own + company(sample.company(standing))))
+
+    def scores(self, evidence: Evidence) -> Array:
+        """The collection's median document gets 0.7, and one with nothing to read gets 0."""
+        both = _weighed(self.signs(evidence.signs)) + self.company(evidence.company(self.standing))
+        odds = _SLOPE * self.both(both) + _TYPICAL_ODDS
+        return evidence.has_words * (1 + np.tanh(odds / 2)) / 2
+
+
+_AS_IT_IS = Scale(np.zeros(()), np.ones(()))
+NO_BELONGING = Belonging(_AS_IT_IS, np.zeros(0, np.int16), _AS_IT_IS, _AS_IT_IS)
+
+
+def _weighed(signs: Array) -> Array:
+    return (signs * _WEIGHTS).sum(axis=1)
+
+
+def _means(group: Array, values: Array, groups: int, doubt: int = 1) -> Array:
+    """As if each group had `doubt` more values of 0."""
+    return np.bincount(group, values, groups) / (np.bincount(group, minlength=groups) + doubt)

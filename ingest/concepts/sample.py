@@ -1,0 +1,117 @@
+"""What a bounded sample of the collection says about its terms."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.counts import DOCUMENTS, Counts
+from ..corpus.statistics import Statistics
+from ..corpus.surface_forms import Labels
+from ..keyphrases.keyphrases import Keyphrases
+from ..text.occurrences import Mark
+from ..text.tagger import Tag
+from .subjects import Subjects
+
+if TYPE_CHECKING:
+    from ..model.model import Model
+
+FEW_DOCUMENTS = 200
+"""A smaller collection cannot show which terms go together, and a term of one document counts there."""
+
+_LEAST_DOCUMENTS, _MOST_DOCUMENTS = 500, 20_000
+_OPENING_TOKENS = 12
+_DENSE, _OFTEN = 1 / 300, 10  # Occurrences for each token, and in all.
+
+Spellings = list[tuple[int, str]]
+"""Keys, each with the label that one document would give it."""
+
+
+def sample_share(statistics: Statistics, words: int) -> float:
+    """The share of a collection that has about so many words, unless its documents are very long or short."""
+    documents = max(statistics.documents, 1)
+    share = words / max(statistics.tokens, 1)
+    return min(max(share, _LEAST_DOCUMENTS / documents), _MOST_DOCUMENTS / documents, 1)
+
+
+def labels_of(spellings: Spellings) -> Labels:
+    """Where documents differ, the order they were read in does not decide."""
+    ordered = sorted(spellings)
+    return Labels.of(np.array([key for key, _ in ordered]), [label for _, label in ordered])
+
+
+@dataclass(frozen=True)
+class Sample:
+    documents: int
+    """They are numbered in no set order."""
+    document: Array
+    """With `key` and `is_subject`: a row for each term that a document makes anything of."""
+    key: Array
+    is_subject: Array
+    uses: Counts
+    """Of how many `documents` each term is a subject, and the sums over those of what `_uses` finds."""
+    nesting: Array
+    """A row for each term inside another in each document: the keys of the whole and of the part."""
+    spellings: Spellings
+    """With few documents: the key and label of each subject, since the model has none for most."""
+
+    @classmethod
+    def of(cls, model: "Model", keyphrases: Keyphrases) -> "Sample":
+        subjects, candidates, pairs = (
+            Subjects.of(keyphrases),
+            keyphrases.candidates,
+            keyphrases.candidates.pairs,
+        )
+        is_few, marked = model.documents < FEW_DOCUMENTS, subjects.marked
+        usable = (candidates.row >= 0) | is_few
+        rows = subjects.ranked[usable[subjects.ranked]]
+        about = rows[marked[rows]]
+        uses = {name: column[about] for name, column in _uses(keyphrases, subjects).items()}
+        nested = np.column_stack([subjects.whole, subjects.part])
+        labels = model.labels(replace(keyphrases, rows=about)) if is_few else []
+        documents = np.flatnonzero(np.bincount(pairs.document))
+        return cls(
+            len(documents),
+            np.searchsorted(documents, pairs.document[rows]).astype(np.int32),
+            pairs.key[rows],
+            marked[rows],
+            Counts.of(pairs.key[about], uses),
+            pairs.key[nested[usable[nested].all(axis=1)]],
+            list(zip(pairs.key[about].tolist(), labels, strict=False)),
+        )
+
+    @classmethod
+    def total(cls, parts: list["Sample"]) -> "Sample":
+        offsets = np.cumsum([0] + [part.documents for part in parts])
+        return cls(
+            int(offsets[-1]),
+            np.concatenate([part.document + offset for part, offset in zip(parts, offsets, strict=False)]),
+            np.concatenate([part.key for part in parts]),
+            np.concatenate([part.is_subject for part in parts]),
+            Counts.total(part.uses for part in parts),
+            np.concatenate([part.nesting for part in parts]),
+            [spelling for part in parts for spelling in part.spellings],
+        )
+
+
+def _uses(keyphrases: Keyphrases, subjects: Subjects) -> dict[str, Array]:
+    candidates, analysis = keyphrases.candidates, keyphrases.candidates.analysis
+    pairs, passages = candidates.pairs, analysis.passages
+    start, last = candidates.start, candidates.start + candidates.length - 1
+    # A long text shows its subject by coming back to it, and its title page says little.
+    density = pairs.count / np.diff(passages.document_start)[pairs.document]
+    opens = (start - passages.document_start[pairs.document] < _OPENING_TOKENS) & (density > _DENSE / 4)
+    return {
+        DOCUMENTS: np.ones(len(pairs), np.int64),
+        "keyphrase": np.bincount(keyphrases.rows, minlength=len(pairs)),
+        "leading": subjects.leading,
+        "repeated": pairs.count > 1,
+        "announced": opens | ((density > _DENSE) & (pairs.count >= _OFTEN)),
+        "alone": candidates.own["whole"] > 0,
+        "modifier": pairs.total(~pairs.occurrences.has(Mark.TAIL)) > 0,
+        "name": analysis.tags[last] == Tag.NAME,
+        "words": candidates.length,
+        "zipf": passages.words["zipf"][passages.word[last]],
+        "letters": passages.end[last] - passages.start[start],
+    }

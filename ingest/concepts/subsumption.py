@@ -1,0 +1,126 @@
+"""Which terms could head a branch of the tree, and which terms could fall under each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Array, Groups
+from ..core.counts import DOCUMENTS
+from ..methods.keyness import keyness
+from .cooccurrence import Company
+from .pool import Pool
+
+DOUBTFUL, LIKELY, FIRM = 0.12, 0.25, 0.34
+"""Strengths of links. Every link by wording is firm."""
+BROAD_TERMS, LEAST_MERIT = 200, 0.3
+"""Only so many terms, of this merit, can be top concepts, or parents by company."""
+
+_SHARE_OF_BEST = 0.55
+_TIMES_AS_BROAD = 2
+_ALIKE, _UNLIKE = 0.37, 0.08  # Of company.
+_CLEAR, _FOCUSED, _CATCH_ALL = 0.8, 0.6, 0.35  # Of focus.
+_EVERYDAY_ZIPF, _RARE_ZIPF = 5.0, 3.6
+_DOUBT = 2000  # A guess weighs as much as one document in a sample of this size, and more in a smaller.
+_NAME_DISCOUNT = 0.7
+_LEAST_KEYNESS = 1.3
+_PHRASE_EVIDENCE = 6  # Fewer documents with the same phrase are often copies of one.
+
+
+@dataclass(frozen=True)
+class Links:
+    """Each term's possible parents, by term and strongest first."""
+
+    term: Array
+    parent: Array
+    strength: Array
+    by_wording: Array
+
+    def where(self, rows: Array) -> "Links":
+        return Links(self.term[rows], self.parent[rows], self.strength[rows], self.by_wording[rows])
+
+
+class Linker:
+    """Arrays have a row for each term of the pool."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool, self.company = pool, Company(pool)
+        self.count = pool.uses[DOCUMENTS]
+        self.is_name, self.is_phrase = pool.mean("name") > 0.5, pool.mean("words") > 1.5
+        self.zipf = pool.mean("zipf") / 10
+        self.meaningful = np.minimum(pool.mean("modifier") + pool.mean("alone"), 1)
+        """A subject stands alone or qualifies other nouns. "System" must be qualified to mean much."""
+        self.focus = self._focus()
+        self.merit = self._merit()
+        self.breadth = self.count * self.merit
+
+    def links(self) -> Links:
+        """Without those that are much weaker than their term's best."""
+        worded = self._by_wording()
+        term, parent, strength = map(np.concatenate, zip(worded, self._by_company(), strict=True))
+        links = Links(term, parent, strength, np.arange(len(term)) < len(worded[0]))
+        terms = Groups(links.term)
+        best = terms.max(np.minimum(links.strength, 0.5))[terms.index]
+        links = links.where(links.strength >= _SHARE_OF_BEST * best)
+        return links.where(np.lexsort((links.parent, -links.strength, links.term)))
+
+    def _focus(self) -> Array:
+        """From 0 for a catch-all to 1. An everyday word has more to prove."""
+        everyday = (self.zipf - _EVERYDAY_ZIPF).clip(0) * ~self.is_phrase
+        # Where few documents show a term's company, the ranker's opinion of it stands in.
+        evidence = self.count * (not self.pool.is_small)
+        doubt = _DOUBT / self.pool.documents
+        guess = 0.7 + 0.3 * self.pool.mean("keyphrase")
+        focus = (evidence * self.company.focus + doubt * guess) / (evidence + doubt)
+        return (focus - 0.6 * everyday).clip(0, 1)
+
+    def _merit(self) -> Array:
+        """How well each term would head a branch, from 0 to 1. A subject is announced, then repeated."""
+        mean = self.pool.mean
+        # A phrase is said in full less often than a word, so being a keyphrase counts for it instead.
+        chosen = mean("keyphrase") * (self.is_phrase & ~self.is_name) / 3
+        announced, repeated = (
+            np.minimum(2 * np.maximum(mean(use), chosen) + 0.2, 1) for use in ("announced", "repeated")
+        )
+        is_abbreviation = (mean("letters") <= 4.5) & (self.zipf < _RARE_ZIPF)
+        wording = np.where(self.is_name, _NAME_DISCOUNT, 1) * np.where(is_abbreviation, 0.25, 1)
+        return self.focus**1.5 * np.sqrt(announced * repeated) * self.meaningful * wording
+
+    def _by_wording(self) -> tuple[Array, Array, Array]:
+        """A phrase falls under a term inside it, unless their company shows that it means another thing."""
+        whole, part = self.pool.whole, self.pool.part
+        likeness = self.company.likeness(whole, part)
+        strength = FIRM + likeness * self.merit[part] + 0.5 * (self.pool.mean("words")[part] - 1)
+        is_same_sense = self.pool.is_small | (likeness >= np.where(self.is_name[whole], _ALIKE, _UNLIKE))
+        is_same_name = self.is_name[whole] & self.is_name[part]
+        kept = is_same_sense & ~is_same_name & (self.focus[part] > _CATCH_ALL)
+        return whole[kept], part[kept], strength[kept]
+
+    def _by_company(self) -> tuple[Array, Array, Array]:
+        """A term falls under a broader subject of like company, which many of its documents mention."""
+        company, breadth = self.company, self.breadth
+        broad = np.argsort(-breadth[: len(company.share)], kind="stable")[:BROAD_TERMS]
+        broad, narrow = broad[self.merit[broad] >= LEAST_MERIT], np.flatnonzero(self._is_specific())
+        row, column = np.nonzero(company.together[np.ix_(narrow, broad)] > 1)
+        term, parent = narrow[row], broad[column]
+        met, share = company.together[term, parent], company.share[parent]
+        # How much likelier the parent is in the term's documents, less one standard error.
+        gain = ((met - np.sqrt(met)) / self.count[term] - share) / (1 - share + 1e-9)
+        is_broader = (breadth[parent] > breadth[term]) & (2 * self.count[parent] > self.count[term])
+        kept = is_broader & (gain > DOUBTFUL**2)
+        term, parent, gain = term[kept], parent[kept], gain[kept]
+
+        likeness = company.likeness(term, parent)
+        broader = np.minimum(breadth[parent] / (_TIMES_AS_BROAD * breadth[term] + 1e-9), 1)
+        clear = np.minimum(self.focus * self.meaningful / _CLEAR, 1)[term]
+        clear *= np.where(self.is_name[term], _NAME_DISCOUNT, 1)
+        strength = likeness * np.sqrt(gain) * broader * clear * self.merit[parent] ** 0.25
+        kept = (likeness >= _ALIKE) & (strength >= DOUBTFUL)
+        return term[kept], parent[kept], strength[kept]
+
+    def _is_specific(self) -> Array:
+        """Marks the terms that mean one thing here: no passing names, and no words of any subject at all."""
+        pool = self.pool
+        share = np.bincount(pool.term, minlength=len(pool)) / len(pool.term)
+        is_key = keyness(share, self.zipf) + pool.mean("repeated") >= _LEAST_KEYNESS
+        is_term = np.where(self.is_phrase, ~self.is_name & (self.count >= _PHRASE_EVIDENCE), is_key)
+        return is_term & (self.focus >= _FOCUSED) & (not pool.is_small)

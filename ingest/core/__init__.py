@@ -1,0 +1,1 @@
+"""Arrays, counts and a small network. Imports nothing else of `ingest`."""

@@ -1,0 +1,1 @@
+"""A collection as fitting sees it: its statistics, surface forms and domain model."""

@@ -1,0 +1,77 @@
+"""The user's blocked phrases, aliases and thesaurus, as keys."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...mappings.document import Document
+from ...mappings.settings import Curation
+from ..core.arrays import Array, find, lookup
+from ..text.analysis import Analyser
+from ..text.occurrences import Mark, Occurrences, span_keys
+from ..text.passages import Passages
+from ..text.words import Kind
+from .surface_forms import Labels
+
+_LONGEST = 12
+_LONGEST_CHAIN = 8
+_FILTER_BITS = 22
+
+
+def phrase_keys(phrases: Sequence[str], analyser: Analyser) -> tuple[Array, Array]:
+    """The key that each phrase would have in a text, and its number of tokens. With none, the key is -1."""
+    keys = np.full(len(phrases), -1)
+    if not phrases:
+        return keys, keys
+    passages = analyser.read([Document("", phrase) for phrase in phrases])
+    start, length = passages.document_start[:-1], np.diff(passages.document_start)
+    worded = length > 0
+    keys[worded] = span_keys(passages, start[worded], length[worded])
+    return keys, length
+
+
+class Curator:
+    def __init__(self, curation: Curation, analyser: Analyser) -> None:
+        entries = sorted(curation.thesaurus, key=lambda entry: entry.label)
+        # Earlier pairs win: an alias over the thesaurus, and a label over another concept's synonym.
+        pairs = [*curation.aliases, *((entry.label, entry.label) for entry in entries)]
+        pairs += [(synonym, entry.label) for entry in entries for synonym in entry.synonyms]
+        pairs += [(label, label) for _, label in curation.aliases]
+        keys, lengths = phrase_keys([phrase for phrase, _ in pairs], analyser)
+        targets, _ = phrase_keys([label for _, label in pairs], analyser)
+
+        self.keys, first = np.unique(keys, return_index=True)
+        self.targets = targets[first]
+        for _ in range(_LONGEST_CHAIN):  # A label may itself be an alias of another.
+            onward = self.resolved(self.targets)
+            self.targets = np.where(self.resolved(onward) == onward, onward, self.targets)
+        self.labels = Labels.of(targets, [" ".join(label.split()) for _, label in pairs])
+        self.preferred = np.unique(self.resolved(phrase_keys([e.label for e in entries], analyser)[0]))
+        self.blocked = np.unique(phrase_keys(curation.blocked, analyser)[0])
+        self._longest = min(int(lengths.max(initial=0)) + 1, _LONGEST)
+        # A bit for each key spares a search for nearly every span of a text.
+        self._maybe = np.zeros(2**_FILTER_BITS if pairs else 0, bool)
+        self._maybe[self.keys >> 63 - _FILTER_BITS] = True
+
+    def resolved(self, keys: Array) -> Array:
+        rows = find(self.keys, keys)
+        return np.where(rows >= 0, lookup(self.targets, rows), keys)
+
+    def is_blocked(self, keys: Array) -> Array:
+        return find(self.blocked, keys) >= 0
+
+    def with_matches(self, phrases: Occurrences, passages: Passages, usable: Array) -> Occurrences:
+        """Adds each place where a text has one of the user's phrases, be it a noun phrase or not."""
+        if not len(self.keys):
+            return phrases
+        start = np.flatnonzero(((passages.kind == Kind.CONTENT) | (passages.kind == Kind.NUMBER)) & usable)
+        continues = np.append(~passages.opens, False)
+        found = []
+        for length in range(1, self._longest + 1):
+            keys = span_keys(passages, start, np.full(len(start), length))
+            rows = np.flatnonzero(self._maybe[keys >> 63 - _FILTER_BITS])
+            rows = rows[find(self.keys, keys[rows]) >= 0]
+            found.append((keys[rows], start[rows], np.full(len(rows), length)))
+            start = start[continues[start + length]]
+        keys, start, length = map(np.concatenate, zip(*found, strict=True))
+        return phrases.after(keys, start, length, np.full(len(keys), Mark.WHOLE | Mark.TAIL))

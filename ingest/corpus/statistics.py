@@ -1,0 +1,86 @@
+"""The exact counts over the whole collection that every score rests on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.counts import DOCUMENTS, Counts
+from ..text.analysis import Analyser, Analysis
+from ..text.boilerplate import LEAST_REPEATS
+from ..text.occurrences import Mark, Occurrences, Pairs
+from ..text.passages import Passages
+from ..text.tagger import Tag
+from ..text.words import Kind, Shape
+from .corpus import Corpus
+
+# What only one document has is known from that document, so the model need not hold it.
+_LEAST = {"terms": 2, "words": 2, "passages": LEAST_REPEATS}
+
+
+@dataclass(frozen=True)
+class Statistics:
+    documents: int
+    """How many have any words."""
+    tokens: int
+    """Content words in all."""
+    terms: Counts
+    """Phrases that stand alone somewhere: `documents`, `count`, times as a `whole` phrase, times `titled`,
+    and times `measured`: after a number or in a row of figures."""
+    words: Counts
+    """Content words: `documents`, `count`, times `measured`, and times in a place where
+    case is `told`, of which `capitalised` or in `capitals`."""
+    passages: Counts
+    """Sentences and lines that many `documents` begin or end with."""
+
+
+def count_statistics(corpus: Corpus, analyser: Analyser) -> Statistics:
+    tables = corpus.count(analyser, tally, _LEAST)
+    terms, totals = tables["terms"], tables["totals"]
+    documents, tokens = int(totals[DOCUMENTS].sum()), int(totals["count"].sum())
+    return Statistics(documents, tokens, terms.where(terms["whole"] > 0), tables["words"], tables["passages"])
+
+
+def tally(analysis: Analysis) -> dict[str, Counts]:
+    passages, words = analysis.passages, analysis.words
+    phrases = analysis.phrases.where(~analysis.phrases.has(Mark.VAGUE))
+    shape, measured = passages.shape[words.start], _measured(analysis)
+    sizes = np.bincount(passages.document[words.start])
+    sizes = sizes[sizes > 0]
+    return {
+        "terms": count_terms(
+            phrases,
+            passages,
+            whole=phrases.has(Mark.WHOLE),
+            titled=passages.in_title[phrases.start],
+            measured=measured[phrases.start],
+        ),
+        "words": count_terms(
+            words,
+            passages,
+            measured=measured[words.start],
+            told=shape != Shape.UNTOLD,
+            capitalised=shape == Shape.CAPITALISED,
+            capitals=shape == Shape.CAPITALS,
+        ),
+        "passages": analysis.edges.counts(),
+        "totals": Counts.of(np.zeros(len(sizes), np.int64), {DOCUMENTS: np.ones_like(sizes), "count": sizes}),
+    }
+
+
+def count_terms(occurrences: Occurrences, passages: Passages, **marked: Array) -> Counts:
+    """Each term's `documents` and `count`, and how many of its occurrences each mask marks."""
+    counted = {DOCUMENTS: Pairs(occurrences, passages).term, "count": occurrences.term}
+    counted |= {name: occurrences.term[mask] for name, mask in marked.items()}
+    columns = {name: np.bincount(terms, minlength=len(occurrences.keys)) for name, terms in counted.items()}
+    return Counts(occurrences.keys, columns).where(np.flatnonzero(columns[DOCUMENTS]))
+
+
+def _measured(analysis: Analysis) -> Array:
+    """The words in rows of figures, and the one or two after a number: "5 million tonnes"."""
+    passages = analysis.passages
+    follows = (passages.kind == Kind.CONTENT) & (analysis.tags != Tag.VERB) & ~passages.opens
+    measured = np.zeros(len(passages), bool)
+    measured[1:] = follows[1:] & (passages.kind[:-1] == Kind.NUMBER)
+    measured[1:] |= follows[1:] & measured[:-1]
+    return measured | passages.in_table

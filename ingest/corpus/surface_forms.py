@@ -1,0 +1,114 @@
+"""One label for each term: the spelling that the collection uses most."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from ..core.arrays import Array, Groups, find, ranges, run_starts
+from ..core.counts import Counts
+from ..text.analysis import Analysis
+from ..text.occurrences import Occurrences, span_sums
+from ..text.words import Shape
+from .truecasing import spell
+
+_TOLD_VOTES = 8  # A spelling that the author chose outweighs one whose case was guessed.
+_MIX = np.uint64(0x94D049BB133111EB)
+
+
+@dataclass(frozen=True)
+class Labels:
+    keys: Array
+    """Sorted."""
+    texts: list[str]
+
+    @classmethod
+    def of(cls, keys: Array, texts: list[str]) -> "Labels":
+        """Where a key repeats, its first text is kept."""
+        distinct, first = np.unique(np.asarray(keys, np.int64), return_index=True)
+        return cls(distinct, pick(texts, first))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def at(self, keys: Array) -> list[str]:
+        """The label of each key, or "" where there is none."""
+        return [self.texts[row] if row >= 0 else "" for row in find(self.keys, keys).tolist()]
+
+    def over(self, others: "Labels") -> "Labels":
+        """These labels, and those of `others` for further keys."""
+        if not len(self):
+            return others
+        return Labels.of(np.concatenate([self.keys, others.keys]), self.texts + others.texts)
+
+    def where(self, marked: Array) -> "Labels":
+        return Labels(self.keys[marked], pick(self.texts, np.flatnonzero(marked)))
+
+    def keeping(self, earlier: "Labels") -> "Labels":
+        """The same terms, under the label they had before if they had one."""
+        return earlier.where(find(self.keys, earlier.keys) >= 0).over(self)
+
+
+NO_LABELS = Labels(np.zeros(0, np.int64), [])
+
+
+@dataclass(frozen=True)
+class Votes:
+    """How often each term is spelled each way."""
+
+    form: Array
+    key: Array
+    votes: Array
+    texts: list[str]
+
+    @classmethod
+    def cast(
+        cls, analysis: Analysis, words: Counts, spans: Occurrences, ballot: Array | None = None
+    ) -> "Votes":
+        """Each span votes on its term's label, or in its `ballot`, which then stands as its key."""
+        form, is_told = forms(analysis, spans)
+        distinct = Groups(form if ballot is None else form ^ ballot)
+        chosen = distinct.member
+        votes = distinct.sizes * np.where(is_told[chosen], _TOLD_VOTES, 1)
+        texts = spell(analysis, words, spans.start[chosen], spans.length[chosen])
+        return cls(form[chosen], (spans.key if ballot is None else ballot)[chosen], votes, texts)
+
+    @classmethod
+    def total(cls, parts: Iterable["Votes"]) -> "Votes":
+        parts = list(parts)
+        distinct = Groups(np.concatenate([part.form for part in parts]))
+        key = np.concatenate([part.key for part in parts])[distinct.member]
+        votes = distinct.sum(np.concatenate([part.votes for part in parts]))
+        return cls(distinct.keys, key, votes, pick(list(chain(*(p.texts for p in parts))), distinct.member))
+
+    def winners(self) -> Labels:
+        order = np.lexsort((self.form, -self.votes, self.key))
+        best = order[run_starts(self.key[order])]
+        return Labels(self.key[best], pick(self.texts, best))
+
+
+def forms(analysis: Analysis, spans: Occurrences) -> tuple[Array, Array]:
+    """A number for each span that is the same wherever `spell` gives the same, and whether its case is told.
+
+    Shorter spellings get lower numbers, so that a tie goes to the singular.
+    """
+    passages = analysis.passages
+    length = spans.length.astype(np.int64)
+    untold = passages.shape == Shape.UNTOLD
+    tokens, first = ranges(spans.start, length), np.cumsum(length) - length
+    guess = (untold[tokens] * (analysis.tags[tokens] + 1)).astype(np.uint64)
+    hashes = (
+        passages.words["spelling"][passages.word[tokens]].astype(np.uint64) << np.uint64(8) | guess
+    ) * _MIX
+    hashes ^= hashes >> np.uint64(31)
+    hashes *= (2 * (tokens - np.repeat(spans.start, length)) + 1).astype(np.uint64)
+    form = (np.add.reduceat(hashes, first) + spans.key.view(np.uint64)) * _MIX >> np.uint64(8)
+    characters = np.add.reduceat(passages.end[tokens] - passages.start[tokens], first).clip(0, 127)
+    return form.view(np.int64) | characters.astype(np.int64) << 56, span_sums(
+        untold, spans.start, length
+    ) == 0
+
+
+def pick(texts: list[str], rows: Array) -> list[str]:
+    return list(map(texts.__getitem__, rows.tolist()))

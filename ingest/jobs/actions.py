@@ -1,0 +1,86 @@
+"""The actions of `elasticsearch.helpers.bulk`, and where in each our fields belong."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from ...engine.connection import loads
+from ...engine.read.raw_source import renamed, with_about
+from ...mappings import ROOT, Json
+from ...mappings.document import Document, values_at
+from ...mappings.fields import is_ours
+from ...mappings.limits import DOCUMENT_CHARACTERS
+from ...mappings.settings import Settings
+from ..corpus.corpus import batches
+
+Action = Mapping[str, Any] | str | bytes
+Describe = Callable[[Sequence[Document]], list[Json]]
+
+
+def with_fields(
+    actions: Iterable[Action], settings: Settings, describe: Describe, chunk: int
+) -> Iterator[Any]:
+    """Each action in turn: a copy with `about` added, or itself if its whole text is not known."""
+    actions = iter(actions)
+    # A generator may yield one dict again and again, changed.
+    while held := [_copied(action) for action in islice(actions, chunk)]:
+        places = [(n, *found) for n, action in enumerate(held) for found in _documents(action, settings)]
+        abouts = (about for part in batches(place[2] for place in places) for about in describe(part))
+        for (n, key, _), about in zip(places, abouts, strict=True):
+            held[n] = _added(held[n], key, about)
+        yield from held
+
+
+def _copied(action: Action) -> Any:
+    if not isinstance(action, Mapping):
+        return action
+    return {key: dict(value) if isinstance(value, Mapping) else value for key, value in action.items()}
+
+
+def _documents(action: Any, settings: Settings) -> Iterator[tuple[tuple[str, ...], Document]]:
+    for keys, body in _bodies(action):
+        source = _parsed(body)
+        is_partial = keys[-1:] == ("doc",)
+        if source is None or not is_ours(source.get(ROOT)) or (is_partial and not _has_all(source, settings)):
+            continue
+        document = Document.from_source("", source, settings)
+        if document.characters <= DOCUMENT_CHARACTERS:
+            yield keys, document
+
+
+def _bodies(action: Any) -> list[tuple[tuple[str, ...], Any]]:
+    """The sources in an action, each with the keys that lead to it."""
+    if not isinstance(action, dict):
+        return [((), action)]
+    verb = action.get("_op_type", "index")
+    if verb in ("index", "create"):
+        return [(("_source",), action["_source"])] if "_source" in action else [((), action)]
+    if verb != "update":
+        return []
+    keys, body = (
+        (("_source",), action["_source"]) if isinstance(action.get("_source"), dict) else ((), action)
+    )
+    return [((*keys, name), body[name]) for name in ("doc", "upsert") if name in body]
+
+
+def _parsed(body: object) -> Json | None:
+    if isinstance(body, str | bytes):
+        # What is not JSON is left for the engine to refuse.
+        with suppress(ValueError):
+            body = loads(body.encode() if isinstance(body, str) else body)
+    return dict(body) if isinstance(body, Mapping) else None
+
+
+def _has_all(partial: Json, settings: Settings) -> bool:
+    fields = filter(None, (settings.title_field, *settings.text_fields))
+    return all(field in partial or values_at(partial, field) for field in fields)
+
+
+def _added(body: Any, keys: Sequence[str], about: Json) -> Any:
+    if keys:
+        return {**body, keys[0]: _added(body[keys[0]], keys[1:], about)}
+    if isinstance(body, Mapping):
+        return {**body, ROOT: about}
+    raw = with_about(renamed(body.encode() if isinstance(body, str) else body, ROOT, None), about)
+    return raw.decode() if isinstance(body, str) else raw

@@ -1,0 +1,105 @@
+"""A collection opened for a report on its terms or its vocabulary. Nothing is written to it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from ...engine.connection import Engine
+from ...engine.read.seq_ranges import measured, whole
+from ...engine.read.shards import resolve
+from ...engine.read.visibility import Lookout
+from ...engine.state.enrichment import Enrichment, glance, settle
+from ...engine.state.store import Store
+from ...errors import InputError
+from ...mappings.settings import Settings
+from ...progress import SILENT, Progress
+from ..corpus.analyser_fitting import fit_analyser
+from ..corpus.corpus import Corpus
+from ..corpus.curator import Curator
+from ..corpus.passes import Passes
+from ..corpus.statistics import count_statistics
+from ..corpus.surface_forms import NO_LABELS
+from ..enrich import open_corpus
+from ..enricher import Enricher
+from ..model.fit import adjust, check, fit
+from ..model.model import Model
+from ..text.analysis import Analyser
+
+
+@dataclass(frozen=True)
+class Study:
+    corpus: Corpus
+    settings: Settings
+    """Its methods and their parameters are ignored."""
+    stored: Model | None = None
+    """The enrichment's model, if it read the same documents and text."""
+    progress: Progress = SILENT
+    within: "Study | None" = None
+    """The collection that this is a part of."""
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        if prepared := self.stored or self.within:
+            return prepared.analyser
+        return fit_analyser(self.corpus, self.settings.language, self.progress)
+
+    @cached_property
+    def curator(self) -> Curator:
+        return Curator(self.settings.curation, self.analyser)
+
+    @cached_property
+    def passes(self) -> Passes:
+        stored = (self.within or self).stored
+        known = stored.learned.labels if stored else NO_LABELS
+        return Passes(self.corpus, self.analyser, count_statistics(self.corpus, self.analyser), known)
+
+    def model(self) -> Model:
+        if self.stored:
+            return adjust(self.stored, replace(self.stored.settings, curation=self.settings.curation))
+        return fit(self.corpus, plain(self.settings), progress=self.progress, topics=False)
+
+
+def plain(settings: Settings) -> Settings:
+    """Just what to read and the user's curation, checked."""
+    read = settings.title_field, settings.text_fields, settings.label_field
+    settings = Settings(*read, language=settings.language, curation=settings.curation)
+    check(settings)
+    return settings
+
+
+def settings_of(engine: Engine, index: str, overrides: Mapping[str, Any], progress: Progress) -> Settings:
+    """Those of the enrichment, or else chosen as `enrich` would. Given parameters replace all stored ones."""
+    indices, store = resolve(engine, index, progress), Store(engine, index)
+    spans = measured(engine, whole(Lookout(engine, index, refreshing=False).look(indices)))
+    hits = (hit for _, hit in glance(engine, spans))
+    return settle(index, indices, hits, store.settings() if store.exists() else None, overrides, progress)
+
+
+def is_whole(store: Store) -> bool:
+    """Whether its name stands for all that was enriched, and not for a part, as a filtered alias does."""
+    if not store.exists():
+        return False
+    state = store.state()
+    try:
+        return store.index in (state["source"], state["into"]) or bool(
+            Enrichment.named(store.engine, store.index)
+        )
+    except InputError:
+        return False
+
+
+@contextmanager
+def open_study(
+    engine: Engine, index: str, settings: Settings, workers: int | None, progress: Progress
+) -> Iterator[Study]:
+    stored = Enricher.load(engine, index).model if is_whole(Store(engine, index)) else None
+    if stored and _text(stored.settings) != _text(settings):
+        stored = None
+    with open_corpus(engine, index, plain(settings), workers, progress) as corpus:
+        yield Study(corpus, settings, stored, progress)
+
+
+def _text(settings: Settings) -> tuple[object, ...]:
+    return settings.title_field, settings.text_fields, settings.language

@@ -1,0 +1,46 @@
+"""Phrases that add nothing to a document's better ones. `rows` are candidates by document, best first."""
+
+import numpy as np
+
+from ..core.arrays import Array, Groups, find, places, ranges
+from ..text.tagger import Tag
+from ..text.words import Kind, Shape, Trait
+from .candidates import Candidates
+
+_CLAUSE_WORDS = 5
+
+
+def joins_better_ones(candidates: Candidates, rows: Array) -> Array:
+    """A long phrase seen nowhere else that begins and ends with better ones is mostly a clause."""
+    pairs, spans = candidates.pairs, candidates.pairs.occurrences
+    place = np.arange(len(rows))
+    at = ranges(pairs.first[rows], pairs.count[rows])
+    best = np.full((2, len(candidates.analysis.passages)), len(rows))
+    for edge, tokens in zip(best, (spans.start[at], spans.start[at] + spans.length[at] - 1), strict=True):
+        np.minimum.at(edge, tokens, np.repeat(place, pairs.count[rows]))
+    start, length = candidates.start[rows], candidates.length[rows]
+    is_covered = (best[0][start] < place) & (best[1][start + length - 1] < place)
+    return is_covered & (length >= _CLAUSE_WORDS) & (candidates.overall["count"][rows] == 1)
+
+
+def surnames(candidates: Candidates, rows: Array, top: int) -> Array:
+    """A bare "Lawson" adds nothing to a list that has "Nigel Lawson"."""
+    passages, tags = candidates.analysis.passages, candidates.analysis.tags
+    start, length, document = candidates.start[rows], candidates.length[rows], candidates.pairs.document[rows]
+    last = start + length - 1
+    is_name = (tags[last] == Tag.NAME) & (passages.words["shape"][passages.word[last]] == Shape.CAPITALISED)
+    is_full_name = is_name & (length == 2) & (tags[start] == Tag.NAME) & (places(document) < top)
+    surname = passages.word_keys[passages.word[last]] ^ document
+    return is_name & (length == 1) & (find(np.sort(surname[is_full_name]), surname) >= 0)
+
+
+def first_of_family(candidates: Candidates, rows: Array) -> Array:
+    """Parts of one noun phrase that always occur together are one idea, and only the best of them stays."""
+    passages = candidates.analysis.passages
+    member = (candidates.analysis.tags <= Tag.PARTICIPLE) | (passages.kind == Kind.NUMBER)
+    member |= passages.of_words("traits") & (Trait.BINDER | Trait.LETTER) > 0
+    noun_phrase = np.cumsum(~member | passages.opens, dtype=np.int32)
+    last = candidates.start[rows] + candidates.length[rows] - 1
+    families = Groups(noun_phrase[last].astype(np.int64) << 32 | candidates.pairs.count[rows])
+    place = np.arange(len(rows))
+    return families.min(place)[families.index] == place

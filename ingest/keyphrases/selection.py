@@ -1,0 +1,72 @@
+"""Chooses each document's keyphrases from its scored candidates."""
+
+import numpy as np
+
+from ...mappings.settings import Settings
+from ..core.arrays import Array, find, places, stable_order
+from ..core.counts import DOCUMENTS
+from ..corpus.curator import Curator
+from ..text.tagger import Tag
+from .candidates import Candidates
+from .redundancy import first_of_family, joins_better_ones, surnames
+
+# In a smaller one, no value is too common or too plain to tell documents apart.
+_LARGE_COLLECTION = 50
+_PREFERENCE = 5  # A phrase of the thesaurus has its score multiplied by this, for the order alone.
+_SHORTLIST = 4
+# Shares of the document's best score. An empty slot is better than a value that nobody would click.
+_LEAST_SHARE, _LEAST_SHARE_OF_EVERYDAY_WORD = 0.05, 0.4
+_EVERYDAY_ZIPF = 47
+_INSISTENT = 5  # Occurrences that earn a phrase a free slot whatever its score.
+
+
+def select(candidates: Candidates, scores: Array, settings: Settings, curator: Curator) -> Array:
+    """The rows of the keyphrases, by document and best first."""
+    document, rows = candidates.pairs.document, allowed_best_first(candidates, scores, settings, curator)
+    rows = rows[places(document[rows]) < _SHORTLIST * settings.top]
+    worthy = first_of_family(candidates, rows) & _strong_enough(candidates, scores, rows)
+    worthy &= ~joins_better_ones(candidates, rows)
+    preferred = _preferred(candidates, curator)
+    rows = rows[worthy | preferred[rows]]
+    rows = rows[~surnames(candidates, rows, settings.top) | preferred[rows]]
+    return rows[places(document[rows]) < settings.top]
+
+
+def allowed_best_first(candidates: Candidates, scores: Array, settings: Settings, curator: Curator) -> Array:
+    """The rows with a positive score that the user's curation allows, by document and best first."""
+    document, curation = candidates.pairs.document, settings.curation
+    preferred = _preferred(candidates, curator)
+    allowed = (scores > 0) & (preferred | (not curation.thesaurus_only))
+    allowed &= preferred | ~_too_common(candidates, curation.ceiling)
+    return best_first(document, scores * np.where(preferred, _PREFERENCE, 1), np.flatnonzero(allowed))
+
+
+def best_first(document: Array, scores: Array, rows: Array) -> Array:
+    """The rows by document, then by falling positive score. Ties keep their order, which is that of keys."""
+    # Positive floats sort as their bits do.
+    falling = 2**31 - 1 - scores[rows].astype(np.float32).view(np.int32)
+    rows = rows[stable_order(falling)]
+    return rows[stable_order(document[rows])]
+
+
+def _preferred(candidates: Candidates, curator: Curator) -> Array:
+    return (find(curator.preferred, candidates.pairs.occurrences.keys) >= 0)[candidates.pairs.term]
+
+
+def _too_common(candidates: Candidates, ceiling: float) -> Array:
+    """Phrases above the ceiling, in documents that have something else to offer."""
+    collection, document = candidates.statistics.documents, candidates.pairs.document
+    common = (candidates.overall[DOCUMENTS] > ceiling * collection) & (collection >= _LARGE_COLLECTION)
+    return common & (np.bincount(document, ~common) > 0)[document]
+
+
+def _strong_enough(candidates: Candidates, scores: Array, rows: Array) -> Array:
+    analysis, start = candidates.analysis, candidates.start[rows]
+    everyday = analysis.passages.words["zipf"][analysis.passages.word[start]] >= _EVERYDAY_ZIPF
+    everyday &= (candidates.length[rows] == 1) & (analysis.tags[start] != Tag.NAME)
+    everyday &= candidates.statistics.documents >= _LARGE_COLLECTION
+    best = scores[rows[np.arange(len(rows)) - places(candidates.pairs.document[rows])]]
+    least = np.where(
+        everyday, _LEAST_SHARE_OF_EVERYDAY_WORD, _LEAST_SHARE * (candidates.pairs.count[rows] < _INSISTENT)
+    )
+    return scores[rows] >= best * least

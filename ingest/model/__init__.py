@@ -1,0 +1,1 @@
+"""The list of stages, and fitting, storing and describing by running it."""

@@ -1,0 +1,35 @@
+"""The figures behind the page's pictures of a collection."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...mappings import Json
+from ..core.arrays import find
+
+if TYPE_CHECKING:
+    from .model import Learned
+
+_POINTS = 300
+
+
+def overview(learned: "Learned") -> Json:
+    """The rank-frequency curve of the collection's nouns, at ranks evenly spaced on a log scale."""
+    words, vocabulary = learned.statistics.words, learned.vocabulary
+    kept = vocabulary.words
+    is_kept = find(kept.keys, words.keys) >= 0
+    nouns = np.flatnonzero(is_kept | (find(learned.labels.keys, words.keys) >= 0))
+    ranked = nouns[np.argsort(-words["count"][nouns], kind="stable")]
+    ranks = np.unique(np.geomspace(1, len(ranked), _POINTS).astype(int)) if len(ranked) else ranked
+    rows = ranked[ranks - 1]
+    points = zip(ranks, rows, learned.labels.at(words.keys[rows]), kept.at(words.keys[rows]), strict=True)
+    curve = [
+        {"rank": int(rank), "count": int(words["count"][row]), "word": label or word, "kept": bool(word)}
+        for rank, row, label, word in points
+    ]
+    size = {
+        "documents": learned.statistics.documents,
+        "words": vocabulary.terms,
+        "vocabulary": len(vocabulary.kept),
+    }
+    return size | {"curve": curve}

@@ -1,1 +1,0 @@
-"""Feeds the published methods: counts what each one needs, and turns its result into fields."""

@@ -1,0 +1,1 @@
+"""Domain terms and reduced vocabularies."""

@@ -1,0 +1,98 @@
+"""The default ranking of a collection's domain terms."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..concepts.sample import Spellings, labels_of, sample_share
+from ..core.arrays import Array, find, lookup
+from ..core.counts import DOCUMENTS, Counts
+from ..corpus.corpus import Corpus, sampled_documents
+from ..corpus.passes import FIXED_POINT, Passes, fixed
+from ..keyphrases.candidates import Candidates
+from ..keyphrases.priors import lifts, roles
+from ..methods.keyness import keyness
+from ..text.analysis import Analysis
+from ..text.occurrences import Mark, span_sums
+from ..text.tagger import Tag
+from ..text.words import Shape, Trait
+
+if TYPE_CHECKING:
+    from ..model.model import Model
+
+_SAMPLE_WORDS = 5_000_000
+_FEW_WORDS = 50_000  # In a smaller collection, a phrase that occurs once can be a term.
+_MOST_KEYNESS = 2.5  # A word can be rarer still in the language at large only by being a name or a misprint.
+_LEAST_CHANCE = 0.003
+
+Findings = tuple[Counts, Spellings]
+"""Sums over documents, and the labels that the model lacks."""
+
+
+def ranked_terms(model: "Model", corpus: Corpus, top: int) -> list[tuple[str, float]]:
+    """Labels and scores, best first. The best scores 1."""
+    learned = model.learned
+    read = partial(_read, model, sample_share(learned.statistics, _SAMPLE_WORDS))
+    terms, spellings = Passes(corpus, model.analyser, learned.statistics).gather(read, _total)
+    if model.settings.curation.thesaurus_only:
+        terms = terms.where(find(model.curator.preferred, terms.keys) >= 0)
+    termhood = _termhood(terms)
+    best = np.argsort(-termhood, kind="stable")[:top]
+    labels = model.curator.labels.over(learned.labels).over(labels_of(spellings)).at(terms.keys[best])
+    scores = np.exp((termhood[best] - termhood[best[:1]]) / 4)
+    return list(zip(labels, scores.round(4).tolist(), strict=True))
+
+
+def _termhood(terms: Counts) -> Array:
+    """A sum of logs: frequent, a likely keyphrase where it occurs, worded like a term, and no name."""
+    chance, wording = (terms[name] / FIXED_POINT / terms[DOCUMENTS] for name in ("chance", "wording"))
+    as_name = terms["as name"] / (terms["count"] + terms["told"])
+    return np.log(terms["count"] - 0.6) + 0.8 * np.log(chance + _LEAST_CHANCE) + wording - 3 * as_name
+
+
+def _read(model: "Model", share: float, analysis: Analysis) -> Findings:
+    keyphrases = model.keyphrases(analysis, sampled_documents(analysis, share))
+    candidates, pairs = keyphrases.candidates, keyphrases.candidates.pairs
+    last = pairs.occurrences.start + pairs.occurrences.length - 1
+    shape = analysis.passages.shape[last]
+    told = shape <= Shape.MIXED
+    columns = {
+        DOCUMENTS: np.ones(len(pairs), np.int64),
+        "count": pairs.count,
+        "chance": fixed(keyphrases.scores),
+        "wording": fixed(_wording(model, candidates)),
+        "told": pairs.total(told),
+        "as name": pairs.total(told & (shape != Shape.LOWER)) + pairs.total(analysis.tags[last] == Tag.NAME),
+    }
+    is_known = candidates.row >= 0
+    kept = is_known | (pairs.count > 1) | (candidates.statistics.tokens < _FEW_WORDS)
+    unknown = replace(keyphrases, rows=np.flatnonzero(kept & ~is_known))
+    terms = Counts.of(pairs.key[kept], {name: column[kept] for name, column in columns.items()})
+    return terms, list(zip(unknown.key.tolist(), model.labels(unknown), strict=True))
+
+
+def _total(parts: list[Findings]) -> Findings:
+    return Counts.total(terms for terms, _ in parts), [pair for _, spellings in parts for pair in spellings]
+
+
+def _wording(model: "Model", candidates: Candidates) -> Array:
+    """Words that are special to the collection, coherent with its domain, and such as people pick."""
+    learned, passages, pairs = model.learned, candidates.analysis.passages, candidates.pairs
+    start, length = candidates.start, candidates.length
+    special = _token_keyness(candidates).clip(0, _MOST_KEYNESS)
+    coherence = np.log1p(lookup(learned.domain.coherence, candidates.row).clip(0))
+    is_vague = span_sums(passages.of_words("traits") & Trait.VAGUE > 0, start, length) > 0
+    flaws = np.abs(length - 2) * np.where(length == 1, 0.5, 1) + is_vague
+    flaws += pairs.occurrences.has(Mark.LINKED)[pairs.first]
+    picked = np.sum(lifts(learned.ranker.priors, roles(candidates)), axis=0)
+    return 0.9 * (special[start] + special[start + length - 1]) + 0.3 * coherence + picked - flaws
+
+
+def _token_keyness(candidates: Candidates) -> Array:
+    statistics, analysis = candidates.statistics, candidates.analysis
+    passages, words = analysis.passages, analysis.word_pairs
+    count = np.ones(len(passages), np.int64)
+    count[analysis.words.start] = np.maximum(statistics.words.at(words.key)["count"], words.count)[words.pair]
+    return keyness(count / max(statistics.tokens, 1), passages.of_words("zipf") / 10)

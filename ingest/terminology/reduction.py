@@ -1,0 +1,205 @@
+"""The reduced vocabulary: the union of the terms that each document keeps."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..core.arrays import Array, Groups, find, lookup, run_starts
+from ..core.counts import DOCUMENTS, Counts
+from ..corpus import spans
+from ..corpus.corpus import sample_rank
+from ..corpus.label_names import label_key
+from ..corpus.passes import FIXED_POINT, Passes, affordable, fixed
+from ..corpus.surface_forms import NO_LABELS, Labels
+from ..methods.entropy import entropy
+from ..methods.evidence import Postings, Sample
+from ..methods.parameters import Parameters
+from ..methods.registry import Method, load
+from ..text.analysis import Analysis
+from ..text.occurrences import Occurrences, Pairs
+from ..text.words import Kind
+
+_SAMPLE_DOCUMENTS = 8_000
+_SAMPLE_PAIRS = 400_000
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    kept: Counts
+    """The `documents` that keep each term, their summed `weight` in thousandths, and all its `holders`."""
+    labels: list[str]
+    variants: Labels
+    """The other words of each stem, under its label."""
+    terms: int
+    """How many there were before the reduction."""
+    pairs: int
+    """Of a document and a term, before the reduction."""
+
+    @classmethod
+    def of(cls, usage: Counts, labels: Labels, variants: Labels = NO_LABELS) -> "Vocabulary":
+        """From the total of `count_usage`."""
+        kept = usage.where(usage[DOCUMENTS] > 0)
+        return cls(kept, labels.at(kept.keys), variants, len(usage), int(usage["holders"].sum()))
+
+    @property
+    def named(self) -> Labels:
+        return Labels(self.kept.keys, self.labels)
+
+    @property
+    def words(self) -> Labels:
+        """Each word that stands for a term, with the term's label."""
+        return self.variants.over(self.named)
+
+
+def count_usage(pairs: Pairs, weights: Array) -> Counts:
+    keys = pairs.occurrences.keys
+    summed = {DOCUMENTS: weights > 0, "weight": (1000 * weights).astype(np.int64), "holders": None}
+    columns = {name: np.bincount(pairs.term, one, len(keys)).astype(np.int64) for name, one in summed.items()}
+    return Counts(keys, columns).where(columns["holders"] > 0)
+
+
+@dataclass(frozen=True)
+class Stems:
+    """Words that share a Porter stem are one term, under the key and label of the commonest."""
+
+    words: Labels
+    targets: Array
+
+    @classmethod
+    def of(cls, passes: Passes) -> "Stems":
+        from nltk.stem.porter import PorterStemmer
+
+        stem, numbers = PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS).stem, {}
+        words, counts = passes.census(spans.words)
+        group = np.array([numbers.setdefault(stem(word), len(numbers)) for word in words.texts], np.int64)
+        order = np.lexsort((-counts, group))
+        return cls(words, words.keys[order[run_starts(group[order])]][group])
+
+    def variants(self, kept: Array) -> Labels:
+        rows = (find(kept, self.targets) >= 0) & (self.targets != self.words.keys)
+        return Labels(self.words.keys[rows], self.words.at(self.targets[rows]))
+
+    def finder(self) -> spans.Finder:
+        keys, targets = self.words.keys, self.targets
+
+        def stems(analysis: Analysis) -> Occurrences:
+            words = spans.among(keys, analysis.words)
+            stemmed = lookup(targets, find(keys, words.keys))[words.term]
+            return Occurrences.of(stemmed, words.start, words.length, words.marks)
+
+        return stems
+
+
+@dataclass(frozen=True)
+class Reduction:
+    passes: Passes
+    method: Method
+    parameters: Parameters
+
+    @cached_property
+    def stems(self) -> Stems | None:
+        return Stems.of(self.passes) if self.method.reads == "stems" else None
+
+    @cached_property
+    def finder(self) -> spans.Finder:
+        return self.stems.finder() if self.stems else spans.nouns
+
+    def vocabulary(self) -> Vocabulary:
+        usage = self._usage_from_sample() if self.method.counts == "a sample" else self._usage()
+        kept = usage.keys[usage[DOCUMENTS] > 0]
+        if self.stems:
+            return Vocabulary.of(usage, self.stems.words, self.stems.variants(kept))
+        return Vocabulary.of(usage, self.passes.labels(self.finder, kept))
+
+    def _usage(self) -> Counts:
+        finder, keep, parameters = self.finder, load(self.method.function), self.parameters
+        spread, documents = self._spread(), max(self.passes.statistics.documents, 1)
+
+        def read(analysis: Analysis) -> Counts:
+            pairs = Pairs(finder(analysis), analysis.passages)
+            row = find(spread.keys, pairs.occurrences.keys)[pairs.term]
+            df, relative_entropy = (
+                lookup(spread[DOCUMENTS], row, 1) / documents,
+                lookup(spread["entropy"], row),
+            )
+            postings = Postings(pairs.document, pairs.count, _tf(analysis, pairs), df, relative_entropy)
+            return count_usage(pairs, keep(postings, parameters))
+
+        return self.passes.gather(read, Counts.total)
+
+    def _spread(self) -> Counts:
+        """The `documents` and relative `entropy` of the terms in several. The rest have 1 and 0."""
+        finder = self.finder
+        if self.method.counts == "each document":
+            return Counts(NO_LABELS.keys, {DOCUMENTS: NO_LABELS.keys, "entropy": np.zeros(0)})
+
+        def tally(analysis: Analysis) -> dict[str, Counts]:
+            pairs = Pairs(finder(analysis), analysis.passages)
+            tf = _tf(analysis, pairs)
+            columns = {
+                DOCUMENTS: np.ones(len(pairs), np.int64),
+                "tf": fixed(tf),
+                "log": fixed(-tf * np.log(tf)),
+            }
+            return {"spread": Counts.of(pairs.key, columns)}
+
+        spread = self.passes.count(tally, spread=2)["spread"]
+        entropies = entropy(spread["tf"] / FIXED_POINT, -spread["log"] / FIXED_POINT)
+        relative = entropies / (entropies.max(initial=0) or 1)
+        return Counts(spread.keys, {DOCUMENTS: spread[DOCUMENTS], "entropy": relative})
+
+    def _usage_from_sample(self) -> Counts:
+        finder, (keys, sample) = self.finder, self.sample
+        weights = load(self.method.function)(sample, self.parameters)
+        keys, weights = keys[weights > 0], weights[weights > 0]
+
+        def read(analysis: Analysis) -> Counts:
+            pairs = Pairs(finder(analysis), analysis.passages)
+            return count_usage(pairs, lookup(weights, find(keys, pairs.occurrences.keys))[pairs.term])
+
+        return self.passes.gather(read, Counts.total)
+
+    @cached_property
+    def sample(self) -> tuple[Array, Sample]:
+        """The keys of its terms, and as many documents of lowest `sample_rank` as can be afforded."""
+        finder, needs_labels = self.finder, self.method.needs == "labels"
+        if needs_labels:
+            self.passes.class_labels(least=2)
+
+        def read(analysis: Analysis) -> list[_Member]:
+            pairs = Pairs(finder(analysis), analysis.passages)
+            order = np.argsort(pairs.document, kind="stable")
+            keys = np.split(
+                pairs.key[order], np.searchsorted(pairs.document[order], range(len(analysis.documents)))
+            )
+            return [
+                (sample_rank(one.id), one.id, tuple(sorted(set(map(label_key, one.labels)))), terms.tobytes())
+                for one, terms in zip(analysis.documents, keys[1:], strict=True)
+                if len(terms) and (one.labels or not needs_labels)
+            ]
+
+        members = self.passes.gather(read, _lowest)
+        terms = Groups(np.frombuffer(b"".join(member[3] for member in members), np.int64))
+        numbers: dict[tuple[str, ...], int] = {}
+        classes = np.array([numbers.setdefault(member[2], len(numbers)) for member in members], np.int64)
+        document = np.repeat(np.arange(len(members)), _sizes(members))
+        return terms.keys, Sample(document, terms.index, len(terms), classes)
+
+
+_Member = tuple[int, str, tuple[str, ...], bytes]
+"""A document's rank, id, labels and keys."""
+
+
+def _sizes(members: list[_Member]) -> Array:
+    return np.array([len(member[3]) // 8 for member in members], np.int64)
+
+
+def _lowest(parts: list[list[_Member]]) -> list[_Member]:
+    members = sorted(member for part in parts for member in part)[:_SAMPLE_DOCUMENTS]
+    return affordable(members, _sizes(members), _SAMPLE_PAIRS)
+
+
+def _tf(analysis: Analysis, pairs: Pairs) -> Array:
+    passages = analysis.passages
+    return pairs.count / np.bincount(passages.document[passages.kind == Kind.CONTENT])[pairs.document]

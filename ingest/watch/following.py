@@ -1,0 +1,180 @@
+"""One round of a watcher after another, for as long as nothing fails."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from ...engine.pipeline import Marks
+from ...engine.read.seq_ranges import Span, divided, measured
+from ...engine.read.shards import shards_of
+from ...engine.rest.scan import count
+from ...engine.state.checkpoints import Ledger, refit_advice
+from ...engine.state.lease import Pulse
+from ...engine.write.deletions import Mirror
+from ...engine.write.outcome import Outcome
+from ...errors import EngineError
+from ...mappings.document import Document
+from ..enricher import Enricher
+from ..jobs.rounds import Rounds
+from ..workers.pool import Pool
+
+log = logging.getLogger(__name__)
+
+# Seconds between two looks at the model and the indices, while no document changes.
+_REVIEW = 5.0
+# A smaller round is over before worker processes would have loaded the model.
+_BYTES_FOR_WORKERS = 2_000_000
+
+_BLIND = (
+    "Shard statistics are not available, so this follows what searches show, and the pending mark of "
+    "`aboutness pipeline`. It cannot see a change that becomes searchable later than a newer one and has no "
+    "mark: a bulk partial update, or any write if the pipeline is not attached."
+)
+
+
+@dataclass
+class Figures:
+    """What a watcher has done since it started, and how it is now."""
+
+    read: int = 0
+    written: int = 0
+    skipped: int = 0
+    deleted: int = 0
+    failures: int = 0
+    lag: int = 0
+    """Changes that it has seen and not dealt with."""
+    drift: float = 0.0
+    looked: float = 0.0
+    """When it last finished a round, in seconds since 1970."""
+    is_ready: bool = False
+    is_failing: bool = False
+
+
+class Follower:
+    """It starts from the stored checkpoints, so nothing that a failure interrupted counts as done."""
+
+    def __init__(self, rounds: Rounds, pool: Pool, figures: Figures, stopped: threading.Event) -> None:
+        self.rounds = rounds
+        self.pool = pool
+        self.figures = figures
+        self.stopped = stopped
+        self.engine, self.store = rounds.enrichment.engine, rounds.enrichment.store
+        self.ledger = Ledger(self.store)
+        self.enricher = Enricher.of(self.store)
+        self.marks = Marks(self.engine, rounds.enrichment.source)
+        self.mirror = Mirror()
+        self.other_run = Pulse(self.store)
+        self._last: list[Span] = []
+        self._advised = ""
+        self._reviewed = time.monotonic()
+        # The first document to arrive should not have to wait for the language's data.
+        self.enricher.describe([Document("", "first")])
+        rounds.destination.prepare()
+        if not rounds.lookout.has_statistics:
+            # With no way to tell an idle index from a busy one, it leaves refreshing to the owner.
+            rounds.lookout.refreshing = False
+            log.warning(_BLIND)
+
+    def round(self) -> None:
+        rounds, spans = self.rounds, []
+        # What this wrote with the old model is due again as soon as the run that switched has ended.
+        is_switching = self.ledger.version != self.enricher.version
+        if self._has_moved() or is_switching or time.monotonic() > self._reviewed + _REVIEW:
+            spans += self._review_model()
+            self._review_indices()
+            if not rounds.lookout.has_statistics:
+                # A search does not show that the last change was a deletion.
+                self.mirror.notice(has_gaps=True)
+        if not rounds.lookout.has_statistics and not rounds.enrichment.into:
+            spans += self.marks.take(rounds.shards, self.ledger)
+        if spans := spans + rounds.take(self.ledger):
+            self._write(spans)
+        self._mirror()
+        self.figures.lag = rounds.unread(self.ledger)
+
+    def _has_moved(self) -> bool:
+        rounds = self.rounds
+        before = rounds.horizons, rounds.lookout.uuids
+        try:
+            rounds.look()
+        except EngineError as error:
+            # An index behind the name was deleted, as a lifecycle policy does.
+            if error.status != 404 or rounds.enrichment.current() == rounds.enrichment:
+                raise
+            return True
+        return (rounds.horizons, rounds.lookout.uuids) != before
+
+    def _review_model(self) -> list[Span]:
+        """Follows a switch to another model. Returns what may have got the old one's fields after it."""
+        self._reviewed, again = time.monotonic(), []
+        if self.store.version() != self.enricher.version:
+            self.enricher, again = Enricher.of(self.store), self._last
+            log.info("Using model %s.", self.enricher.version[:8])
+        # While the run that switched is rewriting the index, the old checkpoints keep this to what is new.
+        if self.ledger.version != self.enricher.version and not self.other_run.is_alive():
+            self.ledger = Ledger(self.store)
+        return again
+
+    def _review_indices(self) -> None:
+        rounds, current = self.rounds, self.rounds.enrichment.current()
+        if current != rounds.enrichment:
+            rounds.enrichment.check_named()
+            self.mirror.notice(has_gaps=not set(shards_of(current.indices)).issuperset(rounds.shards))
+            rounds.enrichment, rounds.destination = current, current.destination()
+            rounds.destination.prepare()
+            rounds.look()
+
+    def _write(self, spans: Sequence[Span]) -> None:
+        self._last = measured(self.engine, spans)
+        due = sum(span.documents for span in self._last)
+        self.mirror.notice(has_gaps=due < sum(span.upto - span.after for span in spans))
+        self.figures.lag, total = due, Outcome()
+        is_large = sum(span.size for span in self._last) > _BYTES_FOR_WORKERS
+        pool = self.pool if is_large else Pool(1)
+        pool.expect(self._last)
+        pieces = divided(self.engine, self._last, len(pool))
+        with closing(self.rounds.write(pieces, self.enricher, pool, self.ledger)) as outcomes:
+            for span, outcome in outcomes:
+                total.merge(outcome)
+                self._count(span, outcome)
+                if self.stopped.is_set():
+                    return
+        self.ledger.save(self.rounds.shards)
+        self.figures.drift = self.ledger.drift_share or 0.0
+        _report(total)
+        self._advise()
+
+    def _advise(self) -> None:
+        """Once for each model. A watcher may start on a handful of documents, and never refits."""
+        ledger, enrichment = self.ledger, self.rounds.enrichment
+        if self._advised != ledger.version and ledger.drift["documents"] >= ledger.fitted_on:
+            documents = count(self.engine, enrichment.source, ignore_unavailable=True)
+            if advice := refit_advice(self.rounds.destination.name, documents, ledger.fitted_on):
+                self._advised = ledger.version
+                log.warning(advice)
+
+    def _mirror(self) -> None:
+        if deleted := self.mirror.step(self.rounds.destination, self.rounds.skipped(self.ledger)):
+            self.figures.deleted += deleted
+            log.info("Deleted %d from the copy.", deleted, extra={"fields": {"deleted": deleted}})
+
+    def _count(self, span: Span, outcome: Outcome) -> None:
+        self.figures.read += outcome.read
+        self.figures.written += outcome.written
+        self.figures.skipped += outcome.skipped.total
+        self.figures.lag = max(0, self.figures.lag - span.documents)
+        self.figures.is_failing = False
+
+
+def _report(outcome: Outcome) -> None:
+    if outcome.written:
+        fields = {"read": outcome.read, "written": outcome.written}
+        log.info("Read %(read)d, wrote %(written)d.", fields, extra={"fields": fields})
+    for entry in outcome.skipped.report():
+        examples = ", ".join(entry["examples"])
+        log.warning(
+            "Skipped %d: %s (%s)", entry["documents"], entry["reason"], examples, extra={"fields": entry}
+        )

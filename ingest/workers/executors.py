@@ -1,0 +1,110 @@
+"""A line to one worker: a local process, or one of a Dask cluster's."""
+
+import os
+import uuid
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Any, Protocol
+
+from ...errors import InputError
+from . import cache as desk
+from .cache import DeskLost
+
+_ENVIRONMENT = {
+    **dict.fromkeys(
+        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+    ),
+    # Arrays of a few megabytes come and go all the time. glibc would hand each back to the system.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+    # loky would take a worker that has loaded a large model for one that leaks, and replace it.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
+}
+
+
+class Lane(Protocol):
+    def call(self, function: Callable[[str, Any], Any], argument: object) -> Any:
+        """Calls it on the worker, with the name of this lane's desk. `DeskLost` brings a new worker."""
+        ...
+
+    def close(self) -> None:
+        """Stops its work, as far as it can."""
+
+
+class ProcessLane:
+    def __init__(self) -> None:
+        self._closed = False
+        self._start()
+
+    def call(self, function: Callable[[str, Any], Any], argument: object) -> Any:
+        from loky import BrokenProcessPool
+
+        try:
+            return self._executor.submit(function, "", argument).result()
+        except BrokenProcessPool:
+            if not self._closed:
+                self._start()
+            raise DeskLost from None
+
+    def close(self) -> None:
+        self._closed = True
+        self._executor.shutdown(kill_workers=True)
+
+    def _start(self) -> None:
+        from loky import ProcessPoolExecutor
+
+        self._executor = ProcessPoolExecutor(
+            1, initializer=desk.begin_process, initargs=(os.getpid(),), env=_ENVIRONMENT
+        )
+        # The process starts only once it has a task.
+        self._executor.submit(desk.clear, "")
+
+
+class DaskLane:
+    def __init__(self, client: Any, worker: str) -> None:
+        self._client = client
+        self._worker = worker
+        self._desk = uuid.uuid4().hex
+
+    def call(self, function: Callable[[str, Any], Any], argument: object) -> Any:
+        from distributed import KilledWorker
+
+        try:
+            return self._submit(function, argument).result()
+        except (DeskLost, KilledWorker):
+            # A new name, so that no half-done work is picked up from a desk that survived.
+            self._desk = uuid.uuid4().hex
+            if self._worker not in (workers := list(self._client.nthreads())) and workers:
+                self._worker = workers[hash(self._desk) % len(workers)]
+            raise DeskLost from None
+
+    def close(self) -> None:
+        with suppress(Exception):
+            self._client.run(desk.clear, self._desk)
+
+    def _submit(self, function: Callable[[str, Any], Any], argument: object) -> Any:
+        # Wrapped, or Dask would search the argument for tasks of its own.
+        name = self._desk
+        options = {"workers": [self._worker], "allow_other_workers": True, "pure": False}
+        return self._client.submit(lambda: function(name, argument), **options)
+
+
+def dask_lanes(scheduler: str, most: int | None, resources: ExitStack) -> list[Lane]:
+    """One for each worker process of the cluster."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask. Install it: pip install 'aboutness[dask]'") from None
+    try:
+        client: Any = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(
+            f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`."
+        ) from None
+    try:
+        client.wait_for_workers(1, timeout=30)
+    except TimeoutError:
+        client.close()
+        raise InputError(f"{scheduler} has no workers. Start some with `dask worker {scheduler}`.") from None
+    resources.callback(client.close)
+    return [DaskLane(client, worker) for worker in list(client.nthreads())[:most]]

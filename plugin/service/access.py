@@ -1,0 +1,77 @@
+"""What every request must pass before it reaches a route, and the headers that every response gets."""
+
+from hmac import compare_digest
+from ipaddress import ip_address
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ...mappings.limits import REQUEST_BYTES
+
+URL_BYTES = 8192
+
+_PRIVATE = ("/api/", "/metrics")
+_TOO_LARGE = f"A request may hold {REQUEST_BYTES:,} bytes. Send fewer documents at a time."
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+_HEADERS = [
+    (b"content-security-policy", _POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+    (b"cache-control", b"no-cache"),
+]
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self.app = app
+        self.token = token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        received = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > REQUEST_BYTES:
+                raise HTTPException(413, _TOO_LARGE)
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), *_HEADERS]
+            await send(message)
+
+        await (self._refusal(scope) or self.app)(scope, receive_within_limit, send_with_headers)
+
+    def _refusal(self, scope: Scope) -> JSONResponse | None:
+        headers = Headers(scope=scope)
+        if not self.token:
+            # A web page elsewhere can point its own name at 127.0.0.1, but cannot change this header.
+            name, _, port = headers.get("host", "").rpartition(":")
+            if not is_loopback(name if port.isdigit() else headers.get("host", "")):
+                return _refuse(403, "Only localhost is served. To use another name, set ABOUTNESS_TOKEN.")
+        elif scope["path"].removeprefix(scope.get("root_path", "")).startswith(_PRIVATE):
+            scheme, _, given = headers.get("authorization", "").partition(" ")
+            if scheme.lower() != "bearer" or not compare_digest(given.encode(), self.token.encode()):
+                return _refuse(401, "Send the service's token, as 'Authorization: Bearer TOKEN'.")
+        if len(scope["path"]) + len(scope["query_string"]) > URL_BYTES:
+            return _refuse(414, f"A URL may hold {URL_BYTES:,} bytes. Select fewer values.")
+        if (length := headers.get("content-length", "")).isdecimal() and float(length) > REQUEST_BYTES:
+            return _refuse(413, _TOO_LARGE)
+        return None
+
+
+def _refuse(status: int, detail: str) -> JSONResponse:
+    return JSONResponse({"detail": detail}, status, {"www-authenticate": "Bearer"} if status == 401 else None)

@@ -1,0 +1,351 @@
+"""The rules for writing to an index that is someone else's."""
+
+import json
+import re
+
+import pytest
+from enriching import Meddling, abouts, alias, few, ours, owned, put, sources, trace
+
+from aboutness.engine.connection import Engine, path
+from aboutness.engine.remove import remove
+from aboutness.engine.rest.indices import delete_index, own_indices
+from aboutness.engine.status import status
+from aboutness.engine.write.disk_guard import must_stay_free
+from aboutness.errors import EngineError, InputError, UnsafeError
+from aboutness.ingest.enrich import enrich
+
+STORY = {"title": "Glacier melt", "text": "Glacier melt threatens alpine reservoirs."}
+FIRST, SECOND = list(few())[:2]
+
+
+def raw(engine, index, id):
+    return engine.request_bytes("GET", path(index, "_source", id))
+
+
+def assert_refused(engine, index, cause):
+    before = trace(engine, index)
+    with pytest.raises(UnsafeError, match=f"{cause}.*--into"):
+        enrich(engine, index, in_place=True)
+    assert (trace(engine, index), ours(engine, index)) == (before, [])
+
+
+def test_in_place_sends_only_conditional_partial_updates(engine, engine_url, make_index):
+    index = make_index(few(), {"_meta": {"owner": "us"}}, {"refresh_interval": "2s"})
+    settings = engine.request("GET", path(index, "_settings"))
+    watched = Meddling(engine_url)
+    enrich(watched, index, in_place=True)
+    body = b"".join(body for _, route, body in watched.requests if route == path(index, "_bulk"))
+    lines = list(map(json.loads, body.splitlines()))
+    assert len(lines) == 48
+    assert all(line["update"].keys() == {"_id", "if_seq_no", "if_primary_term"} for line in lines[::2])
+    assert all(list(line) == ["doc"] and list(line["doc"]) == ["about"] for line in lines[1::2])
+    assert engine.request("GET", path(index, "_settings")) == settings
+    assert engine.request("GET", path(index))[index]["mappings"]["_meta"]["owner"] == "us"
+    assert put(engine, index, "theirs", STORY)["result"] == "created"
+
+
+def test_the_owners_pipeline_is_not_run_again(engine, make_index, new_name):
+    pipeline, copy = new_name(), new_name()
+    engine.request(
+        "PUT",
+        path("_ingest", "pipeline", pipeline),
+        {"processors": [{"append": {"field": "n", "value": "x"}}]},
+    )
+    index = make_index(few(), settings={"default_pipeline": pipeline, "final_pipeline": pipeline})
+    before = sources(engine, index)
+    enrich(engine, index, into=copy)
+    enrich(engine, index, in_place=True)
+    assert owned(engine, index) == owned(engine, copy) == before
+    assert "pipeline" not in json.dumps(engine.request("GET", path(copy, "_settings")))
+
+
+def test_a_pruned_source_is_refused_and_its_copy_says_what_it_lacks(engine, run, make_index, new_name):
+    index = make_index(few(), {"_source": {"excludes": ["labels"]}})
+    assert_refused(engine, index, "leaves fields out")
+    assert "lacks: labels" in run("enrich", index, "--into", new_name(), code=0).stderr
+    assert engine.search(index, {"query": {"match": {"labels": "finance"}}})["hits"]["total"]["value"] == 4
+
+
+def test_a_disabled_source_is_refused_both_ways(engine, make_index, new_name):
+    index = make_index(few(), {"_source": {"enabled": False}})
+    assert_refused(engine, index, "no text to read")
+    with pytest.raises(UnsafeError, match="no text to read"):
+        enrich(engine, index, into=new_name())
+
+
+@pytest.mark.parametrize("others", [0, 60], ids=["among the first documents", "after them"])
+def test_external_versions_are_refused(engine, make_index, others):
+    index = make_index(few(others))
+    put(engine, index, "x", STORY, version=500, version_type="external")
+    assert_refused(engine, index, "external versions")
+    assert put(engine, index, "x", STORY, version=501, version_type="external")["_version"] == 501
+
+
+def test_a_write_block_is_refused_and_can_be_copied(engine, make_index, new_name):
+    index = make_index(few())
+    engine.request("PUT", path(index, "_settings"), {"index.blocks.write": True})
+    assert_refused(engine, index, "index.blocks.write")
+    assert enrich(engine, index, into=new_name()).written == 24
+
+
+def test_a_read_only_index_among_several_is_skipped(engine, make_index, new_name):
+    frozen, live = make_index(few()), make_index(few(6))
+    engine.request("PUT", path(frozen, "_settings"), {"index.blocks.write": True})
+    name = alias(engine, new_name(), frozen, live)
+    before = trace(engine, frozen)
+    summary = enrich(engine, name, in_place=True)
+    assert (summary.written, summary.skipped) == (6, 24)
+    assert frozen in summary.reasons.report()[0]["reason"]
+    assert trace(engine, frozen) == before
+    found = status(engine, name)
+    assert (found.enriched, found.skipped, found.missing, found.lag) == (6, 24, 0, 0)
+
+
+@pytest.mark.parametrize("mapping", [{}, {"dynamic": False}], ids=["mapped", "only in the source"])
+def test_the_owners_about_is_refused_and_kept_in_a_copy(engine, make_index, new_name, mapping):
+    index, copy = (
+        make_index([STORY | {"about": "us"}], mapping | {"properties": {"text": {"type": "text"}}}),
+        new_name(),
+    )
+    assert_refused(engine, index, "not ours")
+    enrich(engine, index, into=copy)
+    copied = sources(engine, copy)["0"]
+    assert copied["about_original"] == "us" and copied["about"]["keyphrases"]
+
+
+def test_decimals_are_never_changed(engine, make_index, new_name):
+    fields = {"text": {"type": "text"}, "price": {"type": "double"}, "release": {"type": "keyword"}}
+    index, copy = make_index([], {"dynamic": False, "properties": fields}), new_name()
+    harmed = [
+        b'"price": 0.12345678901234567890123',
+        b'"release": 1.10',
+        b'"x": [{"y": 1e400}]',
+        b'"release": 0.0001',
+    ]
+    unharmed = [b'"price": 1.10', b'"release": 1.5', b'"x": 123456789012345678901234567890', b'"x": "1.10"']
+    written = [b'{"text": "Wheat prices rose.",\n %b}' % field for field in harmed + unharmed]
+    for n, source in enumerate(written):
+        put(engine, index, str(n), source)
+    enrich(engine, index, into=copy)
+    summary = enrich(engine, index, in_place=True)
+    assert (summary.written, summary.skipped) == (4, 4)
+    assert "decimals" in summary.reasons.report()[0]["reason"]
+    assert [raw(engine, index, str(n)) for n in range(4)] == written[:4]
+    assert b"123456789012345678901234567890" in raw(engine, index, "6")
+    for n, source in enumerate(written):
+        assert raw(engine, copy, str(n)).startswith(source[:-1].replace(b"\n", b" ") + b',"about":{')
+
+
+def test_a_conflict_is_read_again_and_a_deleted_document_stays_deleted(engine, engine_url, make_index):
+    index = make_index(few())
+
+    def owner(_):
+        put(engine, index, FIRST, STORY)
+        put(engine, index, "late", STORY)
+        engine.request("DELETE", path(index, "_doc", SECOND))
+
+    summary = enrich(Meddling(engine_url).before(path(index, "_bulk"), owner), index, in_place=True)
+    found = sources(engine, index)
+    assert SECOND not in found
+    assert found[FIRST] == found["late"] == STORY | {"about": found["late"]["about"]}
+    assert (summary.written, summary.pending) == (24, 0)
+
+
+@pytest.mark.parametrize("recreate", [False, True])
+def test_an_index_that_is_deleted_or_recreated_is_not_written_to(engine, engine_url, make_index, recreate):
+    index = make_index(few())
+
+    def owner(_):
+        engine.request("DELETE", path(index))
+        if recreate:
+            put(engine, index, FIRST, STORY)
+
+    # The second look at the disk comes just before the writing.
+    looks = iter([lambda _: None, owner])
+    meddling = Meddling(engine_url).before("/_nodes/stats/fs", lambda send: next(looks)(send), times=2)
+    with pytest.raises(UnsafeError, match="recreated" if recreate else "deleted"):
+        enrich(meddling, index, in_place=True)
+    if recreate:
+        assert sources(engine, index) == {FIRST: STORY}
+    else:
+        with pytest.raises(EngineError, match="no index"):
+            engine.request("GET", path(index))
+
+
+def test_a_copy_takes_the_mapping_and_analysis_and_leaves_the_source_alone(engine, make_index, new_name):
+    analysis = {"analyzer": {"plain": {"tokenizer": "whitespace"}}}
+    mapping = {"dynamic": "true", "properties": {"text": {"type": "text", "analyzer": "plain"}}}
+    index, copy = make_index(few(), mapping, {"analysis": analysis}), new_name()
+    alias(engine, new_name(), index)
+    before = trace(engine, index)
+    assert enrich(engine, index, into=copy).written == 24
+    made = engine.request("GET", path(copy))[copy]
+    assert (made["settings"]["index"]["analysis"], made["aliases"]) == (analysis, {})
+    assert made["mappings"]["properties"]["text"] == mapping["properties"]["text"]
+    assert owned(engine, copy) == few() and all(abouts(engine, copy).values())
+    assert enrich(engine, index, refit=True).written == 0
+    assert trace(engine, index) == before
+
+
+def test_a_copy_follows_its_source(engine, make_index, new_name):
+    index, copy = make_index(few(), settings={"max_result_window": 500}), new_name()
+    enrich(engine, index, into=copy)
+    put(engine, index, "new", STORY | {"fresh": 1})
+    engine.request("POST", path(index, "_update", FIRST), {"doc": {"views": 7}})
+    engine.request("DELETE", path(index, "_doc", SECOND))
+    summary = enrich(engine, copy)
+    assert (summary.written, summary.deleted) == (2, 1)
+    assert owned(engine, copy) == sources(engine, index)
+    engine.request("DELETE", path(copy))
+    assert status(engine, index).missing == 24
+    assert enrich(engine, index).written == 24
+
+
+def test_a_destination_that_is_not_ours_is_refused(engine, make_index, new_name):
+    index, other, copy = make_index(few()), make_index([STORY]), new_name()
+    enrich(engine, other, into=copy)
+    for name in (other, index, copy, alias(engine, new_name(), other)):
+        before = trace(engine, name)
+        with pytest.raises(UnsafeError, match="is not a copy"):
+            enrich(engine, index, into=name)
+        assert trace(engine, name) == before
+
+
+def test_ids_that_would_collide_stop_a_copy(engine, make_index, new_name):
+    name, copy = alias(engine, new_name(), make_index(few()), make_index({FIRST: STORY})), new_name()
+    with pytest.raises(UnsafeError, match=f"{FIRST}.*collide"):
+        enrich(engine, name, into=copy)
+    assert own_indices(engine, f"*{copy}*") == []
+
+
+def test_a_later_collision_leaves_the_copy_as_it_was(engine, make_index, new_name):
+    newer = make_index([STORY])
+    name, copy = alias(engine, new_name(), make_index(few(6)), newer), new_name()
+    enrich(engine, name, into=copy)
+    before = sources(engine, copy)
+    put(engine, newer, FIRST, STORY)
+    with pytest.raises(UnsafeError, match="collide"):
+        enrich(engine, copy)
+    assert sources(engine, copy) == before
+
+
+def test_a_pattern_cannot_include_its_own_copy(engine, make_index):
+    index = make_index(few(6))
+    with pytest.raises(InputError, match="its own copy"):
+        enrich(engine, f"{index}*", into=f"{index}-about")
+    assert enrich(engine, f"{index}*,-*-about", into=f"{index}-about").documents == 6
+
+
+def test_a_copy_takes_no_alias_or_pipeline_from_the_owners_template(engine, new_name):
+    name = new_name()
+    steps = {"processors": [{"append": {"field": "n", "value": "x"}}]}
+    engine.request("PUT", path("_ingest", "pipeline", name), steps)
+    template = {"aliases": {name: {}}, "settings": {"final_pipeline": name, "number_of_replicas": 0}}
+    engine.request(
+        "PUT", path("_index_template", name), {"index_patterns": [f"{name}-*"], "template": template}
+    )
+    put(engine, f"{name}-1", "1", STORY)
+    enrich(engine, name, into=f"{name}-about")
+    assert list(engine.request("GET", path(name))) == [f"{name}-1"]
+    assert owned(engine, f"{name}-about") == sources(engine, name)
+
+
+def test_an_index_deleted_at_the_last_instant_is_explained(engine, engine_url, make_index):
+    index = make_index(few(6))
+    meddling = Meddling(engine_url).before(path(index, "_bulk"), lambda _: delete_index(engine, index))
+    with pytest.raises(UnsafeError, match="create an empty one"):
+        enrich(meddling, index, in_place=True)
+    assert sources(engine, index) == {}
+
+
+@pytest.mark.parametrize("interval", ["-1", "1h"])
+def test_an_index_that_refreshes_seldom_is_never_refreshed(engine, engine_url, make_index, interval):
+    index, watched = make_index(few(), settings={"refresh_interval": interval}), Meddling(engine_url)
+    put(engine, index, "unseen", STORY, refresh=False)
+    summary = enrich(watched, index, in_place=True)
+    assert (summary.written, summary.pending > 0) == (24, True)
+    assert remove(watched, index).cleared == 24
+    assert path(index, "_refresh") not in [route for _, route, _ in watched.requests]
+    assert not any(abouts(engine, index).values())
+
+
+def test_items_that_the_engine_is_too_busy_for_are_sent_again(engine, engine_url, make_index):
+    index = make_index(few())
+    busy = {"update": {"status": 429, "error": {"type": "es_rejected_execution_exception", "reason": "full"}}}
+    meddling = Meddling(engine_url).before(
+        path(index, "_bulk"), lambda _: json.dumps({"items": [busy] * 24}).encode(), 2
+    )
+    assert enrich(meddling, index, in_place=True).written == 24
+    assert all(abouts(engine, index).values())
+
+
+def test_a_block_that_comes_during_a_run_stops_it_and_loses_nothing(engine, engine_url, make_index):
+    index = make_index(few())
+
+    def block(on):
+        engine.request("PUT", path(index, "_settings"), {"index.blocks.write": on})
+
+    with pytest.raises(EngineError, match="Could not write"):
+        enrich(Meddling(engine_url).before(path(index, "_bulk"), lambda _: block(True)), index, in_place=True)
+    block(False)
+    summary = enrich(engine, index)
+    assert (summary.written, summary.fitted) == (24, False)
+
+
+@pytest.mark.parametrize("times", [1, 99])
+def test_a_failed_shard_is_never_passed_over(engine, engine_url, make_index, monkeypatch, times):
+    monkeypatch.setattr("aboutness.engine.read.pager._RETRIES", 1)
+    monkeypatch.setattr("aboutness.ingest.enrich._RESTARTS", 1)
+    index = make_index(few())
+    failure = {
+        "_shards": {"failed": 1, "failures": [{"reason": {"reason": "disk died"}}]},
+        "hits": {"hits": []},
+    }
+    meddling = Meddling(engine_url).before(
+        "_search", lambda _: json.dumps(failure).encode(), times, b"'version'"
+    )
+    if times == 1:
+        assert enrich(meddling, index, in_place=True).written == 24
+    else:
+        with pytest.raises(EngineError, match="disk died"):
+            enrich(meddling, index, in_place=True)
+
+
+def test_a_run_stops_short_of_the_disk_watermarks(new_node):
+    engine = Engine(new_node().url)
+    for id, source in few(6).items():
+        put(engine, "news", id, source)
+    (node,) = engine.request("GET", "/_nodes/stats/fs")["nodes"].values()
+    free = node["fs"]["total"]["available_in_bytes"]
+    marks = {"low": free + 10**9, "high": free - 10**7, "flood_stage": 10**6}
+    watermarks = {
+        f"cluster.routing.allocation.disk.watermark.{name}": f"{size}b" for name, size in marks.items()
+    }
+    engine.request("PUT", "/_cluster/settings", {"transient": watermarks})
+    for destination in ({"in_place": True}, {"into": "copy"}):
+        with pytest.raises(UnsafeError, match="high disk watermark"):
+            enrich(engine, "news", **destination)
+    assert list(engine.request("GET", "/*news*,*copy*", params={"expand_wildcards": "all"})) == ["news"]
+    assert put(engine, "news", "theirs", STORY)["result"] == "created"
+
+
+def test_a_disk_that_fills_during_a_run_stops_it(engine, engine_url, make_index, monkeypatch):
+    monkeypatch.setattr("aboutness.engine.write.disk_guard._SECONDS_BETWEEN_CHECKS", 0)
+    index, meddling = make_index(few(), settings={"number_of_shards": 2}), Meddling(engine_url)
+
+    def full(send):
+        return re.sub(rb'"available_in_bytes":\d+', b'"available_in_bytes":1000', send())
+
+    meddling.before(path(index, "_bulk"), lambda _: meddling.before("/_nodes/stats/fs", full))
+    with pytest.raises(UnsafeError, match="watermark"):
+        enrich(meddling, index, in_place=True)
+    assert 0 < enrich(engine, index).written < 24
+
+
+@pytest.mark.parametrize(
+    ("mark", "headroom", "free"),
+    [("85%", "-1", 150), ("0.9", "-1", 100), ("1kb", "-1", 1024), ("85%", "20b", 20)],
+)
+def test_watermarks_in_each_spelling(mark, headroom, free):
+    key = "cluster.routing.allocation.disk.watermark.low"
+    assert must_stay_free({key: mark, f"{key}.max_headroom": headroom}, "low", 1000) == pytest.approx(free)

@@ -1,0 +1,289 @@
+"""`train`, `classify` and `cluster`, and classes as queries, on a real engine."""
+
+import json
+from collections import Counter
+
+import pytest
+from samples import TOPICS, news
+
+from aboutness.engine.connection import path
+from aboutness.engine.rest.scan import refresh, scan
+from aboutness.engine.state.store import Store
+from aboutness.ingest.classification.classify import Labeller
+from aboutness.ingest.classification.cost import LabelledWords
+from aboutness.ingest.classification.seeds import Seeds
+from aboutness.ingest.classification.train import define, train
+from aboutness.ingest.enrich import enrich
+from aboutness.mappings.document import Document
+from aboutness.plugin import Classes, Collection
+
+TRUTH = {story["id"]: story["labels"] for story in news(180)}
+FIELDS = {"title_field": "title", "text_fields": ("text",), "workers": 1}
+
+
+def stories():
+    """The last third has a label that must not be learned. Each has its topic in other forms too."""
+    for n, story in enumerate(news(180)):
+        (topic,) = story["labels"]
+        yield story | {
+            "labels": [topic] if n < 120 else ["leaked"],
+            "split": "train" if n < 120 else "test",
+            "meta": {
+                "code": n % 6 if n < 160 else float(n % 6),
+                "desk": topic.upper() if n < 6 else topic.title(),
+            },
+            "lonely": topic if n else "only one",
+            "constant": "news",
+        }
+
+
+@pytest.fixture(scope="module")
+def enriched(engine, make_index):
+    def make(mappings=None, settings=None):
+        index = make_index(list(stories()), mappings, settings)
+        enrich(engine, index, in_place=True, **FIELDS)
+        return index
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def trained(enriched, run):
+    index = enriched()
+    run("train", index, "--label-field", "labels", "--query", "split:train", code=0)
+    run("classify", index, code=0)
+    return index
+
+
+@pytest.fixture(scope="module")
+def scratch(enriched):
+    """For tests that each train it anew."""
+    return enriched()
+
+
+def sources(engine, index):
+    refresh(engine, index)
+    return {hit["_id"]: hit["_source"] for hit in scan(engine, index)}
+
+
+def written(engine, index, field):
+    return {id: source["about"].get(field) for id, source in sources(engine, index).items()}
+
+
+def matches(engine, index, query):
+    refresh(engine, index)
+    return {hit["_id"] for hit in scan(engine, index, query, source=False)}
+
+
+def members(topic):
+    return {id for id, labels in TRUTH.items() if topic in labels}
+
+
+def overlap(found, wanted):
+    return len(found & wanted) / len(found | wanted)
+
+
+def test_labels_are_written_from_the_training_query_alone(engine, trained):
+    assert written(engine, trained, "labels") == TRUTH
+
+
+def test_the_owners_fields_are_untouched_and_a_second_run_writes_nothing(engine, trained, run):
+    found = sources(engine, trained)
+    assert all(found[story["id"]] | {"about": None} == story | {"about": None} for story in stories())
+    assert json.loads(run("classify", trained, "--json", code=0).stdout)["written"] == 0
+
+
+def test_training_again_repeats_the_last_and_prints_each_class(trained, run):
+    header, *rows = run("train", trained, code=0).stdout.splitlines()
+    assert header.split() == ["class", "examples", "precision", "recall", "f1", "terms"]
+    assert [row.split()[:2] for row in rows[:6]] == [[topic, "20"] for topic in sorted(TOPICS)]
+    assert "120 documents" in rows[-1]
+
+
+def test_enrich_labels_new_and_changed_documents(engine, scratch):
+    train(engine, scratch, "labels", "split:train")
+    rocket, original = news(5)[4], next(stories())
+    for source, expected in ((rocket, ["space"]), ({"text": ""}, None), (original, ["finance"])):
+        engine.request("PUT", path(scratch, "_doc", "news-0"), source, params={"refresh": True})
+        enrich(engine, scratch, workers=1)
+        assert written(engine, scratch, "labels")["news-0"] == expected
+
+
+def test_new_text_gets_scores_and_deciding_terms(engine, trained, run):
+    text = "Crude oil and natural gas exports fell after OPEC met."
+    (printed,) = json.loads(run("classify", trained, "--text", text, "--json", code=0).stdout)
+    assert printed["label"] == "energy" and printed["score"] > 0.5
+    assert {"oil", "gas"} <= set(printed["terms"])
+    labeller = Labeller(engine, trained)
+    documents = [Document("", story["title"], (story["text"],)) for story in news(12)]
+    assert labeller.classify_all(documents) == [labeller.classify(d.texts[0], d.title) for d in documents]
+
+
+def test_a_printed_query_finds_its_class_without_scripts_or_written_labels(engine, trained, run):
+    printed = run("classify", trained, "--as-query", "ENERGY", code=0).stdout
+    assert overlap(matches(engine, trained, json.loads(printed)), members("energy")) > 0.9
+    assert '"script' not in printed and "about.labels" not in printed
+    assert len(json.loads(printed)["function_score"]["functions"]) < 512
+
+
+def test_a_class_query_combines_with_clauses_and_facets(engine, trained):
+    query = Classes(engine, trained).query("sport")
+    ours = [{"term": {"text": f"word{n}"}} for n in range(500)]
+    within = {"bool": {"filter": [query, {"term": {"split": "test"}}], "should": ours}}
+    expected = {id for id in matches(engine, trained, query) if int(id.removeprefix("news-")) >= 120}
+    assert matches(engine, trained, within) == expected != set()
+    results = Collection(engine, trained).search(within)
+    assert results.total == len(expected)
+
+
+@pytest.mark.parametrize("field", [{"analyzer": "reversed"}, {"index_options": "docs"}])
+def test_class_queries_suit_the_owners_analysis(engine, enriched, field):
+    analysis = {"analyzer": {"reversed": {"tokenizer": "whitespace", "filter": ["reverse"]}}}
+    text = {"type": "text", **field}
+    index = enriched({"properties": {"title": text, "text": text}}, {"analysis": analysis})
+    report = train(engine, index, "labels", "split:train")
+    phrases = {phrase for found in written(engine, index, "keyphrases").values() for phrase in found}
+    assert all(found["terms"][0] in phrases for found in report["classes"])
+    query = Classes(engine, index).query("health")
+    assert overlap(matches(engine, index, query), members("health")) > 0.9
+    assert ("span_first" in str(query)) == ("analyzer" in field)
+
+
+def test_a_second_process_learns_the_same_queries(engine, trained, monkeypatch):
+    alone = Classes(engine, trained).query("space")
+    monkeypatch.setattr("aboutness.ingest.classification.train._EXAMPLES_WORTH_A_PROCESS", 0)
+    train(engine, trained)
+    assert Classes(engine, trained).query("space") == alone
+
+
+def test_a_copy_is_labelled_and_its_source_is_not(engine, make_index, new_name, run):
+    index, copy = make_index(news(60)), new_name()
+    enrich(engine, index, into=copy, **FIELDS)
+    run("train", index, "--label-field", "labels", code=0)
+    run("classify", index, code=0)
+    assert written(engine, copy, "labels") == {story["id"]: story["labels"] for story in news(60)}
+    assert list(sources(engine, index).values()) == news(60)
+
+
+@pytest.mark.parametrize(
+    "field, expected",
+    [
+        ("meta.code", set("012345")),
+        ("meta.desk.keyword", {topic.title() for topic in TOPICS}),
+        ("lonely", {*TOPICS, "only one"}),
+    ],
+)
+def test_numbers_mixed_case_and_a_lone_example(engine, scratch, field, expected):
+    report = train(engine, scratch, field)
+    assert {found["label"] for found in report["classes"]} == expected
+    assert report["micro_f1"] > 0.95
+
+
+def test_status_lists_a_doubted_label(engine, scratch, run):
+    run("train", scratch, "--label-field", "labels", "--query", "split:train OR meta.code:0", code=0)
+    doubted = json.loads(run("status", scratch, "--json", code=0).stdout)["training"]["disagreements"]
+    assert {label for found in doubted for label in found["labels"]} >= {"leaked"}
+    assert doubted[0]["id"] in run("status", scratch, code=0).stdout
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (["train", "--label-field", "constant"], "the one label 'news'"),
+        (["train", "--label-field", "labels", "--query", "split:none"], "matches 'split:none'"),
+        (["train", "--label-field", "labels", "--query", "split:("], "split:("),
+        (["train", "--label-field", "missing"], "a value in 'missing'"),
+        (["train", "--label-field", "about.labels"], "written by aboutness"),
+        (["train", "--label-field", "title"], "is read as text"),
+        (["train", "--label-field", "id"], "No two documents share"),
+        (["train", "--concept", "a=unheard of"], "No document is about 'unheard of'"),
+        (["train", "--example", "a=nobody"], "'nobody'"),
+        (["train", "--concept", "oil"], "CLASS=PHRASE"),
+        (["train", "--concept", "a=oil", "--label-field", "labels"], "either"),
+        (["classify", "--as-query", "enrgy"], "nearest names are: energy"),
+        (["cluster", "--clusters", "1"], "2 to 200"),
+        (["cluster", "--clusters", "190"], "Ask for fewer"),
+    ],
+)
+def test_a_clear_message_and_the_classifier_stays(engine, trained, run, arguments, message):
+    result = run(arguments[0], trained, *arguments[1:])
+    assert result.exit_code and message in result.stderr
+    assert Classes(engine, trained).labels == sorted(TOPICS)
+
+
+def test_half_a_surrogate_pair_in_a_title_or_label_can_be_reported(engine, make_index, run):
+    sources = news(36)
+    sources[5] |= {"title": "Cut \ud83d", "labels": ["energy"]}
+    sources[6] |= {"labels": ["cut \ud83d"]}
+    enrich(engine, index := make_index(sources), in_place=True, **FIELDS)
+    report = json.loads(run("train", index, "--label-field", "labels", "--json", code=0).stdout)
+    assert (report["disagreements"][0]["title"], report["classes"][-1]["label"]) == ("Cut ?", "cut ?")
+
+
+def test_each_missing_step_is_named(engine, make_index, run):
+    index = make_index(news(12))
+    for command, *options in ["train", "--label-field", "labels"], ["classify"], ["cluster"]:
+        assert f"aboutness enrich {index} --in-place" in run(command, index, *options, code=1).stderr
+    assert list(sources(engine, index).values()) == news(12)
+    enrich(engine, index, in_place=True, **FIELDS)
+    assert f"aboutness train {index}" in run("classify", index, code=1).stderr
+    assert "--label-field" in run("train", index, code=1).stderr
+
+
+def test_part_of_an_enrichment_is_refused_before_anything_is_stored(engine, trained, new_name, run):
+    engine.request(
+        "PUT", path(trained, "_alias", part := new_name()), {"filter": {"term": {"split": "test"}}}
+    )
+    version = Store(engine, trained).version()
+    for command in "classify", "cluster":
+        assert f"as part of {trained}" in run(command, part, code=1).stderr
+    assert Store(engine, trained).version() == version
+
+
+def test_a_concept_picks_its_own_among_five_documents(engine, make_index):
+    texts = [
+        "Heat pumps fail.",
+        "A heat pump hums.",
+        "Solar panels glow.",
+        "Solar panels age.",
+        "Tidal power",
+    ]
+    index = make_index([{"text": text} for text in texts])
+    enrich(engine, index, in_place=True, workers=1)
+    define(engine, index, {"heating": Seeds(["heat pump"])})
+    labeller = Labeller(engine, index)
+    assert [bool(labeller.classify(text)) for text in texts] == [True, True, False, False, False]
+
+
+def test_classes_from_concepts_and_examples_leave_the_rest_unlabelled(engine, scratch, run):
+    seeds = [
+        "--concept=power=crude oil",
+        "--concept=power=wind",
+        "--example=games=news-5",
+        "--example=games=news-11",
+    ]
+    run("train", scratch, *seeds, code=0)
+    run("classify", scratch, code=0)
+    labels = written(engine, scratch, "labels")
+    for name, topic in (("power", "energy"), ("games", "sport")):
+        assert overlap({id for id in labels if name in (labels[id] or ())}, members(topic)) > 0.8
+
+
+def test_a_vocabulary_costs_what_it_leaves_out(engine, trained):
+    labelled = LabelledWords(engine, trained)
+    assert labelled.accuracy() > 0.95 > labelled.accuracy(["crude oil", "bank"]) > labelled.accuracy([])
+
+
+def test_clusters_follow_the_topics_and_are_named_by_their_keyphrases(engine, scratch, run):
+    clusters = json.loads(run("cluster", scratch, "--clusters", 6, "--json", code=0).stdout)
+    found = sources(engine, scratch)
+    assert len({(source["about"]["cluster"], *TRUTH[id]) for id, source in found.items()}) == 6
+    sizes = Counter(source["about"]["cluster"] for source in found.values())
+    assert sizes == {cluster["name"]: round(cluster["share"] * 180) for cluster in clusters}
+    for name in sizes:
+        own = [s["about"]["keyphrases"] for s in found.values() if s["about"]["cluster"] == name]
+        assert any(name.split(", ")[0] in phrases for phrases in own)
+
+
+def test_the_number_of_clusters_is_chosen(scratch, run):
+    assert len(json.loads(run("cluster", scratch, "--json", code=0).stdout)) == len(TOPICS)

@@ -1,0 +1,83 @@
+"""Languages other than English, and text in the wrong one."""
+
+import random
+
+import pytest
+
+from aboutness.errors import InputError
+from aboutness.ingest.corpus import analyser_fitting as fitting
+from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.extract import extract
+from aboutness.ingest.model.fit import fit
+from aboutness.ingest.model.model import Model
+from aboutness.mappings.document import Document
+from aboutness.mappings.settings import Settings
+from aboutness.progress import Progress
+
+TEXTS = {
+    "fr": (
+        "pompe à chaleur",
+        "La pompe à chaleur consomme moins d'énergie que la chaudière.",
+        "Les pompes à chaleur réduisent la pollution de l'air.",
+    ),
+    "de": (
+        "Wärmepumpe",
+        "Wärmepumpen nutzen die Energie aus der Luft.",
+        "Die Wärmepumpe heizt das Haus und ist nicht teuer.",
+    ),
+    "nl": (
+        "warmtepomp",
+        "Warmtepompen gebruiken de energie van de lucht.",
+        "De warmtepomp verwarmt het huis van een gezin.",
+    ),
+    "zh": ("太阳能电池", "太阳能电池效率提高了。", "科学家研究太阳能电池和风力发电。"),
+}
+
+
+class Notes(Progress):
+    def __init__(self):
+        self.notes = []
+
+    def note(self, message):
+        self.notes.append(message)
+
+
+@pytest.mark.parametrize("code", TEXTS)
+def test_both_documents_share_the_subject(code):
+    subject, *texts = TEXTS[code]
+    first, second = extract(texts, language=code)
+    assert any(phrase.startswith(subject) for phrase in first)
+    assert subject in second
+
+
+@pytest.mark.parametrize("code", TEXTS)
+def test_another_language_is_reported_and_gets_nothing(code):
+    progress = Notes()
+    found = extract([*TEXTS[code][1:], "The Café de la Paix serves crème brûlée."], progress=progress)
+    assert found[:2] == [[], []]
+    assert found[2]
+    assert "2 of 3 documents are not in the language 'en'" in progress.notes[0]
+
+
+def test_english_is_foreign_to_a_french_model():
+    assert extract(["The heat pump is in the cellar of the house."], language="fr") == [[]]
+
+
+def test_a_large_collection_gets_a_tagger_that_is_stored_with_its_model(monkeypatch):
+    monkeypatch.setattr(fitting, "_LEAST_CHARACTERS", 10_000)
+    things = ["la pompe à chaleur", "le panneau solaire", "la centrale nucléaire", "le réseau électrique"]
+    verbs = ["remplace", "alimente", "protège", "complète"]
+    draw = random.Random(0).choice
+    texts = (f"Souvent {draw(things)} {draw(verbs)} {draw(things)}." for _ in range(300))
+    model = fit(
+        MemoryCorpus([Document(str(n), "", (text,)) for n, text in enumerate(texts)]), Settings(language="fr")
+    )
+    stored = Model.from_parts(model.to_parts().get)
+    assert len(stored.analyser.tagger)
+    (phrases,) = stored.explain([Document("new", "", ("Le panneau solaire alimente la pompe à chaleur.",))])
+    assert {phrase.label for phrase in phrases} == {"panneau solaire", "pompe à chaleur"}
+
+
+def test_an_unknown_language_lists_the_known_ones():
+    with pytest.raises(InputError, match=r"'xx'.* de, el, en"):
+        extract(["text"], language="xx")

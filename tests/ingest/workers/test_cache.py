@@ -1,0 +1,21 @@
+"""What a worker keeps between passes."""
+
+import pytest
+
+from aboutness.ingest.workers import cache as desk
+
+
+@pytest.mark.parametrize("memory", [0, 10**15], ids=["on disk", "in memory"])
+def test_batches_are_made_once(memory, monkeypatch):
+    monkeypatch.setattr(desk, "_MEMORY_BYTES", memory)
+    worker, made = desk.Desk(), []
+
+    def batches(name):
+        made.append(name)
+        return [{name: n} for n in range(3)]
+
+    passes = [list(worker.spooled(name, lambda name=name: batches(name))) for name in "abab"]
+    worker.close()
+    assert made == ["a", "b"]
+    assert passes[2:] == passes[:2] == [[{name: n} for n in range(3)] for name in "ab"]
+    assert (passes[0][0] is passes[2][0]) == bool(memory)
