@@ -70,7 +70,7 @@ def idle(index):
     engine = Counting()
     watcher = Watcher(engine, index)
     threading.Thread(target=watcher.run).start()
-    while not watcher.figures.looked:
+    while not watcher.stats.last_round:
         time.sleep(1)
     requests, cpu = len(engine.requests), time.process_time()
     time.sleep(IDLE_SECONDS)

@@ -9,7 +9,7 @@ import click
 
 from ..engine.connection import Engine
 from ..engine.local.node import Node
-from ..engine.rest.address import is_named
+from ..engine.transport.address import is_named
 from ..mappings import KEYPHRASES
 from .connection import connection_options
 from .enrich import print_summary

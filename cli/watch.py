@@ -39,7 +39,7 @@ def command(engine: Engine, index: str, settings: Json, port: int | None, host: 
 
         watcher = Watcher(engine, index, progress=LoggedProgress(), **options, **settings)
         if port is not None:
-            url = stack.enter_context(monitoring(watcher.figures, port, host))
+            url = stack.enter_context(monitoring(watcher.stats, port, host))
             log.info("Serving %s/health and %s/metrics.", url, url, extra={"fields": {"url": url}})
         watcher.run()
     log.info("Stopped.")

@@ -15,8 +15,8 @@ from elastic_transport import HttpHeaders, NodeConfig, TransportError, Urllib3Ht
 
 from ..errors import EngineError, InputError
 from ..mappings import Json
-from .rest.address import find_address
-from .rest.errors import is_passing, not_an_engine, refusal, unreachable
+from .transport.address import find_address
+from .transport.errors import is_passing, not_an_engine, refusal, unreachable
 
 Params = Mapping[str, object]
 

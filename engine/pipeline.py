@@ -1,23 +1,17 @@
-"""The component template and the ingest pipeline, and the documents that the pipeline has marked."""
+"""Installing the component template and the ingest pipeline."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError, UnsafeError
-from ..mappings import FINGERPRINT, FORMAT, PENDING, Json, template
+from ..mappings import FORMAT, PENDING, Json, template
 from ..mappings.fields import OUR_FIELDS
 from ..mappings.marker import KEY, marked, own_index
 from ..mappings.settings import Settings
 from .connection import Engine, path
-from .read.seq_ranges import Span, listed
-from .read.shards import Shard, resolve
-from .rest.errors import tolerating
-from .rest.scan import count
-from .state.checkpoints import Ledger
+from .read.shards import resolve
 from .state.store import Store
+from .transport.errors import tolerating
 from .write.in_place import InPlace
-
-IS_PENDING = {"term": {FINGERPRINT: PENDING}}
 
 
 @dataclass(frozen=True)
@@ -54,31 +48,6 @@ def install_pipeline(engine: Engine, index: str) -> Installed:
     engine.request("PUT", pipeline_path, _pipeline(store.settings()))
     final = indices[-1].settings.get("index.final_pipeline", "_none")
     return Installed(source, component, pipeline, None if final == "_none" else final)
-
-
-class Marks:
-    """Finds the pending documents that a checkpoint has passed, as it can without shard statistics."""
-
-    def __init__(self, engine: Engine, name: str) -> None:
-        self.engine = engine
-        self.name = name
-        self._seen: dict[Shard, set[int]] = {}
-
-    def take(self, shards: Sequence[Shard], ledger: Ledger) -> list[Span]:
-        """Each mark once: a skipped document keeps its mark. Call it before the ledger's own `take`."""
-        if not count(self.engine, self.name, IS_PENDING, ignore_unavailable=True):
-            return []
-        before, self._seen = self._seen, {shard: self._marked(shard) for shard in shards}
-        spans = []
-        for shard, marks in self._seen.items():
-            new = marks.difference(before.get(shard, ()), ledger[shard].skipped.seq_nos)
-            spans += listed(shard, sorted(seq_no for seq_no in new if seq_no <= ledger[shard].done))
-        return spans
-
-    def _marked(self, shard: Shard) -> set[int]:
-        body = {"query": shard.query(IS_PENDING), "size": shard.window, "sort": [{"_seq_no": "desc"}]}
-        reply = self.engine.search(shard.index, body | {"_source": False}, preference=shard.preference)
-        return {hit["sort"][0] for hit in reply["hits"]["hits"]}
 
 
 def _pipeline(settings: Settings) -> Json:

@@ -10,15 +10,15 @@ from ..mappings.marker import enriched_as, marker
 from ..progress import SILENT, Progress
 from .connection import Engine
 from .read.pager import Pager
-from .read.seq_ranges import Span, measured, whole
+from .read.seq_ranges import SeqRange, measured, whole
 from .read.shards import Index, resolve, shards_of
-from .read.visibility import Lookout
-from .rest.errors import tolerating
+from .read.visibility import ShardPoller
 from .rest.indices import delete_index, own_indices
 from .rest.scan import count
 from .state.lease import Lease
 from .state.store import Store
 from .state.work_indices import clear_work_indices
+from .transport.errors import tolerating
 from .write.destination import Change, reread
 from .write.disk_guard import DiskGuard
 from .write.in_place import InPlace, blocked_documents, write_block
@@ -80,46 +80,48 @@ class Removal:
         if not (indices := [index for index in self.marked if not write_block(index)]):
             return
         destination, outcome = InPlace(self.engine, self.index, indices), Outcome()
-        lookout, disk = Lookout(self.engine, self.index), DiskGuard(self.engine, progress)
-        horizons = lookout.look(indices)
-        spans = measured(self.engine, whole(horizons))
-        disk.reserve(spans, horizons)
-        progress.start("Removing", sum(span.documents for span in spans))
+        poller, disk = ShardPoller(self.engine, self.index), DiskGuard(self.engine, progress)
+        positions = poller.poll(indices)
+        ranges = measured(self.engine, whole(positions))
+        disk.reserve(ranges, positions)
+        progress.start("Removing", sum(seq_range.documents for seq_range in ranges))
         for _ in range(_ROUNDS):
-            for span in spans:
-                self._clear_span(destination, span, horizons[span.shard].hidden > 0, outcome, progress, disk)
-            before, horizons = horizons, lookout.look(indices)
-            # A document that its owner updated meanwhile has moved past the spans that were read.
-            moved = (Span(shard, before[shard].upto, now.upto) for shard, now in horizons.items())
-            if not (spans := measured(self.engine, filter(self._has_fields, moved))):
+            for seq_range in ranges:
+                self._clear_range(
+                    destination, seq_range, positions[seq_range.shard].hidden > 0, outcome, progress, disk
+                )
+            before, positions = positions, poller.poll(indices)
+            # A document that its owner updated meanwhile has moved past the ranges that were read.
+            moved = (SeqRange(shard, before[shard].upto, now.upto) for shard, now in positions.items())
+            if not (ranges := measured(self.engine, filter(self._has_fields, moved))):
                 break
         removed.cleared = outcome.written
         removed.skipped.merge(outcome.skipped)
 
-    def _clear_span(
+    def _clear_range(
         self,
         destination: InPlace,
-        span: Span,
+        seq_range: SeqRange,
         is_behind: bool,
         outcome: Outcome,
         progress: Progress,
         disk: DiskGuard,
     ) -> None:
-        pager, shard = Pager(self.engine), span.shard
-        for hits in pager.pages(span):
+        pager, shard = Pager(self.engine), seq_range.shard
+        for hits in pager.pages(seq_range):
             progress.advance(len(hits))
             if is_behind:
                 # A search shows these as they were before the last writes, which may have been ours.
                 hits = pager.get(shard.index, ((hit.id, hit.routing) for hit in hits))
             for _ in range(_ROUNDS):
-                rows = [destination.row(shard, hit) for hit in hits if (hit.source or {}).get(ROOT)]
-                conflicts = destination.write(shard, [Change(row, None) for row in rows], outcome)
+                refs = [destination.ref(shard, hit) for hit in hits if (hit.source or {}).get(ROOT)]
+                conflicts = destination.write(shard, [Change(ref, None) for ref in refs], outcome)
                 hits = reread(pager, shard, conflicts)
             disk.check()
 
-    def _has_fields(self, span: Span) -> bool:
-        query = {"bool": {"filter": [span.query(), _HAS_FIELDS]}}
-        return count(self.engine, span.shard.index, query, preference=span.shard.preference) > 0
+    def _has_fields(self, seq_range: SeqRange) -> bool:
+        query = {"bool": {"filter": [seq_range.query(), _HAS_FIELDS]}}
+        return count(self.engine, seq_range.shard.index, query, preference=seq_range.shard.preference) > 0
 
     def _indices(self, progress: Progress) -> list[Index]:
         """None if the index is gone: its model may not be."""

@@ -8,13 +8,13 @@ from ..mappings import FINGERPRINT, PENDING, Json
 from ..mappings.document import Document, values_at
 from ..mappings.settings import Settings
 from .connection import Engine
-from .pipeline import IS_PENDING
-from .read.pager import Hit, Pager
-from .read.seq_ranges import Span, measured
-from .read.visibility import Lookout
+from .read.pager import Pager, RawHit
+from .read.seq_ranges import SeqRange, measured
+from .read.visibility import ShardPoller
 from .rest.scan import count, scan
-from .state.checkpoints import Ledger
+from .state.checkpoints import Checkpoints
 from .state.enrichment import resolve_source
+from .state.pending import IS_PENDING
 from .state.store import Store
 from .write.in_place import blocked_documents, write_block
 from .write.outcome import Reasons
@@ -50,28 +50,28 @@ class Status:
 def status(engine: Engine, index: str) -> Status:
     """Raises `NotEnrichedError` if the index has no model."""
     store = Store(engine, index)
-    ledger, settings, state = Ledger(store), store.settings(), store.state()
+    checkpoints, settings, state = Checkpoints(store), store.settings(), store.state()
     source = state["source"] if state["into"] else index
     destination = state["into"] or index
-    indices, skipped, spans, hidden = resolve_source(engine, source, state["into"]), Reasons(), [], 0
+    indices, skipped, ranges, hidden = resolve_source(engine, source, state["into"]), Reasons(), [], 0
     if not state["into"]:
         # No run can catch up with an index that takes no updates.
         skipped = blocked_documents(engine, indices, {"bool": {"must_not": _HAS_FIELDS}})
         indices = [each for each in indices if not write_block(each)]
-    horizons = Lookout(engine, source, refreshing=False).look(indices)
-    for shard, horizon in horizons.items():
-        checkpoint = ledger[shard]
+    positions = ShardPoller(engine, source, refreshing=False).poll(indices)
+    for shard, position in positions.items():
+        checkpoint = checkpoints[shard]
         skipped.merge(checkpoint.skipped)
-        hidden += max(0, horizon.upto + horizon.hidden - max(horizon.upto, checkpoint.done))
-        spans += measured(engine, ledger.peek(shard, horizon))
+        hidden += max(0, position.upto + position.hidden - max(position.upto, checkpoint.done))
+        ranges += measured(engine, checkpoints.peek(shard, position))
     documents = count(engine, source, ignore_unavailable=True)
-    due = sum(span.documents for span in spans)
-    stale = round(due * _stale_share(engine, destination, spans, settings))
+    due = sum(seq_range.documents for seq_range in ranges)
+    stale = round(due * _stale_share(engine, destination, ranges, settings))
     filled = min(documents, count(engine, destination, _HAS_FIELDS, ignore_unavailable=True))
     return Status(
         index=source,
         destination=destination,
-        version=ledger.version,
+        version=checkpoints.version,
         documents=documents,
         enriched=max(0, filled - stale),
         stale=stale,
@@ -79,21 +79,21 @@ def status(engine: Engine, index: str) -> Status:
         skipped=skipped.total,
         reasons=skipped.report(),
         lag=due + hidden,
-        drift=ledger.drift_share,
-        drift_documents=ledger.drift["documents"],
-        fitted_on=ledger.fitted_on,
+        drift=checkpoints.drift_share,
+        drift_documents=checkpoints.drift["documents"],
+        fitted_on=checkpoints.fitted_on,
         settings=settings,
     )
 
 
-def _stale_share(engine: Engine, destination: str, spans: Sequence[Span], settings: Settings) -> float:
-    pages = (page for span in spans for page in Pager(engine).pages(span))
-    hits: list[Hit] = list(islice(chain.from_iterable(pages), _MOST_INSPECTED))
+def _stale_share(engine: Engine, destination: str, ranges: Sequence[SeqRange], settings: Settings) -> float:
+    pages = (page for seq_range in ranges for page in Pager(engine).pages(seq_range))
+    hits: list[RawHit] = list(islice(chain.from_iterable(pages), _MOST_INSPECTED))
     if not hits:
         return 0
     current = {(hit.id, Document.from_source(hit.id, hit.source or {}, settings).fingerprint) for hit in hits}
     ids = {"ids": {"values": [hit.id for hit in hits]}}
-    page = min(len(hits), *(span.shard.window for span in spans))
+    page = min(len(hits), *(seq_range.shard.window for seq_range in ranges))
     written = scan(engine, destination, ids, [FINGERPRINT], page=page, ignore_unavailable=True)
     marks = ((hit["_id"], mark) for hit in written for mark in values_at(hit.get("_source"), FINGERPRINT))
     return min(1, sum(mark not in current and mark[1] != PENDING for mark in marks) / len(hits))

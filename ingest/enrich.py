@@ -1,28 +1,17 @@
 """The main job: fit a model to an index, store it, and write each document's fields."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 from ..engine.connection import Engine, pauses
-from ..engine.read.pager import Pager, snapshots
-from ..engine.read.seq_ranges import divided, measured, whole
-from ..engine.read.shards import check_identity, resolve
-from ..engine.read.visibility import Lookout
+from ..engine.read.shards import check_identity
 from ..engine.state.enrichment import Enrichment
-from ..engine.state.work_indices import READING
-from ..engine.write.destination import check_sources
 from ..errors import EngineError, InputError
-from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
-from .corpus.corpus import Corpus
-from .jobs.run import Overtaken, Run
+from .jobs.run import ConcurrentRun, Run
 from .jobs.summary import Summary
-from .workers.index_corpus import IndexCorpus
-from .workers.pool import Pool
-from .workers.reading import Reader
+from .workers.pool import WorkerPool
 
 _RESTARTS = 3
 
@@ -53,13 +42,13 @@ def enrich(
     waits = islice(pauses(1), _RESTARTS)
     while True:
         try:
-            with Pool(workers, scheduler) as pool:
+            with WorkerPool(workers, scheduler) as pool:
                 summary = Run(enrichment, pool, rate, progress).perform(settings, refit)
             summary.seconds = round(time.monotonic() - started, 2)
             return summary
-        except (EngineError, Overtaken) as error:
+        except (EngineError, ConcurrentRun) as error:
             # A node that fails takes shards, searches and counts with it. The engine answers, but in part.
-            is_partial = isinstance(error, Overtaken) or error.status in (200, 500)
+            is_partial = isinstance(error, ConcurrentRun) or error.status in (200, 500)
             if not is_partial or not (wait := next(waits, None)):
                 raise
             progress.note(f"Starting again. {str(error).split('. ')[0]}.")
@@ -72,19 +61,3 @@ def enrich(
 def check_rate(rate: float | None) -> None:
     if rate is not None and not rate > 0:
         raise InputError("--rate must be more than 0.")
-
-
-@contextmanager
-def open_corpus(
-    engine: Engine, index: str, settings: Settings, workers: int | None = None, progress: Progress = SILENT
-) -> Iterator[Corpus]:
-    """An index as it stands now, for counting over. Nothing is written to it."""
-    indices = resolve(engine, index, progress)
-    check_sources(indices)
-    horizons = Lookout(engine, index).look(indices)
-    with Pool(workers) as pool, snapshots(engine, list(horizons)) as pinned:
-        spans = measured(engine, whole(horizons))
-        pool.expect(spans)
-        pager = Pager(engine, snapshots=pinned)
-        spans = divided(engine, spans, len(pool)) + pager.latecomers(horizons)
-        yield IndexCorpus(Reader(pager, settings), pool, spans, (index, READING), progress)

@@ -9,7 +9,7 @@ from ..engine.state.store import Store
 from ..mappings import Json
 from ..mappings.document import Document
 from .classification.annotate import annotator
-from .jobs.actions import Action, with_fields
+from .indexing.bulk_actions import Action, with_fields
 from .model.model import Model
 from .text.analysis import Analysis
 

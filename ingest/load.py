@@ -7,13 +7,13 @@ from itertools import chain
 
 from ..engine.connection import Engine, dumps, path
 from ..engine.rest.bulk import REQUEST_BYTES, action, bulk, reason
-from ..engine.rest.errors import tolerating
 from ..engine.rest.indices import create_index
+from ..engine.transport.errors import tolerating
 from ..errors import InputError
 from ..mappings import ROOT, Json
 from ..progress import SILENT, Progress
 from .readers import Paths, Record, read_records
-from .readers.fields import Fields
+from .readers.fields import SampledFields
 
 _BATCH_RECORDS = 1_000
 _ID_BYTES = 512  # The engine's limit.
@@ -123,7 +123,7 @@ class _Loader:
             if shards:
                 self.progress.note(f"{self.index} exists, so it keeps its number of shards.")
             return
-        properties = Fields(sample.values()).properties()
+        properties = SampledFields(sample.values()).properties()
         # With no replica on a single node, its health stays green.
         settings = {"auto_expand_replicas": "0-1"} | ({"number_of_shards": shards} if shards else {})
         mappings = {"date_detection": False, "properties": properties} | ({"_meta": meta} if meta else {})

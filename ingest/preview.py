@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..engine.connection import Engine
-from ..engine.read.seq_ranges import Span, measured, shuffled, whole
+from ..engine.read.seq_ranges import SeqRange, measured, shuffled, whole
 from ..engine.read.shards import resolve
-from ..engine.read.visibility import Lookout
+from ..engine.read.visibility import ShardPoller
 from ..engine.rest.scan import count
-from ..engine.state.enrichment import glance, settle
+from ..engine.state.enrichment import choose_settings, sample_hits
 from ..engine.state.store import Store
 from ..engine.write.destination import check_sources
 from ..errors import InputError
@@ -50,10 +50,12 @@ def preview(
     """
     indices = resolve(engine, index, progress)
     check_sources(indices)
-    spans = measured(engine, whole(Lookout(engine, index, refreshing=False).look(indices)))
+    ranges = measured(engine, whole(ShardPoller(engine, index, refreshing=False).poll(indices)))
     store = Store(engine, index)
     stored = store.settings() if store.exists() else None
-    chosen = settle(index, indices, (hit for _, hit in glance(engine, spans)), stored, settings, progress)
+    chosen = choose_settings(
+        index, indices, (hit for _, hit in sample_hits(engine, ranges)), stored, settings, progress
+    )
     check(chosen)
     shown = _sample(engine, index, chosen, size, query)
     if not shown:
@@ -64,7 +66,7 @@ def preview(
         enricher = Enricher.load(engine, index)
         enricher.model = adjust(enricher.model, chosen)
     else:
-        sample = _sample(engine, index, chosen, _affordable(spans))
+        sample = _sample(engine, index, chosen, _affordable(ranges))
         sample = list({document.id: document for document in (*sample, *shown)}.values())
         if len(sample) < (documents := count(engine, index, ignore_unavailable=True)):
             progress.note(
@@ -75,10 +77,10 @@ def preview(
     return Preview(shown, enricher.describe(shown), chosen)
 
 
-def _affordable(spans: Sequence[Span]) -> int:
-    share = _SAMPLE_BYTES / sum(span.size for span in spans)
-    documents = math.ceil(share * sum(span.documents for span in spans))
-    return min(_SAMPLE_DOCUMENTS, documents, *(span.shard.window for span in spans))
+def _affordable(ranges: Sequence[SeqRange]) -> int:
+    share = _SAMPLE_BYTES / sum(seq_range.size for seq_range in ranges)
+    documents = math.ceil(share * sum(seq_range.documents for seq_range in ranges))
+    return min(_SAMPLE_DOCUMENTS, documents, *(seq_range.shard.window for seq_range in ranges))
 
 
 def _sample(

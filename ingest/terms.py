@@ -17,9 +17,8 @@ from .corpus.corpus import Corpus, MemoryCorpus, sample_rank
 from .corpus.passes import affordable
 from .corpus.surface_forms import NO_LABELS
 from .corpus.word_list import curated
-from .enrich import open_corpus
 from .extract import Texts, memory_corpus
-from .jobs.collection import Study, open_study, plain, settings_of
+from .jobs.collection import AnalysedCollection, open_collection, open_corpus, plain, settings_of
 from .methods.choices import check_methods, parameters_for
 from .methods.coherence import fit_model
 from .methods.parameters import Parameters
@@ -68,9 +67,9 @@ def index_terms(
     parameters = _check_labels(method, chosen, by_label, bool(chosen.label_field))
     others = [(name, settings_of(engine, name, {"language": chosen.language}, progress)) for name in contrast]
     with ExitStack() as opened:
-        study = opened.enter_context(open_study(engine, index, chosen, workers, progress))
+        collection = opened.enter_context(open_collection(engine, index, chosen, workers, progress))
         corpora = [opened.enter_context(open_corpus(engine, *other, workers, progress)) for other in others]
-        return _Request(method, top, parameters, corpora).answer(study, by_label)
+        return _Request(method, top, parameters, corpora).answer(collection, by_label)
 
 
 def terms(
@@ -88,8 +87,8 @@ def terms(
     _check_request(method, top, bool(others))
     chosen = Settings().changed(**settings)
     parameters = _check_labels(method, chosen, by_label, any(one.labels for one in corpus.documents))
-    study = Study(corpus, plain(chosen), None, progress)
-    return _Request(method, top, parameters, others).answer(study, by_label)
+    collection = AnalysedCollection(corpus, plain(chosen), None, progress)
+    return _Request(method, top, parameters, others).answer(collection, by_label)
 
 
 def _check_request(method: str, top: int, contrasts: bool) -> None:
@@ -112,42 +111,47 @@ class _Request:
     parameters: Parameters
     contrasts: Sequence[Corpus]
 
-    def answer(self, study: Study, by_label: bool) -> list[Term]:
+    def answer(self, collection: AnalysedCollection, by_label: bool) -> list[Term]:
         if not by_label or TERMS[self.method].needs == "labels":
-            return self._terms(study)
-        found = self._terms(study) if self.method == _MODEL else []
-        for label, documents in _documents_by_label(study).items():
-            part = Study(MemoryCorpus(documents), study.settings, within=study)
+            return self._terms(collection)
+        found = self._terms(collection) if self.method == _MODEL else []
+        for label, documents in _documents_by_label(collection).items():
+            part = AnalysedCollection(MemoryCorpus(documents), collection.settings, within=collection)
             found += [replace(term, label=label) for term in self._terms(part)]
         return found
 
-    def _terms(self, study: Study) -> list[Term]:
+    def _terms(self, collection: AnalysedCollection) -> list[Term]:
         if self.method == DEFAULT:
-            return [Term(text, score) for text, score in ranked_terms(study.model(), study.corpus, self.top)]
-        table = TermTable(study.passes, self.contrasts)
+            return [
+                Term(text, score)
+                for text, score in ranked_terms(collection.model(), collection.corpus, self.top)
+            ]
+        table = TermTable(collection.passes, self.contrasts)
         if self.method != _MODEL:
             return self._labelled(
-                study, rank_terms(table, TERMS[self.method], self.parameters), spans.noun_phrases
+                collection, rank_terms(table, TERMS[self.method], self.parameters), spans.noun_phrases
             )
         model = fit_model(table, self.parameters)
         ranking = Ranking(
             table.context.keys[model.words], model.scores, np.zeros(len(model.words), np.int64), []
         )
-        return [replace(term, share=model.share) for term in self._labelled(study, ranking, spans.words)]
+        return [replace(term, share=model.share) for term in self._labelled(collection, ranking, spans.words)]
 
-    def _labelled(self, study: Study, ranking: Ranking, finder: spans.Finder) -> list[Term]:
+    def _labelled(self, collection: AnalysedCollection, ranking: Ranking, finder: spans.Finder) -> list[Term]:
         """The best that the user's curation allows, under their labels."""
-        ranking = ranking.allowed(study.curator, study.settings.curation.thesaurus_only).first(self.top)
+        ranking = ranking.allowed(collection.curator, collection.settings.curation.thesaurus_only).first(
+            self.top
+        )
         # The model's labels are those of phrases: "humans", where the word is mostly "human".
-        passes = replace(study.passes, known=NO_LABELS) if self.method == _MODEL else study.passes
-        texts = curated(passes.labels(finder, ranking.keys), study.curator).at(ranking.keys)
+        passes = replace(collection.passes, known=NO_LABELS) if self.method == _MODEL else collection.passes
+        texts = curated(passes.labels(finder, ranking.keys), collection.curator).at(ranking.keys)
         labels = [ranking.labels[row] if ranking.labels else None for row in ranking.label.tolist()]
         return list(map(Term, texts, ranking.scores.astype(float).tolist(), labels))
 
 
-def _documents_by_label(study: Study) -> dict[str, list[Document]]:
+def _documents_by_label(collection: AnalysedCollection) -> dict[str, list[Document]]:
     """Each label's documents of lowest `sample_rank`."""
-    usual = study.passes.class_labels()
+    usual = collection.passes.class_labels()
     labels = sorted(set(usual.values()))
     budget = _CHARACTERS_BY_LABEL // len(labels)
 
@@ -165,4 +169,4 @@ def _documents_by_label(study: Study) -> dict[str, list[Document]]:
                 found[label].append(document)
         return found
 
-    return study.passes.gather(read, total)
+    return collection.passes.gather(read, total)

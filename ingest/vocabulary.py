@@ -17,7 +17,7 @@ from .corpus.passes import Passes
 from .corpus.surface_forms import NO_LABELS, Labels, Votes
 from .corpus.word_list import curated
 from .extract import Texts, memory_corpus
-from .jobs.collection import Study, open_study, plain, settings_of
+from .jobs.collection import AnalysedCollection, open_collection, plain, settings_of
 from .methods.choices import check_methods, parameters_for
 from .methods.parameters import Parameters
 from .methods.registry import VOCABULARIES, named
@@ -114,16 +114,16 @@ def index_vocabulary(
     name = method or chosen.vocabulary
     methods = {name: _checked(name, chosen, settings)}
     if not cost:
-        with open_study(engine, index, chosen, workers, progress) as study:
-            return _reduced(study, name, methods[name], spellings)
+        with open_collection(engine, index, chosen, workers, progress) as collection:
+            return _reduced(collection, name, methods[name], spellings)
     from .classification.cost import LabelledWords
 
     labelled = LabelledWords(engine, index, settings.get("label_field"), progress=progress, settings=chosen)
     for other in () if method else VOCABULARIES:
         with suppress(InputError):  # It is for another language, or needs the label field named.
             methods.setdefault(other, _checked(other, chosen, {}))
-    with open_study(engine, index, chosen, workers, progress) as study:
-        found = [_reduced(study, *pair, spellings=True) for pair in methods.items()]
+    with open_collection(engine, index, chosen, workers, progress) as collection:
+        found = [_reduced(collection, *pair, spellings=True) for pair in methods.items()]
     progress.start("Measuring the cost")
     whole = labelled.accuracy()
     first, *others = (replace(one, cost=Cost(labelled.accuracy(one.spellings), whole)) for one in found)
@@ -147,21 +147,23 @@ def vocabulary(
     chosen, corpus = Settings().changed(**settings), memory_corpus(documents)
     methods = {method: named(VOCABULARIES, method, "vocabulary method")}
     parameters = check_methods(methods, chosen, any(one.labels for one in corpus.documents))
-    return _reduced(Study(corpus, plain(chosen), None, progress), method, parameters, spellings)
+    return _reduced(AnalysedCollection(corpus, plain(chosen), None, progress), method, parameters, spellings)
 
 
-def _reduced(study: Study, method: str, parameters: Parameters, spellings: bool) -> Reduced:
+def _reduced(collection: AnalysedCollection, method: str, parameters: Parameters, spellings: bool) -> Reduced:
     sets = []
-    if study.stored and _is_stored(study, study.stored.settings, method, parameters):
-        found = study.stored.learned.vocabulary
-        passes = Passes(study.corpus, study.analyser, study.stored.learned.statistics)
+    if collection.stored and _is_stored(collection, collection.stored.settings, method, parameters):
+        found = collection.stored.learned.vocabulary
+        passes = Passes(collection.corpus, collection.analyser, collection.stored.learned.statistics)
     else:
         reduction = Reduction(
-            passes := replace(study.passes, known=NO_LABELS), VOCABULARIES[method], parameters
+            passes := replace(collection.passes, known=NO_LABELS), VOCABULARIES[method], parameters
         )
         found = reduction.vocabulary()
-        sets = _word_sets(reduction, curated(found.named, study.curator)) if method == "word-sets" else []
-    labels = curated(found.named, study.curator)
+        sets = (
+            _word_sets(reduction, curated(found.named, collection.curator)) if method == "word-sets" else []
+        )
+    labels = curated(found.named, collection.curator)
     kept = found.kept.at(labels.keys)
     words = map(Word, labels.texts, (kept["weight"] / 1000).tolist(), kept["holders"].tolist())
     return Reduced(
@@ -171,14 +173,14 @@ def _reduced(study: Study, method: str, parameters: Parameters, spellings: bool)
         found.pairs,
         int(kept[DOCUMENTS].sum()),
         sets,
-        _spellings(passes, curated(found.words, study.curator).keys) if spellings else [],
+        _spellings(passes, curated(found.words, collection.curator).keys) if spellings else [],
     )
 
 
-def _is_stored(study: Study, stored: Settings, method: str, parameters: Parameters) -> bool:
+def _is_stored(collection: AnalysedCollection, stored: Settings, method: str, parameters: Parameters) -> bool:
     """The sets of `word-sets` are not stored."""
     same_parameters = Parameters.of(parameters_for(VOCABULARIES[method], stored, {})) == parameters
-    same_labels = not VOCABULARIES[method].needs or stored.label_field == study.settings.label_field
+    same_labels = not VOCABULARIES[method].needs or stored.label_field == collection.settings.label_field
     return stored.vocabulary == method != "word-sets" and same_parameters and same_labels
 
 

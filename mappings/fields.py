@@ -50,7 +50,7 @@ def is_ours(about: object) -> bool:
     return about is None or (isinstance(about, dict) and about.keys() <= OUR_FIELDS)
 
 
-class Fields:
+class MappedFields:
     """The fields that can be read from some indices, going by their mappings and a few of their sources."""
 
     def __init__(self, index: str, mappings: Iterable[Json], sources: Sequence[Json]) -> None:

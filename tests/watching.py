@@ -44,12 +44,12 @@ def watching(engine, index, **options):
 
     def after(moment):
         assert not watcher.running.done(), watcher.running.result()
-        return watcher.figures.looked > moment and not watcher.figures.lag
+        return watcher.stats.last_round > moment and not watcher.stats.lag
 
     def idle():
         # The round in hand may have begun before the call.
         for _ in range(2):
-            eventually(lambda moment=watcher.figures.looked: after(moment))
+            eventually(lambda moment=watcher.stats.last_round: after(moment))
 
     with ThreadPoolExecutor(1) as thread:
         watcher.running, watcher.idle = thread.submit(watcher.run), idle

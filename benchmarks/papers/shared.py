@@ -6,13 +6,13 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from aboutness.ingest.core.arrays import Groups, find
 from aboutness.ingest.corpus.corpus import MemoryCorpus
-from aboutness.ingest.jobs.collection import Study
+from aboutness.ingest.jobs.collection import AnalysedCollection
 from aboutness.ingest.text.occurrences import Pairs
 from aboutness.mappings.settings import Settings
 
 
 def passes_over(documents):
-    return Study(MemoryCorpus(documents), Settings()).passes
+    return AnalysedCollection(MemoryCorpus(documents), Settings()).passes
 
 
 def beside(ours, theirs=None, decimals=2):

@@ -1,4 +1,4 @@
-"""Reading the documents of a span, a page at a time, with their sources untouched."""
+"""Reading the documents of a range, a page at a time, with their sources untouched."""
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,18 +14,18 @@ from ...mappings import Json
 from ..connection import Engine, complete, path, pauses
 from ..rest.indices import is_opensearch
 from .raw_source import Respelled, SourceParser, decode_verbatim
-from .seq_ranges import Span
+from .seq_ranges import SeqRange
 from .shards import Shard
-from .visibility import Horizon
+from .visibility import ShardPosition
 
 PAGE_BYTES = 2_000_000
 _FIRST_PAGE, _MOST_PAGE = 1_000, 5_000
 _KEEP_ALIVE = "10m"
-_MOST_SNAPSHOTS = 100
+_MOST_POINTS_IN_TIME = 100
 _RETRIES = 5
 
 
-class Hit(NamedTuple):
+class RawHit(NamedTuple):
     id: str
     routing: str | None
     seq_no: int
@@ -63,7 +63,7 @@ class _Reply(msgspec.Struct):
 _REPLY = msgspec.json.Decoder(_Reply)
 
 
-class Pace:
+class RateLimiter:
     """Holds one process to a number of documents a second."""
 
     def __init__(self, rate: float | None = None) -> None:
@@ -89,33 +89,33 @@ class Pager:
 
     engine: Engine
     source: bool | Json = True
-    pace: Pace = field(default_factory=Pace)
-    snapshots: Mapping[str, str] = field(default_factory=dict)
+    limiter: RateLimiter = field(default_factory=RateLimiter)
+    points_in_time: Mapping[str, str] = field(default_factory=dict)
     """Points in time to read from while they last, by shard key."""
 
-    def pages(self, span: Span) -> Iterator[list[Hit]]:
-        most = min(self.pace.step, span.shard.window)
-        size = min(max(1, PAGE_BYTES // span.document_bytes), _FIRST_PAGE, most)
-        while span.after < span.upto and (page := self._page(span, size)):
-            self.pace.wait(len(page))
+    def pages(self, seq_range: SeqRange) -> Iterator[list[RawHit]]:
+        most = min(self.limiter.step, seq_range.shard.window)
+        size = min(max(1, PAGE_BYTES // seq_range.document_bytes), _FIRST_PAGE, most)
+        while seq_range.after < seq_range.upto and (page := self._page(seq_range, size)):
+            self.limiter.wait(len(page))
             yield page
             if len(page) < size:
                 return
-            span = replace(span, after=page[-1].seq_no)
+            seq_range = replace(seq_range, after=page[-1].seq_no)
             fitting = PAGE_BYTES * len(page) // sum(len(hit.raw) + 100 for hit in page)
             size = min(max(1, fitting), 4 * size, most)
 
-    def latecomers(self, horizons: Mapping[Shard, Horizon]) -> list[Span]:
-        """What changed between a look and the snapshots. An updated document has left the earlier spans."""
+    def late_changes(self, positions: Mapping[Shard, ShardPosition]) -> list[SeqRange]:
+        """What changed between a poll and the points in time. An updated document has left its range."""
         body = {"size": 1, "sort": [{"_seq_no": "desc"}], "_source": False, "seq_no_primary_term": True}
         return [
-            Span(shard, horizon.upto, newest.seq_no, documents=newest.seq_no - horizon.upto)
-            for shard, horizon in horizons.items()
+            SeqRange(shard, position.upto, newest.seq_no, documents=newest.seq_no - position.upto)
+            for shard, position in positions.items()
             for newest in self._search(shard, body | {"track_total_hits": False})
-            if newest.seq_no > horizon.upto
+            if newest.seq_no > position.upto
         ]
 
-    def get(self, index: str, keys: Iterable[tuple[str, str | None]]) -> list[Hit]:
+    def get(self, index: str, keys: Iterable[tuple[str, str | None]]) -> list[RawHit]:
         """The newest versions of those documents, given by id and routing, that exist."""
         docs = [{"_id": id} | ({"routing": routing} if routing else {}) for id, routing in keys]
         if not docs:
@@ -124,9 +124,9 @@ class Pager:
         reply = self.engine.request_bytes("POST", path(index, "_mget"), {"docs": docs}, params=params)
         return _parse(reply, index)
 
-    def _page(self, span: Span, size: int) -> list[Hit]:
+    def _page(self, seq_range: SeqRange, size: int) -> list[RawHit]:
         body = {
-            "query": span.query(),
+            "query": seq_range.query(),
             "size": size,
             "sort": ["_seq_no"],
             "_source": self.source,
@@ -135,31 +135,31 @@ class Pager:
             "track_total_hits": False,
         }
         try:
-            return self._search(span.shard, body)
+            return self._search(seq_range.shard, body)
         except msgspec.DecodeError:
-            return self._around_malformed(span.shard, body)
+            return self._around_malformed(seq_range.shard, body)
 
-    def _around_malformed(self, shard: Shard, body: Json) -> list[Hit]:
+    def _around_malformed(self, shard: Shard, body: Json) -> list[RawHit]:
         """One source that is not JSON spoils the whole reply, so each is fetched alone."""
         page = []
         for bare in self._search(shard, body | {"_source": False}):
             try:
                 page += self._search(
-                    shard, body | {"query": Span(shard, bare.seq_no - 1, bare.seq_no).query()}
+                    shard, body | {"query": SeqRange(shard, bare.seq_no - 1, bare.seq_no).query()}
                 )
             except msgspec.DecodeError:
                 page.append(bare)
         return page
 
-    def _search(self, shard: Shard, body: Json) -> list[Hit]:
+    def _search(self, shard: Shard, body: Json) -> list[RawHit]:
         params: Json = {"allow_partial_search_results": False}
-        if snapshot := self.snapshots.get(shard.key):
+        if point_in_time := self.points_in_time.get(shard.key):
             with suppress(EngineError):
-                pinned = body | {"pit": {"id": snapshot, "keep_alive": _KEEP_ALIVE}}
+                pinned = body | {"pit": {"id": point_in_time, "keep_alive": _KEEP_ALIVE}}
                 return _parse(
                     self.engine.request_bytes("POST", "/_search", pinned, params=params), shard.index
                 )
-            self.snapshots = {key: id for key, id in self.snapshots.items() if key != shard.key}
+            self.points_in_time = {key: id for key, id in self.points_in_time.items() if key != shard.key}
         params["preference"] = shard.preference
         waits = islice(pauses(), _RETRIES)
         while True:
@@ -174,17 +174,17 @@ class Pager:
 
 
 @contextmanager
-def snapshots(engine: Engine, shards: Sequence[Shard]) -> Iterator[dict[str, str]]:
+def points_in_time(engine: Engine, shards: Sequence[Shard]) -> Iterator[dict[str, str]]:
     """A point in time of each shard, as far as the engine grants them.
 
-    An update gives a document a new sequence number. Without these, it would leave its span uncounted.
+    An update gives a document a new sequence number. Without these, it would leave its range uncounted.
     """
     opensearch = is_opensearch(engine)
     route = ("_search", "point_in_time") if opensearch else ("_pit",)
     opened: dict[str, str] = {}
     try:
         with suppress(EngineError):
-            for shard in shards[:_MOST_SNAPSHOTS]:
+            for shard in shards[:_MOST_POINTS_IN_TIME]:
                 params = {"keep_alive": _KEEP_ALIVE, "preference": shard.preference}
                 reply = engine.request("POST", path(shard.index, *route), params=params)
                 opened[shard.key] = reply["pit_id" if opensearch else "id"]
@@ -195,7 +195,7 @@ def snapshots(engine: Engine, shards: Sequence[Shard]) -> Iterator[dict[str, str
                 engine.request("DELETE", path(*route), {"pit_id": [id]} if opensearch else {"id": id})
 
 
-def _parse(data: bytes, index: str) -> list[Hit]:
+def _parse(data: bytes, index: str) -> list[RawHit]:
     reply, verbatim = decode_verbatim(data, _REPLY)
     complete({"timed_out": reply.timed_out, "_shards": reply._shards}, index)
     parser, hits = SourceParser(), []
@@ -210,7 +210,7 @@ def _parse(data: bytes, index: str) -> list[Hit]:
             except (ValueError, RecursionError):
                 parsed = None, ()
             hits.append(
-                Hit(
+                RawHit(
                     found._id,
                     found._routing,
                     found._seq_no,

@@ -9,18 +9,18 @@ from ...mappings import Json
 from ..connection import Engine, path
 from ..rest.scan import count
 from .shards import Shard
-from .visibility import Horizon
+from .visibility import ShardPosition
 
 # Less than the first and requests cost more than the work; more than the second and a retry costs too much.
 _LEAST_BYTES, _MOST_BYTES = 1_000_000, 16_000_000
 # So many that the last one to finish leaves the other workers idle only briefly.
-_SPANS_PER_WORKER = 16
+_RANGES_PER_WORKER = 16
 _MOST_LISTED = 1_000
 _FEW, _MANY, _SAMPLE_BYTES = 3, 100, 500_000
 
 
 @dataclass(frozen=True)
-class Span:
+class SeqRange:
     """The documents whose sequence numbers are in (after, upto], or just those of them listed in `only`."""
 
     shard: Shard
@@ -42,25 +42,32 @@ class Span:
         return self.shard.query(*clauses)
 
 
-def listed(shard: Shard, seq_nos: Sequence[int]) -> list[Span]:
-    """Spans of just these sequence numbers, which are in order."""
+def listed(shard: Shard, seq_nos: Sequence[int]) -> list[SeqRange]:
+    """Ranges of just these sequence numbers, which are in order."""
     runs = (tuple(seq_nos[n : n + _MOST_LISTED]) for n in range(0, len(seq_nos), _MOST_LISTED))
-    return [Span(shard, run[0] - 1, run[-1], run) for run in runs]
+    return [SeqRange(shard, run[0] - 1, run[-1], run) for run in runs]
 
 
-def whole(horizons: Mapping[Shard, Horizon]) -> list[Span]:
-    return [Span(shard, -1, horizon.upto) for shard, horizon in horizons.items()]
+def whole(positions: Mapping[Shard, ShardPosition]) -> list[SeqRange]:
+    return [SeqRange(shard, -1, position.upto) for shard, position in positions.items()]
 
 
-def measured(engine: Engine, spans: Iterable[Span]) -> list[Span]:
+def measured(engine: Engine, ranges: Iterable[SeqRange]) -> list[SeqRange]:
     """Those that hold documents, with their number and size. A shard's statistics lag too much to tell."""
     counted = (
         replace(
-            span, documents=count(engine, span.shard.index, span.query(), preference=span.shard.preference)
+            seq_range,
+            documents=count(
+                engine, seq_range.shard.index, seq_range.query(), preference=seq_range.shard.preference
+            ),
         )
-        for span in spans
+        for seq_range in ranges
     )
-    return [replace(span, document_bytes=_document_bytes(engine, span)) for span in counted if span.documents]
+    return [
+        replace(seq_range, document_bytes=_document_bytes(engine, seq_range))
+        for seq_range in counted
+        if seq_range.documents
+    ]
 
 
 def shuffled(query: Json) -> Json:
@@ -69,40 +76,46 @@ def shuffled(query: Json) -> Json:
     return {"function_score": {"query": query} | order}
 
 
-def _document_bytes(engine: Engine, span: Span) -> int:
+def _document_bytes(engine: Engine, seq_range: SeqRange) -> int:
     """From a few documents, and from more if those are small."""
 
     def mean(size: int) -> int:
-        size = min(size, span.documents, span.shard.window)
-        body = {"query": shuffled(span.query()), "size": size, "track_total_hits": False}
-        params = {"preference": span.shard.preference}
+        size = min(size, seq_range.documents, seq_range.shard.window)
+        body = {"query": shuffled(seq_range.query()), "size": size, "track_total_hits": False}
+        params = {"preference": seq_range.shard.preference}
         return (
-            len(engine.request_bytes("POST", path(span.shard.index, "_search"), body, params=params)) // size
+            len(engine.request_bytes("POST", path(seq_range.shard.index, "_search"), body, params=params))
+            // size
         )
 
     rough = mean(_FEW)
     more = min(_SAMPLE_BYTES // rough, _MANY)
-    return mean(more) if min(more, span.documents) > _FEW else rough
+    return mean(more) if min(more, seq_range.documents) > _FEW else rough
 
 
-def divided(engine: Engine, spans: Sequence[Span], workers: int) -> list[Span]:
-    """Measured spans, cut into pieces for so many workers and ordered to spread the load over the shards."""
-    share = sum(span.size for span in spans) / (workers * _SPANS_PER_WORKER)
+def divided(engine: Engine, ranges: Sequence[SeqRange], workers: int) -> list[SeqRange]:
+    """Measured ranges, cut into pieces for so many workers and ordered to spread the load over the shards."""
+    share = sum(seq_range.size for seq_range in ranges) / (workers * _RANGES_PER_WORKER)
     size = min(max(share, _LEAST_BYTES), _MOST_BYTES)
-    cut = [_cut(engine, span, min(math.ceil(span.size / size), span.documents)) for span in spans]
+    cut = [
+        _cut(engine, seq_range, min(math.ceil(seq_range.size / size), seq_range.documents))
+        for seq_range in ranges
+    ]
     turns = ((n / len(pieces), piece) for pieces in cut for n, piece in enumerate(pieces))
     return [piece for _, piece in sorted(turns, key=lambda turn: turn[0])]
 
 
-def _cut(engine: Engine, span: Span, pieces: int) -> list[Span]:
+def _cut(engine: Engine, seq_range: SeqRange, pieces: int) -> list[SeqRange]:
     if pieces <= 1:
-        return [span]
+        return [seq_range]
     # Updates and deletions leave gaps in the numbers, so equal ranges would not hold equal work.
     percents = [100 * n / pieces for n in range(1, pieces)]
     quantiles = {"percentiles": {"field": "_seq_no", "percents": percents, "keyed": False}}
-    body = {"size": 0, "query": span.query(), "aggs": {"cuts": quantiles}}
-    reply = engine.search(span.shard.index, body, preference=span.shard.preference)
+    body = {"size": 0, "query": seq_range.query(), "aggs": {"cuts": quantiles}}
+    reply = engine.search(seq_range.shard.index, body, preference=seq_range.shard.preference)
     cuts = {int(cut["value"]) for cut in reply["aggregations"]["cuts"]["values"] if cut["value"] is not None}
-    bounds = sorted({span.after, *cuts, span.upto})
-    documents = math.ceil(span.documents / (len(bounds) - 1))
-    return [replace(span, after=after, upto=upto, documents=documents) for after, upto in pairwise(bounds)]
+    bounds = sorted({seq_range.after, *cuts, seq_range.upto})
+    documents = math.ceil(seq_range.documents / (len(bounds) - 1))
+    return [
+        replace(seq_range, after=after, upto=upto, documents=documents) for after, upto in pairwise(bounds)
+    ]

@@ -12,7 +12,7 @@ from ..connection import Engine, dumps, path
 _STRAY = "If you only deleted it, our last request made the engine create an empty one: delete that too."
 
 
-class Gone(UnsafeError):
+class IndexGone(UnsafeError):
     """An index is no longer the one that was checked."""
 
     def __init__(self, message: str, index: str = "") -> None:
@@ -93,7 +93,7 @@ def check_identity(engine: Engine, index: str, uuid: str, *, was_written: bool =
     if index not in found or found[index]["settings"]["index"]["uuid"] != uuid:
         what = "recreated" if found else "deleted"
         step = _STRAY if found and was_written else "Run it again if you mean to."
-        raise Gone(f"{index} was {what} during the run, which has stopped. {step}", index)
+        raise IndexGone(f"{index} was {what} during the run, which has stopped. {step}", index)
 
 
 def _shard(index: str, settings: Json, primary: Json, alias_filter: Json | None) -> Shard:

@@ -22,7 +22,7 @@ _STATS = "indices.*.uuid,indices.*.shards.*.routing,indices.*.shards.*.seq_no"
 
 
 @dataclass(frozen=True)
-class Horizon:
+class ShardPosition:
     """One shard at one moment."""
 
     upto: int
@@ -35,8 +35,8 @@ class Horizon:
     """Those that hold a copy."""
 
 
-class Lookout:
-    """Looks at shards, refreshing them when they need it, but never faster than their owner would."""
+class ShardPoller:
+    """Polls shards, refreshing them when they need it, but never faster than their owner would."""
 
     def __init__(self, engine: Engine, name: str, *, refreshing: bool = True) -> None:
         self.engine = engine
@@ -44,25 +44,25 @@ class Lookout:
         self.refreshing = refreshing
         self.has_statistics = True
         self.uuids: set[str] = set()
-        """Those of the indices that the name stood for at the last look, if statistics are available."""
+        """Those of the indices that the name stood for at the last poll, if statistics are available."""
         self._refreshed: dict[str, float] = {}
-        self._visible: dict[Shard, Horizon] = {}
+        self._visible: dict[Shard, ShardPosition] = {}
 
-    def look(self, indices: Sequence[Index]) -> dict[Shard, Horizon]:
+    def poll(self, indices: Sequence[Index]) -> dict[Shard, ShardPosition]:
         statistics = self._statistics()
         self.uuids = {entry["uuid"] for entry in statistics.values()}
-        horizons: dict[Shard, Horizon] = {}
+        positions: dict[Shard, ShardPosition] = {}
         for index in indices:
             copies = statistics.get(index.name, {}).get("shards", {})
             reported = {shard: _reported(copies.get(str(shard.number), ())) for shard in index.shards}
-            behind = any(not horizon or self._hides(shard, horizon) for shard, horizon in reported.items())
+            behind = any(not position or self._hides(shard, position) for shard, position in reported.items())
             settled = not behind or self._refresh(index)
-            for shard, horizon in reported.items():
-                if horizon and settled:
-                    horizons[shard] = self._visible[shard] = horizon
+            for shard, position in reported.items():
+                if position and settled:
+                    positions[shard] = self._visible[shard] = position
                 else:
-                    horizons[shard] = self._as_seen(shard, horizon)
-        return horizons
+                    positions[shard] = self._as_seen(shard, position)
+        return positions
 
     def _statistics(self) -> Json:
         params = {"level": "shards", "filter_path": _STATS, "forbid_closed_indices": False}
@@ -75,22 +75,22 @@ class Lookout:
             return {}
         return reply.get("indices", {})
 
-    def _hides(self, shard: Shard, horizon: Horizon) -> bool:
+    def _hides(self, shard: Shard, position: ShardPosition) -> bool:
         # Not `upto` alone: an earlier write may have finished since, or a replica have taken over.
         if shard in self._visible:
-            return horizon != self._visible[shard]
-        return horizon.upto > self._newest(shard)
+            return position != self._visible[shard]
+        return position.upto > self._newest(shard)
 
     def _newest(self, shard: Shard) -> int:
         body = {"size": 1, "sort": [{"_seq_no": "desc"}], "_source": False, "track_total_hits": False}
         hits = self.engine.search(shard.index, body, preference=shard.preference)["hits"]["hits"]
         return hits[0]["sort"][0] if hits else -1
 
-    def _as_seen(self, shard: Shard, reported: Horizon | None) -> Horizon:
+    def _as_seen(self, shard: Shard, reported: ShardPosition | None) -> ShardPosition:
         newest = self._newest(shard)
         if reported is None:
             # If only this shard is missing from the statistics, it is changing its primary.
-            return Horizon(newest, -1 if self.has_statistics else newest)
+            return ShardPosition(newest, -1 if self.has_statistics else newest)
         if newest >= reported.upto:
             return reported
         safe = max(-1, min(reported.safe, newest - _IN_FLIGHT))
@@ -117,11 +117,11 @@ def refresh_interval(index: Index) -> float:
     return float(match[1]) * _SECONDS.get(match[2], 0) if match else math.inf
 
 
-def _reported(copies: Sequence[Json]) -> Horizon | None:
+def _reported(copies: Sequence[Json]) -> ShardPosition | None:
     primary = next((copy for copy in copies if copy["routing"]["primary"] and "seq_no" in copy), None)
     if primary is None:
         return None
-    return Horizon(
+    return ShardPosition(
         upto=primary["seq_no"]["max_seq_no"],
         safe=primary["seq_no"]["global_checkpoint"],
         nodes=tuple(copy["routing"]["node"] for copy in copies),

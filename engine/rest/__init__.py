@@ -1,1 +1,1 @@
-"""Requests to the engine's REST API, and their errors."""
+"""The requests that every job needs: bulk writes, scans, and those about whole indices."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ...errors import EngineError
 from ...mappings import Json
 from ..connection import Engine, dumps, path, pauses
-from .errors import is_passing
+from ..transport.errors import is_passing
 
 REQUEST_BYTES = 4_000_000
 REQUEST_ITEMS = 2_000

@@ -2,7 +2,7 @@
 
 from ...mappings import Json
 from ..connection import Engine, path
-from .errors import tolerating
+from ..transport.errors import tolerating
 
 
 def mappings_of(engine: Engine, index: str, key: str, **params: object) -> dict[str, Json]:

@@ -53,5 +53,5 @@ def count(engine: Engine, index: str, query: Json | None = None, **params: objec
 
 
 def refresh(engine: Engine, index: str) -> None:
-    """For an index of ours. An owner's index is refreshed only through `Lookout`."""
+    """For an index of ours. An owner's index is refreshed only through `ShardPoller`."""
     complete(engine.request("POST", path(index, "_refresh")), index)

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...mappings import Json
-from ..read.seq_ranges import Span, listed
+from ..read.seq_ranges import SeqRange, listed
 from ..read.shards import Shard
-from ..read.visibility import Horizon
+from ..read.visibility import ShardPosition
 from ..write.outcome import Outcome, Reasons
 from .store import Store
 
@@ -26,18 +26,18 @@ class Checkpoint:
     safe: int = -1
     """What was safe then."""
 
-    def tick(self, seq_no: int) -> None:
+    def mark_done(self, seq_no: int) -> None:
         if (place := seq_no - self.done - 1) >= 0:
             self.ahead.extend(bytes(max(0, place + 1 - len(self.ahead))))
             self.ahead[place] = 1
 
-    def unread(self, horizon: Horizon) -> int:
+    def unread(self, position: ShardPosition) -> int:
         """How many changes, other than our own, have not been handed out."""
         first = max(self.done, self.taken)
-        return max(0, horizon.upto + horizon.hidden - first - self.ahead.count(1, first - self.done))
+        return max(0, position.upto + position.hidden - first - self.ahead.count(1, first - self.done))
 
     def move(self, safe: int) -> None:
-        """To `safe`, and on over every ticked number that follows."""
+        """To `safe`, and on over every marked number that follows."""
         steps = max(0, safe - self.done)
         gap = self.ahead.find(0, steps)
         steps = gap if gap >= 0 else max(steps, len(self.ahead))
@@ -55,8 +55,8 @@ def refit_advice(index: str, documents: int, fitted_on: int) -> str:
     )
 
 
-class Ledger:
-    """Hands out the spans that are due, and takes in what became of them.
+class Checkpoints:
+    """Hands out the ranges that are due, and takes in what became of them.
 
     Nothing is stored until `save`, which must only be called once all that was handed out is done.
     """
@@ -68,39 +68,39 @@ class Ledger:
         self.drift: Json = state["progress"].get("drift", {"documents": 0, "novelty": 0.0})
         self.fitted_on: int = state["progress"].get("fitted_on", 0)
         """How many documents the index had at the fit."""
-        self._checkpoints = {
+        self._by_shard = {
             key: Checkpoint(entry["done"], Reasons.from_report(entry["skipped"], entry["retry"]))
             for key, entry in state["progress"].get("shards", {}).items()
         }
         self._unsaved = Outcome()
 
     def __getitem__(self, shard: Shard) -> Checkpoint:
-        return self._checkpoints.setdefault(shard.key, Checkpoint())
+        return self._by_shard.setdefault(shard.key, Checkpoint())
 
     @property
     def drift_share(self) -> float | None:
         """The share of words that the model does not know, in the text enriched since its fit."""
         return round(self.drift["novelty"] / self.drift["documents"], 3) if self.drift["documents"] else None
 
-    def peek(self, shard: Shard, horizon: Horizon) -> list[Span]:
+    def peek(self, shard: Shard, position: ShardPosition) -> list[SeqRange]:
         """The changes since the checkpoint, other than our own."""
         after, ahead = self[shard].done, self[shard].ahead
-        ticks = ahead[: max(0, horizon.upto - after)]
-        spans = listed(shard, [after + 1 + n for n, tick in enumerate(ticks) if not tick])
-        rest = after + len(ticks)
-        return [*spans, Span(shard, rest, horizon.upto)] if rest < horizon.upto else spans
+        marks = ahead[: max(0, position.upto - after)]
+        ranges = listed(shard, [after + 1 + n for n, is_done in enumerate(marks) if not is_done])
+        rest = after + len(marks)
+        return [*ranges, SeqRange(shard, rest, position.upto)] if rest < position.upto else ranges
 
-    def take(self, shard: Shard, horizon: Horizon) -> list[Span]:
+    def take(self, shard: Shard, position: ShardPosition) -> list[SeqRange]:
         """As `peek`, and moves the checkpoint past them. None if the shard is as it was the last time."""
         checkpoint = self[shard]
-        if (checkpoint.taken, checkpoint.safe) == (horizon.upto, horizon.safe):
+        if (checkpoint.taken, checkpoint.safe) == (position.upto, position.safe):
             return []
-        spans = self.peek(shard, horizon)
-        checkpoint.taken, checkpoint.safe = horizon.upto, horizon.safe
-        checkpoint.move(horizon.safe)
-        return spans
+        ranges = self.peek(shard, position)
+        checkpoint.taken, checkpoint.safe = position.upto, position.safe
+        checkpoint.move(position.safe)
+        return ranges
 
-    def take_skipped(self, shard: Shard) -> list[Span]:
+    def take_skipped(self, shard: Shard) -> list[SeqRange]:
         """Gives skipped documents another chance. Call it before `take`."""
         checkpoint = self[shard]
         skipped, checkpoint.skipped = checkpoint.skipped, Reasons()
@@ -109,11 +109,11 @@ class Ledger:
         seq_nos = sorted(seq_no for seq_no in skipped.seq_nos if seq_no <= checkpoint.done)
         return listed(shard, seq_nos)
 
-    def record(self, span: Span, outcome: Outcome) -> None:
-        checkpoint = self[span.shard]
+    def record(self, seq_range: SeqRange, outcome: Outcome) -> None:
+        checkpoint = self[seq_range.shard]
         checkpoint.skipped.merge(outcome.skipped)
         for seq_no in (*outcome.own, *outcome.skipped.seq_nos):
-            checkpoint.tick(seq_no)
+            checkpoint.mark_done(seq_no)
         checkpoint.move(checkpoint.done)
         self._unsaved.merge(outcome)
 
@@ -127,7 +127,7 @@ class Ledger:
         if state["version"] != self.version:
             return
         shards = state["progress"].setdefault("shards", {})
-        for key, checkpoint in self._checkpoints.items():
+        for key, checkpoint in self._by_shard.items():
             if checkpoint.done >= shards.get(key, {}).get("done", -1):
                 skipped = checkpoint.skipped
                 shards[key] = {"done": checkpoint.done, "skipped": skipped.report(), "retry": skipped.seq_nos}

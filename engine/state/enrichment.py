@@ -7,15 +7,15 @@ from typing import Any
 
 from ...errors import EngineError, InputError, NotEnrichedError
 from ...mappings import ROOT
-from ...mappings.fields import Fields
+from ...mappings.fields import MappedFields
 from ...mappings.marker import enriched_as
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from ..connection import Engine
-from ..read.pager import Hit, Pager
-from ..read.seq_ranges import Span
+from ..read.pager import Pager, RawHit
+from ..read.seq_ranges import SeqRange
 from ..read.shards import Index, Shard, check_identity, resolve, shards_of
-from ..rest.errors import tolerating
+from ..transport.errors import tolerating
 from ..write.destination import Destination
 from ..write.in_place import InPlace
 from ..write.into import Into
@@ -26,7 +26,7 @@ _ASK = f"""Say where the fields should go:
   --into NAME  builds an enriched copy, and never writes to {{index}}
 Choose --into if anything writes to {{index}} with external versions (which cannot always be seen from here),
 or if an application sends queries that name no fields, since those would search the new fields too."""
-_GLANCE_SPANS, _GLANCE_DOCUMENTS = 8, 25
+_SAMPLED_RANGES, _SAMPLED_DOCUMENTS = 8, 25
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Enrichment:
         return Into(self.engine, self.into, self.source, self.indices, progress)
 
     def check_named(self) -> None:
-        """Raises `Gone` if the source is an index, not an alias or the like, and was deleted or recreated."""
+        """Raises `IndexGone` if the source is an index, not an alias or the like, and is no longer there."""
         for index in self.indices:
             if index.name == self.source:
                 check_identity(self.engine, index.name, index.uuid)
@@ -108,24 +108,28 @@ def resolve_source(engine: Engine, source: str, into: str | None, progress: Prog
     )
 
 
-def glance(engine: Engine, spans: Sequence[Span]) -> Iterator[tuple[Shard, Hit]]:
-    """The first few documents of the last few spans."""
-    for span in spans[-_GLANCE_SPANS:]:
-        few = replace(span.shard, window=min(span.shard.window, _GLANCE_DOCUMENTS))
-        yield from ((span.shard, hit) for hit in next(Pager(engine).pages(replace(span, shard=few)), ()))
+def sample_hits(engine: Engine, ranges: Sequence[SeqRange]) -> Iterator[tuple[Shard, RawHit]]:
+    """The first few documents of the last few ranges."""
+    for seq_range in ranges[-_SAMPLED_RANGES:]:
+        few = replace(seq_range.shard, window=min(seq_range.shard.window, _SAMPLED_DOCUMENTS))
+        yield from (
+            (seq_range.shard, hit) for hit in next(Pager(engine).pages(replace(seq_range, shard=few)), ())
+        )
 
 
-def settle(
+def choose_settings(
     name: str,
     indices: Iterable[Index],
-    hits: Iterable[Hit],
+    hits: Iterable[RawHit],
     stored: Settings | None,
     overrides: Mapping[str, Any],
     progress: Progress = SILENT,
 ) -> Settings:
     """The stored settings with the overrides applied, and with fields chosen if none are named."""
     settings = (stored or Settings()).changed(**overrides)
-    fields = Fields(name, (index.mapping for index in indices), [hit.source for hit in hits if hit.source])
+    fields = MappedFields(
+        name, (index.mapping for index in indices), [hit.source for hit in hits if hit.source]
+    )
     if stored is None and not settings.text_fields:
         settings = fields.choose(settings, title_given="title_field" in overrides)
         title = f"the title from '{settings.title_field}'" if settings.title_field else "no title"

@@ -12,8 +12,8 @@ from ...errors import EngineError, UnsafeError
 from ...mappings import Json
 from ...progress import SILENT, Progress
 from ..connection import path
-from ..rest.errors import tolerating
 from ..rest.indices import get_document
+from ..transport.errors import tolerating
 from .store import Store
 
 _ID = "lease"

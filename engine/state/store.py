@@ -15,9 +15,9 @@ from ...mappings.marker import KEY, STORES, enriched_as, marker, own_index
 from ...mappings.settings import Settings
 from ..connection import Engine, dumps, loads, path
 from ..rest.bulk import action, bulk_all
-from ..rest.errors import tolerating
 from ..rest.indices import create_index, get_document, mappings_of
 from ..rest.scan import refresh
+from ..transport.errors import tolerating
 
 _STATE = "state"
 _MODEL = "model"

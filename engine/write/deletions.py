@@ -10,7 +10,7 @@ _SLICE = 0.2
 _REST = 4
 
 
-class Mirror:
+class DeletionSync:
     """Passes over the copy while there may be deletions to find. In place there never are."""
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from ...errors import UnsafeError
 from ...mappings import Json
-from ..read.pager import Hit, Pager
+from ..read.pager import Pager, RawHit
 from ..read.shards import Index, Shard
 from ..rest.bulk import reason
 from .outcome import Outcome
@@ -13,7 +13,7 @@ from .outcome import Outcome
 MALFORMED = "its source is not standard JSON"
 
 
-class Row(NamedTuple):
+class DocumentRef(NamedTuple):
     """What a destination keeps of a hit between reading it and writing to it."""
 
     id: str
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 
 class Change(NamedTuple):
-    row: Row
+    ref: DocumentRef
     about: Json | None
     problem: str = ""
     """Why it gets no fields."""
@@ -54,12 +54,12 @@ class Destination(Protocol):
         """Maps our fields. Doing so again changes nothing."""
         ...
 
-    def row(self, shard: Shard, hit: Hit) -> Row:
+    def ref(self, shard: Shard, hit: RawHit) -> DocumentRef:
         """Raises `UnsafeError` if the hit shows that its index must not be written to."""
         ...
 
-    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[Row]:
-        """Writes what differs, and returns the rows that their owner changed first."""
+    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[DocumentRef]:
+        """Writes what differs, and returns the documents that their owner changed first."""
         ...
 
     def deletions(self, skipped: int) -> Iterator[int]:
@@ -78,25 +78,25 @@ def check_sources(indices: Sequence[Index]) -> None:
             )
 
 
-def reread(pager: Pager, shard: Shard, rows: Sequence[Row]) -> list[Hit]:
+def reread(pager: Pager, shard: Shard, refs: Sequence[DocumentRef]) -> list[RawHit]:
     """The newest versions of those that still exist."""
-    return pager.get(shard.index, ((row.id, row.routing) for row in rows))
+    return pager.get(shard.index, ((ref.id, ref.routing) for ref in refs))
 
 
-def tally(outcome: Outcome, change: Change, old: Json | None, item: Json | None, seq_no: int) -> None:
+def record_change(outcome: Outcome, change: Change, old: Json | None, item: Json | None, seq_no: int) -> None:
     """Counts a change, given the engine's reply to it, or None if there was nothing to send."""
-    row = change.row
+    ref = change.ref
     if item and "error" in item:
         outcome.skipped.add(
-            f"the engine rejected it ({item['error']['type']})", f"{row.id}: {reason(item)}", seq_no
+            f"the engine rejected it ({item['error']['type']})", f"{ref.id}: {reason(item)}", seq_no
         )
-    elif problem := row.refusal or change.problem:
-        outcome.skipped.add(problem, row.id, seq_no)
+    elif problem := ref.refusal or change.problem:
+        outcome.skipped.add(problem, ref.id, seq_no)
     else:
         is_written = item is not None and item["result"] != "noop"
         outcome.written += is_written
         is_edited = (old or {}).get("fingerprint") != (change.about or {}).get("fingerprint")
         # A new document that needs no writing arrived enriched. Its words are new to the model all the same.
-        if (is_edited if is_written else row.is_new) and change.novelty is not None:
+        if (is_edited if is_written else ref.is_new) and change.novelty is not None:
             outcome.new_texts += 1
             outcome.novelty += change.novelty

@@ -9,9 +9,9 @@ from ...errors import EngineError, UnsafeError
 from ...mappings import Json
 from ...progress import SILENT, Progress
 from ..connection import Engine
-from ..read.seq_ranges import Span
+from ..read.seq_ranges import SeqRange
 from ..read.shards import Shard
-from ..read.visibility import Horizon
+from ..read.visibility import ShardPosition
 
 _DISK = "cluster.routing.allocation.disk"
 _UNITS = {"b": 0, "k": 1, "m": 2, "g": 3, "t": 4, "p": 5}
@@ -34,11 +34,11 @@ class DiskGuard:
         self._checked = time.monotonic()
         self._allowed = True
 
-    def reserve(self, spans: Iterable[Span], horizons: Mapping[Shard, Horizon]) -> None:
+    def reserve(self, ranges: Iterable[SeqRange], positions: Mapping[Shard, ShardPosition]) -> None:
         """Before writing: is there room for these documents on the nodes that hold them?"""
         needs: Counter[str] = Counter()
-        for span in spans:
-            needs.update(dict.fromkeys(horizons[span.shard].nodes, int(span.size * _GROWTH)))
+        for seq_range in ranges:
+            needs.update(dict.fromkeys(positions[seq_range.shard].nodes, int(seq_range.size * _GROWTH)))
         self._nodes |= needs.keys()
         if needs:
             self._check(needs)

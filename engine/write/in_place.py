@@ -7,12 +7,12 @@ from ...mappings import ROOT, Json
 from ...mappings.fields import OUR_FIELDS, indexed_as_text, is_ours
 from ...mappings.marker import enriched_as, marked, marker
 from ..connection import Engine, path
-from ..read.pager import Hit
+from ..read.pager import RawHit
 from ..read.raw_source import is_harmed
 from ..read.shards import Index, Shard, check_identity
 from ..rest.bulk import action, bulk
 from ..rest.scan import count
-from .destination import MALFORMED, Change, Row, check_sources, tally
+from .destination import MALFORMED, Change, DocumentRef, check_sources, record_change
 from .outcome import Outcome, Reasons
 
 DECIMALS = "an update would change how the engine stores one of its decimals; use --into"
@@ -54,17 +54,17 @@ class InPlace:
                 self._mark(index)
         self._unmarked = set()
 
-    def row(self, shard: Shard, hit: Hit) -> Row:
+    def ref(self, shard: Shard, hit: RawHit) -> DocumentRef:
         about = (hit.source or {}).get(ROOT)
         refusal = self._vet(shard, hit, about) if shard.index in self._text_paths else ""
         about, is_new = None if refusal else about, hit.version == 1
-        return Row(hit.id, hit.routing, hit.seq_no, hit.primary_term, about, b"", refusal, is_new)
+        return DocumentRef(hit.id, hit.routing, hit.seq_no, hit.primary_term, about, b"", refusal, is_new)
 
-    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[Row]:
+    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[DocumentRef]:
         due = []
         for change in changes:
-            if change.row.refusal or _filled(change.row.about) == _filled(change.about):
-                tally(outcome, change, None, None, change.row.seq_no)
+            if change.ref.refusal or _filled(change.ref.about) == _filled(change.about):
+                record_change(outcome, change, None, None, change.ref.seq_no)
             else:
                 due.append(change)
         if not due:
@@ -74,11 +74,11 @@ class InPlace:
         check_identity(self.engine, shard.index, shard.uuid)
         for change, item in zip(due, bulk(self.engine, shard.index, updates), strict=True):
             if item["status"] in (404, 409):
-                conflicts.append(change.row)
+                conflicts.append(change.ref)
                 continue
             if item.get("result") == "updated":
                 outcome.own.append(item["_seq_no"])
-            tally(outcome, change, change.row.about, item, item.get("_seq_no", change.row.seq_no))
+            record_change(outcome, change, change.ref.about, item, item.get("_seq_no", change.ref.seq_no))
         if len(conflicts) == len(due):
             # Deleting what the engine created in its place could lose an index that the owner has just made.
             check_identity(self.engine, shard.index, shard.uuid, was_written=True)
@@ -87,7 +87,7 @@ class InPlace:
     def deletions(self, skipped: int) -> Iterator[int]:
         return iter(())
 
-    def _vet(self, shard: Shard, hit: Hit, about: object) -> str:
+    def _vet(self, shard: Shard, hit: RawHit, about: object) -> str:
         # Each internal version takes a sequence number, so only an external one can be this high.
         if hit.version > hit.seq_no + 1:
             cause = f"is written with external versions (document '{hit.id}' has version {hit.version})"
@@ -152,8 +152,8 @@ def _filled(about: Json | None) -> Json:
 
 
 def _update(change: Change) -> bytes:
-    row = change.row
-    unchanged = {"if_seq_no": row.seq_no, "if_primary_term": row.primary_term}
+    ref = change.ref
+    unchanged = {"if_seq_no": ref.seq_no, "if_primary_term": ref.primary_term}
     # The engine merges objects, so a field that is no longer written has to be set to null.
-    about = change.about and change.about | dict.fromkeys(_filled(row.about).keys() - change.about.keys())
-    return action("update", {"_id": row.id, "routing": row.routing} | unchanged, {"doc": {ROOT: about}})
+    about = change.about and change.about | dict.fromkeys(_filled(ref.about).keys() - change.about.keys())
+    return action("update", {"_id": ref.id, "routing": ref.routing} | unchanged, {"doc": {ROOT: about}})

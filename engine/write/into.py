@@ -9,14 +9,14 @@ from ...mappings.fields import is_ours, not_in_source
 from ...mappings.marker import marker
 from ...progress import SILENT, Progress
 from ..connection import Engine, path
-from ..read.pager import Hit, Pager
+from ..read.pager import Pager, RawHit
 from ..read.raw_source import renamed, with_about
 from ..read.shards import Index, Shard, check_identity, resolve, shards_of
 from ..rest.bulk import action, bulk, bulk_all
 from ..rest.indices import hides_vectors
 from ..rest.scan import count, refresh, scan
 from .copy_mapping import THEIRS, check_name, copy_mapping, copy_settings, create_copy
-from .destination import MALFORMED, Change, Row, check_sources, reread, tally
+from .destination import MALFORMED, Change, DocumentRef, check_sources, record_change, reread
 from .in_place import has_foreign_field
 from .outcome import Outcome
 
@@ -25,7 +25,7 @@ _IDS_AT_ONCE = 1_000
 _Key = tuple[str, str | None]
 
 
-class Collision(UnsafeError):
+class IdCollision(UnsafeError):
     """Two of the source's indices have an id in common."""
 
 
@@ -64,40 +64,42 @@ class Into:
             # The source may have gained fields since.
             self.engine.request("PUT", path(self.name, "_mapping"), {"properties": mapping["properties"]})
 
-    def row(self, shard: Shard, hit: Hit) -> Row:
+    def ref(self, shard: Shard, hit: RawHit) -> DocumentRef:
         raw = hit.raw
         if hit.source and ROOT in hit.source:
             theirs = shard.index in self._foreign or not is_ours(hit.source[ROOT])
             raw = renamed(raw, ROOT, THEIRS if theirs else None)
         refusal = MALFORMED if hit.source is None else ""
-        return Row(hit.id, hit.routing, hit.seq_no, hit.primary_term, None, raw, refusal)
+        return DocumentRef(hit.id, hit.routing, hit.seq_no, hit.primary_term, None, raw, refusal)
 
-    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[Row]:
-        rows = [change.row for change in changes]
-        self._check_collisions(rows)
+    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[DocumentRef]:
+        refs = [change.ref for change in changes]
+        self._check_collisions(refs)
         check_identity(self.engine, shard.index, shard.uuid)
         check_identity(self.engine, self.name, self._uuid or "")
-        found = reread(Pager(self.engine), Shard(self.name, "", 0), rows)
+        found = reread(Pager(self.engine), Shard(self.name, "", 0), refs)
         copies = {hit.id: hit for hit in found}
-        due: list[tuple[Change, Hit | None]] = []
+        due: list[tuple[Change, RawHit | None]] = []
         actions = []
         for change in changes:
-            row, copy = change.row, copies.get(change.row.id)
-            line = b"" if row.refusal else with_about(row.raw, change.about)
-            if not line or (copy and (copy.raw, copy.routing) == (line, row.routing)):
-                tally(outcome, change, None, None, row.seq_no)
+            ref, copy = change.ref, copies.get(change.ref.id)
+            line = b"" if ref.refusal else with_about(ref.raw, change.about)
+            if not line or (copy and (copy.raw, copy.routing) == (line, ref.routing)):
+                record_change(outcome, change, None, None, ref.seq_no)
             else:
                 due.append((change, copy))
                 actions.append(
-                    action("index" if copy else "create", {"_id": row.id, "routing": row.routing}, line)
+                    action("index" if copy else "create", {"_id": ref.id, "routing": ref.routing}, line)
                 )
         items, conflicts = bulk(self.engine, self.name, actions, pipeline="_none"), []
         for (change, copy), item in zip(due, items, strict=True):
             if item["status"] == 409:
-                conflicts.append(change.row)
+                conflicts.append(change.ref)
             else:
-                tally(outcome, change, copy and (copy.source or {}).get(ROOT), item, change.row.seq_no)
-        return conflicts + self._outdated(shard, [change.row for change, copy in due if copy])
+                record_change(
+                    outcome, change, copy and (copy.source or {}).get(ROOT), item, change.ref.seq_no
+                )
+        return conflicts + self._outdated(shard, [change.ref for change, copy in due if copy])
 
     def deletions(self, skipped: int) -> Iterator[int]:
         """A deletion leaves no trace in the source. Unless the copy lacks documents, the counts tell."""
@@ -117,11 +119,11 @@ class Into:
             yield len(gone)
         refresh(self.engine, self.name)
 
-    def _outdated(self, shard: Shard, rows: Sequence[Row]) -> list[Row]:
+    def _outdated(self, shard: Shard, refs: Sequence[DocumentRef]) -> list[DocumentRef]:
         """Those that have changed since they were read. A watcher may have copied the newer version first."""
-        found = reread(Pager(self.engine, source=False), shard, rows)
+        found = reread(Pager(self.engine, source=False), shard, refs)
         newest = {(hit.id, hit.routing): hit.seq_no for hit in found}
-        return [row for row in rows if newest.get((row.id, row.routing), -1) > row.seq_no]
+        return [ref for ref in refs if newest.get((ref.id, ref.routing), -1) > ref.seq_no]
 
     def _existing(self) -> str | None:
         """The UUID of the copy, if there is one."""
@@ -145,17 +147,17 @@ class Into:
             raise InputError(f"{self.original} includes its own copy, {self.name}. Give --into another name.")
         return index.uuid
 
-    def _check_collisions(self, rows: Sequence[Row]) -> None:
+    def _check_collisions(self, refs: Sequence[DocumentRef]) -> None:
         """A copy of one index has its shards, and so room for an id that two of them hold."""
         if len(self.indices) == 1:
             return
-        query = _ids((row.id, row.routing) for row in rows)
-        if count(self.engine, self.original, query, ignore_unavailable=True) <= len(rows):
+        query = _ids((ref.id, ref.routing) for ref in refs)
+        if count(self.engine, self.original, query, ignore_unavailable=True) <= len(refs):
             return
         homes: dict[str, str] = {}
         for hit in self._find(self.original, query):
             if homes.setdefault(hit["_id"], hit["_index"]) != hit["_index"]:
-                raise Collision(
+                raise IdCollision(
                     f"The id '{hit['_id']}' is in both {homes[hit['_id']]} and {hit['_index']}, and would "
                     f"collide in {self.name}. Make a copy of each index, or use --in-place."
                 )

@@ -10,8 +10,8 @@ from ...errors import InputError
 from ...mappings import Json
 from ...mappings.attachments import CLASS_QUERIES, CLASSIFIER, TRAINING_REPORT
 from ...progress import SILENT, Progress
-from ..workers.cache import DeskLost
-from ..workers.executors import ProcessLane
+from ..workers.cache import WorkerLost
+from ..workers.executors import ProcessExecutor
 from .clauses import matched_clauses
 from .examples import Example
 from .learn import Learned, learn, truth_table
@@ -73,16 +73,16 @@ def _learn(
     if len(examples) < _EXAMPLES_WORTH_A_PROCESS:
         return classifying(), querying()
     # Not a thread alone: liblinear's threads share one random generator, so results would vary.
-    with ThreadPoolExecutor(1) as thread, closing(ProcessLane()) as lane:
-        queries = thread.submit(lane.call, _perform, querying)
+    with ThreadPoolExecutor(1) as thread, closing(ProcessExecutor()) as executor:
+        queries = thread.submit(executor.call, _perform, querying)
         learned = classifying()
         try:
             return learned, queries.result()
-        except DeskLost:
+        except WorkerLost:
             return learned, querying()
 
 
-def _perform(desk: str, job: Callable[[], object]) -> object:
+def _perform(cache: str, job: Callable[[], object]) -> object:
     return job()
 
 

@@ -7,11 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from ...engine.connection import Engine
-from ...engine.read.seq_ranges import measured, whole
+from ...engine.read.pager import Pager, points_in_time
+from ...engine.read.seq_ranges import divided, measured, whole
 from ...engine.read.shards import resolve
-from ...engine.read.visibility import Lookout
-from ...engine.state.enrichment import Enrichment, glance, settle
+from ...engine.read.visibility import ShardPoller
+from ...engine.state.enrichment import Enrichment, choose_settings, sample_hits
 from ...engine.state.store import Store
+from ...engine.state.work_indices import READING
+from ...engine.write.destination import check_sources
 from ...errors import InputError
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
@@ -21,22 +24,24 @@ from ..corpus.curator import Curator
 from ..corpus.passes import Passes
 from ..corpus.statistics import count_statistics
 from ..corpus.surface_forms import NO_LABELS
-from ..enrich import open_corpus
 from ..enricher import Enricher
 from ..model.fit import adjust, check, fit
 from ..model.model import Model
 from ..text.analysis import Analyser
+from ..workers.index_corpus import IndexCorpus
+from ..workers.pool import WorkerPool
+from ..workers.reading import Reader
 
 
 @dataclass(frozen=True)
-class Study:
+class AnalysedCollection:
     corpus: Corpus
     settings: Settings
     """Its methods and their parameters are ignored."""
     stored: Model | None = None
     """The enrichment's model, if it read the same documents and text."""
     progress: Progress = SILENT
-    within: "Study | None" = None
+    within: "AnalysedCollection | None" = None
     """The collection that this is a part of."""
 
     @cached_property
@@ -72,9 +77,11 @@ def plain(settings: Settings) -> Settings:
 def settings_of(engine: Engine, index: str, overrides: Mapping[str, Any], progress: Progress) -> Settings:
     """Those of the enrichment, or else chosen as `enrich` would. Given parameters replace all stored ones."""
     indices, store = resolve(engine, index, progress), Store(engine, index)
-    spans = measured(engine, whole(Lookout(engine, index, refreshing=False).look(indices)))
-    hits = (hit for _, hit in glance(engine, spans))
-    return settle(index, indices, hits, store.settings() if store.exists() else None, overrides, progress)
+    ranges = measured(engine, whole(ShardPoller(engine, index, refreshing=False).poll(indices)))
+    hits = (hit for _, hit in sample_hits(engine, ranges))
+    return choose_settings(
+        index, indices, hits, store.settings() if store.exists() else None, overrides, progress
+    )
 
 
 def is_whole(store: Store) -> bool:
@@ -91,14 +98,30 @@ def is_whole(store: Store) -> bool:
 
 
 @contextmanager
-def open_study(
+def open_corpus(
+    engine: Engine, index: str, settings: Settings, workers: int | None = None, progress: Progress = SILENT
+) -> Iterator[Corpus]:
+    """An index as it stands now, for counting over. Nothing is written to it."""
+    indices = resolve(engine, index, progress)
+    check_sources(indices)
+    positions = ShardPoller(engine, index).poll(indices)
+    with WorkerPool(workers) as pool, points_in_time(engine, list(positions)) as pinned:
+        ranges = measured(engine, whole(positions))
+        pool.expect(ranges)
+        pager = Pager(engine, points_in_time=pinned)
+        ranges = divided(engine, ranges, len(pool)) + pager.late_changes(positions)
+        yield IndexCorpus(Reader(pager, settings), pool, ranges, (index, READING), progress)
+
+
+@contextmanager
+def open_collection(
     engine: Engine, index: str, settings: Settings, workers: int | None, progress: Progress
-) -> Iterator[Study]:
+) -> Iterator[AnalysedCollection]:
     stored = Enricher.load(engine, index).model if is_whole(Store(engine, index)) else None
     if stored and _text(stored.settings) != _text(settings):
         stored = None
     with open_corpus(engine, index, plain(settings), workers, progress) as corpus:
-        yield Study(corpus, settings, stored, progress)
+        yield AnalysedCollection(corpus, settings, stored, progress)
 
 
 def _text(settings: Settings) -> tuple[object, ...]:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ...engine.connection import Engine, path
 from ...engine.remove import remove
-from ...engine.rest.errors import tolerating
 from ...engine.rest.indices import delete_index, mappings_of
+from ...engine.transport.errors import tolerating
 from ...errors import InputError, NotEnrichedError
 from ...mappings import Json
 from ...progress import SILENT, Progress

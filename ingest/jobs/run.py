@@ -5,17 +5,17 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 
-from ...engine.read.pager import Pace, Pager, snapshots
-from ...engine.read.seq_ranges import Span, divided, measured, whole
+from ...engine.read.pager import Pager, RateLimiter, points_in_time
+from ...engine.read.seq_ranges import SeqRange, divided, measured, whole
 from ...engine.read.shards import check_identity
 from ...engine.rest.indices import delete_index
 from ...engine.rest.scan import count
-from ...engine.state.checkpoints import Ledger
-from ...engine.state.enrichment import Enrichment, glance, settle
+from ...engine.state.checkpoints import Checkpoints
+from ...engine.state.enrichment import Enrichment, choose_settings, sample_hits
 from ...engine.state.lease import Lease
 from ...engine.state.work_indices import FITTING, clear_work_indices
 from ...engine.write.in_place import blocked_documents
-from ...engine.write.into import Collision
+from ...engine.write.into import IdCollision
 from ...engine.write.outcome import Outcome, Reasons
 from ...errors import EngineError, InputError, NotEnrichedError, UnsafeError
 from ...mappings.settings import Settings
@@ -24,7 +24,7 @@ from ..enricher import Enricher
 from ..model.fit import adjust, check, fit, needs_fit
 from ..model.model import Model
 from ..workers.index_corpus import IndexCorpus
-from ..workers.pool import Pool
+from ..workers.pool import WorkerPool
 from ..workers.reading import Reader
 from .rounds import Rounds
 from .summary import Summary
@@ -33,14 +33,16 @@ from .summary import Summary
 _ROUNDS = 3
 
 
-class Overtaken(UnsafeError):
+class ConcurrentRun(UnsafeError):
     """Another run got in between this one's first look at the index and its taking the lease."""
 
 
 class Run:
     """Making one checks the index. Nothing of the owner's is written before the model is fitted."""
 
-    def __init__(self, enrichment: Enrichment, pool: Pool, rate: float | None, progress: Progress) -> None:
+    def __init__(
+        self, enrichment: Enrichment, pool: WorkerPool, rate: float | None, progress: Progress
+    ) -> None:
         self.enrichment = enrichment
         self.engine = enrichment.engine
         self.store = enrichment.store
@@ -52,20 +54,20 @@ class Run:
         self.shards = self.rounds.shards
         self.lease = Lease(self.store, progress)
         self._enricher: Enricher | None = None
-        self._analysed: list[Span] = []
+        self._analysed: list[SeqRange] = []
         self._fits = False
 
     def perform(self, overrides: Mapping[str, Any], refit: bool) -> Summary:
         stored = self._stored_settings()
         if refit or stored is None:
             self.pool.expect(self._everything)
-        settings = self._settle(stored, overrides)
+        settings = self._choose_settings(stored, overrides)
         self._fits = refit or stored is None or needs_fit(stored, settings)
         if self._fits:
             self._check_fit()
         with self._leased():
             if self.lease.waited or self._version() != self._first_version:
-                raise Overtaken(f"Another run has been working on {self.store.index}. Run this again.")
+                raise ConcurrentRun(f"Another run has been working on {self.store.index}. Run this again.")
             clear_work_indices(self.engine, self.destination.name)
             if self._fits:
                 self._switch(self._fit(settings, stored and self._previous()), is_first=stored is None)
@@ -74,8 +76,8 @@ class Run:
             return self._write()
 
     @cached_property
-    def _everything(self) -> list[Span]:
-        return measured(self.engine, whole(self.rounds.horizons))
+    def _everything(self) -> list[SeqRange]:
+        return measured(self.engine, whole(self.rounds.positions))
 
     def _version(self) -> str | None:
         with suppress(NotEnrichedError):
@@ -97,16 +99,18 @@ class Run:
             return self.enrichment.is_stored()
         return self.destination.is_marked() and self.store.exists()
 
-    def _settle(self, stored: Settings | None, overrides: Mapping[str, Any]) -> Settings:
+    def _choose_settings(self, stored: Settings | None, overrides: Mapping[str, Any]) -> Settings:
         if stored and stored.changed(**overrides) == stored:
             return stored
-        glanced = list(glance(self.engine, self._everything))
-        for shard, hit in glanced:
-            self.destination.row(shard, hit)
+        sampled = list(sample_hits(self.engine, self._everything))
+        for shard, hit in sampled:
+            self.destination.ref(shard, hit)
         if stored is None and self._inherits():
             stored = self.store.settings()
         source, indices = self.enrichment.source, self.enrichment.indices
-        settings = settle(source, indices, (hit for _, hit in glanced), stored, overrides, self.progress)
+        settings = choose_settings(
+            source, indices, (hit for _, hit in sampled), stored, overrides, self.progress
+        )
         check(settings)
         return settings
 
@@ -116,7 +120,7 @@ class Run:
                 f"{self.enrichment.source} has no searchable documents. "
                 "Index some, or refresh it, then run this again."
             )
-        self.rounds.disk.reserve(self._everything, self.rounds.horizons)
+        self.rounds.disk.reserve(self._everything, self.rounds.positions)
 
     @contextmanager
     def _leased(self) -> Iterator[None]:
@@ -127,7 +131,7 @@ class Run:
                 yield
             except BaseException as error:
                 with suppress(EngineError):
-                    if is_first and isinstance(error, Collision) and self.lease.is_held():
+                    if is_first and isinstance(error, IdCollision) and self.lease.is_held():
                         self.store.forget()
                         delete_index(self.engine, self.destination.name)
                     if self.lease.is_held() and not self.store.exists():
@@ -137,14 +141,14 @@ class Run:
 
     def _fit(self, settings: Settings, previous: Model | None) -> Model:
         self.pool.expect(self._everything)
-        with snapshots(self.engine, list(self.rounds.horizons)) as pinned:
+        with points_in_time(self.engine, list(self.rounds.positions)) as pinned:
             self._analysed = divided(self.engine, self._everything, len(self.pool))
-            pace = Pace(self.rounds.worker_rate(self.pool))
-            pager = Pager(self.engine, self.destination.source, pace, pinned)
+            limiter = RateLimiter(self.rounds.worker_rate(self.pool))
+            pager = Pager(self.engine, self.destination.source, limiter, pinned)
             reader = Reader(pager, settings, self.destination)
             work = (self.destination.name, FITTING)
-            spans = self._analysed + pager.latecomers(self.rounds.horizons)
-            corpus = IndexCorpus(reader, self.pool, spans, work, self.progress, self._check)
+            ranges = self._analysed + pager.late_changes(self.rounds.positions)
+            corpus = IndexCorpus(reader, self.pool, ranges, work, self.progress, self._check)
             return fit(corpus, settings, previous, self.progress)
 
     def _switch(self, model: Model, *, is_first: bool) -> None:
@@ -154,7 +158,7 @@ class Run:
         if is_first:
             self.store.begin(self.enrichment.source, self.enrichment.into)
         self.destination.prepare()
-        fitted_on = sum(span.documents for span in self._everything) if self._fits else None
+        fitted_on = sum(seq_range.documents for seq_range in self._everything) if self._fits else None
         self.store.publish(model.settings, parts, fitted_on)
         for part, data in inherited.items():
             self.store.attach(part, data)
@@ -162,45 +166,49 @@ class Run:
         self._enricher = Enricher(parts | self.store.attachments(), version)
 
     def _write(self) -> Summary:
-        ledger, outcome = Ledger(self.store), Outcome()
-        retries = [span for shard in self.shards for span in ledger.take_skipped(shard)]
+        checkpoints, outcome = Checkpoints(self.store), Outcome()
+        retries = [seq_range for shard in self.shards for seq_range in checkpoints.take_skipped(shard)]
         for _ in range(_ROUNDS):
-            if not (spans := self._planned([*retries, *self.rounds.take(ledger)])):
+            if not (ranges := self._planned([*retries, *self.rounds.take(checkpoints)])):
                 break
-            self._write_spans(spans, ledger, outcome)
-            ledger.save()
-            self.rounds.look()
+            self._write_ranges(ranges, checkpoints, outcome)
+            checkpoints.save()
+            self.rounds.poll()
             retries = []
         for index in self.destination.indices:
             check_identity(self.engine, index.name, index.uuid)
-        ledger.save(self.shards)
-        return self._summary(ledger, outcome)
+        checkpoints.save(self.shards)
+        return self._summary(checkpoints, outcome)
 
-    def _planned(self, spans: Sequence[Span]) -> list[Span]:
-        # A shard that was just fitted on keeps its spans, which the workers have analysed already.
-        fitted = set(spans) & set(self._everything) if self._analysed else set()
-        others = measured(self.engine, (span for span in spans if span not in fitted))
+    def _planned(self, ranges: Sequence[SeqRange]) -> list[SeqRange]:
+        # A shard that was just fitted on keeps its ranges, which the workers have analysed already.
+        fitted = set(ranges) & set(self._everything) if self._analysed else set()
+        others = measured(self.engine, (seq_range for seq_range in ranges if seq_range not in fitted))
         self.pool.expect(others)
-        fitted_shards = {span.shard for span in fitted}
-        analysed = [span for span in self._analysed if span.shard in fitted_shards]
+        fitted_shards = {seq_range.shard for seq_range in fitted}
+        analysed = [seq_range for seq_range in self._analysed if seq_range.shard in fitted_shards]
         return analysed + divided(self.engine, others, len(self.pool))
 
-    def _write_spans(self, spans: list[Span], ledger: Ledger, total: Outcome) -> None:
+    def _write_ranges(self, ranges: list[SeqRange], checkpoints: Checkpoints, total: Outcome) -> None:
         if self._enricher is None:
             self.destination.prepare()
-        if self._enricher is None or self._enricher.version != ledger.version:
+        if self._enricher is None or self._enricher.version != checkpoints.version:
             self._enricher = Enricher.of(self.store)
-        self.progress.start("Catching up" if total.read else "Writing", sum(span.documents for span in spans))
+        self.progress.start(
+            "Catching up" if total.read else "Writing", sum(seq_range.documents for seq_range in ranges)
+        )
         is_new = not self._fits
-        for span, outcome in self.rounds.write(spans, self._enricher, self.pool, ledger, is_new=is_new):
+        for seq_range, outcome in self.rounds.write(
+            ranges, self._enricher, self.pool, checkpoints, is_new=is_new
+        ):
             total.merge(outcome)
-            self.progress.advance(span.documents)
+            self.progress.advance(seq_range.documents)
             self.lease.check()
 
-    def _summary(self, ledger: Ledger, outcome: Outcome) -> Summary:
+    def _summary(self, checkpoints: Checkpoints, outcome: Outcome) -> Summary:
         skipped = Reasons()
         for shard in self.shards:
-            skipped.merge(ledger[shard].skipped)
+            skipped.merge(checkpoints[shard].skipped)
         deleted = sum(self.destination.deletions(skipped.total))
         if self.enrichment.into is None:
             skipped.merge(blocked_documents(self.engine, self.enrichment.indices))
@@ -213,8 +221,8 @@ class Run:
             reasons=skipped,
             empty=outcome.empty,
             deleted=deleted,
-            fitted_on=ledger.fitted_on,
-            pending=self.rounds.unread(ledger),
+            fitted_on=checkpoints.fitted_on,
+            pending=self.rounds.unread(checkpoints),
         )
 
     def _check(self) -> None:

@@ -7,7 +7,7 @@ from ...errors import InputError
 from ...mappings.document import Document
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
-from .fields import Fields
+from .fields import SampledFields
 from .files import Cases, File, Paths
 from .records import Record, records_by_file
 
@@ -56,7 +56,7 @@ def _with_settings(
     for file, records in files:
         sample = list(islice(records, _SAMPLE_RECORDS))
         try:
-            settings = Fields(sample).choose(wanted, str(file))
+            settings = SampledFields(sample).choose(wanted, str(file))
         except InputError as error:
             if not file.folder:
                 raise

@@ -17,7 +17,7 @@ _MAPPED_DEPTH = 10
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d[\d:.]*(Z|[+-]\d\d:?\d\d)?)?")
 
 
-class Fields:
+class SampledFields:
     """The values that a sample has at each dotted path."""
 
     def __init__(self, sample: Iterable[Record]) -> None:

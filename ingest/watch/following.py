@@ -7,19 +7,19 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from ...engine.pipeline import Marks
-from ...engine.read.seq_ranges import Span, divided, measured
+from ...engine.read.seq_ranges import SeqRange, divided, measured
 from ...engine.read.shards import shards_of
 from ...engine.rest.scan import count
-from ...engine.state.checkpoints import Ledger, refit_advice
+from ...engine.state.checkpoints import Checkpoints, refit_advice
 from ...engine.state.lease import Pulse
-from ...engine.write.deletions import Mirror
+from ...engine.state.pending import PendingMarks
+from ...engine.write.deletions import DeletionSync
 from ...engine.write.outcome import Outcome
 from ...errors import EngineError
 from ...mappings.document import Document
 from ..enricher import Enricher
 from ..jobs.rounds import Rounds
-from ..workers.pool import Pool
+from ..workers.pool import WorkerPool
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ _REVIEW = 5.0
 # A smaller round is over before worker processes would have loaded the model.
 _BYTES_FOR_WORKERS = 2_000_000
 
-_BLIND = (
+_NO_STATISTICS = (
     "Shard statistics are not available, so this follows what searches show, and the pending mark of "
     "`aboutness pipeline`. It cannot see a change that becomes searchable later than a newer one and has no "
     "mark: a bulk partial update, or any write if the pipeline is not attached."
@@ -36,7 +36,7 @@ _BLIND = (
 
 
 @dataclass
-class Figures:
+class WatchStats:
     """What a watcher has done since it started, and how it is now."""
 
     read: int = 0
@@ -47,7 +47,7 @@ class Figures:
     lag: int = 0
     """Changes that it has seen and not dealt with."""
     drift: float = 0.0
-    looked: float = 0.0
+    last_round: float = 0.0
     """When it last finished a round, in seconds since 1970."""
     is_ready: bool = False
     is_failing: bool = False
@@ -56,117 +56,119 @@ class Figures:
 class Follower:
     """It starts from the stored checkpoints, so nothing that a failure interrupted counts as done."""
 
-    def __init__(self, rounds: Rounds, pool: Pool, figures: Figures, stopped: threading.Event) -> None:
+    def __init__(self, rounds: Rounds, pool: WorkerPool, stats: WatchStats, stopped: threading.Event) -> None:
         self.rounds = rounds
         self.pool = pool
-        self.figures = figures
+        self.stats = stats
         self.stopped = stopped
         self.engine, self.store = rounds.enrichment.engine, rounds.enrichment.store
-        self.ledger = Ledger(self.store)
+        self.checkpoints = Checkpoints(self.store)
         self.enricher = Enricher.of(self.store)
-        self.marks = Marks(self.engine, rounds.enrichment.source)
-        self.mirror = Mirror()
+        self.marks = PendingMarks(self.engine, rounds.enrichment.source)
+        self.deletion_sync = DeletionSync()
         self.other_run = Pulse(self.store)
-        self._last: list[Span] = []
+        self._last: list[SeqRange] = []
         self._advised = ""
         self._reviewed = time.monotonic()
         # The first document to arrive should not have to wait for the language's data.
         self.enricher.describe([Document("", "first")])
         rounds.destination.prepare()
-        if not rounds.lookout.has_statistics:
+        if not rounds.poller.has_statistics:
             # With no way to tell an idle index from a busy one, it leaves refreshing to the owner.
-            rounds.lookout.refreshing = False
-            log.warning(_BLIND)
+            rounds.poller.refreshing = False
+            log.warning(_NO_STATISTICS)
 
     def round(self) -> None:
-        rounds, spans = self.rounds, []
+        rounds, ranges = self.rounds, []
         # What this wrote with the old model is due again as soon as the run that switched has ended.
-        is_switching = self.ledger.version != self.enricher.version
+        is_switching = self.checkpoints.version != self.enricher.version
         if self._has_moved() or is_switching or time.monotonic() > self._reviewed + _REVIEW:
-            spans += self._review_model()
+            ranges += self._review_model()
             self._review_indices()
-            if not rounds.lookout.has_statistics:
+            if not rounds.poller.has_statistics:
                 # A search does not show that the last change was a deletion.
-                self.mirror.notice(has_gaps=True)
-        if not rounds.lookout.has_statistics and not rounds.enrichment.into:
-            spans += self.marks.take(rounds.shards, self.ledger)
-        if spans := spans + rounds.take(self.ledger):
-            self._write(spans)
-        self._mirror()
-        self.figures.lag = rounds.unread(self.ledger)
+                self.deletion_sync.notice(has_gaps=True)
+        if not rounds.poller.has_statistics and not rounds.enrichment.into:
+            ranges += self.marks.take(rounds.shards, self.checkpoints)
+        if ranges := ranges + rounds.take(self.checkpoints):
+            self._write(ranges)
+        self._sync_deletions()
+        self.stats.lag = rounds.unread(self.checkpoints)
 
     def _has_moved(self) -> bool:
         rounds = self.rounds
-        before = rounds.horizons, rounds.lookout.uuids
+        before = rounds.positions, rounds.poller.uuids
         try:
-            rounds.look()
+            rounds.poll()
         except EngineError as error:
             # An index behind the name was deleted, as a lifecycle policy does.
             if error.status != 404 or rounds.enrichment.current() == rounds.enrichment:
                 raise
             return True
-        return (rounds.horizons, rounds.lookout.uuids) != before
+        return (rounds.positions, rounds.poller.uuids) != before
 
-    def _review_model(self) -> list[Span]:
+    def _review_model(self) -> list[SeqRange]:
         """Follows a switch to another model. Returns what may have got the old one's fields after it."""
         self._reviewed, again = time.monotonic(), []
         if self.store.version() != self.enricher.version:
             self.enricher, again = Enricher.of(self.store), self._last
             log.info("Using model %s.", self.enricher.version[:8])
         # While the run that switched is rewriting the index, the old checkpoints keep this to what is new.
-        if self.ledger.version != self.enricher.version and not self.other_run.is_alive():
-            self.ledger = Ledger(self.store)
+        if self.checkpoints.version != self.enricher.version and not self.other_run.is_alive():
+            self.checkpoints = Checkpoints(self.store)
         return again
 
     def _review_indices(self) -> None:
         rounds, current = self.rounds, self.rounds.enrichment.current()
         if current != rounds.enrichment:
             rounds.enrichment.check_named()
-            self.mirror.notice(has_gaps=not set(shards_of(current.indices)).issuperset(rounds.shards))
+            self.deletion_sync.notice(has_gaps=not set(shards_of(current.indices)).issuperset(rounds.shards))
             rounds.enrichment, rounds.destination = current, current.destination()
             rounds.destination.prepare()
-            rounds.look()
+            rounds.poll()
 
-    def _write(self, spans: Sequence[Span]) -> None:
-        self._last = measured(self.engine, spans)
-        due = sum(span.documents for span in self._last)
-        self.mirror.notice(has_gaps=due < sum(span.upto - span.after for span in spans))
-        self.figures.lag, total = due, Outcome()
-        is_large = sum(span.size for span in self._last) > _BYTES_FOR_WORKERS
-        pool = self.pool if is_large else Pool(1)
+    def _write(self, ranges: Sequence[SeqRange]) -> None:
+        self._last = measured(self.engine, ranges)
+        due = sum(seq_range.documents for seq_range in self._last)
+        self.deletion_sync.notice(
+            has_gaps=due < sum(seq_range.upto - seq_range.after for seq_range in ranges)
+        )
+        self.stats.lag, total = due, Outcome()
+        is_large = sum(seq_range.size for seq_range in self._last) > _BYTES_FOR_WORKERS
+        pool = self.pool if is_large else WorkerPool(1)
         pool.expect(self._last)
         pieces = divided(self.engine, self._last, len(pool))
-        with closing(self.rounds.write(pieces, self.enricher, pool, self.ledger)) as outcomes:
-            for span, outcome in outcomes:
+        with closing(self.rounds.write(pieces, self.enricher, pool, self.checkpoints)) as outcomes:
+            for seq_range, outcome in outcomes:
                 total.merge(outcome)
-                self._count(span, outcome)
+                self._count(seq_range, outcome)
                 if self.stopped.is_set():
                     return
-        self.ledger.save(self.rounds.shards)
-        self.figures.drift = self.ledger.drift_share or 0.0
+        self.checkpoints.save(self.rounds.shards)
+        self.stats.drift = self.checkpoints.drift_share or 0.0
         _report(total)
         self._advise()
 
     def _advise(self) -> None:
         """Once for each model. A watcher may start on a handful of documents, and never refits."""
-        ledger, enrichment = self.ledger, self.rounds.enrichment
-        if self._advised != ledger.version and ledger.drift["documents"] >= ledger.fitted_on:
+        checkpoints, enrichment = self.checkpoints, self.rounds.enrichment
+        if self._advised != checkpoints.version and checkpoints.drift["documents"] >= checkpoints.fitted_on:
             documents = count(self.engine, enrichment.source, ignore_unavailable=True)
-            if advice := refit_advice(self.rounds.destination.name, documents, ledger.fitted_on):
-                self._advised = ledger.version
+            if advice := refit_advice(self.rounds.destination.name, documents, checkpoints.fitted_on):
+                self._advised = checkpoints.version
                 log.warning(advice)
 
-    def _mirror(self) -> None:
-        if deleted := self.mirror.step(self.rounds.destination, self.rounds.skipped(self.ledger)):
-            self.figures.deleted += deleted
+    def _sync_deletions(self) -> None:
+        if deleted := self.deletion_sync.step(self.rounds.destination, self.rounds.skipped(self.checkpoints)):
+            self.stats.deleted += deleted
             log.info("Deleted %d from the copy.", deleted, extra={"fields": {"deleted": deleted}})
 
-    def _count(self, span: Span, outcome: Outcome) -> None:
-        self.figures.read += outcome.read
-        self.figures.written += outcome.written
-        self.figures.skipped += outcome.skipped.total
-        self.figures.lag = max(0, self.figures.lag - span.documents)
-        self.figures.is_failing = False
+    def _count(self, seq_range: SeqRange, outcome: Outcome) -> None:
+        self.stats.read += outcome.read
+        self.stats.written += outcome.written
+        self.stats.skipped += outcome.skipped.total
+        self.stats.lag = max(0, self.stats.lag - seq_range.documents)
+        self.stats.is_failing = False
 
 
 def _report(outcome: Outcome) -> None:

@@ -11,7 +11,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from ...errors import InputError
-from .watcher import Figures
+from .watcher import WatchStats
 
 _COUNTERS = {
     "read": "Documents read.",
@@ -23,34 +23,34 @@ _COUNTERS = {
 
 
 class _Metrics(Collector):
-    def __init__(self, figures: Figures) -> None:
-        self.figures = figures
+    def __init__(self, stats: WatchStats) -> None:
+        self.stats = stats
 
     def collect(self) -> Iterator[Metric]:
-        figures = self.figures
+        stats = self.stats
         for name, text in _COUNTERS.items():
-            yield CounterMetricFamily(f"aboutness_watch_{name}", text, getattr(figures, name))
+            yield CounterMetricFamily(f"aboutness_watch_{name}", text, getattr(stats, name))
         for name, text, value in (
-            ("up", "0 while it is waiting out a failure.", not figures.is_failing),
-            ("lag", "Changes seen and not yet dealt with.", figures.lag),
-            ("drift", "The share of new text's words that the model does not know.", figures.drift),
-            ("last_round_timestamp_seconds", "When it last finished a round.", figures.looked),
+            ("up", "0 while it is waiting out a failure.", not stats.is_failing),
+            ("lag", "Changes seen and not yet dealt with.", stats.lag),
+            ("drift", "The share of new text's words that the model does not know.", stats.drift),
+            ("last_round_timestamp_seconds", "When it last finished a round.", stats.last_round),
         ):
             yield GaugeMetricFamily(f"aboutness_watch_{name}", text, float(value))
 
 
 @contextmanager
-def monitoring(figures: Figures, port: int = 0, host: str = "127.0.0.1") -> Iterator[str]:
+def monitoring(stats: WatchStats, port: int = 0, host: str = "127.0.0.1") -> Iterator[str]:
     """Serves /health and /metrics, and gives their base URL. Port 0 is any free one."""
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
-    registry.register(_Metrics(figures))
+    registry.register(_Metrics(stats))
 
     class Handler(BaseHTTPRequestHandler):
         timeout = 10
 
         def do_GET(self) -> None:
-            status, kind, body = _answer(self.path.partition("?")[0], figures, registry)
+            status, kind, body = _answer(self.path.partition("?")[0], stats, registry)
             self.send_response(status)
             self.send_header("content-type", kind)
             self.end_headers()
@@ -71,11 +71,11 @@ def monitoring(figures: Figures, port: int = 0, host: str = "127.0.0.1") -> Iter
             server.shutdown()
 
 
-def _answer(route: str, figures: Figures, registry: CollectorRegistry) -> tuple[int, str, bytes]:
+def _answer(route: str, stats: WatchStats, registry: CollectorRegistry) -> tuple[int, str, bytes]:
     if route == "/metrics":
         return 200, CONTENT_TYPE_LATEST, generate_latest(registry)
     if route != "/health":
         return 404, "text/plain", b"There are /health and /metrics."
     # A first enrichment can take hours, and a supervisor must not restart it.
-    state = "unavailable" if figures.is_failing else "ok" if figures.is_ready else "starting"
-    return 503 if figures.is_failing else 200, "application/json", orjson.dumps({"status": state})
+    state = "unavailable" if stats.is_failing else "ok" if stats.is_ready else "starting"
+    return 503 if stats.is_failing else 200, "application/json", orjson.dumps({"status": state})

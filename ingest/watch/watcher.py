@@ -8,18 +8,18 @@ from dataclasses import replace
 from typing import Any
 
 from ...engine.connection import Engine, pauses
-from ...engine.read.shards import Gone
+from ...engine.read.shards import IndexGone
 from ...engine.state.enrichment import Enrichment
 from ...errors import AboutnessError, NotEnrichedError
 from ...progress import SILENT, Progress
 from ..enrich import check_rate, enrich
 from ..jobs.rounds import Rounds
-from ..workers.pool import Pool
-from .following import Figures, Follower
+from ..workers.pool import WorkerPool
+from .following import Follower, WatchStats
 
 log = logging.getLogger(__name__)
 
-# Seconds between two looks at the shards.
+# Seconds between two polls of the shards.
 _POLL = 0.5
 # A failure that lasts more seconds than this is logged, and shows in the health check.
 _PATIENCE = 3.0
@@ -46,7 +46,7 @@ class Watcher:
         self.rate = rate
         self.progress = progress
         self.settings = settings
-        self.figures = Figures()
+        self.stats = WatchStats()
         self.stopped = threading.Event()
 
     def run(self) -> None:
@@ -63,14 +63,14 @@ class Watcher:
             except AboutnessError as error:
                 if self._is_final(error):
                     raise
-                waits = waits if self.figures.is_failing else pauses(_POLL)
-                self.figures.failures += 1
-                self.figures.is_failing = True
+                waits = waits if self.stats.is_failing else pauses(_POLL)
+                self.stats.failures += 1
+                self.stats.is_failing = True
                 log.warning("Waiting, and will try again: %s", error)
                 self.stopped.wait(next(waits))
 
     def stop(self) -> None:
-        """From any thread. `run` returns once the spans in hand are written."""
+        """From any thread. `run` returns once the ranges in hand are written."""
         self.stopped.set()
 
     def _enrich_first(self) -> None:
@@ -86,18 +86,16 @@ class Watcher:
         log.info("%s", summary, extra={"fields": summary.to_json()})
 
     def _follow(self, enrichment: Enrichment) -> None:
-        with Pool(self.workers) as pool:
-            follower = Follower(
-                Rounds(enrichment, self.rate, self.progress), pool, self.figures, self.stopped
-            )
+        with WorkerPool(self.workers) as pool:
+            follower = Follower(Rounds(enrichment, self.rate, self.progress), pool, self.stats, self.stopped)
             log.info("Watching %s.", enrichment.source)
-            self.figures.is_ready, began = True, time.monotonic()
+            self.stats.is_ready, began = True, time.monotonic()
             while not self.stopped.wait(began + _POLL - time.monotonic()):
                 began = time.monotonic()
                 follower.round()
-                self.figures.looked, self.figures.is_failing = time.time(), False
+                self.stats.last_round, self.stats.is_failing = time.time(), False
 
     def _is_final(self, error: AboutnessError) -> bool:
         """The indices behind an alias may come and go."""
         named = self.enrichment.source, self.enrichment.into
-        return isinstance(error, NotEnrichedError) or (isinstance(error, Gone) and error.index in named)
+        return isinstance(error, NotEnrichedError) or (isinstance(error, IndexGone) and error.index in named)

@@ -18,18 +18,18 @@ import psutil
 
 T = TypeVar("T")
 
-Job = Callable[["Desk", Any], Any]
+Job = Callable[["WorkerCache", Any], Any]
 """One pass over the collection. Each worker gets its own copy, once, and calls it for each of its tasks."""
 
 _IDLE_SECONDS = 3_600
 _MEMORY_BYTES = 400_000_000  # Later passes add to what is kept, and a worker must stay under 1 GB.
 
 
-class DeskLost(Exception):
+class WorkerLost(Exception):
     """The worker died or was replaced, and what it held is gone."""
 
 
-class Desk:
+class WorkerCache:
     """The current job, and what earlier ones kept: in memory, then in a nameless file."""
 
     def __init__(self) -> None:
@@ -57,7 +57,7 @@ class Desk:
                 self._file.close()
 
     def _keep(self, item: T) -> Callable[[], T] | None:
-        """None when the disk is better left to others: a miss only means reading the span again."""
+        """None when the disk is better left to others: a miss only means reading the range again."""
         if psutil.Process().memory_info().rss < _MEMORY_BYTES:
             return lambda: item
         try:
@@ -77,27 +77,27 @@ def _read(file: IO[bytes], place: int) -> Any:
     return pickle.load(file)
 
 
-_desks: dict[str, Desk] = {}
+_caches: dict[str, WorkerCache] = {}
 
 
 def install(name: str, job: bytes) -> None:
     # The workers of a scheduler outlive a run that was killed.
-    for idle in [other for other, desk in _desks.items() if time.monotonic() - desk.used > _IDLE_SECONDS]:
+    for idle in [other for other, cache in _caches.items() if time.monotonic() - cache.used > _IDLE_SECONDS]:
         clear(idle)
-    _desks.setdefault(name, Desk()).job = pickle.loads(job)
+    _caches.setdefault(name, WorkerCache()).job = pickle.loads(job)
 
 
 def perform(name: str, task: object) -> object:
-    desk = _desks.get(name)
-    if desk is None or desk.job is None:
-        raise DeskLost
-    desk.used = time.monotonic()
-    return desk.job(desk, task)
+    cache = _caches.get(name)
+    if cache is None or cache.job is None:
+        raise WorkerLost
+    cache.used = time.monotonic()
+    return cache.job(cache, task)
 
 
 def clear(name: str) -> None:
-    if desk := _desks.pop(name, None):
-        desk.close()
+    if cache := _caches.pop(name, None):
+        cache.close()
 
 
 def begin_process(parent: int) -> None:

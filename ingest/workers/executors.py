@@ -7,8 +7,8 @@ from contextlib import ExitStack, suppress
 from typing import Any, Protocol
 
 from ...errors import InputError
-from . import cache as desk
-from .cache import DeskLost
+from . import cache
+from .cache import WorkerLost
 
 _ENVIRONMENT = {
     **dict.fromkeys(
@@ -22,16 +22,16 @@ _ENVIRONMENT = {
 }
 
 
-class Lane(Protocol):
+class Executor(Protocol):
     def call(self, function: Callable[[str, Any], Any], argument: object) -> Any:
-        """Calls it on the worker, with the name of this lane's desk. `DeskLost` brings a new worker."""
+        """Calls it on the worker, with the name of its cache. `WorkerLost` brings a new worker."""
         ...
 
     def close(self) -> None:
         """Stops its work, as far as it can."""
 
 
-class ProcessLane:
+class ProcessExecutor:
     def __init__(self) -> None:
         self._closed = False
         self._start()
@@ -40,56 +40,56 @@ class ProcessLane:
         from loky import BrokenProcessPool
 
         try:
-            return self._executor.submit(function, "", argument).result()
+            return self._process.submit(function, "", argument).result()
         except BrokenProcessPool:
             if not self._closed:
                 self._start()
-            raise DeskLost from None
+            raise WorkerLost from None
 
     def close(self) -> None:
         self._closed = True
-        self._executor.shutdown(kill_workers=True)
+        self._process.shutdown(kill_workers=True)
 
     def _start(self) -> None:
         from loky import ProcessPoolExecutor
 
-        self._executor = ProcessPoolExecutor(
-            1, initializer=desk.begin_process, initargs=(os.getpid(),), env=_ENVIRONMENT
+        self._process = ProcessPoolExecutor(
+            1, initializer=cache.begin_process, initargs=(os.getpid(),), env=_ENVIRONMENT
         )
         # The process starts only once it has a task.
-        self._executor.submit(desk.clear, "")
+        self._process.submit(cache.clear, "")
 
 
-class DaskLane:
+class DaskExecutor:
     def __init__(self, client: Any, worker: str) -> None:
         self._client = client
         self._worker = worker
-        self._desk = uuid.uuid4().hex
+        self._cache = uuid.uuid4().hex
 
     def call(self, function: Callable[[str, Any], Any], argument: object) -> Any:
         from distributed import KilledWorker
 
         try:
             return self._submit(function, argument).result()
-        except (DeskLost, KilledWorker):
-            # A new name, so that no half-done work is picked up from a desk that survived.
-            self._desk = uuid.uuid4().hex
+        except (WorkerLost, KilledWorker):
+            # A new name, so that no half-done work is picked up from a cache that survived.
+            self._cache = uuid.uuid4().hex
             if self._worker not in (workers := list(self._client.nthreads())) and workers:
-                self._worker = workers[hash(self._desk) % len(workers)]
-            raise DeskLost from None
+                self._worker = workers[hash(self._cache) % len(workers)]
+            raise WorkerLost from None
 
     def close(self) -> None:
         with suppress(Exception):
-            self._client.run(desk.clear, self._desk)
+            self._client.run(cache.clear, self._cache)
 
     def _submit(self, function: Callable[[str, Any], Any], argument: object) -> Any:
         # Wrapped, or Dask would search the argument for tasks of its own.
-        name = self._desk
+        name = self._cache
         options = {"workers": [self._worker], "allow_other_workers": True, "pure": False}
         return self._client.submit(lambda: function(name, argument), **options)
 
 
-def dask_lanes(scheduler: str, most: int | None, resources: ExitStack) -> list[Lane]:
+def dask_executors(scheduler: str, most: int | None, resources: ExitStack) -> list[Executor]:
     """One for each worker process of the cluster."""
     try:
         from distributed import Client
@@ -107,4 +107,4 @@ def dask_lanes(scheduler: str, most: int | None, resources: ExitStack) -> list[L
         client.close()
         raise InputError(f"{scheduler} has no workers. Start some with `dask worker {scheduler}`.") from None
     resources.callback(client.close)
-    return [DaskLane(client, worker) for worker in list(client.nthreads())[:most]]
+    return [DaskExecutor(client, worker) for worker in list(client.nthreads())[:most]]

@@ -1,4 +1,4 @@
-"""An index as a `Corpus`: workers read its spans, and the engine adds up their counts."""
+"""An index as a `Corpus`: workers read its ranges, and the engine adds up their counts."""
 
 import heapq
 import math
@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ...engine.read.seq_ranges import Span
+from ...engine.read.seq_ranges import SeqRange
 from ...engine.rest.indices import delete_index
 from ...engine.state.work_indices import new_work_index
 from ...errors import AboutnessError, EngineError
@@ -16,8 +16,8 @@ from ...progress import SILENT, Progress
 from ..core.counts import DOCUMENTS, Counts
 from ..corpus.corpus import MOST_ROWS, Tally, sample_rank
 from ..text.analysis import Analyser, Analysis
-from .cache import Desk
-from .pool import Pool
+from .cache import WorkerCache
+from .pool import WorkerPool
 from .reading import Reader
 from .work_index import Delivery, WorkIndex
 
@@ -26,15 +26,15 @@ T = TypeVar("T")
 # This much text has some 30,000 terms that are in two documents or more.
 _BYTES_PER_PART = 9_000_000
 _ROWS_PER_DELIVERY = 3_000_000
-_SPANS_PER_VISIT = 32
+_RANGES_PER_VISIT = 32
 _ROUNDS = 4
 
 
 @dataclass
 class IndexCorpus:
     reader: Reader
-    pool: Pool
-    spans: Sequence[Span]
+    pool: WorkerPool
+    ranges: Sequence[SeqRange]
     work_for: tuple[str, str]
     """The name and the purpose that its work indices are for."""
     progress: Progress = SILENT
@@ -44,15 +44,15 @@ class IndexCorpus:
     def sample(self, size: int, keyworded: bool = False) -> list[Document]:
         best: list[Document] = []
         for _, found in self.pool.run(
-            _Sampler(self.reader, size, keyworded), self.pool.grouped(self.spans, _SPANS_PER_VISIT)
+            _Sampler(self.reader, size, keyworded), self.pool.grouped(self.ranges, _RANGES_PER_VISIT)
         ):
             best = _lowest(size, [*best, *found])
         return best
 
     def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, Counts]:
-        parts = math.ceil(sum(span.size for span in self.spans) / _BYTES_PER_PART) or 1
+        parts = math.ceil(sum(seq_range.size for seq_range in self.ranges) / _BYTES_PER_PART) or 1
         empty = dict(tally(analyser.analyse([])))
-        if not self.spans:
+        if not self.ranges:
             return empty
         columns = {table: tuple(counts.columns) for table, counts in empty.items()}
         name = new_work_index(*self.work_for)
@@ -70,26 +70,26 @@ class IndexCorpus:
                 delete_index(work.engine, name)
 
     def gather(self, analyser: Analyser, visit: Callable[[Iterable[Analysis]], T]) -> Iterator[T]:
-        if not self.spans:
+        if not self.ranges:
             yield visit([analyser.analyse([])])
-        groups = self.pool.grouped(self.spans, _SPANS_PER_VISIT)
+        groups = self.pool.grouped(self.ranges, _RANGES_PER_VISIT)
         for _, result in self.pool.run(_Visitor(self.reader, analyser, visit), groups):
             self.check()
             yield result
 
     def _deliveries(self, counter: "_Counter") -> list[Delivery]:
-        """Each span is in exactly one. A worker that dies takes the spans it had not delivered with it."""
-        self.progress.start("Analysing", sum(span.documents for span in self.spans))
+        """Each range is in exactly one. A worker that dies takes the ranges it had not delivered with it."""
+        self.progress.start("Analysing", sum(seq_range.documents for seq_range in self.ranges))
         deliveries: list[Delivery] = []
-        due = dict.fromkeys(self.spans)
+        due = dict.fromkeys(self.ranges)
         for _ in range(_ROUNDS):
-            for span, (delivery, covered) in self.pool.run(counter, list(due), closing=True):
+            for seq_range, (delivery, covered) in self.pool.run(counter, list(due), closing=True):
                 self.check()
-                self.progress.advance(span.documents if span else 0)
-                if delivery and all(span in due for span in covered):
+                self.progress.advance(seq_range.documents if seq_range else 0)
+                if delivery and all(seq_range in due for seq_range in covered):
                     deliveries.append(delivery)
-                    for span in covered:
-                        del due[span]
+                    for seq_range in covered:
+                        del due[seq_range]
             if not due:
                 return deliveries
         raise AboutnessError("Workers keep dying. If memory is short, use fewer --workers.")
@@ -130,29 +130,31 @@ class _Total:
 
 @dataclass
 class _Counter:
-    """Adds up spans until it holds many rows, or is told that there are no more. Then it delivers."""
+    """Adds up ranges until it holds many rows, or is told that there are no more. Then it delivers."""
 
     reader: Reader
     analyser: Analyser
     tally: Tally
     work: WorkIndex
-    spans: list[Span] = field(default_factory=list)
+    ranges: list[SeqRange] = field(default_factory=list)
     tallies: list[Mapping[str, Counts]] = field(default_factory=list)
 
-    def __call__(self, desk: Desk, span: Span | None) -> tuple[Delivery | None, list[Span]]:
-        if span:
-            for batch in self.reader.batches(span, self.analyser, desk):
+    def __call__(
+        self, cache: WorkerCache, seq_range: SeqRange | None
+    ) -> tuple[Delivery | None, list[SeqRange]]:
+        if seq_range:
+            for batch in self.reader.batches(seq_range, self.analyser, cache):
                 self.tallies.append(self.tally(batch.analysis))
                 if self._rows() > 2 * _ROWS_PER_DELIVERY:
                     self._add_up()
-            self.spans.append(span)
-        if not self.spans or (span and self._rows() < _ROWS_PER_DELIVERY):
+            self.ranges.append(seq_range)
+        if not self.ranges or (seq_range and self._rows() < _ROWS_PER_DELIVERY):
             return None, []
         tables = self._add_up()
-        if span and self._rows() < _ROWS_PER_DELIVERY / 2:
+        if seq_range and self._rows() < _ROWS_PER_DELIVERY / 2:
             return None, []
-        spans, self.spans, self.tallies = self.spans, [], []
-        return self.work.deliver(tables), spans
+        ranges, self.ranges, self.tallies = self.ranges, [], []
+        return self.work.deliver(tables), ranges
 
     def _rows(self) -> int:
         return sum(len(table) for tables in self.tallies for table in tables.values())
@@ -169,13 +171,13 @@ class _Visitor:
     analyser: Analyser
     visit: Callable[[Iterable[Analysis]], object]
 
-    def __call__(self, desk: Desk, spans: Sequence[Span]) -> object:
-        return self.visit(self._analyses(desk, spans))
+    def __call__(self, cache: WorkerCache, ranges: Sequence[SeqRange]) -> object:
+        return self.visit(self._analyses(cache, ranges))
 
-    def _analyses(self, desk: Desk, spans: Sequence[Span]) -> Iterator[Analysis]:
+    def _analyses(self, cache: WorkerCache, ranges: Sequence[SeqRange]) -> Iterator[Analysis]:
         batch = None
-        for span in spans:
-            for batch in self.reader.batches(span, self.analyser, desk):
+        for seq_range in ranges:
+            for batch in self.reader.batches(seq_range, self.analyser, cache):
                 yield batch.analysis
         if batch is None:
             yield self.analyser.analyse([])
@@ -187,8 +189,8 @@ class _Sampler:
     size: int
     keyworded: bool
 
-    def __call__(self, desk: Desk, spans: Sequence[Span]) -> list[Document]:
-        hits = (hit for span in spans for page in self.reader.pager.pages(span) for hit in page)
+    def __call__(self, cache: WorkerCache, ranges: Sequence[SeqRange]) -> list[Document]:
+        hits = (hit for seq_range in ranges for page in self.reader.pager.pages(seq_range) for hit in page)
         documents = (found for found in map(self.reader.document, hits) if isinstance(found, Document))
         return _lowest(self.size, (found for found in documents if found.keywords or not self.keyworded))
 

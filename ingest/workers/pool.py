@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
-from ...engine.read.seq_ranges import Span
+from ...engine.read.seq_ranges import SeqRange
 from ...errors import AboutnessError, InputError
-from .cache import Desk, DeskLost, Job, install, perform
-from .executors import Lane, ProcessLane, dask_lanes
+from .cache import Job, WorkerCache, WorkerLost, install, perform
+from .executors import Executor, ProcessExecutor, dask_executors
 
 Task = TypeVar("Task", bound=Hashable)
 
@@ -19,7 +19,7 @@ _BYTES_PER_PROCESS = 1_500_000
 _ATTEMPTS = 4
 
 
-class Pool:
+class WorkerPool:
     """Works in this process until `expect` is told of enough work for more."""
 
     def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
@@ -27,24 +27,26 @@ class Pool:
             raise InputError("--workers must be 1 or more.")
         self._workers = workers
         self._resources = ExitStack()
-        self._lanes: list[Lane] = dask_lanes(scheduler, workers, self._resources) if scheduler else []
-        self._desk = Desk()
-        self._homes: dict[Hashable, Lane] = {}
+        self._executors: list[Executor] = (
+            dask_executors(scheduler, workers, self._resources) if scheduler else []
+        )
+        self._cache = WorkerCache()
+        self._affinity: dict[Hashable, Executor] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *failure: object) -> None:
-        self._desk.close()
+        self._cache.close()
         self._stop()
 
     def __len__(self) -> int:
-        return len(self._lanes) or 1
+        return len(self._executors) or 1
 
-    def expect(self, spans: Sequence[Span]) -> None:
-        """Starts processes for these measured spans: as many as were asked for, or as will pay."""
-        size = sum(span.size for span in spans)
-        if self._lanes or not size or self._workers == 1:
+    def expect(self, ranges: Sequence[SeqRange]) -> None:
+        """Starts processes for these measured ranges: as many as were asked for, or as will pay."""
+        size = sum(seq_range.size for seq_range in ranges)
+        if self._executors or not size or self._workers == 1:
             return
         processes = self._workers or size // _BYTES_PER_PROCESS
         if processes > 1 and not self._workers:
@@ -52,19 +54,21 @@ class Pool:
 
             processes = min(processes, cpu_count())
         if processes > 1:
-            self._lanes = [ProcessLane() for _ in range(processes)]
+            self._executors = [ProcessExecutor() for _ in range(processes)]
 
     def grouped(self, tasks: Sequence[Task], most: int) -> list[tuple[Task, ...]]:
         """Tasks made of several that one worker has seen."""
-        homes: dict[Lane | None, list[Task]] = {}
+        affinity: dict[Executor | None, list[Task]] = {}
         for task in tasks:
-            homes.setdefault(self._homes.get(task), []).append(task)
-        if homeless := homes.pop(None, []):
-            most = min(most, -(-len(homeless) // len(self)))
+            affinity.setdefault(self._affinity.get(task), []).append(task)
+        if unassigned := affinity.pop(None, []):
+            most = min(most, -(-len(unassigned) // len(self)))
         groups = [
-            tuple(own[n : n + most]) for own in (*homes.values(), homeless) for n in range(0, len(own), most)
+            tuple(own[n : n + most])
+            for own in (*affinity.values(), unassigned)
+            for n in range(0, len(own), most)
         ]
-        self._homes |= {group: self._homes[group[0]] for group in groups if group[0] in self._homes}
+        self._affinity |= {group: self._affinity[group[0]] for group in groups if group[0] in self._affinity}
         return groups
 
     def run(self, job: Job, tasks: Sequence[Task], *, closing: bool = False) -> Iterator[tuple[Any, Any]]:
@@ -72,52 +76,54 @@ class Pool:
 
         A task whose worker dies is run again, so it must do no harm the second time.
         """
-        if not self._lanes:
+        if not self._executors:
             for task in (*tasks, None) if closing else tasks:
-                yield task, job(self._desk, task)
+                yield task, job(self._cache, task)
         elif tasks:
             try:
-                yield from _Pass(job, self._lanes, self._homes, tasks, closing).results()
+                yield from _Pass(job, self._executors, self._affinity, tasks, closing).results()
             except BaseException:
                 # No worker may go on writing while its caller cleans up.
                 self._stop()
                 raise
 
     def _stop(self) -> None:
-        while self._lanes:
-            self._lanes.pop().close()
-        self._homes = {}
+        while self._executors:
+            self._executors.pop().close()
+        self._affinity = {}
         self._resources.close()
 
 
 class _Pass:
-    """One thread for each lane, which keeps its worker busy."""
+    """One thread for each executor, which keeps its worker busy."""
 
     def __init__(
         self,
         job: Job,
-        lanes: list[Lane],
-        homes: dict[Hashable, Lane],
+        executors: list[Executor],
+        affinity: dict[Hashable, Executor],
         tasks: Sequence[Hashable],
         closing: bool,
     ) -> None:
         import cloudpickle
 
         self._job = cloudpickle.dumps(job)
-        self._lanes = lanes
-        self._homes = homes
+        self._executors = executors
+        self._affinity = affinity
         self._closing = closing
-        self._queues: dict[Lane | None, deque[Hashable]] = {lane: deque() for lane in (*lanes, None)}
+        self._queues: dict[Executor | None, deque[Hashable]] = {
+            executor: deque() for executor in (*executors, None)
+        }
         for task in tasks:
-            self._queues[homes.get(task)].append(task)
+            self._queues[affinity.get(task)].append(task)
         self._lock = threading.Lock()
         self._finished: SimpleQueue[tuple[Any, Any] | BaseException | None] = SimpleQueue()
 
     def results(self) -> Iterator[tuple[Any, Any]]:
-        for lane in self._lanes:
-            threading.Thread(target=self._drive, args=(lane,), daemon=True).start()
+        for executor in self._executors:
+            threading.Thread(target=self._drive, args=(executor,), daemon=True).start()
         try:
-            for _ in self._lanes:
+            for _ in self._executors:
                 while (result := self._finished.get()) is not None:
                     if isinstance(result, BaseException):
                         raise result
@@ -128,28 +134,28 @@ class _Pass:
                 for queue in self._queues.values():
                     queue.clear()
 
-    def _drive(self, lane: Lane) -> None:
+    def _drive(self, executor: Executor) -> None:
         try:
-            attempt = self._attempter(lane)
-            while (task := self._next(lane)) is not None:
+            attempt = self._attempter(executor)
+            while (task := self._next(executor)) is not None:
                 self._finished.put((task, attempt(task)))
-                self._homes[task] = lane
+                self._affinity[task] = executor
             if self._closing:
                 self._finished.put((None, attempt(None)))
             self._finished.put(None)
         except BaseException as error:
             self._finished.put(error)
 
-    def _next(self, lane: Lane) -> Hashable | None:
+    def _next(self, executor: Executor) -> Hashable | None:
         with self._lock:
-            for queue in (self._queues[lane], self._queues[None]):
+            for queue in (self._queues[executor], self._queues[None]):
                 if queue:
                     return queue.popleft()
             # Another's task must be read and analysed again, which pays only if it would otherwise wait long.
             longest = max(self._queues.values(), key=len)
             return longest.pop() if len(longest) > 1 else None
 
-    def _attempter(self, lane: Lane) -> Callable[[Hashable], object]:
+    def _attempter(self, executor: Executor) -> Callable[[Hashable], object]:
         installed = False
 
         def attempt(task: Hashable) -> object:
@@ -157,10 +163,10 @@ class _Pass:
             for _ in range(_ATTEMPTS):
                 try:
                     if not installed:
-                        lane.call(install, self._job)
+                        executor.call(install, self._job)
                         installed = True
-                    return lane.call(perform, task)
-                except DeskLost:
+                    return executor.call(perform, task)
+                except WorkerLost:
                     installed = False
             raise AboutnessError(
                 f"A worker died {_ATTEMPTS} times on the same task. If memory is short, use fewer --workers."

@@ -1,4 +1,4 @@
-"""Turns a span into analysed batches, setting aside the documents that cannot be analysed."""
+"""Turns a range into analysed batches, setting aside the documents that cannot be analysed."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
-from ...engine.read.pager import PAGE_BYTES, Hit, Pager
-from ...engine.read.seq_ranges import Span
+from ...engine.read.pager import PAGE_BYTES, Pager, RawHit
+from ...engine.read.seq_ranges import SeqRange
 from ...engine.read.shards import Shard
-from ...engine.write.destination import MALFORMED, Change, Destination, Row
+from ...engine.write.destination import MALFORMED, Change, Destination, DocumentRef
 from ...errors import AboutnessError
 from ...mappings.document import Document
 from ...mappings.limits import DOCUMENT_CHARACTERS
 from ...mappings.settings import Settings
 from ..corpus.corpus import batches
 from ..text.analysis import Analyser, Analysis
-from .cache import Desk
+from .cache import WorkerCache
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ TOO_LONG = f"its text is longer than {DOCUMENT_CHARACTERS:,} characters"
 
 @dataclass(frozen=True)
 class Batch:
-    rows: list[Row]
+    refs: list[DocumentRef]
     """One for each document of the analysis."""
     analysis: Analysis
     set_aside: list[Change]
@@ -38,30 +38,32 @@ class Reader:
     destination: Destination | None = None
     """None if nothing will be written."""
 
-    def batches(self, span: Span, analyser: Analyser, desk: Desk, *, keep: bool = True) -> Iterator[Batch]:
-        """From the desk if they were kept there."""
+    def batches(
+        self, seq_range: SeqRange, analyser: Analyser, cache: WorkerCache, *, keep: bool = True
+    ) -> Iterator[Batch]:
+        """From the cache if they were kept there."""
 
         def read() -> Iterator[Batch]:
-            for page in one_ahead(self.pager.pages(span)):
-                yield from self.analysed(span.shard, page, analyser)
+            for page in prefetched(self.pager.pages(seq_range)):
+                yield from self.analysed(seq_range.shard, page, analyser)
 
-        return desk.spooled((analyser.identity, span), read, keep=keep)
+        return cache.spooled((analyser.identity, seq_range), read, keep=keep)
 
-    def analysed(self, shard: Shard, hits: Iterable[Hit], analyser: Analyser) -> Iterator[Batch]:
-        rows, documents, set_aside = [], [], []
+    def analysed(self, shard: Shard, hits: Iterable[RawHit], analyser: Analyser) -> Iterator[Batch]:
+        refs, documents, set_aside = [], [], []
         for hit in hits:
-            row = self.destination.row(shard, hit) if self.destination else Row(*hit[:4])
+            ref = self.destination.ref(shard, hit) if self.destination else DocumentRef(*hit[:4])
             if isinstance(document := self.document(hit), str):
-                set_aside.append(Change(row, None, document))
+                set_aside.append(Change(ref, None, document))
             else:
-                rows.append(row)
+                refs.append(ref)
                 documents.append(document)
-        remaining = iter(rows)
+        remaining = iter(refs)
         for part in list(batches(documents, PAGE_BYTES)) or [[]]:
             yield salvaged(list(islice(remaining, len(part))), part, set_aside, analyser)
             set_aside = []
 
-    def document(self, hit: Hit) -> Document | str:
+    def document(self, hit: RawHit) -> Document | str:
         """The document, or why there is none."""
         if hit.source is None:
             return MALFORMED
@@ -70,7 +72,7 @@ class Reader:
 
 
 def salvaged(
-    rows: Sequence[Row],
+    refs: Sequence[DocumentRef],
     documents: Sequence[Document],
     set_aside: list[Change],
     analyser: Analyser,
@@ -79,16 +81,16 @@ def salvaged(
     """A batch of the documents on which `trial` works. By default that is the analysis itself."""
     if trial is None:
         try:
-            return Batch(list(rows), analyser.analyse(documents), set_aside)
+            return Batch(list(refs), analyser.analyse(documents), set_aside)
         except AboutnessError:
             raise
         except Exception:
             trial = analyser.analyse
     faults = dict(_faults(trial, documents, 0))
-    sound = [n for n in range(len(rows)) if n not in faults]
-    failed = [Change(rows[n], None, f"its analysis failed ({fault})") for n, fault in faults.items()]
+    sound = [n for n in range(len(refs)) if n not in faults]
+    failed = [Change(refs[n], None, f"its analysis failed ({fault})") for n, fault in faults.items()]
     return Batch(
-        [rows[n] for n in sound], analyser.analyse([documents[n] for n in sound]), set_aside + failed
+        [refs[n] for n in sound], analyser.analyse([documents[n] for n in sound]), set_aside + failed
     )
 
 
@@ -108,7 +110,7 @@ def _faults(
             yield from _faults(trial, documents[half:], first + half)
 
 
-def one_ahead(items: Iterator[T]) -> Iterator[T]:
+def prefetched(items: Iterator[T]) -> Iterator[T]:
     """Makes the next item on a thread while this one is used, so that the engine and Python both work."""
     with ThreadPoolExecutor(1) as thread:
         coming = thread.submit(next, items, None)

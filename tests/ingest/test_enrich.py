@@ -17,7 +17,7 @@ from aboutness.ingest.text.analysis import Analyser
 from aboutness.ingest.workers import reading
 from aboutness.mappings import FORMAT
 from aboutness.mappings.document import Document, values_at
-from aboutness.mappings.fields import Fields
+from aboutness.mappings.fields import MappedFields
 from aboutness.mappings.settings import Settings
 
 SETTINGS = Settings("title", ("text",))
@@ -316,7 +316,7 @@ def test_a_missing_or_empty_index(run, make_index, new_name):
 def test_fields_are_chosen_by_name_or_by_their_prose():
     def chosen(source):
         mapping = {"properties": dict.fromkeys(source, TEXT)}
-        settings = Fields("x", [mapping], [source]).choose(Settings(), title_given=False)
+        settings = MappedFields("x", [mapping], [source]).choose(Settings(), title_given=False)
         return settings.title_field, settings.text_fields
 
     prose = NEW["text"]

@@ -264,4 +264,4 @@ def test_the_owner_writes_ten_thousand_times_beside_runs_and_a_watcher(engine, i
             watcher.idle()
             eventually(lambda: owned(engine, destination) == owner.sources)
     assert (owned(engine, index), outdated(engine, destination)) == (owner.sources, set())
-    assert watcher.figures.written and not watcher.figures.failures
+    assert watcher.stats.written and not watcher.stats.failures

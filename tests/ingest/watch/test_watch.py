@@ -55,7 +55,7 @@ def test_new_and_edited_documents_are_written_once(engine, engine_url, index, mo
         update(engine, index, "news-3", text="Barley exports fell as barley prices rose.")
         update(engine, index, "news-4", views=1)
         watcher.idle()
-        assert (watcher.figures.read, watcher.figures.written) == (4, 3)
+        assert (watcher.stats.read, watcher.stats.written) == (4, 3)
 
         monkeypatch.setattr("aboutness.ingest.watch.following._REVIEW", TIMEOUT)
         watcher.idle()
@@ -66,7 +66,7 @@ def test_new_and_edited_documents_are_written_once(engine, engine_url, index, mo
     assert "quokka farms" in map(str.lower, abouts(engine, index)["new"]["keyphrases"])
     found = status(engine, index)
     assert (found.lag, found.drift_documents) == (0, 3)
-    assert 0 < found.drift == watcher.figures.drift
+    assert 0 < found.drift == watcher.stats.drift
 
 
 def test_a_backlog_goes_to_worker_processes(engine, index, monkeypatch):
@@ -76,7 +76,7 @@ def test_a_backlog_goes_to_worker_processes(engine, index, monkeypatch):
     refresh(engine, index)
     assert status(engine, index).lag == 6
     with watching(engine, index, workers=2) as watcher:
-        assert watcher.figures.written == 6
+        assert watcher.stats.written == 6
     assert not outdated(engine, index)
 
 
@@ -105,7 +105,7 @@ def test_a_copy_follows_additions_edits_and_deletions(engine, make_index, new_na
         eventually(lambda: owned(engine, copy) == owned(engine, source))
         engine.request("DELETE", path(source, "_doc", "news-5"))
         before = trace(engine, source)
-        eventually(lambda: watcher.figures.deleted == 2)
+        eventually(lambda: watcher.stats.deleted == 2)
         assert (owned(engine, copy), trace(engine, source)) == (owned(engine, source), before)
 
         delete_index(engine, source)
@@ -149,10 +149,10 @@ def test_it_goes_on_during_a_refit_and_picks_up_a_classifier(engine, index):
         for id in list(few())[18:]:
             engine.request("DELETE", path(index, "_doc", id))
         watcher.idle()
-        before = watcher.figures.written
+        before = watcher.stats.written
         enrich(engine, index, refit=True, workers=1, progress=Pausing())
         watcher.idle()
-        assert watcher.figures.written - before <= 3, "The rewriting is the run's job."
+        assert watcher.stats.written - before <= 3, "The rewriting is the run's job."
     found = abouts(engine, index)
     assert Enricher.load(engine, index).model.documents == 18
     assert all(found[id]["labels"] == labels[id] != [] for id in list(few())[:18])
@@ -180,7 +180,7 @@ def test_without_statistics_it_follows_the_pending_mark(engine, index, caplog):
     ):
         put(engine, index, "new", STORY)
         watcher.idle()
-    assert (watcher.figures.written, outdated(engine, index)) == (2, set())
+    assert (watcher.stats.written, outdated(engine, index)) == (2, set())
     assert "It cannot see" in caplog.text
 
 
@@ -203,7 +203,7 @@ def test_it_waits_out_an_outage_and_a_block_and_says_so(engine, index):
     with (
         proxying(engine, lambda _: DROP if down.is_set() else None) as proxy,
         watching(Engine(proxy.url, patience=0.1), index) as watcher,
-        monitoring(watcher.figures) as url,
+        monitoring(watcher.stats) as url,
     ):
 
         def health():
@@ -213,9 +213,9 @@ def test_it_waits_out_an_outage_and_a_block_and_says_so(engine, index):
         eventually(lambda: health() == 503)
         put(engine, index, "new", STORY)
         block(True)
-        failures = watcher.figures.failures
+        failures = watcher.stats.failures
         down.clear()
-        eventually(lambda: watcher.figures.failures > failures + 1)
+        eventually(lambda: watcher.stats.failures > failures + 1)
         block(False)
         watcher.idle()
         assert (health(), outdated(engine, index)) == (200, set())

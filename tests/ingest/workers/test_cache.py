@@ -2,13 +2,13 @@
 
 import pytest
 
-from aboutness.ingest.workers import cache as desk
+from aboutness.ingest.workers import cache
 
 
 @pytest.mark.parametrize("memory", [0, 10**15], ids=["on disk", "in memory"])
 def test_batches_are_made_once(memory, monkeypatch):
-    monkeypatch.setattr(desk, "_MEMORY_BYTES", memory)
-    worker, made = desk.Desk(), []
+    monkeypatch.setattr(cache, "_MEMORY_BYTES", memory)
+    worker, made = cache.WorkerCache(), []
 
     def batches(name):
         made.append(name)

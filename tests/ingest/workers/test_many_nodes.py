@@ -21,7 +21,7 @@ WATCHED = NEWS | {f"new-{n}": STORY for n in range(8)}
 
 
 @pytest.fixture(autouse=True)
-def small_spans(monkeypatch):
+def small_ranges(monkeypatch):
     monkeypatch.setattr("aboutness.engine.read.seq_ranges._LEAST_BYTES", 10_000)
 
 

@@ -17,7 +17,8 @@ from aboutness.engine.state.store import Store
 from aboutness.errors import InputError, UnsafeError
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.corpus.statistics import tally
-from aboutness.ingest.enrich import enrich, open_corpus
+from aboutness.ingest.enrich import enrich
+from aboutness.ingest.jobs.collection import open_corpus
 from aboutness.ingest.text.analysis import Analyser
 from aboutness.ingest.workers import index_corpus, work_index
 from aboutness.mappings.document import Document
@@ -30,7 +31,7 @@ MEMORY = MemoryCorpus([Document.from_source(id, source, SETTINGS) for id, source
 
 
 @pytest.fixture(autouse=True)
-def small_spans(monkeypatch):
+def small_ranges(monkeypatch):
     monkeypatch.setattr("aboutness.engine.read.seq_ranges._LEAST_BYTES", 10_000)
 
 
@@ -158,7 +159,7 @@ def test_dask_gives_the_same_fields(engine, fresh, undisturbed):
 def test_rate_holds_back_reading_and_writing(engine, fresh, monkeypatch):
     steps = []
     monkeypatch.setattr(
-        "aboutness.engine.read.pager.Pace.wait", lambda pace, n: pace.rate and steps.append(n)
+        "aboutness.engine.read.pager.Pace.wait", lambda limiter, n: limiter.rate and steps.append(n)
     )
     enrich(engine, fresh, in_place=True, workers=1, rate=5)
     assert (max(steps), sum(steps)) == (5, 2 * 90)
@@ -169,7 +170,7 @@ def test_rate_holds_back_reading_and_writing(engine, fresh, monkeypatch):
 def test_a_checkpoint_moves_over_our_own_writes_but_not_the_owners():
     checkpoint = Checkpoint(9)
     for seq_no in (10, 11, 13):
-        checkpoint.tick(seq_no)
+        checkpoint.mark_done(seq_no)
     checkpoint.move(9)
     assert checkpoint.done == 11
     checkpoint.move(12)

@@ -1,0 +1,1 @@
+"""Adding the fields to documents before they are indexed."""
