@@ -9,7 +9,7 @@ from ..engine.state.checkpoints import refit_advice
 from ..engine.state.store import Store
 from ..engine.status import Status, status
 from ..mappings import Json
-from ..mappings.attachments import TRAINING_REPORT
+from ..mappings.parts import TRAINING_REPORT
 from .connection import with_engine
 from .enrich import print_reasons
 from .output import json_option, print_json, print_table, printable

@@ -54,6 +54,8 @@ class Removal:
         ]
         stores = (Store.at(engine, name) for name in dict.fromkeys([index, *names, *self.copies]))
         self.stores = [store for store in stores if own_indices(engine, f"{store.name}*")]
+        for store in self.stores:
+            store.check_format()
         if not (self.is_copy or self.marked or self.stores):
             resolve(engine, index)
             raise NotEnrichedError(f"{index} is not enriched, so there is nothing to remove.")

@@ -50,6 +50,7 @@ class Status:
 def status(engine: Engine, index: str) -> Status:
     """Raises `NotEnrichedError` if the index has no model."""
     store = Store(engine, index)
+    store.check_format()
     checkpoints, settings, state = Checkpoints(store), store.settings(), store.state()
     source = state["source"] if state["into"] else index
     destination = state["into"] or index

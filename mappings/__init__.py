@@ -22,7 +22,7 @@ PENDING = "pending"
 PATH_SEPARATOR = " > "
 
 # The version of everything stored in the engine: fields, state and model parts.
-FORMAT = 1
+FORMAT = 2
 
 
 def template(name: str) -> Json:

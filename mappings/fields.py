@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from ..errors import InputError
 from . import ROOT, Json, template
 from .document import values_at
+from .marker import marker
 from .names import are_sentences, title_and_texts
 from .settings import Settings
 
@@ -43,6 +44,11 @@ def not_in_source(mapping: Json) -> list[str]:
 
     includes, excludes = source.get("includes") or ["*"], source.get("excludes", ())
     return [field for field, _ in leaves(mapping) if not matches(field, includes) or matches(field, excludes)]
+
+
+def has_foreign_field(mapping: Json) -> bool:
+    sections = (mapping.get(section, {}) for section in ("properties", "runtime", "derived"))
+    return not marker(mapping) and any(name.split(".")[0] == ROOT for names in sections for name in names)
 
 
 def is_ours(about: object) -> bool:

@@ -1,9 +1,36 @@
 """The choices that shape an enrichment. They are stored with the model."""
 
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from . import Json
+
+RANKER = "ranker"
+"""The keyphrase method that is not one of the papers'."""
+
+# Each attribute's stored name. An attribute can be renamed freely; a stored name only with a migration.
+_ENTRY_NAMES = {"label": "label", "synonyms": "synonyms", "broader": "broader", "id": "id"}
+_CURATION_NAMES = {
+    "blocked": "blocked",
+    "aliases": "aliases",
+    "thesaurus": "thesaurus",
+    "thesaurus_only": "thesaurus_only",
+    "ceiling": "ceiling",
+}
+_SETTINGS_NAMES = {
+    "title_field": "title_field",
+    "text_fields": "text_fields",
+    "label_field": "label_field",
+    "learn_from": "learn_from",
+    "language": "language",
+    "top": "top",
+    "keyphrases": "keyphrases",
+    "vocabulary": "vocabulary",
+    "extra_fields": "extra_fields",
+    "parameters": "parameters",
+    "curation": "curation",
+}
 
 
 @dataclass(frozen=True)
@@ -29,10 +56,14 @@ class Curation:
     ceiling: float = 0.8
     """A phrase found in more than this share of a collection's documents tells none of them apart."""
 
+    def to_json(self) -> Json:
+        thesaurus = [_stored(entry, _ENTRY_NAMES) for entry in self.thesaurus]
+        return _stored(self, _CURATION_NAMES) | {"thesaurus": thesaurus}
+
     @classmethod
     def from_json(cls, stored: Json) -> "Curation":
-        thesaurus = tuple(Entry(**_frozen(entry)) for entry in stored["thesaurus"])
-        return cls(**_frozen(stored | {"thesaurus": thesaurus}))
+        thesaurus = tuple(Entry(**_attributes(entry, _ENTRY_NAMES)) for entry in stored["thesaurus"])
+        return cls(**_attributes(stored, _CURATION_NAMES) | {"thesaurus": thesaurus})
 
 
 @dataclass(frozen=True)
@@ -45,7 +76,7 @@ class Settings:
     learn_from: str | None = None
     language: str = "en"
     top: int = 10
-    keyphrases: str = "ranker"
+    keyphrases: str = RANKER
     vocabulary: str = "tp"
     extra_fields: tuple[str, ...] = ()
     parameters: dict[str, float] = field(default_factory=dict)
@@ -59,11 +90,28 @@ class Settings:
         return replace(self, **_frozen(overrides))
 
     def to_json(self) -> Json:
-        return asdict(self)
+        return _stored(self, _SETTINGS_NAMES) | {"curation": self.curation.to_json()}
 
     @classmethod
     def from_json(cls, stored: Json) -> "Settings":
-        return cls(**_frozen(stored | {"curation": Curation.from_json(stored["curation"])}))
+        """A setting that is missing takes its default, and one that this release lacks is passed over."""
+        curation = Curation.from_json(stored["curation"])
+        return cls(**_attributes(stored, _SETTINGS_NAMES) | {"curation": curation})
+
+
+def unknown_settings(stored: Json) -> list[str]:
+    """The names that a later release stored. Storing the settings again would lose them."""
+    curation = stored["curation"]
+    unknown = stored.keys() - _SETTINGS_NAMES.values() | curation.keys() - _CURATION_NAMES.values()
+    return sorted(unknown | set().union(*curation["thesaurus"]) - set(_ENTRY_NAMES.values()))
+
+
+def _stored(value: object, names: Mapping[str, str]) -> Json:
+    return {name: getattr(value, attribute) for attribute, name in names.items()}
+
+
+def _attributes(stored: Json, names: Mapping[str, str]) -> Json:
+    return _frozen({attribute: stored[name] for attribute, name in names.items() if name in stored})
 
 
 def _frozen(stored: Json) -> Json:

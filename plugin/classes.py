@@ -8,7 +8,7 @@ from ..engine.connection import loads
 from ..engine.state.store import Store
 from ..errors import InputError
 from ..mappings import Json
-from ..mappings.attachments import CLASS_QUERIES, no_classifier
+from ..mappings.parts import CLASS_QUERIES, no_classifier
 from .clients import as_engine
 
 

@@ -47,6 +47,14 @@ class Enrichment:
         progress: Progress = SILENT,
     ) -> "Enrichment":
         """With no destination, it is the one that was stored. Then `index` may also be the copy."""
+        enrichment = cls._find(engine, index, in_place, into, progress)
+        enrichment.store.check_format()
+        return enrichment
+
+    @classmethod
+    def _find(
+        cls, engine: Engine, index: str, in_place: bool, into: str | None, progress: Progress
+    ) -> "Enrichment":
         if in_place and into is not None:
             raise InputError("Give either --in-place or --into, not both.")
         indices = resolve(engine, index, progress)

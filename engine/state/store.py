@@ -4,33 +4,40 @@ Parts are stored under the hash of their content, and one small document, the st
 Replacing that document switches to a new model in one step.
 """
 
-import base64
-import hashlib
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import TypeVar
 
 from ...errors import InputError, NotEnrichedError
 from ...mappings import FORMAT, Json, template
 from ...mappings.marker import KEY, STORES, enriched_as, marker, own_index
-from ...mappings.settings import Settings
+from ...mappings.parts import FIRST_VERSION, SETTINGS, VERSIONS
+from ...mappings.settings import Settings, unknown_settings
 from ..connection import Engine, dumps, loads, path
 from ..rest.bulk import action, bulk_all
 from ..rest.indices import create_index, get_document, mappings_of
-from ..rest.scan import refresh
 from ..transport.errors import tolerating
+from .chunks import Chunks, MissingChunk, digest, ids_in
+from .faults import DamagedPart, damaged, newer, not_enriched
+from .migrations import Groups, UnreadablePart, migrate_parts, migrate_state
 
 _STATE = "state"
 _MODEL = "model"
-_SETTINGS = "stored-settings"
-_CHUNK_BYTES = 2_000_000
+
+T = TypeVar("T")
 
 
 class Store:
-    """The store of an index, an alias, a data stream or a copy. The source of one copy finds that copy's."""
+    """The store of an index, an alias, a data stream or a copy. The source of one copy finds that copy's.
+
+    Reading never writes: an earlier format is migrated in memory, and stored so by the first write.
+    """
 
     def __init__(self, engine: Engine, index: str) -> None:
         self.engine = engine
         self.index = index
+        self._opened: tuple[Json, Groups] = ({}, {})
 
     @classmethod
     def at(cls, engine: Engine, destination: str) -> "Store":
@@ -50,7 +57,7 @@ class Store:
         if len(copies) > 1:
             raise InputError(f"{self.index} has several enriched copies. Name one: {', '.join(copies)}.")
         if not copies:
-            raise self._not_enriched()
+            raise not_enriched(self.index)
         return copies[0]
 
     @property
@@ -73,15 +80,20 @@ class Store:
 
     def state(self) -> Json:
         """`source`, `into` (null in place), `version`, `progress`, and the chunks of each part by group."""
-        return self._checked(get_document(self.engine, self.name, _STATE))["_source"]
+        return migrate_state(self._stored_state())
+
+    def check_format(self) -> None:
+        """Raises `InputError` if a later release stored what this one would misread or lose by writing."""
+        if not (stored := get_document(self.engine, self.name, _STATE)):
+            return
+        self._check_versions(stored["_source"])
+        with suppress(NotEnrichedError, DamagedPart):
+            if unknown := self._parse_settings(unknown_settings):
+                raise newer(self.index, f"it has the setting '{unknown[0]}'")
 
     def settings(self) -> Settings:
         """Raises `NotEnrichedError` if there are none."""
-        stored = self.read(_SETTINGS) or b""
-        try:
-            return Settings.from_json(loads(stored))
-        except (KeyError, TypeError, ValueError):
-            raise self._damaged(_SETTINGS) from None
+        return self._parse_settings(Settings.from_json)
 
     def version(self) -> str:
         """Changes when the model or an attachment does."""
@@ -89,28 +101,15 @@ class Store:
 
     def read(self, part: str) -> bytes | None:
         """A part of the current model, or an attachment."""
-        missing = None
-        while ids := next((parts[part] for parts in self.state()["groups"].values() if part in parts), None):
-            if ids == missing:
-                raise self._damaged(part)
-            found = self.engine.request("POST", path(self.name, "_mget"), {"ids": ids})["docs"]
-            if all(chunk.get("found") for chunk in found):
-                return b"".join(base64.b64decode(chunk["_source"]["data"]) for chunk in found)
-            # A newer model may have replaced it just now.
-            missing = ids
-        return None
+        return self._read(lambda _group, name: name == part)[1].get(part)
 
     def read_all(self) -> tuple[str, dict[str, bytes]]:
-        """A version, and every part and attachment of that version."""
-        while True:
-            state = self.state()
-            parts = {part: self.read(part) for parts in state["groups"].values() for part in parts}
-            if self.version() == state["version"]:
-                return state["version"], {part: data for part, data in parts.items() if data is not None}
+        """A version, and every part and attachment of that version. Whoever wants them all writes fields."""
+        self.check_format()
+        return self._read(lambda _group, _name: True)
 
     def attachments(self) -> dict[str, bytes]:
-        names = (part for group, parts in self.state()["groups"].items() if group != _MODEL for part in parts)
-        return {name: self.read(name) or b"" for name in names}
+        return self._read(lambda group, _name: group != _MODEL)[1]
 
     def attach(self, part: str, data: bytes) -> None:
         """Stores something that outlives refits. The next `enrich` rewrites what it changes."""
@@ -121,13 +120,14 @@ class Store:
 
         `fitted_on` counts the documents of a new fit. Without it, the model is the old one, adjusted.
         """
-        self._publish(_MODEL, {**parts, _SETTINGS: dumps(settings.to_json())}, fitted_on)
+        self._publish(_MODEL, {**parts, SETTINGS: dumps(settings.to_json())}, fitted_on)
 
     def create(self) -> None:
         create_index(self.engine, self.name, template("store"))
 
     def begin(self, source: str, into: str | None) -> None:
         """Starts afresh, forgetting whatever an earlier index of the same name left here."""
+        self.check_format()
         ours = {"names": [self.destination], "copy_of": into and source}
         self.engine.request("PUT", path(self.name, "_mapping"), {"_meta": {KEY: ours}})
         state = {
@@ -135,6 +135,7 @@ class Store:
             "source": source,
             "into": into,
             "groups": {},
+            "part_versions": {},
             "version": "",
             "progress": {},
         }
@@ -144,86 +145,121 @@ class Store:
         """From now on there is no model."""
         bulk_all(self.engine, self.name, [action("delete", {"_id": _STATE})])
 
-    def update(self, change: Callable[[Json], None]) -> None:
-        """Changes the state in place, starting over if another writer got there first."""
-        sent = None
+    def update(self, change: Callable[[Json], None], replacing: str | None = None) -> None:
+        """Changes the state in place, starting over if another writer got there first.
+
+        An earlier format is migrated in the same step, but for the group that the change is `replacing`.
+        """
+        sent, outdated = None, set[str]()
         while True:
             stored = get_document(self.engine, self.name, _STATE)
             if stored is None:
-                raise self._not_enriched()
+                raise not_enriched(self.index)
             # A request whose reply was lost is sent again, and then conflicts with itself.
             if stored["_source"] == sent:
-                return
-            change(sent := stored["_source"])
+                break
+            self._check_versions(stored["_source"])
+            is_outdated = stored["_source"]["format"] < FORMAT
+            outdated = ids_in(stored["_source"]["groups"]) if is_outdated else set[str]()
+            sent = self._migrated(stored["_source"], replacing) if is_outdated else stored["_source"]
+            change(sent)
             unchanged = {"if_seq_no": stored["_seq_no"], "if_primary_term": stored["_primary_term"]}
             with tolerating(409):
                 self.engine.request("PUT", path(self.name, "_doc", _STATE), sent, params=unchanged)
-                return
+                break
+        if sent and outdated:
+            self._chunks.delete(outdated - ids_in(sent["groups"]))
+
+    @property
+    def _chunks(self) -> Chunks:
+        return Chunks(self.engine, self.name)
+
+    def _stored_state(self) -> Json:
+        stored = get_document(self.engine, self.name, _STATE)
+        if not stored or _MODEL not in stored["_source"]["groups"]:
+            raise not_enriched(self.index)
+        return stored["_source"]
+
+    def _open(self, state: Json) -> Groups:
+        """A reader for each part. They are kept while the state names the same chunks, to migrate once."""
+        ids, groups = self._opened
+        if ids != state["groups"]:
+            stored: Groups = {
+                group: {name: partial(self._chunks.read, ids) for name, ids in parts.items()}
+                for group, parts in state["groups"].items()
+            }
+            self._opened = (state["groups"], groups := migrate_parts(state["format"], stored))
+        return groups
+
+    def _read(self, is_wanted: Callable[[str, str], bool]) -> tuple[str, dict[str, bytes]]:
+        """A version, and those of its parts that are wanted, going by their group and name."""
+        state, found = self._stored_state(), dict[str, bytes]()
+        groups = self._open(state)
+        for name, read in (part for g in groups for part in groups[g].items() if is_wanted(g, part[0])):
+            self._check_part(state, name)
+            try:
+                if (data := read()) is not None:
+                    found[name] = data
+            except (MissingChunk, UnreadablePart):
+                # A newer model may have replaced it just now.
+                if self._stored_state()["groups"] != state["groups"]:
+                    return self._read(is_wanted)
+                raise damaged(self.index, self.name, name) from None
+        return state["version"], found
+
+    def _parse_settings(self, parse: Callable[[Json], T]) -> T:
+        try:
+            return parse(loads(self.read(SETTINGS) or b""))
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise damaged(self.index, self.name, SETTINGS) from None
+
+    def _check_versions(self, state: Json) -> None:
+        if state["format"] > FORMAT:
+            raise newer(self.index, f"it is in format {state['format']}, and this one writes {FORMAT}")
+        for name in state.get("part_versions", ()):
+            self._check_part(state, name)
+
+    def _check_part(self, state: Json, name: str) -> None:
+        if name in VERSIONS and (stored := state.get("part_versions", {}).get(name, 0)) > VERSIONS[name]:
+            raise newer(
+                self.index, f"its '{name}' is at version {stored}, and this one reads {VERSIONS[name]}"
+            )
+
+    def _migrated(self, stored: Json, replacing: str | None) -> Json:
+        """Stores the migrated parts, and gives the state that names them. The model's version stays."""
+        groups = self._open(stored)
+        parts = self._read(lambda group, _name: group != replacing)[1] if groups else {}
+        state = migrate_state(stored) | {"format": FORMAT, "groups": {}, "part_versions": {}}
+        for group in filter(lambda group: group != replacing, groups):
+            kept = {name: parts[name] for name in groups[group] if name in parts}
+            _enter(state, group, self._chunks.write(group, kept))
+        return state
 
     def _publish(self, group: str, parts: Mapping[str, bytes], fitted_on: int | None = None) -> None:
         # Writing to a store that was removed would create it again.
         if get_document(self.engine, self.name, _STATE) is None:
-            raise self._not_enriched()
-        chunks = {part: _chunks(group, data) for part, data in parts.items()}
-        actions = (
-            action("index", {"_id": id}, {"group": group, "data": base64.b64encode(data).decode()})
-            for pieces in chunks.values()
-            for id, data in pieces
-        )
-        bulk_all(self.engine, self.name, actions)
-        current = {part: [id for id, _ in pieces] for part, pieces in chunks.items()}
-        self.update(lambda state: _switch(state, group, current, fitted_on))
-        self._sweep(group)
-
-    def _sweep(self, group: str) -> None:
-        refresh(self.engine, self.name)
-        body = {"query": {"term": {"group": group}}, "size": 10_000, "_source": False}
-        stored = {hit["_id"] for hit in self.engine.search(self.name, body)["hits"]["hits"]}
-        unused = stored.difference(*self.state()["groups"][group].values())
-        bulk_all(self.engine, self.name, (action("delete", {"_id": id}) for id in unused))
-        if unused:
-            refresh(self.engine, self.name)
-
-    def _checked(self, stored: Json | None) -> Json:
-        if stored and stored["_source"]["format"] != FORMAT:
-            raise InputError(
-                f"{self.index} was enriched by another version of aboutness (format "
-                f"{stored['_source']['format']}, not {FORMAT}). Use that version, or `aboutness remove` it."
-            )
-        if not stored or _MODEL not in stored["_source"]["groups"]:
-            raise self._not_enriched()
-        return stored
-
-    def _damaged(self, part: str) -> InputError:
-        return InputError(
-            f"The stored '{part}' of {self.index} is damaged, or from another version of aboutness. "
-            f"Run `aboutness remove {self.index}`, then enrich it again."
-        )
-
-    def _not_enriched(self) -> NotEnrichedError:
-        return NotEnrichedError(
-            f"{self.index} is not enriched. "
-            f"Run `aboutness enrich {self.index}` with --in-place or --into NAME."
-        )
+            raise not_enriched(self.index)
+        self.check_format()
+        ids = self._chunks.write(group, parts)
+        self.update(lambda state: _switch(state, group, ids, fitted_on), replacing=group)
+        self._chunks.delete(self._chunks.of_group(group) - ids_in(self._stored_state()["groups"]))
 
 
-def _chunks(group: str, data: bytes) -> list[tuple[str, bytes]]:
-    pieces = (data[start : start + _CHUNK_BYTES] for start in range(0, len(data) or 1, _CHUNK_BYTES))
-    return [(f"{group}:{_digest(piece)}", piece) for piece in pieces]
+def _enter(state: Json, group: str, ids: Mapping[str, list[str]]) -> None:
+    for name in state["groups"].get(group, ()):
+        state["part_versions"].pop(name, None)
+    state["groups"][group] = ids
+    state["part_versions"] |= {name: VERSIONS.get(name, FIRST_VERSION) for name in ids}
 
 
-def _switch(state: Json, group: str, parts: Mapping[str, list[str]], fitted_on: int | None) -> None:
+def _switch(state: Json, group: str, ids: Mapping[str, list[str]], fitted_on: int | None) -> None:
     if fitted_on is not None:
         # Drift and growth are measured from the fit.
         state["progress"].pop("drift", None)
         state["progress"]["fitted_on"] = fitted_on
-    if state["groups"].get(group) == parts:
+    if state["groups"].get(group) == ids:
         return
-    state["groups"][group] = parts
-    state["version"] = _digest(dumps(state["groups"]))
+    _enter(state, group, ids)
+    state["version"] = digest(dumps(state["groups"]))
     # Every document is due again.
     state["progress"]["shards"] = {}
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:24]

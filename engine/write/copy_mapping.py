@@ -7,11 +7,11 @@ from functools import reduce
 
 from ...errors import InputError
 from ...mappings import ROOT, Json
+from ...mappings.fields import has_foreign_field
 from ...mappings.marker import KEY, marked, marker
 from ..connection import Engine, path
 from ..read.shards import Index
 from ..rest.indices import create_index
-from .in_place import has_foreign_field
 
 # Where the copy keeps an `about` field that is the owner's.
 THEIRS = "about_original"

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...errors import EngineError, UnsafeError
 from ...mappings import ROOT, Json
-from ...mappings.fields import OUR_FIELDS, indexed_as_text, is_ours
-from ...mappings.marker import enriched_as, marked, marker
-from ..connection import Engine, path
+from ...mappings.fields import indexed_as_text, is_ours
+from ...mappings.marker import enriched_as, marker
+from ..connection import Engine
 from ..read.pager import RawHit
 from ..read.raw_source import is_harmed
 from ..read.shards import Index, Shard, check_identity
 from ..rest.bulk import action, bulk
 from ..rest.scan import count
 from .destination import MALFORMED, Change, DocumentRef, check_sources, record_change
+from .in_place_mapping import check_mapping, in_place_refusal, map_fields
 from .outcome import Outcome, Reasons
 
 DECIMALS = "an update would change how the engine stores one of its decimals; use --into"
@@ -37,9 +37,9 @@ class InPlace:
         self.name = name
         self.indices: Sequence[Index] = [index for index in indices if not write_block(index)]
         if not self.indices:
-            raise _refusal(indices[0].name, f"takes no updates ({write_block(indices[0])} is set)")
+            raise in_place_refusal(indices[0].name, f"takes no updates ({write_block(indices[0])} is set)")
         for index in self.indices:
-            _check_mapping(index)
+            check_mapping(index)
         self._text_paths = {index.name: indexed_as_text(index.mapping) for index in self.indices}
         self._unmarked = {index.name for index in self.indices if not marker(index.mapping)}
 
@@ -48,10 +48,7 @@ class InPlace:
 
     def prepare(self) -> None:
         for index in self.indices:
-            mapped = index.mapping.get("properties", {}).get(ROOT, {}).get("properties", {})
-            is_named = self.name in enriched_as([index.mapping]) and "copy_of" not in marker(index.mapping)
-            if not (is_named and mapped.keys() >= OUR_FIELDS):
-                self._mark(index)
+            map_fields(self.engine, index, self.name)
         self._unmarked = set()
 
     def ref(self, shard: Shard, hit: RawHit) -> DocumentRef:
@@ -91,29 +88,19 @@ class InPlace:
         # Each internal version takes a sequence number, so only an external one can be this high.
         if hit.version > hit.seq_no + 1:
             cause = f"is written with external versions (document '{hit.id}' has version {hit.version})"
-            raise _refusal(shard.index, f"{cause}, and our updates would make its owner's next writes fail")
+            raise in_place_refusal(
+                shard.index, f"{cause}, and our updates would make its owner's next writes fail"
+            )
         if hit.source is None:
             return MALFORMED
         if not is_ours(about):
             if shard.index in self._unmarked:
-                raise _refusal(
+                raise in_place_refusal(
                     shard.index, f"has an '{ROOT}' field that is not ours (in document '{hit.id}')"
                 )
             return _FOREIGN
         paths = self._text_paths[shard.index]
         return DECIMALS if hit.decimals and any(is_harmed(*found, paths) for found in hit.decimals) else ""
-
-    def _mark(self, index: Index) -> None:
-        check_identity(self.engine, index.name, index.uuid)
-        # Read again, so as not to undo a change that the owner made to `_meta` while we were counting.
-        mapping = self.engine.request("GET", path(index.name, "_mapping"))[index.name]["mappings"]
-        _check_mapping(Index(index.name, mapping, index.settings, index.shards))
-        try:
-            self.engine.request("PUT", path(index.name, "_mapping"), marked(mapping, self.name))
-        except EngineError as error:
-            if error.status != 400:
-                raise
-            raise _refusal(index.name, f"cannot take our fields: {str(error).rstrip('.')}") from None
 
 
 def write_block(index: Index) -> str | None:
@@ -128,23 +115,6 @@ def blocked_documents(engine: Engine, indices: Sequence[Index], *clauses: Json) 
         if documents := count(engine, index.name, index.shards[0].query(*clauses)):
             blocked.counts[f"{index.name} takes no updates ({write_block(index)} is set)"] = documents
     return blocked
-
-
-def has_foreign_field(mapping: Json) -> bool:
-    sections = (mapping.get(section, {}) for section in ("properties", "runtime", "derived"))
-    return not marker(mapping) and any(name.split(".")[0] == ROOT for names in sections for name in names)
-
-
-def _check_mapping(index: Index) -> None:
-    source = index.mapping.get("_source", {})
-    if source.get("includes") or source.get("excludes"):
-        raise _refusal(index.name, "leaves fields out of _source, and an update would destroy them")
-    if has_foreign_field(index.mapping):
-        raise _refusal(index.name, f"has an '{ROOT}' field that is not ours")
-
-
-def _refusal(index: str, cause: str) -> UnsafeError:
-    return UnsafeError(f"{index} {cause}. Use --into NAME to build an enriched copy instead.")
 
 
 def _filled(about: Json | None) -> Json:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ...errors import EngineError, InputError, UnsafeError
 from ...mappings import ROOT, Json
-from ...mappings.fields import is_ours, not_in_source
+from ...mappings.fields import has_foreign_field, is_ours, not_in_source
 from ...mappings.marker import marker
 from ...progress import SILENT, Progress
 from ..connection import Engine, path
@@ -17,7 +17,6 @@ from ..rest.indices import hides_vectors
 from ..rest.scan import count, refresh, scan
 from .copy_mapping import THEIRS, check_name, copy_mapping, copy_settings, create_copy
 from .destination import MALFORMED, Change, DocumentRef, check_sources, record_change, reread
-from .in_place import has_foreign_field
 from .outcome import Outcome
 
 _IDS_AT_ONCE = 1_000

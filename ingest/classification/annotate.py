@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from ...mappings import Json
-from ...mappings.attachments import CLASSIFIER, CLUSTERS
 from ...mappings.document import Document
+from ...mappings.parts import CLASSIFIER, CLUSTERS
 
 Annotator = Callable[[Sequence[Document], list[Json]], None]
 

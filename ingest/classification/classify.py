@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ...engine.connection import Engine
 from ...engine.state.store import Store
 from ...errors import InputError
-from ...mappings.attachments import CLASSIFIER, no_classifier
 from ...mappings.document import Document
+from ...mappings.parts import CLASSIFIER, no_classifier
 from ...progress import SILENT, Progress
 from ..enrich import Summary, enrich
 from ..jobs.collection import is_whole

@@ -3,7 +3,7 @@
 from ...engine.connection import Engine
 from ...errors import InputError
 from ...mappings import Json
-from ...mappings.attachments import CLUSTERS
+from ...mappings.parts import CLUSTERS
 from ...progress import SILENT, Progress
 from ..enrich import Summary, enrich
 from .classify import writable_store

@@ -9,7 +9,7 @@ from ...engine.rest.scan import count, scan
 from ...engine.state.store import Store
 from ...errors import InputError, NotEnrichedError
 from ...mappings import ROOT, Json
-from ...mappings.attachments import TRAINING_REPORT
+from ...mappings.parts import TRAINING_REPORT
 from ...mappings.settings import Settings
 from ...progress import Progress
 from ..corpus.corpus import batches

@@ -8,7 +8,7 @@ from functools import partial
 from ...engine.connection import Engine, dumps
 from ...errors import InputError
 from ...mappings import Json
-from ...mappings.attachments import CLASS_QUERIES, CLASSIFIER, TRAINING_REPORT
+from ...mappings.parts import CLASS_QUERIES, CLASSIFIER, TRAINING_REPORT
 from ...progress import SILENT, Progress
 from ..workers.cache import WorkerLost
 from ..workers.executors import ProcessExecutor

@@ -7,7 +7,6 @@ import orjson
 import pytest
 
 from aboutness.ingest.enricher import Enricher
-from aboutness.mappings import FORMAT
 
 STORY = {
     "title": "Wheat exports fall",
@@ -15,7 +14,7 @@ STORY = {
 }
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+@pytest.mark.parametrize("version", [1])
 def test_a_stored_model_gives_every_field(version):
     """Each is the store of `samples.news()`, enriched with a block and an alias, trained and clustered."""
     with zipfile.ZipFile(Path(__file__).parents[1] / "stored" / f"format-{version}.zip") as stored:

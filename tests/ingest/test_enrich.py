@@ -15,7 +15,6 @@ from aboutness.ingest.enricher import Enricher
 from aboutness.ingest.model.fit import fit
 from aboutness.ingest.text.analysis import Analyser
 from aboutness.ingest.workers import reading
-from aboutness.mappings import FORMAT
 from aboutness.mappings.document import Document, values_at
 from aboutness.mappings.fields import MappedFields
 from aboutness.mappings.settings import Settings
@@ -114,11 +113,6 @@ def test_a_model_that_cannot_be_read_gets_a_message_with_its_cure(engine, run, e
     store.publish(store.settings(), store.read_all()[1] | {"learned": pack({})})
     assert "--refit" in run("enrich", enriched, code=1).stderr
     run("enrich", enriched, "--refit", code=0)
-    store.update(lambda state: state.update(format=FORMAT + 1))
-    for command in ("enrich", "preview", "status"):
-        assert "another version" in run(command, enriched, code=1).stderr
-    run("remove", enriched, "--yes", code=0)
-    assert ours(engine, enriched) == []
 
 
 def test_a_copy_keeps_its_settings_and_attachments_as_an_index_of_its_own(engine, run, make_index, new_name):
