@@ -6,6 +6,7 @@ from ..engine.connection import Engine
 from ..errors import InputError
 from .connection import with_engine
 from .enrich import print_summary
+from .options import workers_option
 from .output import json_option, print_json, print_table, showing_progress
 
 
@@ -15,7 +16,7 @@ from .output import json_option, print_json, print_table, showing_progress
     "--as-query", "label", metavar="CLASS", help="Write nothing; print a class as the JSON of a query."
 )
 @click.option("--text", help="Write nothing; classify this text, and say which terms decided.")
-@click.option("--workers", type=click.IntRange(1, 256), help="Processes to write with.")
+@workers_option
 @json_option
 @with_engine
 def command(

@@ -4,13 +4,14 @@ import click
 
 from ..engine.connection import Engine
 from .connection import with_engine
+from .options import workers_option
 from .output import json_option, print_json, print_table, showing_progress
 
 
 @click.command("cluster")
 @click.argument("index")
 @click.option("--clusters", "-k", "count", type=int, help="How many; without it, a number is chosen.")
-@click.option("--workers", type=click.IntRange(1, 256), help="Processes to write with.")
+@workers_option
 @json_option
 @with_engine
 def command(engine: Engine, index: str, count: int | None, workers: int | None, as_json: bool) -> None:

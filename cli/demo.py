@@ -14,6 +14,7 @@ from ..mappings import KEYPHRASES
 from .connection import connection_options
 from .enrich import print_summary
 from .facets import print_facets
+from .options import PORTS
 from .output import printable, showing_progress
 
 _REUTERS_QUERY = "oil"
@@ -22,9 +23,7 @@ _REUTERS_QUERY = "oil"
 @click.command("demo")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--language", metavar="CODE", help="The language of your files.  [default: en]")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=0, help="The page's port.  [default: a free one]"
-)
+@click.option("--port", type=PORTS, default=0, help="The page's port.  [default: a free one]")
 @connection_options
 def command(paths: tuple[Path, ...], language: str | None, port: int, connection: dict[str, Any]) -> None:
     """Load your files, or else Reuters news, enrich them and show the facets.

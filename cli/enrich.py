@@ -9,27 +9,12 @@ from ..engine.connection import Engine
 from ..engine.state.checkpoints import refit_advice
 from ..mappings import Json
 from .connection import with_engine
+from .options import destination_options, rate_option, workers_option
 from .output import json_option, print_json, printable, showing_progress
-from .settings import Command, settings_options
+from .settings import settings_options
 
 if TYPE_CHECKING:
     from ..ingest.jobs.summary import Summary
-
-
-def destination_options(function: Command) -> Command:
-    in_place = click.option("--in-place", is_flag=True, help="Add the fields to the index's own documents.")
-    into = click.option(
-        "--into", metavar="NAME", help="Build an enriched copy, and never write to the index."
-    )
-    return in_place(into(function))
-
-
-def load_options(function: Command) -> Command:
-    workers = click.option("--workers", type=click.IntRange(1, 256), help="Processes.  [default: one a core]")
-    rate = click.option(
-        "--rate", type=click.FloatRange(0, min_open=True), help="The most documents a second."
-    )
-    return workers(rate(function))
 
 
 @click.command("enrich")
@@ -37,7 +22,8 @@ def load_options(function: Command) -> Command:
 @destination_options
 @click.option("--refit", is_flag=True, help="Fit the model again, to the documents as they are now.")
 @settings_options
-@load_options
+@workers_option
+@rate_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run the workers' tasks on this Dask cluster.")
 @json_option
 @with_engine

@@ -30,6 +30,7 @@ COMMANDS = {
     "status": "Show what is enriched, stale or skipped.",
     "remove": "Undo an enrichment.",
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class Commands(click.Group):
@@ -55,4 +56,4 @@ class Commands(click.Group):
 def main() -> None:
     """Work out what the documents of an Elasticsearch or OpenSearch index are about."""
     # Batches make very many objects and almost no cycles.
-    gc.set_threshold(50_000)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -12,6 +12,7 @@ from ..progress import Progress
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_REDRAWS_PER_SECOND = 4
 
 
 def printable(value: object) -> str:
@@ -57,7 +58,7 @@ class _Bars(Progress):
             progress.TaskProgressColumn(),
             progress.TimeElapsedColumn(),
             console=Console(stderr=True),
-            refresh_per_second=4,
+            refresh_per_second=_REDRAWS_PER_SECOND,
         )
 
     def note(self, message: str) -> None:

@@ -13,6 +13,8 @@ from .settings import settings_options
 _WIDTH = 100
 _UNSHOWN = ("keyphrase_scores", "fingerprint")
 _MOST_VALUES = 15
+# Enough to fill a line once runs of white space are collapsed.
+_OPENING_CHARACTERS = 10 * _WIDTH
 
 
 @click.command("preview")
@@ -37,7 +39,7 @@ def command(engine: Engine, index: str, size: int, query: str | None, settings: 
         )
         return
     for document, about in pairs:
-        opening = (document.title or " ".join(document.texts))[: 10 * _WIDTH]
+        opening = (document.title or " ".join(document.texts))[:_OPENING_CHARACTERS]
         click.secho(printable(f"{document.id}  {' '.join(opening.split())}")[:_WIDTH], bold=True)
         for name, value in about.items():
             if name not in _UNSHOWN and value not in (None, []):

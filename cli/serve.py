@@ -15,6 +15,7 @@ from ..mappings.document import Document
 from ..plugin.service.analysers import Analyse, kept_current
 from .connection import with_engine
 from .logs import log, with_logs
+from .options import PORTS
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -74,9 +75,7 @@ def _warm_up(enrich: Analyse) -> None:
 
 @click.command("serve")
 @click.argument("index")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=PORT, show_default=True, help="With 0, any free one."
-)
+@click.option("--port", type=PORTS, default=PORT, show_default=True, help="With 0, any free one.")
 @click.option("--host", default=HOST, show_default=True, help="Any but loopback needs ABOUTNESS_TOKEN.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the page in a browser.")
 @with_logs

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import click
 
 from ..engine.connection import Engine, loads
-from ..engine.state.checkpoints import refit_advice
+from ..engine.state.checkpoints import refit_advice, short_version
 from ..engine.state.store import Store
 from ..engine.status import Status, status
 from ..mappings import Json
@@ -16,6 +16,7 @@ from .output import json_option, print_json, print_table, printable
 
 _HIGH_DRIFT = 0.15
 _DISAGREEMENTS = 10
+_TITLE_CHARACTERS = 50
 
 
 @click.command("status")
@@ -38,7 +39,9 @@ def command(engine: Engine, index: str, as_json: bool) -> None:
 def _print_status(found: Status) -> None:
     where = "in place" if found.destination == found.index else f"into {found.destination}"
     fields = ", ".join(filter(None, (found.settings.title_field, *found.settings.text_fields)))
-    click.echo(printable(f"{found.index} is enriched {where}, from {fields} (model {found.version[:8]})."))
+    click.echo(
+        printable(f"{found.index} is enriched {where}, from {fields} (model {short_version(found.version)}).")
+    )
     names = ("documents", "enriched", "stale", "missing", "skipped", "lag")
     print_table((f"  {name}", getattr(found, name)) for name in names)
     print_reasons("skipped", found.reasons)
@@ -59,7 +62,12 @@ def _print_training(training: Json) -> None:
     if disagreements := training["disagreements"][:_DISAGREEMENTS]:
         click.echo("It disagrees most with these labels:")
         rows = (
-            (f"  {each['id']}", ", ".join(each["labels"]), ", ".join(each["predicted"]), each["title"][:50])
+            (
+                f"  {each['id']}",
+                ", ".join(each["labels"]),
+                ", ".join(each["predicted"]),
+                each["title"][:_TITLE_CHARACTERS],
+            )
             for each in disagreements
         )
         print_table(rows, ("  id", "labelled", "predicted", "title"))

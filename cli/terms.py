@@ -10,6 +10,7 @@ from ..ingest.terms import DEFAULT, index_terms
 from ..mappings import Json
 from .connection import with_engine
 from .export import print_csv
+from .options import workers_option
 from .output import json_option, print_json, print_table, showing_progress
 from .settings import curation_options, field_options, parameter_options
 
@@ -26,7 +27,7 @@ from .settings import curation_options, field_options, parameter_options
     multiple=True,
     help="For term-extractor: an index to compare with. Repeatable.",
 )
-@click.option("--workers", type=click.IntRange(1), help="Processes that read the index.")
+@workers_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @json_option
 @field_options

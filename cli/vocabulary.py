@@ -10,11 +10,13 @@ from ..ingest.vocabulary import Reduced, index_vocabulary
 from ..mappings import Json
 from .connection import with_engine
 from .export import print_csv
+from .options import workers_option
 from .output import json_option, print_json, print_table, printable, showing_progress
 from .settings import curation_options, field_options, parameter_options
 
 _COLUMNS = ("word", "weight", "documents")
 _FIGURES = "method size terms removed pairs selected_pairs pairs_removed indexed_pairs indexed_pairs_removed"
+_SUPPORT_DIGITS = 3
 
 
 @click.command("vocabulary")
@@ -39,7 +41,7 @@ _FIGURES = "method size terms removed pairs selected_pairs pairs_removed indexed
     type=click.Choice(["keep", "words", "csv"]),
     help="Print a 'keep' token filter as JSON, the word file for one, or CSV.",
 )
-@click.option("--workers", type=click.IntRange(1), help="Processes that read the index.")
+@workers_option
 @json_option
 @field_options
 @parameter_options
@@ -105,7 +107,9 @@ def _print_report(reduced: Reduced, top: int) -> None:
         print_table(((word.word, round(word.weight, 2), word.documents) for word in words), _COLUMNS)
     if sets := reduced.sets[:top]:
         click.echo()
-        print_table(((", ".join(one.words), round(one.support, 3)) for one in sets), ("set", "support"))
+        print_table(
+            ((", ".join(one.words), round(one.support, _SUPPORT_DIGITS)) for one in sets), ("set", "support")
+        )
 
 
 def _cost_row(reduced: Reduced) -> tuple[str, int, float, float]:

@@ -9,8 +9,8 @@ import click
 from ..engine.connection import Engine
 from ..mappings import Json
 from .connection import with_engine
-from .enrich import destination_options, load_options
 from .logs import LoggedProgress, log, with_logs
+from .options import PORTS, destination_options, rate_option, workers_option
 from .settings import settings_options
 
 
@@ -18,8 +18,9 @@ from .settings import settings_options
 @click.argument("index")
 @destination_options
 @settings_options
-@load_options
-@click.option("--port", type=click.IntRange(0, 65535), help="Serve /health and /metrics; 0 is any free port.")
+@workers_option
+@rate_option
+@click.option("--port", type=PORTS, help="Serve /health and /metrics; 0 is any free port.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address for --port.")
 @with_logs
 @with_engine

@@ -16,7 +16,7 @@ from elastic_transport import HttpHeaders, NodeConfig, TransportError, Urllib3Ht
 from ..errors import EngineError, InputError
 from ..mappings import Json
 from .transport.address import find_address
-from .transport.errors import is_passing, not_an_engine, refusal, unreachable
+from .transport.errors import is_passing, not_an_engine, partial_results, refusal, unreachable
 
 Params = Mapping[str, object]
 
@@ -25,6 +25,10 @@ PATIENCE = 180.0
 TIMEOUT = 120.0
 _FIRST_PATIENCE = 0.5
 _FIRST_CONNECT_TIMEOUT = 2.0
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
+_JITTER = 0.5
+_CONNECTIONS = 32
+_PORTS = {"http": 80, "https": 443}
 
 
 class Engine:
@@ -132,11 +136,11 @@ class Engine:
         config = NodeConfig(
             parts.scheme,
             parts.hostname or "",
-            parts.port or (443 if parts.scheme == "https" else 80),
+            parts.port or _PORTS[parts.scheme],
             path_prefix=parts.path,
             headers=headers,
             ca_certs=self._address.ca_file,
-            connections_per_node=32,
+            connections_per_node=_CONNECTIONS,
         )
         return _QuietNode(config)
 
@@ -160,14 +164,14 @@ def complete(reply: Json, index: str) -> Json:
         reasons = (failure["reason"].get("reason") for failure in shards.get("failures", ()))
         cause = next(reasons, "the search timed out")
         message = f"Only part of {index} answered: {cause}. Check the cluster's health, then run this again."
-        raise EngineError(message, 200, "partial_results")
+        raise partial_results(message)
     return reply
 
 
-def pauses(first: float = 0.1, longest: float = 5.0) -> Iterator[float]:
+def pauses(first: float = _FIRST_PAUSE, longest: float = _LONGEST_PAUSE) -> Iterator[float]:
     """Seconds to wait between attempts. They double, with jitter so that workers do not return together."""
     while True:
-        yield first * random.uniform(0.5, 1.5)
+        yield first * random.uniform(1 - _JITTER, 1 + _JITTER)
         first = min(2 * first, longest)
 
 

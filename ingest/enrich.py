@@ -7,6 +7,7 @@ from typing import Any
 from ..engine.connection import Engine, pauses
 from ..engine.read.shards import check_identity
 from ..engine.state.enrichment import Enrichment
+from ..engine.transport.errors import is_partial
 from ..errors import EngineError, InputError
 from ..progress import SILENT, Progress
 from .jobs.run import ConcurrentRun, Run
@@ -48,8 +49,8 @@ def enrich(
             return summary
         except (EngineError, ConcurrentRun) as error:
             # A node that fails takes shards, searches and counts with it. The engine answers, but in part.
-            is_partial = isinstance(error, ConcurrentRun) or error.status in (200, 500)
-            if not is_partial or not (wait := next(waits, None)):
+            may_pass = isinstance(error, ConcurrentRun) or is_partial(error)
+            if not may_pass or not (wait := next(waits, None)):
                 raise
             progress.note(f"Starting again. {str(error).split('. ')[0]}.")
             time.sleep(wait)

@@ -7,11 +7,12 @@ from ..errors import InputError
 from . import ROOT, Json, template
 from .document import values_at
 from .marker import marker
-from .names import are_sentences, title_and_texts
+from .names import are_sentences, choose_texts, title_and_texts
 from .settings import Settings
 
 _PROSE = {"text", "match_only_text", "annotated_text", "semantic_text", "search_as_you_type"}
 _STRINGS = _PROSE | {"keyword", "wildcard", "constant_keyword", "flattened", "flat_object", "completion"}
+_MOST_LISTED = 30
 
 OUR_FIELDS = frozenset(template("about")["properties"][ROOT]["properties"])
 
@@ -66,14 +67,10 @@ class MappedFields:
 
     def choose(self, settings: Settings, *, title_given: bool) -> Settings:
         """Fills in the text fields, and the title unless the user has spoken about it."""
-        prose = [field for field in self._of(_PROSE) if field != settings.title_field]
         title = settings.title_field if title_given else title_and_texts(self._of(_STRINGS))[0]
-        prose = [field for field in prose if field != title]
-        texts = title_and_texts(prose)[1]
-        if not texts:
-            texts = tuple(prose if len(prose) == 1 and not title else filter(self._holds_prose, prose))
-            if len(texts) > 1 or not (texts or title):
-                raise InputError(f"Name the text of {self.index} with --text-field. {self._candidates()}")
+        texts, is_clear = choose_texts(title, self._of(_PROSE), self._holds_prose)
+        if not is_clear:
+            raise InputError(f"Name the text of {self.index} with --text-field. {self._candidates()}")
         return settings.changed(title_field=title, text_fields=texts)
 
     def check(self, settings: Settings) -> None:
@@ -100,7 +97,8 @@ class MappedFields:
         fields = self._of(_PROSE) or self._of(_STRINGS)
         if not fields:
             return "Its mapping has no text fields."
-        return f"Its text fields are: {', '.join(fields[:30])}{', ...' if fields[30:] else '.'}"
+        more = ", ..." if len(fields) > _MOST_LISTED else "."
+        return f"Its text fields are: {', '.join(fields[:_MOST_LISTED])}{more}"
 
 
 def _readable(mapping: Json) -> Iterator[tuple[str, str]]:

@@ -1,8 +1,9 @@
 """What people call the id, title and text of a document, in a file or in an index."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 IDS = ("_id", "id", "doc_id", "docid", "document_id", "uuid")
 TITLES = ("title", "headline", "subject", "heading", "titel", "titre", "titulo", "título", "titolo")
@@ -11,9 +12,17 @@ TEXTS = (
     *("review", "comment", "transcript", "fulltext", "texte", "texto", "testo", "tekst", "inhalt"),
 )
 _PROSE_WORDS = 6
+_OPENING_CHARACTERS = 200
+_REMEMBERED_NAMES = 1_024
 
 
-@lru_cache(1024)
+class TextChoice(NamedTuple):
+    texts: tuple[str, ...]
+    is_clear: bool
+    """If not, the user must choose, and `texts` are the fields that it could be."""
+
+
+@lru_cache(_REMEMBERED_NAMES)
 def plain(name: str) -> str:
     """The name without the case and spacing that vary between copies: `Body Text` is `body_text`."""
     return "_".join(name.lower().split())
@@ -24,9 +33,18 @@ def title_and_texts(fields: Sequence[str]) -> tuple[str | None, tuple[str, ...]]
     return next(iter(_named(fields, TITLES)), None), tuple(_named(fields, TEXTS))
 
 
+def choose_texts(title: str | None, fields: Iterable[str], is_prose: Callable[[str], bool]) -> TextChoice:
+    """What to read beside the title: the fields named as text, else the one of prose, else the only one."""
+    others = [field for field in fields if field != title]
+    if named := _named(others, TEXTS):
+        return TextChoice(tuple(named), is_clear=True)
+    texts = tuple(filter(is_prose, others)) or (() if title else tuple(others))
+    return TextChoice(texts, is_clear=len(texts) == 1 or bool(title and not texts))
+
+
 def are_sentences(values: Iterable[object]) -> bool:
     """Whether a field's values are prose rather than names, codes or links."""
-    starts = [value[:200] for value in values if isinstance(value, str) and value]
+    starts = [value[:_OPENING_CHARACTERS] for value in values if isinstance(value, str) and value]
     return sum(map(_words, starts)) >= _PROSE_WORDS * len(starts) > 0
 
 

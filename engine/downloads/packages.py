@@ -19,6 +19,8 @@ from ...progress import Progress
 from .cache import cache_dir, cached
 
 T = TypeVar("T")
+_CAUSE_CHARACTERS = 300
+_MEGABYTE = 1e6
 
 
 def install(specs: Sequence[str], prefix: Path, title: str, progress: Progress) -> None:
@@ -103,7 +105,7 @@ def _gateway() -> Gateway:
 
 def _announce(title: str, records: Sequence[RepoDataRecord], progress: Progress) -> None:
     size = sum(record.size or 0 for record in records)
-    progress.start(f"Downloading {title} ({size / 1e6:.0f} MB, once)", size)
+    progress.start(f"Downloading {title} ({size / _MEGABYTE:.0f} MB, once)", size)
 
 
 def _run(work: Coroutine[Any, Any, T], title: str) -> T:
@@ -118,7 +120,7 @@ def _run(work: Coroutine[Any, Any, T], title: str) -> T:
 
     Thread(target=run, daemon=True).start()
     if error := result.exception():
-        cause = " ".join(str(error).split())[:300].rstrip(".")
+        cause = " ".join(str(error).split())[:_CAUSE_CHARACTERS].rstrip(".")
         raise AboutnessError(
             f"Cannot download {title}: {cause}. Check the network and the disk, and run this again. "
             "docs/install.md says how to do without a network."

@@ -42,13 +42,17 @@ appender.console.layout.pattern = %d{ISO8601} %p [%node_name] %m%n
 rootLogger.level = info
 rootLogger.appenderRef.console.ref = console
 """
+_POLL_SECONDS = 0.1
+_REAP_SECONDS = 5
+_HEALTH_SECONDS = 10
+_NAME_DIGITS = 8
 
 
 @dataclass
 class _State:
     """What outlives a run of the node."""
 
-    name: str = field(default_factory=lambda: f"aboutness-{uuid.uuid4().hex[:8]}")
+    name: str = field(default_factory=lambda: f"aboutness-{uuid.uuid4().hex[:_NAME_DIGITS]}")
     pid: int = 0
     http_port: int = 0
     transport_port: int = 0
@@ -196,7 +200,7 @@ class Node:
                     return url
             elif not self._child or self._child.poll() is not None:
                 raise AboutnessError(f"The local node stopped while starting. {self._last_words()}")
-            time.sleep(0.1)
+            time.sleep(_POLL_SECONDS)
         raise AboutnessError(f"The local node was not ready in {_START_SECONDS} s. {self._last_words()}")
 
     def _wait_until_gone(self, process: psutil.Process) -> None:
@@ -204,10 +208,10 @@ class Node:
             deadline = time.monotonic() + _STOP_SECONDS
             # Not `process.wait`: in a container that reaps no orphans, the node stays a zombie for ever.
             while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
-                time.sleep(0.05)
+                time.sleep(_POLL_SECONDS)
         if self._child:
             with suppress(subprocess.TimeoutExpired):
-                self._child.wait(5)
+                self._child.wait(_REAP_SECONDS)
 
     def _last_words(self) -> str:
         lines = self.log.read_text("utf-8", "replace").splitlines()
@@ -218,7 +222,9 @@ class Node:
 def _is_ready(url: str) -> bool:
     """Whether every index is back. The engine answers 408 until then."""
     try:
-        return urllib3.request("GET", f"{url}/{_HEALTH}", retries=False, timeout=10).status == 200
+        return (
+            urllib3.request("GET", f"{url}/{_HEALTH}", retries=False, timeout=_HEALTH_SECONDS).status == 200
+        )
     except urllib3.exceptions.HTTPError:
         return False
 

@@ -30,6 +30,12 @@ _JAVA_OPTIONS = (
     "-Dlog4j.shutdownHookEnabled=false -Dlog4j2.disable.jmx=true -Dopensearch.distribution.type=tar "
     "-Dopensearch.bundled_jdk=false -Dorg.apache.lucene.store.MMapDirectory.sharedArenaMaxPermits=1"
 )
+_NOBODY = 65_534
+_DIGEST_DIGITS = 8
+_MEGABYTE = 2**20
+# The heap is this share of the memory, within bounds that are in megabytes.
+_HEAP_SHARE = 0.25
+_LEAST_HEAP, _FIRST_HEAP, _MOST_HEAP = 512, 1_024, 4_096
 
 
 def version() -> str:
@@ -49,7 +55,7 @@ def unprivileged_account() -> tuple[int, int] | None:
     try:
         nobody = pwd.getpwnam("nobody")
     except KeyError:
-        return 65534, 65534
+        return _NOBODY, _NOBODY
     return nobody.pw_uid, nobody.pw_gid
 
 
@@ -58,7 +64,7 @@ def local_dir() -> Path:
     folder = cache_dir() / "local"
     if not unprivileged_account() or _is_shareable(folder):
         return folder
-    name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:8]
+    name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:_DIGEST_DIGITS]
     shared = site_cache_path("aboutness").resolve() / name
     if not _is_shareable(shared):
         raise AboutnessError(
@@ -110,10 +116,10 @@ def command(prefix: Path, config: Path, temporary: Path) -> list[str]:
     java = shutil.which("java", path=os.pathsep.join(map(str, folders)))
     if not java:
         raise AboutnessError(f"Java is missing from {prefix}. Delete that folder and run this again.")
-    heap = min(max(psutil.virtual_memory().total // 4 >> 20, 512), 4096)
+    heap = min(max(int(psutil.virtual_memory().total * _HEAP_SHARE / _MEGABYTE), _LEAST_HEAP), _MOST_HEAP)
     return [
         java,
-        f"-Xms{min(heap, 1024)}m",
+        f"-Xms{min(heap, _FIRST_HEAP)}m",
         f"-Xmx{heap}m",
         *_JAVA_OPTIONS.split(),
         *_VERSIONS[version()][1].split(),

@@ -13,6 +13,7 @@ from ...errors import EngineError
 from ...mappings import Json
 from ..connection import Engine, complete, path, pauses
 from ..rest.indices import is_opensearch
+from ..transport.errors import is_partial
 from .raw_source import Respelled, SourceParser, decode_verbatim
 from .seq_ranges import SeqRange
 from .shards import Shard
@@ -23,6 +24,9 @@ _FIRST_PAGE, _MOST_PAGE = 1_000, 5_000
 _KEEP_ALIVE = "10m"
 _MOST_POINTS_IN_TIME = 100
 _RETRIES = 5
+_METADATA_BYTES = 100
+# A page is at most so many times the one before, whose documents may have been unusually small.
+_PAGE_GROWTH = 4
 
 
 class RawHit(NamedTuple):
@@ -102,8 +106,8 @@ class Pager:
             if len(page) < size:
                 return
             seq_range = replace(seq_range, after=page[-1].seq_no)
-            fitting = PAGE_BYTES * len(page) // sum(len(hit.raw) + 100 for hit in page)
-            size = min(max(1, fitting), 4 * size, most)
+            fitting = PAGE_BYTES * len(page) // sum(len(hit.raw) + _METADATA_BYTES for hit in page)
+            size = min(max(1, fitting), _PAGE_GROWTH * size, most)
 
     def late_changes(self, positions: Mapping[Shard, ShardPosition]) -> list[SeqRange]:
         """What changed between a poll and the points in time. An updated document has left its range."""
@@ -168,7 +172,7 @@ class Pager:
                 return _parse(reply, shard.index)
             except EngineError as error:
                 # A shard that fails now is often just moving to another node.
-                if error.status not in (200, 500) or not (wait := next(waits, None)):
+                if not is_partial(error) or not (wait := next(waits, None)):
                     raise
                 time.sleep(wait)
 

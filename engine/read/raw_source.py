@@ -13,6 +13,8 @@ from ..connection import dumps
 
 _ESCAPES = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _MEMBERS = msgspec.json.Decoder(dict[str, msgspec.Raw])
+# Outside these, Java writes a double with an exponent.
+_LEAST_PLAIN, _MOST_PLAIN = 1e-3, 1e7
 
 
 def decode_verbatim(
@@ -97,7 +99,7 @@ def is_harmed(path: str, decimal: Respelled, text_paths: Collection[str]) -> boo
 
 
 def _as_java_writes(value: float) -> str:
-    if value == 0 or 1e-3 <= abs(value) < 1e7:
+    if value == 0 or _LEAST_PLAIN <= abs(value) < _MOST_PLAIN:
         return repr(value)
     digits, _, exponent = f"{Decimal(repr(value)).normalize():E}".partition("E")
     return f"{digits if '.' in digits else digits + '.0'}E{exponent.lstrip('+')}"

@@ -17,6 +17,7 @@ _LEAST_BYTES, _MOST_BYTES = 1_000_000, 16_000_000
 _RANGES_PER_WORKER = 16
 _MOST_LISTED = 1_000
 _FEW, _MANY, _SAMPLE_BYTES = 3, 100, 500_000
+_USUAL_DOCUMENT_BYTES = 5_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class SeqRange:
     only: tuple[int, ...] = ()
     documents: int = field(default=0, compare=False)
     """An estimate, as is `document_bytes`."""
-    document_bytes: int = field(default=5_000, compare=False)
+    document_bytes: int = field(default=_USUAL_DOCUMENT_BYTES, compare=False)
 
     @property
     def size(self) -> int:

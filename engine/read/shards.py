@@ -10,6 +10,7 @@ from ...progress import SILENT, Progress
 from ..connection import Engine, dumps, path
 
 _STRAY = "If you only deleted it, our last request made the engine create an empty one: delete that too."
+_DEFAULT_WINDOW = 10_000
 
 
 class IndexGone(UnsafeError):
@@ -29,7 +30,7 @@ class Shard:
     """That of the alias it was reached through."""
     node: str | None = field(default=None, compare=False)
     """That of its primary, which is the copy we read: what one copy shows, another may not yet."""
-    window: int = field(default=10_000, compare=False)
+    window: int = field(default=_DEFAULT_WINDOW, compare=False)
     """The most hits that one search may return."""
 
     @property
@@ -97,5 +98,5 @@ def check_identity(engine: Engine, index: str, uuid: str, *, was_written: bool =
 
 
 def _shard(index: str, settings: Json, primary: Json, alias_filter: Json | None) -> Shard:
-    window = int(settings.get("index.max_result_window", 10_000))
+    window = int(settings.get("index.max_result_window", _DEFAULT_WINDOW))
     return Shard(index, settings["index.uuid"], primary["shard"], alias_filter, primary["node"], window)

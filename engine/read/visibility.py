@@ -36,12 +36,16 @@ class ShardPosition:
 
 
 class ShardPoller:
-    """Polls shards, refreshing them when they need it, but never faster than their owner would."""
+    """Polls shards, refreshing them when they need it, but never faster than their owner would.
 
-    def __init__(self, engine: Engine, name: str, *, refreshing: bool = True) -> None:
+    Without statistics an idle index looks like a busy one, so an `endless` poller then refreshes only once.
+    """
+
+    def __init__(self, engine: Engine, name: str, *, refreshing: bool = True, endless: bool = False) -> None:
         self.engine = engine
         self.name = name
-        self.refreshing = refreshing
+        self._refreshing = refreshing
+        self._endless = endless
         self.has_statistics = True
         self.uuids: set[str] = set()
         """Those of the indices that the name stood for at the last poll, if statistics are available."""
@@ -62,6 +66,7 @@ class ShardPoller:
                     positions[shard] = self._visible[shard] = position
                 else:
                     positions[shard] = self._as_seen(shard, position)
+        self._refreshing &= self.has_statistics or not self._endless
         return positions
 
     def _statistics(self) -> Json:
@@ -98,7 +103,7 @@ class ShardPoller:
 
     def _refresh(self, index: Index) -> bool:
         interval = refresh_interval(index)
-        if not self.refreshing or interval > _LONGEST_INTERVAL:
+        if not self._refreshing or interval > _LONGEST_INTERVAL:
             return False
         time.sleep(max(0, self._refreshed.get(index.uuid, -math.inf) + interval - time.monotonic()))
         try:
@@ -106,9 +111,9 @@ class ShardPoller:
         except EngineError as error:
             if error.status != 403:
                 raise
-            self.refreshing = False
+            self._refreshing = False
         self._refreshed[index.uuid] = time.monotonic()
-        return self.refreshing
+        return self._refreshing
 
 
 def refresh_interval(index: Index) -> float:

@@ -14,6 +14,7 @@ _REPLY = "items.*.status,items.*.error,items.*.result,items.*._seq_no"
 # These statuses are about one document. Any other failure is the index's or the cluster's.
 _OWN_FAULTS = {400, 404, 409, 413}
 _INDEX_FAULTS = {"index_not_found_exception", "index_closed_exception"}
+_REASON_CHARACTERS = 300
 
 
 def action(verb: str, metadata: Json, body: Json | bytes | None = None) -> bytes:
@@ -44,7 +45,7 @@ def reason(item: Json) -> str:
     """Why an item failed, in the engine's words."""
     error = item["error"]
     causes = (error.get("reason"), error.get("caused_by", {}).get("reason"))
-    return ": ".join(filter(None, causes))[:300] or error["type"]
+    return ": ".join(filter(None, causes))[:_REASON_CHARACTERS] or error["type"]
 
 
 def _chunks(actions: Iterable[bytes]) -> Iterator[list[bytes]]:

@@ -4,6 +4,8 @@ from ...mappings import Json
 from ..connection import Engine, path
 from ..transport.errors import tolerating
 
+_HIDES_VECTORS_SINCE = (9, 2)
+
 
 def mappings_of(engine: Engine, index: str, key: str, **params: object) -> dict[str, Json]:
     """The mapping of each concrete index behind a name that has this dotted key, cut down to it."""
@@ -44,7 +46,7 @@ def hides_vectors(engine: Engine) -> bool:
     """Elasticsearch 9.2 and later leave vectors out of `_source` unless asked for them."""
     version = _version(engine)
     number = tuple(int(part) for part in version.get("number", "0.0").split(".")[:2])
-    return "distribution" not in version and number >= (9, 2)
+    return "distribution" not in version and number >= _HIDES_VECTORS_SINCE
 
 
 def _version(engine: Engine) -> Json:

@@ -6,8 +6,10 @@ from contextlib import suppress
 from ...errors import EngineError
 from ...mappings import Json
 from ..connection import Engine, complete, path
+from ..transport.errors import partial_results
 
 _KEEP_ALIVE = "10m"
+_PAGE = 500
 
 
 def scan(
@@ -16,7 +18,7 @@ def scan(
     query: Json | None = None,
     source: bool | Sequence[str] = True,
     *,
-    page: int = 500,
+    page: int = _PAGE,
     **params: object,
 ) -> Iterator[Json]:
     """Each hit once, in no set order, with its `_seq_no` and `_primary_term`. `source` may name fields."""
@@ -40,7 +42,7 @@ def scan(
         # A scroll moves on even when its reply is lost, so a request that was sent again skips a page.
         if left:
             message = f"{left} documents of {index} were lost on the way from the engine. Run this again."
-            raise EngineError(message, 200, "partial_results")
+            raise partial_results(message)
     finally:
         with suppress(EngineError, KeyError):
             engine.request("DELETE", "/_search/scroll", {"scroll_id": [reply["_scroll_id"]]})

@@ -12,6 +12,8 @@ from .store import Store
 
 # A model is outgrown by this many times the documents that it was fitted on.
 _OUTGROWN = 2
+_SHOWN_CHARACTERS = 8
+_DRIFT_DIGITS = 3
 
 
 @dataclass
@@ -43,6 +45,11 @@ class Checkpoint:
         steps = gap if gap >= 0 else max(steps, len(self.ahead))
         del self.ahead[:steps]
         self.done += steps
+
+
+def short_version(version: str) -> str:
+    """Enough of a model's version to show."""
+    return version[:_SHOWN_CHARACTERS]
 
 
 def refit_advice(index: str, documents: int, fitted_on: int) -> str:
@@ -80,7 +87,11 @@ class Checkpoints:
     @property
     def drift_share(self) -> float | None:
         """The share of words that the model does not know, in the text enriched since its fit."""
-        return round(self.drift["novelty"] / self.drift["documents"], 3) if self.drift["documents"] else None
+        return (
+            round(self.drift["novelty"] / self.drift["documents"], _DRIFT_DIGITS)
+            if self.drift["documents"]
+            else None
+        )
 
     def peek(self, shard: Shard, position: ShardPosition) -> list[SeqRange]:
         """The changes since the checkpoint, other than our own."""

@@ -19,11 +19,22 @@ _NEXT_STEPS = {
     429: "Free some disk, or run this again when the engine is less busy.",
     **dict.fromkeys((502, 503, 504), "Check the cluster's health, then run this again."),
 }
+_REASON_CHARACTERS = 500
 
 
 def is_passing(error: EngineError) -> bool:
     """Whether the same request may succeed later."""
     return error.status in _PASSING_STATUSES and (error.status, error.kind) not in _LASTING
+
+
+def partial_results(message: str) -> EngineError:
+    """The error for a reply that succeeded, and yet lacks something."""
+    return EngineError(message, 200, "partial_results")
+
+
+def is_partial(error: EngineError) -> bool:
+    """Whether the engine answered, but only in part, as it does while a node fails or a shard moves."""
+    return error.status in (200, 500)
 
 
 @contextmanager
@@ -68,7 +79,7 @@ def not_an_engine(url: str, status: int) -> EngineError:
 def refusal(address: Address, request: str, status: int, reply: bytes) -> EngineError:
     """The error for a reply with a failing status. Its `kind` is the type that the engine gave it."""
     cause = _cause(reply)
-    kind, reason = cause.get("type", ""), str(cause.get("reason") or "")[:500].rstrip(".")
+    kind, reason = cause.get("type", ""), str(cause.get("reason") or "")[:_REASON_CHARACTERS].rstrip(".")
     if status < 400:
         return not_an_engine(address.url, status)
     if status == 401:

@@ -20,6 +20,8 @@ _SECONDS_BETWEEN_CHECKS = 2.0
 _MARGIN = 50_000_000
 # The least that writing adds, as a share of the documents' size. The checks during a run see the rest.
 _GROWTH = 0.7
+_DENIED = (400, 403, 404, 410)
+_KB, _MB, _GB = 2**10, 2**20, 2**30
 
 
 class DiskGuard:
@@ -69,7 +71,7 @@ class DiskGuard:
                 params = {"filter_path": "nodes.*.name,nodes.*.fs.total"}
                 return self.engine.request("GET", "/_nodes/stats/fs", params=params).get("nodes", {})
         except EngineError as error:
-            if error.status not in (400, 403, 404, 410):
+            if error.status not in _DENIED:
                 raise
             self._allowed = False
             self.progress.note("Free disk is not being checked: that needs the cluster's monitor privilege.")
@@ -99,8 +101,8 @@ def must_stay_free(settings: Json, watermark: str, total: int) -> float:
 
 def _bytes(value: str) -> float | None:
     match = re.fullmatch(r"([\d.]+)\s*([bkmgtp])b?", value.strip().lower())
-    return float(match[1]) * 1024 ** _UNITS[match[2]] if match else None
+    return float(match[1]) * _KB ** _UNITS[match[2]] if match else None
 
 
 def _size(amount: float) -> str:
-    return f"{amount / 2**30:,.1f} GB" if amount >= 2**30 else f"{amount / 2**20:,.0f} MB"
+    return f"{amount / _GB:,.1f} GB" if amount >= _GB else f"{amount / _MB:,.0f} MB"

@@ -20,13 +20,15 @@ from ..resources import reuters
 
 # In the mapping's `_meta`: `source` says whose documents the index holds, and `contents` in which state.
 _MARK = "aboutness_demo"
+_NAME_CHARACTERS = 40
+_DIGEST_DIGITS = 16
 
 
 def load_demo(engine: Engine, paths: Sequence[Path] = (), progress: Progress = SILENT) -> str:
     """Loads the files, or else Reuters, and returns the index. It is rebuilt only if the files changed."""
     paths = [given.resolve() for given in paths]
     mark = {"source": _digest(list(map(str, paths))), "contents": _digest(_states(paths))}
-    stem = re.sub(r"[\W_]+", "-", paths[0].stem.lower())[:40].strip("-") if paths else "reuters"
+    stem = re.sub(r"[\W_]+", "-", paths[0].stem.lower())[:_NAME_CHARACTERS].strip("-") if paths else "reuters"
     index, found = _claim(engine, f"demo-{stem or 'files'}", mark["source"])
     if found == mark:
         progress.note(f"{index} is loaded already.")
@@ -62,4 +64,4 @@ def _states(paths: Sequence[Path]) -> list[tuple[str, int, int]]:
 
 
 def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:_DIGEST_DIGITS]

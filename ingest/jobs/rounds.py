@@ -1,14 +1,16 @@
 """Writing what is due, one round after another: the loop that `enrich` and `watch` share."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 
 from ...engine.read.seq_ranges import SeqRange
 from ...engine.read.shards import Shard, shards_of
-from ...engine.read.visibility import ShardPoller
+from ...engine.read.visibility import ShardPoller, ShardPosition
 from ...engine.state.checkpoints import Checkpoints
 from ...engine.state.enrichment import Enrichment
+from ...engine.write.destination import Destination
 from ...engine.write.disk_guard import DiskGuard
 from ...engine.write.outcome import Outcome
+from ...errors import EngineError
 from ...progress import Progress
 from ..enricher import Enricher
 from ..workers.pool import WorkerPool
@@ -16,28 +18,78 @@ from ..workers.writing import Writer
 
 
 class Rounds:
-    """A round is `poll`, `take` and `write`. Making one checks the destination."""
+    """A round is `poll`, `take` and `write`. Making one checks the destination.
 
-    def __init__(self, enrichment: Enrichment, rate: float | None, progress: Progress) -> None:
-        self.enrichment = enrichment
-        self.rate = rate
-        self.destination = enrichment.destination(progress)
-        self.poller = ShardPoller(enrichment.engine, enrichment.source)
-        self.disk = DiskGuard(enrichment.engine, progress)
+    `endless` rounds are a watcher's.
+    """
+
+    def __init__(
+        self, enrichment: Enrichment, rate: float | None, progress: Progress, *, endless: bool = False
+    ) -> None:
+        self._enrichment = enrichment
+        self._rate = rate
+        self._destination = enrichment.destination(progress)
+        self._poller = ShardPoller(enrichment.engine, enrichment.source, endless=endless)
+        self._disk = DiskGuard(enrichment.engine, progress)
         self.poll()
+
+    @property
+    def enrichment(self) -> Enrichment:
+        return self._enrichment
+
+    @property
+    def destination(self) -> Destination:
+        return self._destination
+
+    @property
+    def positions(self) -> Mapping[Shard, ShardPosition]:
+        """Those of all the source's shards, at the last poll."""
+        return self._positions
 
     @property
     def shards(self) -> list[Shard]:
         """Those whose documents get fields."""
-        return shards_of(self.destination.indices)
+        return shards_of(self._destination.indices)
+
+    @property
+    def has_statistics(self) -> bool:
+        return self._poller.has_statistics
 
     def poll(self) -> None:
-        self.positions = self.poller.poll(self.enrichment.indices)
+        self._positions = self._poller.poll(self._enrichment.indices)
+
+    def has_moved(self) -> bool:
+        """Polls, and tells whether a shard has changed, or an index has come or gone."""
+        before = self._positions, self._poller.uuids
+        try:
+            self.poll()
+        except EngineError as error:
+            # An index behind the name was deleted, as a lifecycle policy does.
+            if error.status != 404 or self._enrichment.current() == self._enrichment:
+                raise
+            return True
+        return (self._positions, self._poller.uuids) != before
+
+    def follow_indices(self) -> bool:
+        """Goes on with the indices that the source has now. Returns whether they have changed."""
+        current = self._enrichment.current()
+        if current == self._enrichment:
+            return False
+        self._enrichment.check_named()
+        self._enrichment, self._destination = current, current.destination()
+        self._destination.prepare()
+        self.poll()
+        return True
 
     def take(self, checkpoints: Checkpoints) -> list[SeqRange]:
-        return [
-            seq_range for shard in self.shards for seq_range in checkpoints.take(shard, self.positions[shard])
-        ]
+        return [due for shard in self.shards for due in checkpoints.take(shard, self._positions[shard])]
+
+    def reserve_disk(self, ranges: Sequence[SeqRange]) -> None:
+        """Raises `UnsafeError` unless there is room to write these measured ranges."""
+        self._disk.reserve(ranges, self._positions)
+
+    def check_disk(self) -> None:
+        self._disk.check()
 
     def write(
         self,
@@ -49,19 +101,19 @@ class Rounds:
         is_new: bool = True,
     ) -> Generator[tuple[SeqRange, Outcome]]:
         """Each measured range with its outcome, as they finish. `is_new` text counts towards drift."""
-        self.disk.reserve(ranges, self.positions)
-        writer = Writer(self.enrichment.engine, self.destination, enricher, self.worker_rate(pool), is_new)
+        self.reserve_disk(ranges)
+        writer = Writer(self._enrichment.engine, self._destination, enricher, self.worker_rate(pool), is_new)
         for seq_range, outcome in pool.run(writer, ranges):
             checkpoints.record(seq_range, outcome)
             yield seq_range, outcome
-            self.disk.check()
+            self.check_disk()
 
     def skipped(self, checkpoints: Checkpoints) -> int:
         return sum(checkpoints[shard].skipped.total for shard in self.shards)
 
     def unread(self, checkpoints: Checkpoints) -> int:
         """Changes that no round has taken, those that are not searchable yet among them."""
-        return sum(checkpoints[shard].unread(self.positions[shard]) for shard in self.shards)
+        return sum(checkpoints[shard].unread(self._positions[shard]) for shard in self.shards)
 
     def worker_rate(self, pool: WorkerPool) -> float | None:
-        return self.rate and self.rate / len(pool)
+        return self._rate and self._rate / len(pool)

@@ -120,7 +120,7 @@ class Run:
                 f"{self.enrichment.source} has no searchable documents. "
                 "Index some, or refresh it, then run this again."
             )
-        self.rounds.disk.reserve(self._everything, self.rounds.positions)
+        self.rounds.reserve_disk(self._everything)
 
     @contextmanager
     def _leased(self) -> Iterator[None]:
@@ -227,4 +227,4 @@ class Run:
 
     def _check(self) -> None:
         self.lease.check()
-        self.rounds.disk.check()
+        self.rounds.check_disk()

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...errors import InputError
 from ...mappings import Json
-from ...mappings.names import IDS, are_sentences, plain, title_and_texts
+from ...mappings.names import IDS, are_sentences, choose_texts, plain, title_and_texts
 from ...mappings.settings import Settings
 from .records import LISTS, Record
 
@@ -32,10 +32,9 @@ class SampledFields:
             if self._spelled(name) not in self.values:
                 have = ", ".join(self.values)
                 raise InputError(f"{origin}: its first records have no field {name!r}. They have: {have}.")
-        title, named = title_and_texts(self.strings)
+        title = title_and_texts(self.strings)[0]
         title = title if wanted.title_field is None else self._spelled(wanted.title_field) or None
-        texts = [*map(self._spelled, wanted.text_fields)] or [name for name in named if name != title]
-        texts = texts or [self._only_text(title, origin)]
+        texts = [*map(self._spelled, wanted.text_fields)] or self._texts(title, origin)
         labels, keywords = (name and self._spelled(name) for name in (wanted.label_field, wanted.learn_from))
         return Settings(None if title in texts else title, tuple(texts), labels, keywords)
 
@@ -65,15 +64,16 @@ class SampledFields:
         alike = (field for field in self.values if plain(field) == plain(name))
         return name if name in self.values else next(alike, name)
 
-    def _only_text(self, title: str | None, origin: str) -> str:
-        others = [name for name in self.strings if name != title and plain(name) not in IDS]
-        candidates = [name for name in others if self._is_prose(name)] or ([title] if title else others)
-        if len(candidates) != 1:
+    def _texts(self, title: str | None, origin: str) -> tuple[str, ...]:
+        """A title that has no text beside it is read as the text."""
+        names = (name for name in self.strings if plain(name) not in IDS)
+        texts, is_clear = choose_texts(title, names, self._is_prose)
+        if not is_clear:
             raise InputError(
                 f"{origin}: cannot tell which field holds the text. "
-                f"Name one with --text-field: {', '.join(candidates or self.values) or 'it has none'}."
+                f"Name one with --text-field: {', '.join(texts or self.values) or 'it has none'}."
             )
-        return candidates[0]
+        return texts or (title or "",)
 
     def _is_prose(self, name: str) -> bool:
         return plain(name) not in (*IDS, *LISTS) and are_sentences(self.values[name])

@@ -8,14 +8,12 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from ...engine.read.seq_ranges import SeqRange, divided, measured
-from ...engine.read.shards import shards_of
 from ...engine.rest.scan import count
-from ...engine.state.checkpoints import Checkpoints, refit_advice
+from ...engine.state.checkpoints import Checkpoints, refit_advice, short_version
 from ...engine.state.lease import Pulse
 from ...engine.state.pending import PendingMarks
 from ...engine.write.deletions import DeletionSync
 from ...engine.write.outcome import Outcome
-from ...errors import EngineError
 from ...mappings.document import Document
 from ..enricher import Enricher
 from ..jobs.rounds import Rounds
@@ -73,59 +71,41 @@ class Follower:
         # The first document to arrive should not have to wait for the language's data.
         self.enricher.describe([Document("", "first")])
         rounds.destination.prepare()
-        if not rounds.poller.has_statistics:
-            # With no way to tell an idle index from a busy one, it leaves refreshing to the owner.
-            rounds.poller.refreshing = False
+        if not rounds.has_statistics:
             log.warning(_NO_STATISTICS)
 
     def round(self) -> None:
         rounds, ranges = self.rounds, []
         # What this wrote with the old model is due again as soon as the run that switched has ended.
         is_switching = self.checkpoints.version != self.enricher.version
-        if self._has_moved() or is_switching or time.monotonic() > self._reviewed + _REVIEW:
+        if rounds.has_moved() or is_switching or time.monotonic() > self._reviewed + _REVIEW:
             ranges += self._review_model()
             self._review_indices()
-            if not rounds.poller.has_statistics:
+            if not rounds.has_statistics:
                 # A search does not show that the last change was a deletion.
                 self.deletion_sync.notice(has_gaps=True)
-        if not rounds.poller.has_statistics and not rounds.enrichment.into:
+        if not rounds.has_statistics and not rounds.enrichment.into:
             ranges += self.marks.take(rounds.shards, self.checkpoints)
         if ranges := ranges + rounds.take(self.checkpoints):
             self._write(ranges)
         self._sync_deletions()
         self.stats.lag = rounds.unread(self.checkpoints)
 
-    def _has_moved(self) -> bool:
-        rounds = self.rounds
-        before = rounds.positions, rounds.poller.uuids
-        try:
-            rounds.poll()
-        except EngineError as error:
-            # An index behind the name was deleted, as a lifecycle policy does.
-            if error.status != 404 or rounds.enrichment.current() == rounds.enrichment:
-                raise
-            return True
-        return (rounds.positions, rounds.poller.uuids) != before
-
     def _review_model(self) -> list[SeqRange]:
         """Follows a switch to another model. Returns what may have got the old one's fields after it."""
         self._reviewed, again = time.monotonic(), []
         if self.store.version() != self.enricher.version:
             self.enricher, again = Enricher.of(self.store), self._last
-            log.info("Using model %s.", self.enricher.version[:8])
+            log.info("Using model %s.", short_version(self.enricher.version))
         # While the run that switched is rewriting the index, the old checkpoints keep this to what is new.
         if self.checkpoints.version != self.enricher.version and not self.other_run.is_alive():
             self.checkpoints = Checkpoints(self.store)
         return again
 
     def _review_indices(self) -> None:
-        rounds, current = self.rounds, self.rounds.enrichment.current()
-        if current != rounds.enrichment:
-            rounds.enrichment.check_named()
-            self.deletion_sync.notice(has_gaps=not set(shards_of(current.indices)).issuperset(rounds.shards))
-            rounds.enrichment, rounds.destination = current, current.destination()
-            rounds.destination.prepare()
-            rounds.poll()
+        before = self.rounds.shards
+        if self.rounds.follow_indices():
+            self.deletion_sync.notice(has_gaps=not set(self.rounds.shards).issuperset(before))
 
     def _write(self, ranges: Sequence[SeqRange]) -> None:
         self._last = measured(self.engine, ranges)

@@ -1,17 +1,16 @@
 """A watcher's health check and Prometheus metrics."""
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import orjson
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, ProcessCollector, generate_latest
+from prometheus_client import CollectorRegistry, ProcessCollector, make_wsgi_app, start_http_server
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
 from ...errors import InputError
-from .watcher import WatchStats
+from .following import WatchStats
 
 _COUNTERS = {
     "read": "Documents read.",
@@ -45,37 +44,29 @@ def monitoring(stats: WatchStats, port: int = 0, host: str = "127.0.0.1") -> Ite
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
     registry.register(_Metrics(stats))
-
-    class Handler(BaseHTTPRequestHandler):
-        timeout = 10
-
-        def do_GET(self) -> None:
-            status, kind, body = _answer(self.path.partition("?")[0], stats, registry)
-            self.send_response(status)
-            self.send_header("content-type", kind)
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, format: str, *args: object) -> None:
-            """A line for each probe would drown the watcher's own."""
-
     try:
-        server = ThreadingHTTPServer((host, port), Handler)
+        server, _ = start_http_server(port, host, registry)
     except OSError as error:
         raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}. Give another --port.") from None
+    server.set_app(_routes(stats, make_wsgi_app(registry)))
     with server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://{host}:{server.server_port}"
         finally:
             server.shutdown()
 
 
-def _answer(route: str, stats: WatchStats, registry: CollectorRegistry) -> tuple[int, str, bytes]:
-    if route == "/metrics":
-        return 200, CONTENT_TYPE_LATEST, generate_latest(registry)
-    if route != "/health":
-        return 404, "text/plain", b"There are /health and /metrics."
-    # A first enrichment can take hours, and a supervisor must not restart it.
-    state = "unavailable" if stats.is_failing else "ok" if stats.is_ready else "starting"
-    return 503 if stats.is_failing else 200, "application/json", orjson.dumps({"status": state})
+def _routes(stats: WatchStats, metrics: WSGIApplication) -> WSGIApplication:
+    def answer(request: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
+        if request["PATH_INFO"] == "/metrics":
+            return metrics(request, respond)
+        if request["PATH_INFO"] != "/health":
+            respond("404 Not Found", [("content-type", "text/plain")])
+            return [b"There are /health and /metrics."]
+        # A first enrichment can take hours, and a supervisor must not restart it.
+        state = "unavailable" if stats.is_failing else "ok" if stats.is_ready else "starting"
+        status = "503 Service Unavailable" if stats.is_failing else "200 OK"
+        respond(status, [("content-type", "application/json")])
+        return [orjson.dumps({"status": state})]
+
+    return answer

@@ -87,7 +87,9 @@ class Watcher:
 
     def _follow(self, enrichment: Enrichment) -> None:
         with WorkerPool(self.workers) as pool:
-            follower = Follower(Rounds(enrichment, self.rate, self.progress), pool, self.stats, self.stopped)
+            follower = Follower(
+                Rounds(enrichment, self.rate, self.progress, endless=True), pool, self.stats, self.stopped
+            )
             log.info("Watching %s.", enrichment.source)
             self.stats.is_ready, began = True, time.monotonic()
             while not self.stopped.wait(began + _POLL - time.monotonic()):

@@ -23,6 +23,9 @@ Job = Callable[["WorkerCache", Any], Any]
 
 _IDLE_SECONDS = 3_600
 _MEMORY_BYTES = 400_000_000  # Later passes add to what is kept, and a worker must stay under 1 GB.
+_DISK_SHARE = 0.05
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_PARENT_CHECK_SECONDS = 0.2
 
 
 class WorkerLost(Exception):
@@ -63,7 +66,7 @@ class WorkerCache:
         try:
             self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
             place = self._file.seek(0, os.SEEK_END)
-            if place > shutil.disk_usage(tempfile.gettempdir()).free / 20:
+            if place > shutil.disk_usage(tempfile.gettempdir()).free * _DISK_SHARE:
                 return None
             pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
             self._file.flush()
@@ -105,11 +108,11 @@ def begin_process(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     # Batches make very many objects and almost no cycles.
-    gc.set_threshold(200_000)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     import_module(".writing", __package__)
 
 
 def _end_with(parent: int) -> None:
     while os.getppid() == parent:
-        time.sleep(0.2)
+        time.sleep(_PARENT_CHECK_SECONDS)
     os._exit(1)

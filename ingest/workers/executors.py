@@ -1,4 +1,4 @@
-"""A line to one worker: a local process, or one of a Dask cluster's."""
+"""An executor runs calls on one worker: a local process, or one of a Dask cluster's."""
 
 import os
 import uuid
@@ -20,6 +20,7 @@ _ENVIRONMENT = {
     # loky would take a worker that has loaded a large model for one that leaks, and replace it.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
 }
+_SCHEDULER_SECONDS, _WORKER_SECONDS = 10, 30
 
 
 class Executor(Protocol):
@@ -96,13 +97,13 @@ def dask_executors(scheduler: str, most: int | None, resources: ExitStack) -> li
     except ImportError:
         raise InputError("--scheduler needs Dask. Install it: pip install 'aboutness[dask]'") from None
     try:
-        client: Any = Client(scheduler, timeout=10, set_as_default=False)
+        client: Any = Client(scheduler, timeout=_SCHEDULER_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise InputError(
             f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`."
         ) from None
     try:
-        client.wait_for_workers(1, timeout=30)
+        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
     except TimeoutError:
         client.close()
         raise InputError(f"{scheduler} has no workers. Start some with `dask worker {scheduler}`.") from None

@@ -52,7 +52,11 @@ class Reader:
     def analysed(self, shard: Shard, hits: Iterable[RawHit], analyser: Analyser) -> Iterator[Batch]:
         refs, documents, set_aside = [], [], []
         for hit in hits:
-            ref = self.destination.ref(shard, hit) if self.destination else DocumentRef(*hit[:4])
+            ref = (
+                self.destination.ref(shard, hit)
+                if self.destination
+                else DocumentRef(hit.id, hit.routing, hit.seq_no, hit.primary_term)
+            )
             if isinstance(document := self.document(hit), str):
                 set_aside.append(Change(ref, None, document))
             else:

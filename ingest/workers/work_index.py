@@ -20,6 +20,7 @@ from ...engine.connection import Engine, complete, path
 from ...engine.rest.bulk import action, bulk_all
 from ...engine.rest.indices import create_index
 from ...engine.rest.scan import refresh
+from ...engine.transport.errors import partial_results
 from ...errors import EngineError
 from ...mappings import Json, template
 from ..core.arrays import Array, run_starts
@@ -29,6 +30,8 @@ from ..core.counts import DOCUMENTS, Counts
 _MOST_BUCKETS = 60_000
 _KEYS_PER_DOCUMENT = 50_000
 _PARTS_PER_SHARD = 64
+_MOST_SHARDS = 16
+_ID_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class WorkIndex:
 
     def create(self) -> None:
         body = template("work")
-        body["settings"]["number_of_shards"] = min(1 + self.parts // _PARTS_PER_SHARD, 16)
+        body["settings"]["number_of_shards"] = min(1 + self.parts // _PARTS_PER_SHARD, _MOST_SHARDS)
         fields = body["mappings"]["properties"]
         column = fields.pop("column")
         fields |= {f"column{n}": column for n in range(max(map(len, self.columns.values())))}
@@ -56,7 +59,7 @@ class WorkIndex:
 
     def deliver(self, tables: Mapping[str, Counts]) -> Delivery:
         """Ids are fixed within a delivery, so a request that is sent twice counts once."""
-        id = uuid.uuid4().hex[:12]
+        id = uuid.uuid4().hex[:_ID_DIGITS]
         documents = [document for name, table in tables.items() for document in self._documents(name, table)]
         actions = (
             action("index", {"_id": f"{id}-{n}", "routing": document["part"]}, document | {"delivery": id})
@@ -76,7 +79,7 @@ class WorkIndex:
         found = self._buckets({"query": _only(deliveries), "aggs": {"all": {"terms": terms}}})
         if sum(bucket.doc_count for bucket in found) != sum(delivery.documents for delivery in deliveries):
             message = "The engine lost some of the counts, as it does when a node fails. Run this again."
-            raise EngineError(message, 200, "partial_results")
+            raise partial_results(message)
 
     def total(self, deliveries: Sequence[Delivery], table: str, part: int, least: int) -> Counts:
         """The exact sums of one part of a table, for its keys in at least `least` documents."""

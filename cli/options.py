@@ -1,0 +1,23 @@
+"""Options that several commands share, other than the connection and the settings."""
+
+import click
+
+from .settings import Command
+
+_MOST_WORKERS = 256
+PORTS = click.IntRange(0, 65_535)
+
+workers_option = click.option(
+    "--workers", type=click.IntRange(1, _MOST_WORKERS), help="Processes.  [default: one a core]"
+)
+rate_option = click.option(
+    "--rate", type=click.FloatRange(0, min_open=True), help="The most documents a second."
+)
+
+
+def destination_options(function: Command) -> Command:
+    in_place = click.option("--in-place", is_flag=True, help="Add the fields to the index's own documents.")
+    into = click.option(
+        "--into", metavar="NAME", help="Build an enriched copy, and never write to the index."
+    )
+    return in_place(into(function))
