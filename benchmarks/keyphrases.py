@@ -47,15 +47,15 @@ def peer_score(peer, name, rows, cache):
 
 def left_out_scores(folder, corpora):
     """Each corpus scored by a ranker trained without it. KDD's sibling WWW is left out with it."""
-    from training.ranker import all_lessons, trained
+    from training.ranker import all_examples, trained
 
-    lessons = all_lessons(folder)
+    examples = all_examples(folder)
     for name, family in zip(MAIN, ("inspec", "www", "krapivin", "semeval2010"), strict=True):
         corpus = MemoryCorpus(documents(corpora[name]))
         model = fit(corpus, Settings(), topics=False)
-        model = replace(model, learned=replace(model.learned, ranker=trained(lessons, without=family)))
+        model = replace(model, learned=replace(model.learned, ranker=trained(examples, without=family)))
         chosen = (model.keyphrases(analysis) for analysis in corpus.analyses(model.analyser))
-        yield tested(corpora[name], [p for one in chosen for p in one.by_document(model.labels(one))])
+        yield tested(corpora[name], [p for one in chosen for p in one.by_document(model.forms(one))])
 
 
 def learning_gain(rows):

@@ -8,8 +8,8 @@ from ..engine.connection import Engine
 from ..engine.state.store import Store
 from ..mappings import Json
 from ..mappings.document import Document
-from .classification.annotate import annotator
 from .indexing.bulk_actions import Action, with_fields
+from .model.annotate import annotator
 from .model.model import Model
 from .text.analysis import Analysis
 

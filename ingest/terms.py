@@ -15,7 +15,8 @@ from ..progress import SILENT, Progress
 from .corpus import spans
 from .corpus.corpus import Corpus, MemoryCorpus, sample_rank
 from .corpus.passes import affordable
-from .corpus.surface_forms import NO_LABELS
+from .corpus.surface_forms import NO_FORMS
+from .corpus.term_table import TermTable
 from .corpus.word_list import curated
 from .extract import Texts, memory_corpus
 from .jobs.collection import AnalysedCollection, open_collection, open_corpus, plain, settings_of
@@ -25,7 +26,6 @@ from .methods.parameters import Parameters
 from .methods.registry import TERMS, named
 from .terminology.default_ranking import ranked_terms
 from .terminology.domain_terms import Ranking, rank_terms
-from .terminology.term_table import TermTable
 from .text.analysis import Analysis
 
 DEFAULT = "termhood"
@@ -128,23 +128,23 @@ class _Request:
             ]
         table = TermTable(collection.passes, self.contrasts)
         if self.method != _MODEL:
-            return self._labelled(
+            return self._written(
                 collection, rank_terms(table, TERMS[self.method], self.parameters), spans.noun_phrases
             )
         model = fit_model(table, self.parameters)
         ranking = Ranking(
             table.context.keys[model.words], model.scores, np.zeros(len(model.words), np.int64), []
         )
-        return [replace(term, share=model.share) for term in self._labelled(collection, ranking, spans.words)]
+        return [replace(term, share=model.share) for term in self._written(collection, ranking, spans.words)]
 
-    def _labelled(self, collection: AnalysedCollection, ranking: Ranking, finder: spans.Finder) -> list[Term]:
-        """The best that the user's curation allows, under their labels."""
+    def _written(self, collection: AnalysedCollection, ranking: Ranking, finder: spans.Finder) -> list[Term]:
+        """The best that the user's curation allows, in their written forms."""
         ranking = ranking.allowed(collection.curator, collection.settings.curation.thesaurus_only).first(
             self.top
         )
-        # The model's labels are those of phrases: "humans", where the word is mostly "human".
-        passes = replace(collection.passes, known=NO_LABELS) if self.method == _MODEL else collection.passes
-        texts = curated(passes.labels(finder, ranking.keys), collection.curator).at(ranking.keys)
+        # The model's forms are those of phrases: "humans", where the word is mostly "human".
+        passes = replace(collection.passes, known=NO_FORMS) if self.method == _MODEL else collection.passes
+        texts = curated(passes.forms(finder, ranking.keys), collection.curator).at(ranking.keys)
         labels = [ranking.labels[row] if ranking.labels else None for row in ranking.label.tolist()]
         return list(map(Term, texts, ranking.scores.astype(float).tolist(), labels))
 

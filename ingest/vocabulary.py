@@ -14,7 +14,7 @@ from .core.arrays import Array
 from .core.counts import DOCUMENTS
 from .corpus import spans
 from .corpus.passes import Passes
-from .corpus.surface_forms import NO_LABELS, Labels, Votes
+from .corpus.surface_forms import NO_FORMS, SurfaceForms, Votes
 from .corpus.word_list import curated
 from .extract import Texts, memory_corpus
 from .jobs.collection import AnalysedCollection, open_collection, plain, settings_of
@@ -157,15 +157,15 @@ def _reduced(collection: AnalysedCollection, method: str, parameters: Parameters
         passes = Passes(collection.corpus, collection.analyser, collection.stored.learned.statistics)
     else:
         reduction = Reduction(
-            passes := replace(collection.passes, known=NO_LABELS), VOCABULARIES[method], parameters
+            passes := replace(collection.passes, known=NO_FORMS), VOCABULARIES[method], parameters
         )
         found = reduction.vocabulary()
         sets = (
             _word_sets(reduction, curated(found.named, collection.curator)) if method == "word-sets" else []
         )
-    labels = curated(found.named, collection.curator)
-    kept = found.kept.at(labels.keys)
-    words = map(Word, labels.texts, (kept["weight"] / 1000).tolist(), kept["holders"].tolist())
+    forms = curated(found.named, collection.curator)
+    kept = found.kept.at(forms.keys)
+    words = map(Word, forms.texts, (kept["weight"] / 1000).tolist(), kept["holders"].tolist())
     return Reduced(
         method,
         sorted(words, key=lambda word: (-word.weight, -word.documents, word.word)),
@@ -184,10 +184,10 @@ def _is_stored(collection: AnalysedCollection, stored: Settings, method: str, pa
     return stored.vocabulary == method != "word-sets" and same_parameters and same_labels
 
 
-def _word_sets(reduction: Reduction, labels: Labels) -> list[WordSet]:
+def _word_sets(reduction: Reduction, forms: SurfaceForms) -> list[WordSet]:
     keys, sample = reduction.sample
     found = frequent_sets(sample, reduction.parameters)
-    sets = (WordSet(sorted(labels.at(keys[list(members)])), support) for members, support in found)
+    sets = (WordSet(sorted(forms.at(keys[list(members)])), support) for members, support in found)
     return [one for one in sets if all(one.words)]
 
 

@@ -9,8 +9,8 @@ import orjson
 from aboutness.ingest.core.network import Network
 from aboutness.ingest.core.packing import pack, to_arrays
 from aboutness.ingest.corpus.corpus import MemoryCorpus
-from aboutness.ingest.keyphrases.adapting import keyword_lessons
-from aboutness.ingest.keyphrases.learning import Lessons, studied, with_priors
+from aboutness.ingest.keyphrases.adapting import keyword_examples
+from aboutness.ingest.keyphrases.learning import TrainingSet, trained_network, with_priors
 from aboutness.ingest.keyphrases.priors import ROLES
 from aboutness.ingest.keyphrases.ranker import Ranker
 from aboutness.ingest.model.fit import fit
@@ -24,7 +24,7 @@ NEWS_LABELS = Path(__file__).with_name("news-keyphrases.jsonl")
 
 
 @dataclass(frozen=True)
-class Source:
+class TrainingCorpus:
     name: str
     family: str
     """Corpora that share documents or annotators are left out together."""
@@ -33,13 +33,13 @@ class Source:
 
 
 SOURCES = [
-    Source("inspec", "inspec", 3),
-    Source("www", "www", 2),
-    Source("krapivin-abstracts", "krapivin", 2),
-    Source("krapivin", "krapivin", 0.5, most=200),
-    Source("semeval2010", "semeval2010", 1.5),
-    Source("500n-kpcrowd", "news", 0.7),
-    Source(NEWS, "news", 1.3),
+    TrainingCorpus("inspec", "inspec", 3),
+    TrainingCorpus("www", "www", 2),
+    TrainingCorpus("krapivin-abstracts", "krapivin", 2),
+    TrainingCorpus("krapivin", "krapivin", 0.5, most=200),
+    TrainingCorpus("semeval2010", "semeval2010", 1.5),
+    TrainingCorpus("500n-kpcrowd", "news", 0.7),
+    TrainingCorpus(NEWS, "news", 1.3),
 ]
 FAMILIES = list(dict.fromkeys(source.family for source in SOURCES))
 # The ranker must also serve collections too small to have telling statistics: sizes, and their weights.
@@ -65,13 +65,13 @@ def labelled_rows(folder, name):
     return rows
 
 
-def collection_lessons(collection):
+def collection_examples(collection):
     corpus = MemoryCorpus(collection)
     model = fit(corpus, Settings(), topics=False)
-    return [keyword_lessons(model, analysis, {}) for analysis in corpus.analyses(model.analyser)]
+    return [keyword_examples(model, analysis, {}) for analysis in corpus.analyses(model.analyser)]
 
 
-def source_lessons(source, rows):
+def source_examples(source, rows):
     rows = rows[: source.most]
     texts = zip(documents(rows), rows, strict=True)
     labelled = [replace(document, keywords=tuple(row["keyphrases"])) for document, row in texts]
@@ -81,35 +81,35 @@ def source_lessons(source, rows):
             ([labelled[at : at + size] for at in range(0, len(labelled), max(size, 10))][:100], share)
         )
     for collections, share in views:
-        lessons = Lessons.joined(
-            [part for collection in collections for part in collection_lessons(collection)]
+        examples = TrainingSet.joined(
+            [part for collection in collections for part in collection_examples(collection)]
         )
-        weight = lessons.weight * source.weight * share / len(lessons.size)
-        yield replace(lessons, weight=weight, fold=lessons.fold + FAMILIES.index(source.family))
+        weight = examples.weight * source.weight * share / len(examples.size)
+        yield replace(examples, weight=weight, fold=examples.fold + FAMILIES.index(source.family))
 
 
-def all_lessons(folder):
-    """The lessons of each source."""
+def all_examples(folder):
+    """The examples of each source."""
     return {
         source: list(
-            source_lessons(source, [r for r in labelled_rows(folder, source.name) if r["split"] != "test"])
+            source_examples(source, [r for r in labelled_rows(folder, source.name) if r["split"] != "test"])
         )
         for source in SOURCES
     }
 
 
 def trained(by_source, without=None, steps=2000):
-    lessons = Lessons.joined(
+    examples = TrainingSet.joined(
         [p for source, parts in by_source.items() if source.family != without for p in parts]
     )
-    network = Network.random(lessons.values.shape[1], HIDDEN, 1, spread=0.05)
+    network = Network.random(examples.values.shape[1], HIDDEN, 1, spread=0.05)
     network.first[-len(ROLES) :] = 0
-    plain = Ranker(studied(network, lessons, steps // 2, rate=0.006), {})
-    return with_priors(plain, lessons, ROLES[:-1], steps, rate=0.003)
+    plain = Ranker(trained_network(network, examples, steps // 2, rate=0.006), {})
+    return with_priors(plain, examples, ROLES[:-1], steps, rate=0.003)
 
 
 def main():
-    ranker = trained(all_lessons(parser(__doc__).parse_args().corpora))
+    ranker = trained(all_examples(parser(__doc__).parse_args().corpora))
     Path("ingest/data/ranker.npz").write_bytes(pack(to_arrays(ranker), compress=True))
     print(f"{np.size(ranker.network.first):,} weights")
 

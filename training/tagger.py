@@ -71,8 +71,8 @@ def main():
     )
     arguments.add_argument("--cache", type=Path, default=Path("build/tags"))
     options = arguments.parse_args()
-    lessons = list(taught(options))
-    tagger = fit_tagger(lessons, least=4)
+    examples = list(taught(options))
+    tagger = fit_tagger(examples, least=4)
     Path("ingest/data/tagger-en.npz").write_bytes(tagger.to_bytes())
 
     unseen = read_passages(documents(records(options.corpora, "kdd")[:150]), ENGLISH)

@@ -9,14 +9,14 @@ from sklearn.decomposition import LatentDirichletAllocation
 from aboutness.ingest.corpus import spans
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.corpus.passes import Passes
-from aboutness.ingest.corpus.surface_forms import NO_LABELS
+from aboutness.ingest.corpus.surface_forms import NO_FORMS
+from aboutness.ingest.corpus.term_table import TermTable
 from aboutness.ingest.keyphrases.termhood import fit_termhood
 from aboutness.ingest.methods.coherence import fit_model
 from aboutness.ingest.methods.parameters import Parameters
 from aboutness.ingest.methods.registry import TERMS
 from aboutness.ingest.model.fit import fit
 from aboutness.ingest.terminology.domain_terms import rank_terms
-from aboutness.ingest.terminology.term_table import TermTable
 from aboutness.mappings.settings import Settings
 
 from ..corpora import distinct_stems, documents, f1_at, precision_at, print_markdown
@@ -62,7 +62,7 @@ def replicate(read, folder):
         rows = read(name)
         corpus = MemoryCorpus(documents(rows))
         model = fit(corpus, Settings(top=max(TOPS)), topics=False)
-        table = TermTable(Passes(corpus, model.analyser, model.learned.statistics, model.learned.labels))
+        table = TermTable(Passes(corpus, model.analyser, model.learned.statistics, model.learned.forms))
         keyphrases += f1_rows(title, rows, model, table)
         precisions += precision_rows(title, rows, table)
         words += word_rows(title, table)
@@ -108,7 +108,7 @@ def precision_rows(title, rows, table):
         gold = [term for term in set(gold) if holders["".join(distinct_stems([term]))] >= len(rows) / 100]
     for method in METHODS:
         keys = rank_terms(table, TERMS[method], Parameters()).first(2 * max(DEPTHS)).keys
-        terms = table.passes.labels(spans.noun_phrases, keys).at(keys)
+        terms = table.passes.forms(spans.noun_phrases, keys).at(keys)
         yield [title, f"`{method}`", *(precision_at(terms, set(gold), depth) for depth in DEPTHS)]
 
 
@@ -119,7 +119,7 @@ def word_rows(title, table):
         "LDA": lda_words(table),
     }
     for name, keys in models.items():
-        words = replace(table.passes, known=NO_LABELS).labels(spans.words, keys).at(keys)
+        words = replace(table.passes, known=NO_FORMS).labels(spans.words, keys).at(keys)
         stems = set(distinct_stems(words))
         shared = [word for word in THEIR_WORDS[title].split() if stems.issuperset(distinct_stems([word]))]
         yield [title, name, ", ".join(words[:10]), ", ".join(shared) or "none"]

@@ -10,12 +10,12 @@ from sklearn.svm import LinearSVC
 
 from aboutness.engine.downloads.cache import cache_dir
 from aboutness.ingest.corpus import spans
+from aboutness.ingest.corpus.term_table import TermTable
 from aboutness.ingest.extra_fields import entities
 from aboutness.ingest.methods.parameters import Parameters
 from aboutness.ingest.methods.registry import TERMS
 from aboutness.ingest.model.fit import fit
 from aboutness.ingest.terminology.domain_terms import rank_terms
-from aboutness.ingest.terminology.term_table import TermTable
 from aboutness.mappings.settings import Settings
 
 from ..corpora import documents, print_markdown

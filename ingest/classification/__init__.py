@@ -1,1 +1,1 @@
-"""Learns classes and clusters, and applies them to documents."""
+"""The jobs that train, classify and cluster on an index."""

@@ -8,10 +8,10 @@ from ...errors import InputError
 from ...mappings.document import Document
 from ...mappings.parts import CLASSIFIER, no_classifier
 from ...progress import SILENT, Progress
+from ..classifier.classifier import Classifier, Prediction
 from ..enrich import Summary, enrich
 from ..jobs.collection import is_whole
 from ..model.model import Model
-from .classifier import Classifier, Prediction
 from .source import enriched_store
 
 

@@ -10,9 +10,9 @@ from scipy import sparse
 from ...engine.connection import path
 from ...errors import EngineError
 from ...mappings import CONCEPTS, KEYPHRASES, Json
+from ..bag_of_words.terms import OPENING_WORDS, Sparse
 from .examples import OVERHEAD_CHARACTERS, SAMPLE_CHARACTERS, Example
-from .source import Source
-from .terms import OPENING_WORDS, Sparse
+from .source import ExampleSource
 
 Clause = tuple[str, str, int]
 """A field, a term, and among how many of the field's first words it must be (0 for anywhere)."""
@@ -22,7 +22,7 @@ _UNWANTED = dict.fromkeys(("offsets", "payloads", "field_statistics"), False)
 
 
 def matched_clauses(
-    source: Source, examples: Sequence[Example], abouts: Sequence[Json]
+    source: ExampleSource, examples: Sequence[Example], abouts: Sequence[Json]
 ) -> tuple[list[Clause], Sparse]:
     """The distinct clauses, and which of them each example matches.
 
@@ -40,7 +40,7 @@ def matched_clauses(
     )
 
 
-def _term_vectors(source: Source, examples: Sequence[Example]) -> Iterator[Json]:
+def _term_vectors(source: ExampleSource, examples: Sequence[Example]) -> Iterator[Json]:
     """By field. There is none for a nested field, or for a document that has gone."""
     params = {"fields": source.fields, **_UNWANTED}
     starts = accumulate((example.characters + OVERHEAD_CHARACTERS for example in examples), initial=0)
@@ -56,7 +56,7 @@ def _term_vectors(source: Source, examples: Sequence[Example]) -> Iterator[Json]
             yield found.get("term_vectors", {})
 
 
-def _fields_with_positions(source: Source) -> set[str]:
+def _fields_with_positions(source: ExampleSource) -> set[str]:
     """The text fields in which every index knows where each word stands."""
     reply = source.engine.request("GET", path(source.index, "_mapping", "field", ",".join(source.fields)))
     lacking = {

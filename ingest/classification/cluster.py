@@ -5,10 +5,10 @@ from ...errors import InputError
 from ...mappings import Json
 from ...mappings.parts import CLUSTERS
 from ...progress import SILENT, Progress
+from ..clusters.grouping import MOST_CLUSTERS, group
 from ..enrich import Summary, enrich
 from .classify import writable_store
-from .grouping import MOST_CLUSTERS, group
-from .source import Source
+from .source import ExampleSource
 
 
 def cluster(
@@ -23,11 +23,11 @@ def cluster(
     if count is not None and not 2 <= count <= MOST_CLUSTERS:
         raise InputError(f"There can be 2 to {MOST_CLUSTERS} clusters, not {count}.")
     writable_store(engine, index)
-    found = _fit(Source(engine, index, progress), count)
+    found = _fit(ExampleSource(engine, index, progress), count)
     return found, enrich(engine, index, workers=workers, progress=progress)
 
 
-def _fit(source: Source, count: int | None) -> list[Json]:
+def _fit(source: ExampleSource, count: int | None) -> list[Json]:
     examples = source.sample()
     source.progress.start("Finding clusters")
     documents = [example.document for example in examples]

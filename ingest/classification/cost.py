@@ -7,13 +7,13 @@ import numpy as np
 from ...engine.connection import Engine
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
-from .decision import chosen
-from .learn import MOST_WEIGHTS, truth_table
-from .learners import plain_svm
-from .source import Source
-from .space import Space, count_batches
-from .terms import Zone, word_keys
-from .validation import assign_folds, f1, held_out_scores, tune_thresholds
+from ..bag_of_words.space import Space, count_batches
+from ..bag_of_words.terms import Zone, word_keys
+from ..classifier.decision import chosen
+from ..classifier.learn import MOST_WEIGHTS, truth_table
+from ..classifier.learners import plain_svm
+from ..classifier.validation import assign_folds, f1, held_out_scores, tune_thresholds
+from .source import ExampleSource
 
 
 class LabelledWords:
@@ -32,7 +32,7 @@ class LabelledWords:
         progress: Progress = SILENT,
         settings: Settings | None = None,
     ) -> None:
-        source = Source(engine, index, progress, settings)
+        source = ExampleSource(engine, index, progress, settings)
         documents = [
             example.document for example in source.labelled(*source.choose_labels(label_field, query))
         ]

@@ -8,9 +8,9 @@ from functools import cached_property
 from ...mappings import Json
 from ...mappings.document import Document
 from ...mappings.settings import Settings
+from ..bag_of_words.terms import READ_CHARACTERS, opening_text
 from ..corpus.corpus import sample_rank
 from ..corpus.passes import affordable
-from .terms import READ_CHARACTERS, opening_text
 
 SAMPLE_CHARACTERS = 50_000_000
 MOST_CLASSES = 500

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...mappings import CONCEPTS, KEYPHRASES, Json
+from ..bag_of_words.terms import Sparse
+from ..classifier.learners import correlation, document_frequencies, largest, separate
 from ..core.arrays import Array
 from .clauses import Clause
-from .learners import correlation, document_frequencies, largest, separate
-from .terms import Sparse
 
 MOST_CLAUSES = 400
 

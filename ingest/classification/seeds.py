@@ -8,10 +8,10 @@ import numpy as np
 from ...errors import InputError
 from ...mappings import Json
 from ...mappings.document import Document
+from ..bag_of_words.latent import Latent, unit
+from ..bag_of_words.space import Space, count_batches
+from ..bag_of_words.terms import TermCounts, Zone, word_keys
 from ..core.arrays import Array
-from .latent import Latent, unit
-from .space import Space, count_batches
-from .terms import Terms, Zone, word_keys
 
 # Cosines in the latent space. A document in between is no example either way.
 _SURELY_IN = 0.42
@@ -60,7 +60,7 @@ def _nearness(places: Array, seeded: Array) -> Array:
     return places @ unit(places[typical].sum(axis=0))
 
 
-def _about(concept: str, counted: Sequence[Terms], language: str) -> Array:
+def _about(concept: str, counted: Sequence[TermCounts], language: str) -> Array:
     """Marks the documents that have each word of a concept among their keyphrases and concepts."""
     keys = Zone.keys(word_keys([concept], language), Zone.PHRASES)
     found = np.diff(Space(keys, np.ones(len(keys))).matrix(counted).indptr) == (len(keys) or -1)

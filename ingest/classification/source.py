@@ -32,7 +32,7 @@ def enriched_store(engine: Engine, index: str) -> Store:
     )
 
 
-class Source:
+class ExampleSource:
     """An index as a source of examples. It must be enriched, unless `settings` say what to read."""
 
     def __init__(

@@ -10,15 +10,15 @@ from ...errors import InputError
 from ...mappings import Json
 from ...mappings.parts import CLASS_QUERIES, CLASSIFIER, TRAINING_REPORT
 from ...progress import SILENT, Progress
+from ..classifier.learn import TrainingResult, learn, truth_table
+from ..classifier.report import report
 from ..workers.cache import WorkerLost
 from ..workers.executors import ProcessExecutor
 from .clauses import matched_clauses
 from .examples import Example
-from .learn import Learned, learn, truth_table
 from .queries import leading_terms, learn_queries
-from .report import report
 from .seeds import Seeds, grow
-from .source import Source
+from .source import ExampleSource
 
 _EXAMPLES_WORTH_A_PROCESS = 2000
 
@@ -34,7 +34,7 @@ def train(
 
     Without `label_field`, it repeats the last training, or else takes the enrichment's label field.
     """
-    source = Source(engine, index, progress)
+    source = ExampleSource(engine, index, progress)
     label_field, query = source.choose_labels(label_field, query)
     examples = source.labelled(label_field, query)
     learned, queries = _learn(source, examples, source.describe(examples))
@@ -46,7 +46,7 @@ def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: P
     """Learns classes from a few concepts or examples each, and returns the report. Writes no document."""
     if not classes or not all(seeds.concepts or seeds.examples for seeds in classes.values()):
         raise InputError("Give each class at least one concept or example.")
-    source = Source(engine, index, progress)
+    source = ExampleSource(engine, index, progress)
     named = source.by_id({id for seeds in classes.values() for id in seeds.examples})
     examples = list({example.rank: example for example in [*named, *source.sample()]}.values())
     abouts = source.describe(examples)
@@ -63,12 +63,12 @@ def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: P
 
 
 def _learn(
-    source: Source, examples: Sequence[Example], abouts: Sequence[Json]
-) -> tuple[Learned, dict[str, Json]]:
+    source: ExampleSource, examples: Sequence[Example], abouts: Sequence[Json]
+) -> tuple[TrainingResult, dict[str, Json]]:
     documents = [example.document for example in examples]
     classifying = partial(learn, documents, abouts, source.settings.language, source.progress)
     querying = partial(
-        _queries, Source(source.engine, source.index, SILENT, source.settings), examples, abouts
+        _queries, ExampleSource(source.engine, source.index, SILENT, source.settings), examples, abouts
     )
     if len(examples) < _EXAMPLES_WORTH_A_PROCESS:
         return classifying(), querying()
@@ -86,13 +86,15 @@ def _perform(cache: str, job: Callable[[], object]) -> object:
     return job()
 
 
-def _queries(source: Source, examples: Sequence[Example], abouts: Sequence[Json]) -> dict[str, Json]:
+def _queries(source: ExampleSource, examples: Sequence[Example], abouts: Sequence[Json]) -> dict[str, Json]:
     labels, truth = truth_table([example.document for example in examples])
     clauses, matched = matched_clauses(source, examples, abouts)
     return dict(zip(labels, learn_queries(clauses, matched, truth[: matched.shape[0]]), strict=True))
 
 
-def _store(source: Source, learned: Learned, queries: Mapping[str, Json], outcome: Json) -> Json:
+def _store(
+    source: ExampleSource, learned: TrainingResult, queries: Mapping[str, Json], outcome: Json
+) -> Json:
     for found in outcome["classes"]:
         found["terms"] = leading_terms(queries[found["label"]])
     source.store.attach(CLASS_QUERIES, dumps(queries))

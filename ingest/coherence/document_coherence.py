@@ -6,19 +6,19 @@ import numpy as np
 
 from ..core.arrays import Array, find, lookup
 from ..core.counts import DOCUMENTS
-from ..corpus.domain_model import Domain
+from ..corpus.domain_model import DomainModel
 from ..keyphrases.keyphrases import Keyphrases
 from ..methods.keyness import keyness
 from ..text.occurrences import Pairs
 
-_WEIGHTS = np.array([0.1, 0.25, 0.3, 0.35])  # Of the columns of `Evidence.signs`.
+_WEIGHTS = np.array([0.1, 0.25, 0.3, 0.35])  # Of the columns of `CoherenceSigns.signs`.
 _HALF_COHERENT = 10
 _STEPS = 1000  # Sums over documents are of whole numbers, so that their order cannot matter.
 _SLOPE, _TYPICAL_ODDS = 1.1, 0.85
 
 
 @dataclass(frozen=True)
-class Evidence:
+class CoherenceSigns:
     signs: Array
     """A row for each document. Its columns are the domain coherence of its keyphrases, and how much of its
     vocabulary is of the domain model, is shared with other documents, and is commoner here than at large."""
@@ -27,7 +27,7 @@ class Evidence:
     word: Array
 
     @classmethod
-    def of(cls, keyphrases: Keyphrases, domain: Domain) -> "Evidence":
+    def of(cls, keyphrases: Keyphrases, domain: DomainModel) -> "CoherenceSigns":
         """A document with no candidates, such as one in another language, is given no words."""
         analysis, statistics = keyphrases.candidates.analysis, keyphrases.candidates.statistics
         passages, documents = analysis.passages, len(analysis.documents)
@@ -50,7 +50,7 @@ class Evidence:
         return cls(np.column_stack(signs), pairs.document, word)
 
     @classmethod
-    def total(cls, parts: list["Evidence"]) -> "Evidence":
+    def total(cls, parts: list["CoherenceSigns"]) -> "CoherenceSigns":
         offsets = np.cumsum([0] + [len(part.signs) for part in parts])
         return cls(
             np.concatenate([part.signs for part in parts]),
@@ -62,12 +62,12 @@ class Evidence:
     def has_words(self) -> Array:
         return np.bincount(self.document, minlength=len(self.signs)) > 0
 
-    def compact(self) -> "Evidence":
+    def compact(self) -> "CoherenceSigns":
         """Of the documents that have words."""
         number = np.cumsum(self.has_words, dtype=np.int32) - 1
-        return Evidence(self.signs[self.has_words], number[self.document], self.word.astype(np.int32))
+        return CoherenceSigns(self.signs[self.has_words], number[self.document], self.word.astype(np.int32))
 
-    def company(self, standing: Array) -> Array:
+    def word_standing(self, standing: Array) -> Array:
         """The mean `standing` of each document's words."""
         return _means(self.document, lookup(standing, self.word), len(self.signs))
 
@@ -90,15 +90,15 @@ class Scale:
 
 
 @dataclass(frozen=True)
-class Belonging:
+class DocumentCoherence:
     signs: Scale
     standing: Array
     """For each row of `Statistics.words`: how well the documents that use it belong, in thousandths."""
-    company: Scale
+    word_standing: Scale
     both: Scale
 
     @classmethod
-    def fit(cls, sample: Evidence, words: int) -> "Belonging":
+    def fit(cls, sample: CoherenceSigns, words: int) -> "DocumentCoherence":
         """Strangers of one kind share words, and so seem at home. Their words' `standing` gives them away."""
         signs = Scale.of(sample.signs)
         own = _weighed(signs(sample.signs))
@@ -106,18 +106,22 @@ class Belonging:
         votes -= np.rint(votes.mean())
         known = sample.word >= 0
         standing = np.rint(_means(sample.word[known], votes[known], words, doubt=3)).astype(np.int16)
-        company = Scale.of(sample.company(standing))
-        return cls(signs, standing, company, Scale.of(own + company(sample.company(standing))))
+        word_standing = Scale.of(sample.word_standing(standing))
+        return cls(
+            signs, standing, word_standing, Scale.of(own + word_standing(sample.word_standing(standing)))
+        )
 
-    def scores(self, evidence: Evidence) -> Array:
+    def scores(self, evidence: CoherenceSigns) -> Array:
         """The collection's median document gets 0.7, and one with nothing to read gets 0."""
-        both = _weighed(self.signs(evidence.signs)) + self.company(evidence.company(self.standing))
+        both = _weighed(self.signs(evidence.signs)) + self.word_standing(
+            evidence.word_standing(self.standing)
+        )
         odds = _SLOPE * self.both(both) + _TYPICAL_ODDS
         return evidence.has_words * (1 + np.tanh(odds / 2)) / 2
 
 
 _AS_IT_IS = Scale(np.zeros(()), np.ones(()))
-NO_BELONGING = Belonging(_AS_IT_IS, np.zeros(0, np.int16), _AS_IT_IS, _AS_IT_IS)
+NO_BELONGING = DocumentCoherence(_AS_IT_IS, np.zeros(0, np.int16), _AS_IT_IS, _AS_IT_IS)
 
 
 def _weighed(signs: Array) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..core.arrays import Array, joined
 from ..core.counts import DOCUMENTS
-from .pool import Pool
+from .pool import TermPool
 from .subsumption import BROAD_TERMS, FIRM, LEAST_MERIT, LIKELY, Linker, Links
 
 TOP_CONCEPTS = 30
@@ -18,7 +18,7 @@ _LEAST_NEED = 0.15
 _LEAST_LIKENESS = 0.15
 
 
-def grow(pool: Pool) -> Array:
+def grow(pool: TermPool) -> Array:
     """The parent of each term, or `TOP`, or `LEFT_OUT`."""
     if not len(pool):
         return np.zeros(0, np.int64)
@@ -27,7 +27,7 @@ def grow(pool: Pool) -> Array:
     contenders = np.argsort(-linker.breadth, kind="stable")[:BROAD_TERMS]
     top = _dominating_set(linker, links, contenders)
     # "Quantum states" is a kind of "state", and that an aspect of "control", but it is no part of control.
-    suits = pool.is_small | (linker.company.likeness_to(top) >= _LEAST_LIKENESS)
+    suits = pool.is_small | (linker.contexts.likeness_to(top) >= _LEAST_LIKENESS)
     # What goes with a lesser name is its peer as often as its part.
     links = links.where(links.by_wording | np.isin(links.parent, top) | ~linker.is_name[links.parent])
     # Much is an aspect of a top concept, so a link to one may be a grade weaker. Another grade is worth the
@@ -76,7 +76,7 @@ def _under(links: Links, contenders: Array, terms: int) -> Array:
     return under.astype(np.float32)
 
 
-def _reaches(pool: Pool, under: Array) -> Array:
+def _reaches(pool: TermPool, under: Array) -> Array:
     """A row for each contender marks the documents about a term under it."""
     (document, subject), (term, contender) = pool.subjects, np.nonzero(under)
     left, right = joined(subject, term)
@@ -85,7 +85,7 @@ def _reaches(pool: Pool, under: Array) -> Array:
     return reaches
 
 
-def _share_unreached(pool: Pool, parents: Array) -> Array:
+def _share_unreached(pool: TermPool, parents: Array) -> Array:
     """Of each term's documents, those that are about nothing in the tree."""
     document, subject = pool.subjects
     reached = np.bincount(document[parents[subject] != LEFT_OUT], minlength=pool.documents) > 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, joined, run_starts
-from .pool import Pool
+from .pool import TermPool
 
 _STEPS = 1000
 _LEAST_HINT = 50
@@ -24,7 +24,7 @@ class Hints:
     """How much the term adds to the chance of that concept, in thousandths."""
 
     @classmethod
-    def fit(cls, pool: Pool, document: Array, concept: Array) -> "Hints":
+    def fit(cls, pool: TermPool, document: Array, concept: Array) -> "Hints":
         """From each pair of a sampled document and a top concept that it is under, ordered by document."""
         branches = Groups(concept)
         if not len(branches):

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Array, find, lookup, stable_order
-from ..core.counts import DOCUMENTS, Counts
-from .sample import FEW_DOCUMENTS, Sample
+from ..core.counts import DOCUMENTS, CountTable
+from .sample import FEW_DOCUMENTS, SubjectSample
 
 MOST_CONCEPTS = 6000
 
@@ -17,7 +17,7 @@ _LEAST_ALONE = 0.12
 
 
 @dataclass(frozen=True)
-class Pool:
+class TermPool:
     """Terms are numbered from the commonest subject down."""
 
     keys: Array
@@ -32,7 +32,7 @@ class Pool:
     part: Array
 
     @classmethod
-    def of(cls, sample: Sample) -> "Pool":
+    def of(cls, sample: SubjectSample) -> "TermPool":
         uses = sample.uses
         nested = find(uses.keys, sample.nesting)
         pairs, times = np.unique(nested[(nested >= 0).all(axis=1)] @ [len(uses), 1], return_counts=True)
@@ -76,7 +76,7 @@ class Pool:
         return self.uses[use] / self.uses[DOCUMENTS]
 
 
-def _eligible(uses: Counts, in_one_phrase: Array, documents: int) -> Array:
+def _eligible(uses: CountTable, in_one_phrase: Array, documents: int) -> Array:
     """Terms that recur, and are not mere fragments, as "estate" is of "real estate"."""
     count = uses[DOCUMENTS]
     stands_alone = (uses["leading"] > 0) & (uses["alone"] >= _LEAST_ALONE * count)

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.statistics import Statistics
-from ..corpus.surface_forms import Labels
+from ..corpus.surface_forms import SurfaceForms
 from ..keyphrases.keyphrases import Keyphrases
-from ..text.occurrences import Mark
+from ..text.occurrences import SpanMark
 from ..text.tagger import Tag
 from .subjects import Subjects
 
@@ -25,7 +25,7 @@ _OPENING_TOKENS = 12
 _DENSE, _OFTEN = 1 / 300, 10  # Occurrences for each token, and in all.
 
 Spellings = list[tuple[int, str]]
-"""Keys, each with the label that one document would give it."""
+"""Keys, each with the form that one document would give it."""
 
 
 def sample_share(statistics: Statistics, words: int) -> float:
@@ -35,29 +35,29 @@ def sample_share(statistics: Statistics, words: int) -> float:
     return min(max(share, _LEAST_DOCUMENTS / documents), _MOST_DOCUMENTS / documents, 1)
 
 
-def labels_of(spellings: Spellings) -> Labels:
+def forms_of(spellings: Spellings) -> SurfaceForms:
     """Where documents differ, the order they were read in does not decide."""
     ordered = sorted(spellings)
-    return Labels.of(np.array([key for key, _ in ordered]), [label for _, label in ordered])
+    return SurfaceForms.of(np.array([key for key, _ in ordered]), [form for _, form in ordered])
 
 
 @dataclass(frozen=True)
-class Sample:
+class SubjectSample:
     documents: int
     """They are numbered in no set order."""
     document: Array
     """With `key` and `is_subject`: a row for each term that a document makes anything of."""
     key: Array
     is_subject: Array
-    uses: Counts
+    uses: CountTable
     """Of how many `documents` each term is a subject, and the sums over those of what `_uses` finds."""
     nesting: Array
     """A row for each term inside another in each document: the keys of the whole and of the part."""
     spellings: Spellings
-    """With few documents: the key and label of each subject, since the model has none for most."""
+    """With few documents: the key and form of each subject, since the model has none for most."""
 
     @classmethod
-    def of(cls, model: "Model", keyphrases: Keyphrases) -> "Sample":
+    def of(cls, model: "Model", keyphrases: Keyphrases) -> "SubjectSample":
         subjects, candidates, pairs = (
             Subjects.of(keyphrases),
             keyphrases.candidates,
@@ -69,27 +69,27 @@ class Sample:
         about = rows[marked[rows]]
         uses = {name: column[about] for name, column in _uses(keyphrases, subjects).items()}
         nested = np.column_stack([subjects.whole, subjects.part])
-        labels = model.labels(replace(keyphrases, rows=about)) if is_few else []
+        forms = model.forms(replace(keyphrases, rows=about)) if is_few else []
         documents = np.flatnonzero(np.bincount(pairs.document))
         return cls(
             len(documents),
             np.searchsorted(documents, pairs.document[rows]).astype(np.int32),
             pairs.key[rows],
             marked[rows],
-            Counts.of(pairs.key[about], uses),
+            CountTable.of(pairs.key[about], uses),
             pairs.key[nested[usable[nested].all(axis=1)]],
-            list(zip(pairs.key[about].tolist(), labels, strict=False)),
+            list(zip(pairs.key[about].tolist(), forms, strict=False)),
         )
 
     @classmethod
-    def total(cls, parts: list["Sample"]) -> "Sample":
+    def total(cls, parts: list["SubjectSample"]) -> "SubjectSample":
         offsets = np.cumsum([0] + [part.documents for part in parts])
         return cls(
             int(offsets[-1]),
             np.concatenate([part.document + offset for part, offset in zip(parts, offsets, strict=False)]),
             np.concatenate([part.key for part in parts]),
             np.concatenate([part.is_subject for part in parts]),
-            Counts.total(part.uses for part in parts),
+            CountTable.total(part.uses for part in parts),
             np.concatenate([part.nesting for part in parts]),
             [spelling for part in parts for spelling in part.spellings],
         )
@@ -109,7 +109,7 @@ def _uses(keyphrases: Keyphrases, subjects: Subjects) -> dict[str, Array]:
         "repeated": pairs.count > 1,
         "announced": opens | ((density > _DENSE) & (pairs.count >= _OFTEN)),
         "alone": candidates.own["whole"] > 0,
-        "modifier": pairs.total(~pairs.occurrences.has(Mark.TAIL)) > 0,
+        "modifier": pairs.total(~pairs.occurrences.has(SpanMark.TAIL)) > 0,
         "name": analysis.tags[last] == Tag.NAME,
         "words": candidates.length,
         "zipf": passages.words["zipf"][passages.word[last]],

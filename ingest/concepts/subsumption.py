@@ -7,17 +7,17 @@ import numpy as np
 from ..core.arrays import Array, Groups
 from ..core.counts import DOCUMENTS
 from ..methods.keyness import keyness
-from .cooccurrence import Company
-from .pool import Pool
+from .cooccurrence import ContextVectors
+from .pool import TermPool
 
 DOUBTFUL, LIKELY, FIRM = 0.12, 0.25, 0.34
 """Strengths of links. Every link by wording is firm."""
 BROAD_TERMS, LEAST_MERIT = 200, 0.3
-"""Only so many terms, of this merit, can be top concepts, or parents by company."""
+"""Only so many terms, of this merit, can be top concepts, or parents by co-occurrence."""
 
 _SHARE_OF_BEST = 0.55
 _TIMES_AS_BROAD = 2
-_ALIKE, _UNLIKE = 0.37, 0.08  # Of company.
+_ALIKE, _UNLIKE = 0.37, 0.08  # Of contexts.
 _CLEAR, _FOCUSED, _CATCH_ALL = 0.8, 0.6, 0.35  # Of focus.
 _EVERYDAY_ZIPF, _RARE_ZIPF = 5.0, 3.6
 _DOUBT = 2000  # A guess weighs as much as one document in a sample of this size, and more in a smaller.
@@ -42,8 +42,8 @@ class Links:
 class Linker:
     """Arrays have a row for each term of the pool."""
 
-    def __init__(self, pool: Pool) -> None:
-        self.pool, self.company = pool, Company(pool)
+    def __init__(self, pool: TermPool) -> None:
+        self.pool, self.contexts = pool, ContextVectors(pool)
         self.count = pool.uses[DOCUMENTS]
         self.is_name, self.is_phrase = pool.mean("name") > 0.5, pool.mean("words") > 1.5
         self.zipf = pool.mean("zipf") / 10
@@ -56,7 +56,7 @@ class Linker:
     def links(self) -> Links:
         """Without those that are much weaker than their term's best."""
         worded = self._by_wording()
-        term, parent, strength = map(np.concatenate, zip(worded, self._by_company(), strict=True))
+        term, parent, strength = map(np.concatenate, zip(worded, self._by_cooccurrence(), strict=True))
         links = Links(term, parent, strength, np.arange(len(term)) < len(worded[0]))
         terms = Groups(links.term)
         best = terms.max(np.minimum(links.strength, 0.5))[terms.index]
@@ -66,11 +66,11 @@ class Linker:
     def _focus(self) -> Array:
         """From 0 for a catch-all to 1. An everyday word has more to prove."""
         everyday = (self.zipf - _EVERYDAY_ZIPF).clip(0) * ~self.is_phrase
-        # Where few documents show a term's company, the ranker's opinion of it stands in.
+        # Where few documents show a term's context, the ranker's opinion of it stands in.
         evidence = self.count * (not self.pool.is_small)
         doubt = _DOUBT / self.pool.documents
         guess = 0.7 + 0.3 * self.pool.mean("keyphrase")
-        focus = (evidence * self.company.focus + doubt * guess) / (evidence + doubt)
+        focus = (evidence * self.contexts.focus + doubt * guess) / (evidence + doubt)
         return (focus - 0.6 * everyday).clip(0, 1)
 
     def _merit(self) -> Array:
@@ -86,30 +86,30 @@ class Linker:
         return self.focus**1.5 * np.sqrt(announced * repeated) * self.meaningful * wording
 
     def _by_wording(self) -> tuple[Array, Array, Array]:
-        """A phrase falls under a term inside it, unless their company shows that it means another thing."""
+        """A phrase falls under a term inside it, unless their contexts show that it means another thing."""
         whole, part = self.pool.whole, self.pool.part
-        likeness = self.company.likeness(whole, part)
+        likeness = self.contexts.likeness(whole, part)
         strength = FIRM + likeness * self.merit[part] + 0.5 * (self.pool.mean("words")[part] - 1)
         is_same_sense = self.pool.is_small | (likeness >= np.where(self.is_name[whole], _ALIKE, _UNLIKE))
         is_same_name = self.is_name[whole] & self.is_name[part]
         kept = is_same_sense & ~is_same_name & (self.focus[part] > _CATCH_ALL)
         return whole[kept], part[kept], strength[kept]
 
-    def _by_company(self) -> tuple[Array, Array, Array]:
-        """A term falls under a broader subject of like company, which many of its documents mention."""
-        company, breadth = self.company, self.breadth
-        broad = np.argsort(-breadth[: len(company.share)], kind="stable")[:BROAD_TERMS]
+    def _by_cooccurrence(self) -> tuple[Array, Array, Array]:
+        """A term falls under a broader subject of like context, which many of its documents mention."""
+        contexts, breadth = self.contexts, self.breadth
+        broad = np.argsort(-breadth[: len(contexts.share)], kind="stable")[:BROAD_TERMS]
         broad, narrow = broad[self.merit[broad] >= LEAST_MERIT], np.flatnonzero(self._is_specific())
-        row, column = np.nonzero(company.together[np.ix_(narrow, broad)] > 1)
+        row, column = np.nonzero(contexts.together[np.ix_(narrow, broad)] > 1)
         term, parent = narrow[row], broad[column]
-        met, share = company.together[term, parent], company.share[parent]
+        met, share = contexts.together[term, parent], contexts.share[parent]
         # How much likelier the parent is in the term's documents, less one standard error.
         gain = ((met - np.sqrt(met)) / self.count[term] - share) / (1 - share + 1e-9)
         is_broader = (breadth[parent] > breadth[term]) & (2 * self.count[parent] > self.count[term])
         kept = is_broader & (gain > DOUBTFUL**2)
         term, parent, gain = term[kept], parent[kept], gain[kept]
 
-        likeness = company.likeness(term, parent)
+        likeness = contexts.likeness(term, parent)
         broader = np.minimum(breadth[parent] / (_TIMES_AS_BROAD * breadth[term] + 1e-9), 1)
         clear = np.minimum(self.focus * self.meaningful / _CLEAR, 1)[term]
         clear *= np.where(self.is_name[term], _NAME_DISCOUNT, 1)

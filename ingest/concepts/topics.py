@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import orjson
 
-from ..coherence.document_coherence import NO_BELONGING, Belonging, Evidence
+from ..coherence.document_coherence import NO_BELONGING, CoherenceSigns, DocumentCoherence
 from ..core.arrays import Array, find, run_starts, split, stable_order
 from ..corpus.corpus import Corpus, sampled_documents
 from ..corpus.surface_forms import pick
@@ -17,8 +17,8 @@ from ..keyphrases.keyphrases import Keyphrases
 from ..text.analysis import Analysis
 from .growing import LEFT_OUT, LEVELS, TOP, grow
 from .hints import NO_HINTS, Hints
-from .pool import Pool
-from .sample import Sample, labels_of, sample_share
+from .pool import TermPool
+from .sample import SubjectSample, forms_of, sample_share
 from .subjects import Subjects
 from .tree import NO_TREE, Tree
 
@@ -32,7 +32,7 @@ _SAMPLE_WORDS = 600_000
 class Topics:
     tree: Tree
     hints: Hints
-    belonging: Belonging
+    belonging: DocumentCoherence
 
 
 NO_TOPICS = Topics(NO_TREE, NO_HINTS, NO_BELONGING)
@@ -45,8 +45,10 @@ def fit_topics(model: "Model", corpus: Corpus) -> Topics:
     if not any(sample.documents for sample, _ in parts):
         return NO_TOPICS
     return Topics(
-        *_grown(model, Sample.total([sample for sample, _ in parts]), share),
-        Belonging.fit(Evidence.total([evidence for _, evidence in parts]), len(statistics.words)),
+        *_grown(model, SubjectSample.total([sample for sample, _ in parts]), share),
+        DocumentCoherence.fit(
+            CoherenceSigns.total([evidence for _, evidence in parts]), len(statistics.words)
+        ),
     )
 
 
@@ -56,9 +58,9 @@ def topic_fields(model: "Model", keyphrases: Keyphrases) -> dict[str, list[Any]]
     documents = len(keyphrases.candidates.analysis.documents)
     document, concept = _concepts_of(model, keyphrases)
     return {
-        "concepts": split(pick(concepts.labels, concept), document, documents),
+        "concepts": split(pick(concepts.forms, concept), document, documents),
         "concept_paths": list(map(concepts.paths, split(concept.tolist(), document, documents))),
-        "coherence": learned.topics.belonging.scores(Evidence.of(keyphrases, learned.domain))
+        "coherence": learned.topics.belonging.scores(CoherenceSigns.of(keyphrases, learned.domain))
         .round(2)
         .tolist(),
     }
@@ -69,27 +71,30 @@ def topic_parts(model: "Model") -> dict[str, bytes]:
     return {"concepts": orjson.dumps(model.concepts.to_json())}
 
 
-def _visit(model: "Model", share: float, analyses: Iterable[Analysis]) -> list[tuple[Sample, Evidence]]:
+def _visit(
+    model: "Model", share: float, analyses: Iterable[Analysis]
+) -> list[tuple[SubjectSample, CoherenceSigns]]:
     batches = (model.keyphrases(analysis, sampled_documents(analysis, share)) for analysis in analyses)
     return [
-        (Sample.of(model, batch), Evidence.of(batch, model.learned.domain).compact()) for batch in batches
+        (SubjectSample.of(model, batch), CoherenceSigns.of(batch, model.learned.domain).compact())
+        for batch in batches
     ]
 
 
-def _grown(model: "Model", sample: Sample, share: float) -> tuple[Tree, Hints]:
-    pool = Pool.of(sample)
+def _grown(model: "Model", sample: SubjectSample, share: float) -> tuple[Tree, Hints]:
+    pool = TermPool.of(sample)
     parents = grow(pool)
     document, concept = _filed(pool, parents)
     is_top = parents[concept] == TOP
     hints = Hints.fit(pool, document[is_top], concept[is_top])
 
     kept = np.flatnonzero(parents != LEFT_OUT)
-    labels = model.learned.labels.over(labels_of(sample.spellings)).over(model.curator.labels)
+    forms = model.learned.forms.over(forms_of(sample.spellings)).over(model.curator.forms)
     documents = np.rint(np.bincount(concept, minlength=len(pool))[kept] / share).astype(np.int64)
-    return Tree(pool.keys[kept], find(kept, parents[kept]), labels.at(pool.keys[kept]), documents), hints
+    return Tree(pool.keys[kept], find(kept, parents[kept]), forms.at(pool.keys[kept]), documents), hints
 
 
-def _filed(pool: Pool, parents: Array) -> tuple[Array, Array]:
+def _filed(pool: TermPool, parents: Array) -> tuple[Array, Array]:
     """Each sampled document, in order, with each of its subjects and their ancestors."""
     document, term = pool.subjects
     pairs = []

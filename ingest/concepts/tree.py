@@ -26,7 +26,7 @@ class Tree:
     keys: Array
     parents: Array
     """The row of each one's parent, or -1."""
-    labels: list[str]
+    forms: list[str]
     documents: Array
     """An estimate, from the sample, of how many are about it or a concept below it."""
 
@@ -40,7 +40,7 @@ class Concepts:
 
     def __init__(self, tree: Tree, curation: Curation, curator: Curator, analyser: Analyser) -> None:
         self._parents: dict[int, list[int]] = {}
-        self._labels: dict[int, str] = {}
+        self._forms: dict[int, str] = {}
         self._documents: dict[int, int] = {}
         self._uris: dict[int, str] = {}
         self._paths: dict[int, list[Path]] = {}
@@ -49,12 +49,12 @@ class Concepts:
         self._add_thesaurus(curation, curator, analyser)
 
         known = np.array(sorted(self._parents), np.int64)
-        for key, label in zip(known.tolist(), curator.labels.at(known), strict=True):
-            self._labels[key] = _LIKE_SEPARATOR.sub("›", label or self._labels[key])
+        for key, label in zip(known.tolist(), curator.forms.at(known), strict=True):
+            self._forms[key] = _LIKE_SEPARATOR.sub("›", label or self._forms[key])
         self._blocked = set(curator.blocked.tolist())
         self.keys = known[~curator.is_blocked(known)]
         """Sorted. Rows of these name the concepts."""
-        self.labels = [self._labels[key] for key in self.keys.tolist()]
+        self.forms = [self._forms[key] for key in self.keys.tolist()]
 
     def paths(self, rows: list[int]) -> list[str]:
         """The paths of these concepts and of all their ancestors, once each."""
@@ -70,7 +70,7 @@ class Concepts:
         return [
             {
                 "id": self._uris.get(path[-1]) or f"{path[-1]:016x}",
-                "label": self._labels[path[-1]],
+                "label": self._forms[path[-1]],
                 "path": written,
                 "parent": self._written(path[:-1]) or None,
                 "documents": documents[path],
@@ -87,7 +87,7 @@ class Concepts:
             while above >= 0 and keys[above] == key:
                 above = parents[above]
             self._parents.setdefault(key, [keys[above]] if above >= 0 else [])
-            self._labels.setdefault(key, tree.labels[row])
+            self._forms.setdefault(key, tree.forms[row])
             self._documents[key] = max(self._documents.get(key, 0), documents[row])
 
     def _add_thesaurus(self, curation: Curation, curator: Curator, analyser: Analyser) -> None:
@@ -106,7 +106,7 @@ class Concepts:
             self._parents.clear()
         for label, key in keys.items():
             if key >= 0:
-                self._labels.setdefault(key, " ".join(label.split()))
+                self._forms.setdefault(key, " ".join(label.split()))
                 self._parents[key] = given.get(key, self._parents.get(key, []))
 
     def _paths_to(self, key: int, below: Path = ()) -> list[Path]:
@@ -130,4 +130,4 @@ class Concepts:
         return self._lineages[row]
 
     def _written(self, path: Path) -> str:
-        return PATH_SEPARATOR.join(self._labels[key] for key in path)
+        return PATH_SEPARATOR.join(self._forms[key] for key in path)

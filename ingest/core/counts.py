@@ -11,20 +11,20 @@ DOCUMENTS = "documents"
 
 
 @dataclass(frozen=True)
-class Counts:
+class CountTable:
     """Whole-number columns over sorted, distinct keys. Every table has a `documents` column, at least 1."""
 
     keys: Array
     columns: Mapping[str, Array]
 
     @classmethod
-    def of(cls, keys: Array, columns: Mapping[str, Array]) -> "Counts":
+    def of(cls, keys: Array, columns: Mapping[str, Array]) -> "CountTable":
         """Adds up the rows that share a key."""
         groups = Groups(keys)
         return cls(groups.keys, {name: groups.sum(column) for name, column in columns.items()})
 
     @classmethod
-    def total(cls, tables: Iterable["Counts"]) -> "Counts":
+    def total(cls, tables: Iterable["CountTable"]) -> "CountTable":
         """The sum of one or more tables that have the same columns."""
         tables = list(tables)
         columns = {name: np.concatenate([table[name] for table in tables]) for name in tables[0].columns}
@@ -36,15 +36,15 @@ class Counts:
     def __getitem__(self, column: str) -> Array:
         return self.columns[column]
 
-    def where(self, rows: Array) -> "Counts":
-        return Counts(self.keys[rows], {name: column[rows] for name, column in self.columns.items()})
+    def where(self, rows: Array) -> "CountTable":
+        return CountTable(self.keys[rows], {name: column[rows] for name, column in self.columns.items()})
 
     def at(self, keys: Array, *columns: str) -> dict[str, Array]:
         """The named columns, or else all, at these keys, with 0 for a key that is not in the table."""
         rows = find(self.keys, keys)
         return {name: lookup(self[name], rows) for name in columns or self.columns}
 
-    def pruned(self, least: int, most_rows: int) -> "Counts":
+    def pruned(self, least: int, most_rows: int) -> "CountTable":
         """Rows in at least `least` documents, raising that bar until no more than `most_rows` are left."""
         documents = self[DOCUMENTS]
         if len(self) > most_rows:

@@ -42,7 +42,7 @@ def on_grid(values: Array, step: float) -> Array:
 
 
 @dataclass(frozen=True)
-class Examples:
+class Minibatch:
     """One minibatch."""
 
     inputs: Any
@@ -54,19 +54,19 @@ class Examples:
 
 
 def train(
-    network: Network, minibatch: Callable[[int], Examples], steps: int, rate: float, decay: float = 0.0
+    network: Network, minibatch: Callable[[int], Minibatch], steps: int, rate: float, decay: float = 0.0
 ) -> Network:
     """RMSprop with a rate that falls to zero. Only the rows that a minibatch touches are updated."""
     weights: Sequence[Array] = network.first.copy(), network.second.copy()
     squares = [np.zeros_like(layer) for layer in weights]
     for step in range(steps):
-        examples = minibatch(step)
-        hidden = np.maximum(examples.inputs @ weights[0][examples.rows], 0)
-        slope = examples.slope(hidden @ weights[1]).astype(np.float32)
-        gradients = examples.inputs.T @ ((slope @ weights[1].T) * (hidden > 0)), hidden.T @ slope
+        batch = minibatch(step)
+        hidden = np.maximum(batch.inputs @ weights[0][batch.rows], 0)
+        slope = batch.slope(hidden @ weights[1]).astype(np.float32)
+        gradients = batch.inputs.T @ ((slope @ weights[1].T) * (hidden > 0)), hidden.T @ slope
         pace = rate * min(1 - step / steps, (step + 1) / 50)
         for layer, square, gradient, rows in zip(
-            weights, squares, gradients, (examples.rows, slice(None)), strict=True
+            weights, squares, gradients, (batch.rows, slice(None)), strict=True
         ):
             square[rows] = mean_square = 0.95 * square[rows] + 0.05 * gradient**2
             layer[rows] -= pace * (gradient / (np.sqrt(mean_square) + 1e-6) + decay * layer[rows])

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, lookup
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences
 from ..text.words import Shape, is_ordinary
-from .surface_forms import Labels
+from .surface_forms import SurfaceForms
 
 _AGREEMENT = 2 / 3
 _TIMES_AS_COMMON = 4  # From here on the acronym is the name people know: DNA, OPEC.
@@ -24,12 +24,12 @@ class Acronyms:
     """Whether the key is the short form, which counts only in capitals: "CAT", but not "cat"."""
 
     @classmethod
-    def settle(cls, acronym: Array, meaning: Array, terms: Counts, labels: Labels) -> "Acronyms":
+    def settle(cls, acronym: Array, meaning: Array, terms: CountTable, forms: SurfaceForms) -> "Acronyms":
         """From all the collection's definitions. An acronym with rival meanings is left to each document."""
         stated, by_acronym = Groups(acronym ^ meaning), Groups(acronym)
         rows = stated.member[stated.sizes >= _AGREEMENT * by_acronym.sizes[by_acronym.index[stated.member]]]
         acronym, meaning = acronym[rows], meaning[rows]
-        in_capitals = np.array([label[1:] != label[1:].lower() for label in labels.at(acronym)], bool)
+        in_capitals = np.array([form[1:] != form[1:].lower() for form in forms.at(acronym)], bool)
         short_documents, long_documents = terms.at(acronym)[DOCUMENTS], terms.at(meaning)[DOCUMENTS]
         shorten = in_capitals & (short_documents > _TIMES_AS_COMMON * np.maximum(long_documents, 1))
         keys, first = np.unique(np.where(shorten, meaning, acronym), return_index=True)

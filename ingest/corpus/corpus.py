@@ -9,12 +9,12 @@ import numpy as np
 
 from ...mappings.document import Document
 from ..core.arrays import Array
-from ..core.counts import Counts
+from ..core.counts import CountTable
 from ..text.analysis import Analyser, Analysis
 
 T = TypeVar("T")
 
-Tally = Callable[[Analysis], Mapping[str, Counts]]
+Tally = Callable[[Analysis], Mapping[str, CountTable]]
 """Counts one batch into named tables. It must be picklable, and return the same tables for every batch."""
 
 BATCH_CHARACTERS = 1_000_000
@@ -28,7 +28,7 @@ class Corpus(Protocol):
         """The `size` documents of lowest `sample_rank`, lowest first. If `keyworded`, each has keywords."""
         ...
 
-    def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, Counts]:
+    def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, CountTable]:
         """Each table's exact total, `pruned` to `least` documents (1 if not named) and `MOST_ROWS`."""
         ...
 
@@ -82,9 +82,9 @@ class MemoryCorpus:
         pool = (document for document in self.documents if document.keywords or not keyworded)
         return heapq.nsmallest(size, pool, key=lambda document: (sample_rank(document.id), document.id))
 
-    def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, Counts]:
+    def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, CountTable]:
         tallies = [tally(analysis) for analysis in self.analyses(analyser)]
-        totals = {name: Counts.total(tables[name] for tables in tallies) for name in tallies[0]}
+        totals = {name: CountTable.total(tables[name] for tables in tallies) for name in tallies[0]}
         return {name: total.pruned(least.get(name, 1), MOST_ROWS) for name, total in totals.items()}
 
     def gather(self, analyser: Analyser, visit: Callable[[Iterable[Analysis]], T]) -> Iterator[T]:

@@ -8,10 +8,10 @@ from ...mappings.document import Document
 from ...mappings.settings import Curation
 from ..core.arrays import Array, find, lookup
 from ..text.analysis import Analyser
-from ..text.occurrences import Mark, Occurrences, span_keys
+from ..text.occurrences import Occurrences, SpanMark, span_keys
 from ..text.passages import Passages
 from ..text.words import Kind
-from .surface_forms import Labels
+from .surface_forms import SurfaceForms
 
 _LONGEST = 12
 _LONGEST_CHAIN = 8
@@ -45,7 +45,7 @@ class Curator:
         for _ in range(_LONGEST_CHAIN):  # A label may itself be an alias of another.
             onward = self.resolved(self.targets)
             self.targets = np.where(self.resolved(onward) == onward, onward, self.targets)
-        self.labels = Labels.of(targets, [" ".join(label.split()) for _, label in pairs])
+        self.forms = SurfaceForms.of(targets, [" ".join(label.split()) for _, label in pairs])
         self.preferred = np.unique(self.resolved(phrase_keys([e.label for e in entries], analyser)[0]))
         self.blocked = np.unique(phrase_keys(curation.blocked, analyser)[0])
         self._longest = min(int(lengths.max(initial=0)) + 1, _LONGEST)
@@ -74,4 +74,4 @@ class Curator:
             found.append((keys[rows], start[rows], np.full(len(rows), length)))
             start = start[continues[start + length]]
         keys, start, length = map(np.concatenate, zip(*found, strict=True))
-        return phrases.after(keys, start, length, np.full(len(keys), Mark.WHOLE | Mark.TAIL))
+        return phrases.after(keys, start, length, np.full(len(keys), SpanMark.WHOLE | SpanMark.TAIL))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array, find, ranges
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..methods import coherence
 from ..methods.basic import basic
-from ..methods.evidence import Meetings
+from ..methods.evidence import Cooccurrences
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, span_keys
 from ..text.tagger import Tag
@@ -20,7 +20,7 @@ _ALONE = MOST_CONTEXT_WORDS
 
 
 @dataclass(frozen=True)
-class Domain:
+class DomainModel:
     words: Array
     """The keys of the domain model's words, best first."""
     share: float
@@ -38,7 +38,7 @@ def context_keys(statistics: Statistics) -> tuple[Array, float]:
     return words.keys[rows], share
 
 
-def count_company(analysis: Analysis, terms: Array, context: Array, sampled: Array) -> Counts:
+def count_cooccurrences(analysis: Analysis, terms: Array, context: Array, sampled: Array) -> CountTable:
     """How often each of `terms` has each `context` word within the window, in the sampled documents.
 
     A key is a cell of a sparse matrix: a row a term, a column a context word. The last column and an extra
@@ -62,17 +62,19 @@ def count_company(analysis: Analysis, terms: Array, context: Array, sampled: Arr
     for first, last in ((passed[before], passed[start]), (passed[end], passed[after])):
         cells.append(np.repeat(row, last - first) * _COLUMNS + column[near[ranges(first, last - first)]])
     keys, together = np.unique(np.concatenate(cells), return_counts=True)
-    return Counts(keys, {"together": together})
+    return CountTable(keys, {"together": together})
 
 
-def meetings(company: Counts, terms: int) -> Meetings:
-    """Reads the total of `count_company` for this many terms."""
-    term, word = np.divmod(company.keys, _COLUMNS)
+def cooccurrences(windows: CountTable, terms: int) -> Cooccurrences:
+    """Reads the total of `count_cooccurrences` for this many terms."""
+    term, word = np.divmod(windows.keys, _COLUMNS)
     met = (term < terms) & (word != _ALONE)
-    term, word, together = term[met], word[met], company["together"][met]
-    term_count = company.at(np.arange(terms) * _COLUMNS + _ALONE)["together"][term]
-    alone = company.at(terms * _COLUMNS + np.arange(_COLUMNS))["together"]
-    return Meetings(term, word, together, coherence.pmi(together, term_count, alone[word], alone[_ALONE]))
+    term, word, together = term[met], word[met], windows["together"][met]
+    term_count = windows.at(np.arange(terms) * _COLUMNS + _ALONE)["together"][term]
+    alone = windows.at(terms * _COLUMNS + np.arange(_COLUMNS))["together"]
+    return Cooccurrences(
+        term, word, together, coherence.pmi(together, term_count, alone[word], alone[_ALONE])
+    )
 
 
 def find_nesting(analysis: Analysis, spans: Occurrences, terms: Array) -> Array:
@@ -88,14 +90,14 @@ def find_nesting(analysis: Analysis, spans: Occurrences, terms: Array) -> Array:
     return np.unique(np.concatenate(nested))
 
 
-def fit_domain(statistics: Statistics, lengths: Array, nesting: Array, company: Counts) -> Domain:
+def fit_domain(statistics: Statistics, lengths: Array, nesting: Array, windows: CountTable) -> DomainModel:
     terms = len(statistics.terms)
     context, share = context_keys(statistics)
     containers = np.bincount(nesting // max(terms, 1), minlength=terms)
     scores = basic(lengths, statistics.terms["count"], containers)
     is_top = np.zeros(terms, bool)
     is_top[coherence.top_terms(scores, lengths, coherence.TOP_TERMS)] = True
-    term, word, _, pmi = meetings(company, terms)
+    term, word, _, pmi = cooccurrences(windows, terms)
     model = coherence.domain_model(word, pmi * is_top[term], len(context))
     fits = coherence.domain_coherence(term, pmi * np.isin(word, model), terms)
-    return Domain(context[model], share, scores.astype(np.float32), fits.astype(np.float32))
+    return DomainModel(context[model], share, scores.astype(np.float32), fits.astype(np.float32))

@@ -11,13 +11,13 @@ import numpy as np
 
 from ...errors import InputError
 from ..core.arrays import Array, find
-from ..core.counts import Counts
+from ..core.counts import CountTable
 from ..text.analysis import Analyser, Analysis
 from .corpus import Corpus, Tally
 from .label_names import label_key, usual_spellings
 from .spans import Finder, among
 from .statistics import Statistics
-from .surface_forms import NO_LABELS, Labels, Votes
+from .surface_forms import NO_FORMS, SurfaceForms, Votes
 
 T = TypeVar("T")
 
@@ -51,10 +51,10 @@ class Passes:
     corpus: Corpus
     analyser: Analyser
     statistics: Statistics
-    known: Labels = NO_LABELS
-    """Labels that are settled already."""
+    known: SurfaceForms = NO_FORMS
+    """Forms that are settled already."""
 
-    def count(self, tally: Tally, **least: int) -> dict[str, Counts]:
+    def count(self, tally: Tally, **least: int) -> dict[str, CountTable]:
         """Totals that the engine adds up, for tables that could outgrow one machine until they are pruned."""
         return self.corpus.count(self.analyser, tally, least)
 
@@ -67,8 +67,8 @@ class Passes:
 
         return folded(self.corpus.gather(analyser, visit), total)
 
-    def labels(self, finder: Finder, keys: Array) -> Labels:
-        """The label of each of these terms: the known one, or else its commonest spelling."""
+    def forms(self, finder: Finder, keys: Array) -> SurfaceForms:
+        """The form of each of these terms: the known one, or else its commonest spelling."""
         keys, words = np.unique(keys), self.statistics.words
         missing = keys[find(self.known.keys, keys) < 0]
 
@@ -78,18 +78,18 @@ class Passes:
         known = self.known.where(find(keys, self.known.keys) >= 0)
         return known.over(self.gather(vote, Votes.total).winners()) if len(missing) else known
 
-    def census(self, finder: Finder) -> tuple[Labels, Array]:
-        """Every term's label and count."""
+    def census(self, finder: Finder) -> tuple[SurfaceForms, Array]:
+        """Every term's form and count."""
         words = self.statistics.words
 
-        def read(analysis: Analysis) -> tuple[Votes, Counts]:
+        def read(analysis: Analysis) -> tuple[Votes, CountTable]:
             spans = finder(analysis)
-            return Votes.cast(analysis, words, spans), Counts.of(
+            return Votes.cast(analysis, words, spans), CountTable.of(
                 spans.key, {"count": np.ones(len(spans), int)}
             )
 
-        def total(parts: list[tuple[Votes, Counts]]) -> tuple[Votes, Counts]:
-            return Votes.total(votes for votes, _ in parts), Counts.total(counts for _, counts in parts)
+        def total(parts: list[tuple[Votes, CountTable]]) -> tuple[Votes, CountTable]:
+            return Votes.total(votes for votes, _ in parts), CountTable.total(counts for _, counts in parts)
 
         votes, counts = self.gather(read, total)
         return votes.winners().keeping(self.known), counts["count"]

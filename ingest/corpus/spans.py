@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.arrays import Array, find, ranges
 from ..text.analysis import Analysis
-from ..text.occurrences import Mark, Occurrences, span_sums
+from ..text.occurrences import Occurrences, SpanMark, span_sums
 from ..text.tagger import Tag
 from ..text.words import Kind
 
@@ -27,7 +27,7 @@ def noun_phrases(analysis: Analysis) -> Occurrences:
     is_stray = (tags > Tag.PARTICIPLE) & (analysis.passages.kind == Kind.CONTENT)
     matches = span_sums(is_stray, phrases.start, phrases.length) == 0
     matches &= tags[phrases.start + phrases.length - 1] <= Tag.NAME
-    return phrases.where((matches | phrases.has(Mark.WHOLE)) & ~phrases.has(Mark.VAGUE))
+    return phrases.where((matches | phrases.has(SpanMark.WHOLE)) & ~phrases.has(SpanMark.VAGUE))
 
 
 def title_words(analysis: Analysis) -> Occurrences:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..text.analysis import Analyser, Analysis
 from ..text.boilerplate import LEAST_REPEATS
-from ..text.occurrences import Mark, Occurrences, Pairs
+from ..text.occurrences import Occurrences, Pairs, SpanMark
 from ..text.passages import Passages
 from ..text.tagger import Tag
 from ..text.words import Kind, Shape
@@ -24,13 +24,13 @@ class Statistics:
     """How many have any words."""
     tokens: int
     """Content words in all."""
-    terms: Counts
+    terms: CountTable
     """Phrases that stand alone somewhere: `documents`, `count`, times as a `whole` phrase, times `titled`,
     and times `measured`: after a number or in a row of figures."""
-    words: Counts
+    words: CountTable
     """Content words: `documents`, `count`, times `measured`, and times in a place where
     case is `told`, of which `capitalised` or in `capitals`."""
-    passages: Counts
+    passages: CountTable
     """Sentences and lines that many `documents` begin or end with."""
 
 
@@ -41,9 +41,9 @@ def count_statistics(corpus: Corpus, analyser: Analyser) -> Statistics:
     return Statistics(documents, tokens, terms.where(terms["whole"] > 0), tables["words"], tables["passages"])
 
 
-def tally(analysis: Analysis) -> dict[str, Counts]:
+def tally(analysis: Analysis) -> dict[str, CountTable]:
     passages, words = analysis.passages, analysis.words
-    phrases = analysis.phrases.where(~analysis.phrases.has(Mark.VAGUE))
+    phrases = analysis.phrases.where(~analysis.phrases.has(SpanMark.VAGUE))
     shape, measured = passages.shape[words.start], _measured(analysis)
     sizes = np.bincount(passages.document[words.start])
     sizes = sizes[sizes > 0]
@@ -51,7 +51,7 @@ def tally(analysis: Analysis) -> dict[str, Counts]:
         "terms": count_terms(
             phrases,
             passages,
-            whole=phrases.has(Mark.WHOLE),
+            whole=phrases.has(SpanMark.WHOLE),
             titled=passages.in_title[phrases.start],
             measured=measured[phrases.start],
         ),
@@ -64,16 +64,18 @@ def tally(analysis: Analysis) -> dict[str, Counts]:
             capitals=shape == Shape.CAPITALS,
         ),
         "passages": analysis.edges.counts(),
-        "totals": Counts.of(np.zeros(len(sizes), np.int64), {DOCUMENTS: np.ones_like(sizes), "count": sizes}),
+        "totals": CountTable.of(
+            np.zeros(len(sizes), np.int64), {DOCUMENTS: np.ones_like(sizes), "count": sizes}
+        ),
     }
 
 
-def count_terms(occurrences: Occurrences, passages: Passages, **marked: Array) -> Counts:
+def count_terms(occurrences: Occurrences, passages: Passages, **marked: Array) -> CountTable:
     """Each term's `documents` and `count`, and how many of its occurrences each mask marks."""
     counted = {DOCUMENTS: Pairs(occurrences, passages).term, "count": occurrences.term}
     counted |= {name: occurrences.term[mask] for name, mask in marked.items()}
     columns = {name: np.bincount(terms, minlength=len(occurrences.keys)) for name, terms in counted.items()}
-    return Counts(occurrences.keys, columns).where(np.flatnonzero(columns[DOCUMENTS]))
+    return CountTable(occurrences.keys, columns).where(np.flatnonzero(columns[DOCUMENTS]))
 
 
 def _measured(analysis: Analysis) -> Array:

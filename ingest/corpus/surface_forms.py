@@ -1,4 +1,4 @@
-"""One label for each term: the spelling that the collection uses most."""
+"""One form for each term: the spelling that the collection uses most."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, ranges, run_starts
-from ..core.counts import Counts
+from ..core.counts import CountTable
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, span_sums
 from ..text.words import Shape
@@ -18,13 +18,13 @@ _MIX = np.uint64(0x94D049BB133111EB)
 
 
 @dataclass(frozen=True)
-class Labels:
+class SurfaceForms:
     keys: Array
     """Sorted."""
     texts: list[str]
 
     @classmethod
-    def of(cls, keys: Array, texts: list[str]) -> "Labels":
+    def of(cls, keys: Array, texts: list[str]) -> "SurfaceForms":
         """Where a key repeats, its first text is kept."""
         distinct, first = np.unique(np.asarray(keys, np.int64), return_index=True)
         return cls(distinct, pick(texts, first))
@@ -33,24 +33,24 @@ class Labels:
         return len(self.keys)
 
     def at(self, keys: Array) -> list[str]:
-        """The label of each key, or "" where there is none."""
+        """The form of each key, or "" where there is none."""
         return [self.texts[row] if row >= 0 else "" for row in find(self.keys, keys).tolist()]
 
-    def over(self, others: "Labels") -> "Labels":
-        """These labels, and those of `others` for further keys."""
+    def over(self, others: "SurfaceForms") -> "SurfaceForms":
+        """These forms, and those of `others` for further keys."""
         if not len(self):
             return others
-        return Labels.of(np.concatenate([self.keys, others.keys]), self.texts + others.texts)
+        return SurfaceForms.of(np.concatenate([self.keys, others.keys]), self.texts + others.texts)
 
-    def where(self, marked: Array) -> "Labels":
-        return Labels(self.keys[marked], pick(self.texts, np.flatnonzero(marked)))
+    def where(self, marked: Array) -> "SurfaceForms":
+        return SurfaceForms(self.keys[marked], pick(self.texts, np.flatnonzero(marked)))
 
-    def keeping(self, earlier: "Labels") -> "Labels":
-        """The same terms, under the label they had before if they had one."""
+    def keeping(self, earlier: "SurfaceForms") -> "SurfaceForms":
+        """The same terms, under the form they had before if they had one."""
         return earlier.where(find(self.keys, earlier.keys) >= 0).over(self)
 
 
-NO_LABELS = Labels(np.zeros(0, np.int64), [])
+NO_FORMS = SurfaceForms(np.zeros(0, np.int64), [])
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,10 @@ class Votes:
 
     @classmethod
     def cast(
-        cls, analysis: Analysis, words: Counts, spans: Occurrences, ballot: Array | None = None
+        cls, analysis: Analysis, words: CountTable, spans: Occurrences, ballot: Array | None = None
     ) -> "Votes":
-        """Each span votes on its term's label, or in its `ballot`, which then stands as its key."""
-        form, is_told = forms(analysis, spans)
+        """Each span votes on its term's form, or in its `ballot`, which then stands as its key."""
+        form, is_told = spelling_ids(analysis, spans)
         distinct = Groups(form if ballot is None else form ^ ballot)
         chosen = distinct.member
         votes = distinct.sizes * np.where(is_told[chosen], _TOLD_VOTES, 1)
@@ -82,13 +82,13 @@ class Votes:
         votes = distinct.sum(np.concatenate([part.votes for part in parts]))
         return cls(distinct.keys, key, votes, pick(list(chain(*(p.texts for p in parts))), distinct.member))
 
-    def winners(self) -> Labels:
+    def winners(self) -> SurfaceForms:
         order = np.lexsort((self.form, -self.votes, self.key))
         best = order[run_starts(self.key[order])]
-        return Labels(self.key[best], pick(self.texts, best))
+        return SurfaceForms(self.key[best], pick(self.texts, best))
 
 
-def forms(analysis: Analysis, spans: Occurrences) -> tuple[Array, Array]:
+def spelling_ids(analysis: Analysis, spans: Occurrences) -> tuple[Array, Array]:
     """A number for each span that is the same wherever `spell` gives the same, and whether its case is told.
 
     Shorter spellings get lower numbers, so that a tie goes to the singular.

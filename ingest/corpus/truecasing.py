@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 
 from ..core.arrays import Array, Groups, code_points, ranges
-from ..core.counts import Counts
+from ..core.counts import CountTable
 from ..text.analysis import Analysis
 from ..text.tagger import TAGS, Tag
 from ..text.tokens import substrings
@@ -15,7 +15,7 @@ _LONGEST_ACRONYM = 5
 _UNFAMILIAR_ZIPF = 30
 
 
-def spell(analysis: Analysis, words: Counts, start: Array, length: Array) -> list[str]:
+def spell(analysis: Analysis, words: CountTable, start: Array, length: Array) -> list[str]:
     """Each span as a string. `words` are the collection's word statistics."""
     passages = analysis.passages
     tokens = ranges(start, length.astype(np.int64))
@@ -41,7 +41,7 @@ def spell(analysis: Analysis, words: Counts, start: Array, length: Array) -> lis
     return unicodedata.normalize("NFC", joined.tobytes().decode("utf-32-le")).split("\0")[:-1]
 
 
-def _recased(analysis: Analysis, words: Counts, codes: Array, tokens: Array) -> list[str]:
+def _recased(analysis: Analysis, words: CountTable, codes: Array, tokens: Array) -> list[str]:
     passages = analysis.passages
     word = passages.word[tokens]
     usage = words.at(passages.word_keys[word], "told", "capitalised", "capitals")

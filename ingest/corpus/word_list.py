@@ -5,28 +5,30 @@ import numpy as np
 from ..core.arrays import find, run_starts, split
 from ..text.occurrences import Pairs
 from .curator import Curator
-from .surface_forms import Labels, pick
+from .surface_forms import SurfaceForms, pick
 
 
-def curated(labels: Labels, curator: Curator) -> Labels:
-    """Without the terms that the user blocked, and under the user's own labels."""
+def curated(forms: SurfaceForms, curator: Curator) -> SurfaceForms:
+    """Without the terms that the user blocked, and under the user's own forms."""
     if not len(curator.keys) and not len(curator.blocked):
-        return labels
-    targets = curator.resolved(labels.keys)
-    texts = [theirs or ours for theirs, ours in zip(curator.labels.at(targets), labels.texts, strict=True)]
-    return Labels(labels.keys, texts).where(~curator.is_blocked(labels.keys) & ~curator.is_blocked(targets))
+        return forms
+    targets = curator.resolved(forms.keys)
+    texts = [theirs or ours for theirs, ours in zip(curator.forms.at(targets), forms.texts, strict=True)]
+    return SurfaceForms(forms.keys, texts).where(
+        ~curator.is_blocked(forms.keys) & ~curator.is_blocked(targets)
+    )
 
 
 class WordList:
-    """Several keys may have one label, as the words of a stem do."""
+    """Several keys may have one form, as the words of a stem do."""
 
-    def __init__(self, labels: Labels) -> None:
-        self.keys, self.texts = labels.keys, sorted(set(labels.texts))
+    def __init__(self, forms: SurfaceForms) -> None:
+        self.keys, self.texts = forms.keys, sorted(set(forms.texts))
         rows = {text: row for row, text in enumerate(self.texts)}
-        self._text = np.array([rows[text] for text in labels.texts], np.int64)
+        self._text = np.array([rows[text] for text in forms.texts], np.int64)
 
     def by_document(self, pairs: Pairs, documents: int) -> list[list[str]]:
-        """The labels of each document's terms that are in the list, in alphabetical order."""
+        """The forms of each document's terms that are in the list, in alphabetical order."""
         row = find(self.keys, pairs.occurrences.keys)[pairs.term]
         cells = np.sort(pairs.document[row >= 0].astype(np.int64) << 32 | self._text[row[row >= 0]])
         cells = cells[run_starts(cells)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..corpus.surface_forms import Labels
+from ..corpus.surface_forms import SurfaceForms
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences
 from ..text.tagger import Tag
@@ -16,7 +16,7 @@ def nouns_and_verbs(analysis: Analysis) -> Occurrences:
     return Occurrences.of(keys, words.start, words.length, words.marks)
 
 
-def categorised(words: Labels) -> Labels:
+def categorised(words: SurfaceForms) -> SurfaceForms:
     """For each of these `nouns_and_verbs` that WordNet has, the category of its lemma's commonest sense."""
     from ..resources import wordnet
 
@@ -30,4 +30,4 @@ def categorised(words: Labels) -> Labels:
     names = [
         category(word, "nv"[key & 1]) for key, word in zip(words.keys.tolist(), words.texts, strict=True)
     ]
-    return Labels(words.keys, names).where(np.array(list(map(bool, names)), bool))
+    return SurfaceForms(words.keys, names).where(np.array(list(map(bool, names)), bool))

@@ -10,7 +10,7 @@ from ...progress import SILENT, Progress
 from ..core.arrays import Array
 from ..text.analysis import Analysis
 from ..text.clean import STOP
-from ..text.occurrences import Mark, Occurrences, span_keys, span_sums
+from ..text.occurrences import Occurrences, SpanMark, span_keys, span_sums
 from ..text.words import Kind
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def entities(analysis: Analysis, language: str) -> Occurrences:
         passages.kind == Kind.NOISE, start, length
     )
     start, length = start[is_broken == 0], length[is_broken == 0]
-    return Occurrences.of(span_keys(passages, start, length), start, length, np.full(len(start), Mark.WHOLE))
+    return Occurrences.of(
+        span_keys(passages, start, length), start, length, np.full(len(start), SpanMark.WHOLE)
+    )
 
 
 def _offsets(analysis: Analysis, language: str) -> Array:

@@ -9,17 +9,17 @@ import numpy as np
 from ...mappings.settings import Settings
 from ...progress import Progress
 from ..core.arrays import Array, find, split, stable_order
-from ..core.counts import Counts
+from ..core.counts import CountTable
 from ..corpus import spans
 from ..corpus.curator import Curator
-from ..corpus.surface_forms import NO_LABELS, Labels
+from ..corpus.surface_forms import NO_FORMS, SurfaceForms
+from ..corpus.term_table import TermTable
 from ..corpus.truecasing import spell
 from ..corpus.word_list import WordList, curated
 from ..methods.choices import requested_fields
 from ..methods.parameters import Parameters
 from ..methods.registry import FIELDS, TERMS, VOCABULARIES
 from ..terminology.domain_terms import rank_terms
-from ..terminology.term_table import TermTable
 from ..text.analysis import Analysis
 from ..text.occurrences import Pairs
 from .categories import categorised, nouns_and_verbs
@@ -41,9 +41,9 @@ def fetch_resources(settings: Settings, progress: Progress) -> None:
 
 
 def fit_fields(
-    table: TermTable, settings: Settings, earlier: Mapping[str, Labels], progress: Progress
-) -> dict[str, Labels]:
-    """The terms that each field may hold. They keep their `earlier` labels."""
+    table: TermTable, settings: Settings, earlier: Mapping[str, SurfaceForms], progress: Progress
+) -> dict[str, SurfaceForms]:
+    """The terms that each field may hold. They keep their `earlier` forms."""
     parameters, fitted = Parameters.of(settings.parameters), {}
     for name, method in requested_fields(settings).items():
         progress.start(f"Collecting {name}")
@@ -51,32 +51,34 @@ def fit_fields(
             keys = np.unique(rank_terms(table, TERMS[method], parameters).first(parameters.domain_terms).keys)
             fitted[name] = table.passes.census(_finder(name, settings, keys))[0]
             continue
-        passes = table.passes if name == "entities" else replace(table.passes, known=NO_LABELS)
-        labels, counts = passes.census(_finder(name, settings, NO_LABELS.keys))
-        labels = labels.where(counts >= max(parameters.cutoff, 2 if name in _OPEN else 1))
+        passes = table.passes if name == "entities" else replace(table.passes, known=NO_FORMS)
+        forms, counts = passes.census(_finder(name, settings, NO_FORMS.keys))
+        forms = forms.where(counts >= max(parameters.cutoff, 2 if name in _OPEN else 1))
         fitted[name] = (
-            categorised(labels) if name == "categories" else labels.keeping(earlier.get(name, NO_LABELS))
+            categorised(forms) if name == "categories" else forms.keeping(earlier.get(name, NO_FORMS))
         )
     return fitted
 
 
 @dataclass(frozen=True)
-class Field:
+class TermField:
     finder: spans.Finder
     terms: WordList
     unseen: Callable[[Analysis, Pairs], list[list[str]]] | None
 
     @classmethod
-    def of(cls, name: str, labels: Labels, settings: Settings, curator: Curator, words: Counts) -> "Field":
+    def of(
+        cls, name: str, forms: SurfaceForms, settings: Settings, curator: Curator, words: CountTable
+    ) -> "TermField":
         is_open = name in _OPEN and Parameters.of(settings.parameters).cutoff == 1
-        terms = WordList(labels if name == "categories" else curated(labels, curator))
-        unseen = partial(_own_spellings, labels.keys, curator, words) if is_open else None
-        return cls(_finder(name, settings, labels.keys), terms, unseen)
+        terms = WordList(forms if name == "categories" else curated(forms, curator))
+        unseen = partial(_own_spellings, forms.keys, curator, words) if is_open else None
+        return cls(_finder(name, settings, forms.keys), terms, unseen)
 
     @classmethod
-    def of_vocabulary(cls, labels: Labels, settings: Settings, curator: Curator) -> "Field":
+    def of_vocabulary(cls, forms: SurfaceForms, settings: Settings, curator: Curator) -> "TermField":
         finder = spans.nouns if VOCABULARIES[settings.vocabulary].reads == "nouns" else spans.words
-        return cls(finder, WordList(curated(labels, curator)), None)
+        return cls(finder, WordList(curated(forms, curator)), None)
 
     def values(self, analysis: Analysis, skipped: Array) -> list[list[str]]:
         """Each document's terms, and none for those marked `skipped`."""
@@ -107,13 +109,13 @@ def _finder(name: str, settings: Settings, domain_keys: Array) -> spans.Finder:
 
 
 def _own_spellings(
-    known: Array, curator: Curator, words: Counts, analysis: Analysis, pairs: Pairs
+    known: Array, curator: Curator, words: CountTable, analysis: Analysis, pairs: Pairs
 ) -> list[list[str]]:
     """Each document's terms that are not `known`, as it first spells them."""
     rows = np.flatnonzero((find(known, pairs.key) < 0) & ~curator.is_blocked(pairs.key))
     rows = rows[stable_order(pairs.document[rows])]
     first = pairs.first[rows]
     spelled = spell(analysis, words, pairs.occurrences.start[first], pairs.occurrences.length[first])
-    theirs = curator.labels.at(curator.resolved(pairs.key[rows]))
+    theirs = curator.forms.at(curator.resolved(pairs.key[rows]))
     texts = [alias or text for alias, text in zip(theirs, spelled, strict=True)]
     return split(texts, pairs.document[rows], len(analysis.documents))

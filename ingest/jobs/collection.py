@@ -23,7 +23,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.curator import Curator
 from ..corpus.passes import Passes
 from ..corpus.statistics import count_statistics
-from ..corpus.surface_forms import NO_LABELS
+from ..corpus.surface_forms import NO_FORMS
 from ..enricher import Enricher
 from ..model.fit import adjust, check, fit
 from ..model.model import Model
@@ -57,7 +57,7 @@ class AnalysedCollection:
     @cached_property
     def passes(self) -> Passes:
         stored = (self.within or self).stored
-        known = stored.learned.labels if stored else NO_LABELS
+        known = stored.learned.forms if stored else NO_FORMS
         return Passes(self.corpus, self.analyser, count_statistics(self.corpus, self.analyser), known)
 
     def model(self) -> Model:

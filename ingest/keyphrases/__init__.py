@@ -1,1 +1,1 @@
-"""From candidate phrases to keyphrases: merging variants, ranking, choosing and labelling."""
+"""From candidate phrases to keyphrases: merging variants, ranking and choosing."""

@@ -11,7 +11,7 @@ from ..core.arrays import find, lookup
 from ..corpus.corpus import Corpus, batches
 from ..corpus.curator import phrase_keys
 from ..text.analysis import Analysis
-from .learning import Lessons, picked_candidates, with_priors
+from .learning import TrainingSet, picked_candidates, with_priors
 from .priors import Priors
 from .ranker import Ranker
 
@@ -26,13 +26,13 @@ _MOST_STEPS = 600
 
 
 def adapted_ranker(model: "Model", corpus: Corpus) -> Ranker:
-    ranker, parts = model.learned.ranker, [keyword_lessons(model, model.analyser.analyse([]), {})]
+    ranker, parts = model.learned.ranker, [keyword_examples(model, model.analyser.analyse([]), {})]
     for batch in batches(corpus.sample(_MOST_DOCUMENTS, keyworded=True)):
-        parts.append(keyword_lessons(model, model.analyser.analyse(batch), ranker.priors))
+        parts.append(keyword_examples(model, model.analyser.analyse(batch), ranker.priors))
         if sum(len(part.picked) for part in parts) > _MOST_CANDIDATES:
             break
-    lessons = Lessons.joined(parts)
-    documents = len(lessons.size)
+    examples = TrainingSet.joined(parts)
+    documents = len(examples.size)
     if documents < _LEAST_DOCUMENTS:
         raise InputError(
             f"Only {documents} documents have a keyword in '{model.settings.learn_from}' that is also a "
@@ -42,11 +42,11 @@ def adapted_ranker(model: "Model", corpus: Corpus) -> Ranker:
     # Few examples get few steps, which keeps the ranker near what it knew.
     steps = min(_MOST_STEPS, 20 + documents)
     return with_priors(
-        ranker, replace(lessons, fold=np.arange(documents) % _FOLDS), ("phrase",), steps, 0.003
+        ranker, replace(examples, fold=np.arange(documents) % _FOLDS), ("phrase",), steps, 0.003
     )
 
 
-def keyword_lessons(model: "Model", analysis: Analysis, priors: Priors) -> Lessons:
+def keyword_examples(model: "Model", analysis: Analysis, priors: Priors) -> TrainingSet:
     """Keywords are often stored as one string, with commas or semicolons between them."""
     keywords = [re.split(r"[,;|\n]", ";".join(document.keywords)) for document in analysis.documents]
     keys, _ = phrase_keys([keyword for listed in keywords for keyword in listed], model.analyser)
@@ -54,4 +54,6 @@ def keyword_lessons(model: "Model", analysis: Analysis, priors: Priors) -> Lesso
     keys = model.curator.resolved(np.where(rows >= 0, lookup(model.learned.acronyms.targets, rows), keys))
     document = np.repeat(np.arange(len(keywords)), np.array([len(listed) for listed in keywords], int))
     candidates = model.candidates(analysis)
-    return Lessons.of(candidates, model.learned.domain, priors, picked_candidates(candidates, document, keys))
+    return TrainingSet.of(
+        candidates, model.learned.domain, priors, picked_candidates(candidates, document, keys)
+    )

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Array, find, lookup
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.acronyms import Acronyms
 from ..corpus.curator import Curator
 from ..corpus.statistics import Statistics
 from ..text.analysis import Analysis
-from ..text.occurrences import Mark, Occurrences, Pairs, span_sums
+from ..text.occurrences import Occurrences, Pairs, SpanMark, span_sums
 from ..text.passages import Passages
 from ..text.words import Kind, Trait, is_ordinary
 
@@ -54,7 +54,7 @@ class Candidates:
         return {
             DOCUMENTS: np.ones(len(pairs), np.int64),
             "count": pairs.count,
-            "whole": pairs.total(occurrences.has(Mark.WHOLE)),
+            "whole": pairs.total(occurrences.has(SpanMark.WHOLE)),
             "titled": pairs.total(self.analysis.passages.in_title[occurrences.start]),
         }
 
@@ -75,10 +75,10 @@ def find_candidates(
     usage = statistics.terms.at(phrases.keys, "count", "whole", "measured")
     # A fragment is no value: a term must stand alone here, or do so often enough in the collection.
     pairs = analysis.phrase_pairs
-    is_listed = pairs.total(phrases.has(Mark.ADRIFT)) >= _LISTED
-    stands_alone = ((pairs.total(phrases.has(Mark.WHOLE)) > 0) | is_listed)[pairs.pair]
+    is_listed = pairs.total(phrases.has(SpanMark.ADRIFT)) >= _LISTED
+    stands_alone = ((pairs.total(phrases.has(SpanMark.WHOLE)) > 0) | is_listed)[pairs.pair]
     stands_alone |= (usage["whole"] > _WHOLE_SHARE * usage["count"])[phrases.term]
-    phrases = phrases.where(stands_alone & ~phrases.has(Mark.VAGUE) & usable[phrases.start])
+    phrases = phrases.where(stands_alone & ~phrases.has(SpanMark.VAGUE) & usable[phrases.start])
     phrases = phrases.where(~_amounts(phrases, usage, passages, statistics.words))
     phrases = _merged(analysis, curator.with_matches(phrases, passages, usable), acronyms, curator)
     return Candidates(analysis, statistics, Pairs(phrases, passages))
@@ -88,7 +88,7 @@ def _mostly_measured(usage: dict[str, Array], share: float) -> Array:
     return (usage["measured"] >= _AMOUNT_EVIDENCE) & (usage["measured"] > share * usage["count"])
 
 
-def _amounts(phrases: Occurrences, usage: dict[str, Array], passages: Passages, words: Counts) -> Array:
+def _amounts(phrases: Occurrences, usage: dict[str, Array], passages: Passages, words: CountTable) -> Array:
     """Marks what holds a unit or only labels figures. Two everyday words may do that and be a subject too."""
 
     def holds(marked_words: Array) -> Array:

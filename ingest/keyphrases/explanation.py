@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.counts import DOCUMENTS
-from ..corpus.domain_model import Domain
+from ..corpus.domain_model import DomainModel
 from ..text.clean import original_offsets
 from .features import features
 from .keyphrases import Keyphrases
@@ -51,8 +51,8 @@ class Keyphrase:
     """The evidence that sets it apart from the document's other candidates, strongest first."""
 
 
-def explained(keyphrases: Keyphrases, labels: list[str], reasons: list[list[str]]) -> list[list[Keyphrase]]:
-    columns = labels, keyphrases.score.round(2).tolist(), _offsets(keyphrases), reasons
+def explained(keyphrases: Keyphrases, forms: list[str], reasons: list[list[str]]) -> list[list[Keyphrase]]:
+    columns = forms, keyphrases.score.round(2).tolist(), _offsets(keyphrases), reasons
     return keyphrases.by_document([Keyphrase(*values) for values in zip(*columns, strict=True)])
 
 
@@ -77,7 +77,7 @@ def _offsets(keyphrases: Keyphrases) -> list[list[Span]]:
     return [list(map(span, range(at, at + n))) for at, n in zip(first, count, strict=True)]
 
 
-def ranker_reasons(keyphrases: Keyphrases, ranker: Ranker, domain: Domain) -> list[list[str]]:
+def ranker_reasons(keyphrases: Keyphrases, ranker: Ranker, domain: DomainModel) -> list[list[str]]:
     candidates, rows = keyphrases.candidates, keyphrases.rows
     evidence = features(candidates, domain, ranker.priors)
     document = candidates.pairs.document

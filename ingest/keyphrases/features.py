@@ -8,9 +8,9 @@ import numpy as np
 from ..core.arrays import Array, lookup
 from ..core.counts import DOCUMENTS
 from ..core.network import INPUT_STEP
-from ..corpus.domain_model import Domain
+from ..corpus.domain_model import DomainModel
 from ..methods import tp
-from ..text.occurrences import Mark, span_sums
+from ..text.occurrences import SpanMark, span_sums
 from ..text.tagger import Tag
 from ..text.words import Kind, Shape, Trait
 from .candidates import Candidates
@@ -29,7 +29,7 @@ class Features:
     """What each feature is evidence of."""
 
 
-def features(candidates: Candidates, domain: Domain, priors: Priors) -> Features:
+def features(candidates: Candidates, domain: DomainModel, priors: Priors) -> Features:
     words = _Words(candidates)
     evidence = [
         ("", np.ones(len(candidates), np.float32)),
@@ -91,7 +91,7 @@ def _counts(candidates: Candidates, words: _Words) -> Evidence:
     yield "frequency", pairs.count == 1
     yield "completeness", _log(own["whole"])
     yield "completeness", own["whole"] / count
-    yield "completeness", pairs.total(pairs.occurrences.has(Mark.TAIL)) / count
+    yield "completeness", pairs.total(pairs.occurrences.has(SpanMark.TAIL)) / count
     yield "completeness", count / np.maximum(word_count[words.first], count)
     yield "completeness", count / np.maximum(word_count[words.last], count)
     relative = _log(words.pairs.count) / _log(highest)[words.pairs.document]
@@ -127,7 +127,7 @@ def _form(candidates: Candidates, words: _Words) -> Evidence:
         yield "form", words.size == size
     yield "form", words.size > 4
     yield "form", _log(passages.end[last] - passages.start[last]) - 2
-    yield "form", occurrences.has(Mark.LINKED)[pairs.first]
+    yield "form", occurrences.has(SpanMark.LINKED)[pairs.first]
     traits = passages.of_words("traits")
     for trait in (Trait.COMPOUND, Trait.NUMBERED):
         yield "form", span_sums(traits & trait > 0, first, length) > 0
@@ -155,7 +155,7 @@ def _form(candidates: Candidates, words: _Words) -> Evidence:
         yield "context", has_after & (passages.kind[after] == kind)
 
 
-def _collection(candidates: Candidates, words: _Words, domain: Domain) -> Evidence:
+def _collection(candidates: Candidates, words: _Words, domain: DomainModel) -> Evidence:
     statistics, passages = candidates.statistics, words.passages
     own, overall = candidates.own, candidates.overall
     collection = np.log(np.float32(statistics.documents + 1))

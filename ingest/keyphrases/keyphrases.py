@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Array, T, find, split
-from ..corpus.surface_forms import Labels, Votes, pick
+from ..corpus.surface_forms import SurfaceForms, Votes, pick
 from ..text.occurrences import span_keys
 from .candidates import Candidates
 
@@ -36,16 +36,16 @@ class Keyphrases:
         return split(values, self.document, len(self.candidates.analysis.documents))
 
 
-def labelled(keyphrases: Keyphrases, *sources: Labels) -> list[str]:
-    """Each keyphrase's label from the first source that has one, or else as its own document spells it."""
-    labels = np.empty(len(keyphrases.rows), object)
-    missing = np.arange(len(labels))
+def written_forms(keyphrases: Keyphrases, *sources: SurfaceForms) -> list[str]:
+    """Each keyphrase's form from the first source that has one, or else as its own document spells it."""
+    forms = np.empty(len(keyphrases.rows), object)
+    missing = np.arange(len(forms))
     for source in sources:
         rows = find(source.keys, keyphrases.key[missing])
-        labels[missing[rows >= 0]] = pick(source.texts, rows[rows >= 0])
+        forms[missing[rows >= 0]] = pick(source.texts, rows[rows >= 0])
         missing = missing[rows < 0]
-    labels[missing] = _own_spellings(keyphrases.candidates, keyphrases.rows[missing])
-    return labels.tolist()
+    forms[missing] = _own_spellings(keyphrases.candidates, keyphrases.rows[missing])
+    return forms.tolist()
 
 
 def _own_spellings(candidates: Candidates, rows: Array) -> list[str]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, ranges, run_lengths, run_starts, stable_order
-from ..core.network import Examples, Network, train
-from ..corpus.domain_model import Domain
+from ..core.network import Minibatch, Network, train
+from ..corpus.domain_model import DomainModel
 from .candidates import Candidates
 from .features import features
 from .priors import ROLES, Priors, fit_priors, lifts, roles
@@ -18,7 +18,7 @@ _CALIBRATION = 0.03  # The weight of getting chances right, beside that of getti
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingSet:
     """The candidates of some documents, one document after another."""
 
     values: Array
@@ -29,12 +29,12 @@ class Lessons:
     size: Array
     """For each document: its number of candidates."""
     weight: Array
-    """For each document: how often it is to be studied."""
+    """For each document: how often it is to be drawn."""
     fold: Array
     """For each document: priors are judged on folds that they did not come from."""
 
     @classmethod
-    def of(cls, candidates: Candidates, domain: Domain, priors: Priors, picked: Array) -> "Lessons":
+    def of(cls, candidates: Candidates, domain: DomainModel, priors: Priors, picked: Array) -> "TrainingSet":
         """Documents none of whose keywords is a candidate teach nothing, and are left out."""
         document = candidates.pairs.document
         rows = np.flatnonzero((np.bincount(document, picked) > 0)[document])
@@ -46,7 +46,7 @@ class Lessons:
         )
 
     @classmethod
-    def joined(cls, parts: Sequence["Lessons"]) -> "Lessons":
+    def joined(cls, parts: Sequence["TrainingSet"]) -> "TrainingSet":
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
 
@@ -56,30 +56,34 @@ def picked_candidates(candidates: Candidates, document: Array, keys: Array) -> A
 
 
 def with_priors(
-    ranker: Ranker, lessons: Lessons, learned: tuple[str, ...], steps: int, rate: float
+    ranker: Ranker, examples: TrainingSet, learned: tuple[str, ...], steps: int, rate: float
 ) -> Ranker:
     """Learns what people favour more than the ranker expects, and how far to trust that."""
-    expected = _expected(ranker.log_odds(lessons.values.T), lessons)
-    fold = np.repeat(lessons.fold, lessons.size)
-    values = lessons.values.copy()
+    expected = _expected(ranker.log_odds(examples.values.T), examples)
+    fold = np.repeat(examples.fold, examples.size)
+    values = examples.values.copy()
     for held_out in (fold == number for number in np.unique(fold)):
-        rest = fit_priors(lessons.keys[~held_out].T, lessons.picked[~held_out], expected[~held_out], learned)
+        rest = fit_priors(
+            examples.keys[~held_out].T, examples.picked[~held_out], expected[~held_out], learned
+        )
         priors = {**ranker.priors, **rest}
-        values[held_out, -len(ROLES) :] = np.transpose(lifts(priors, lessons.keys[held_out].T))
-    priors = {**ranker.priors, **fit_priors(lessons.keys.T, lessons.picked, expected, learned)}
-    return Ranker(studied(ranker.network, replace(lessons, values=values), steps, rate), priors)
+        values[held_out, -len(ROLES) :] = np.transpose(lifts(priors, examples.keys[held_out].T))
+    priors = {**ranker.priors, **fit_priors(examples.keys.T, examples.picked, expected, learned)}
+    return Ranker(trained_network(ranker.network, replace(examples, values=values), steps, rate), priors)
 
 
-def studied(network: Network, lessons: Lessons, steps: int, rate: float, decay: float = 0.2) -> Network:
+def trained_network(
+    network: Network, examples: TrainingSet, steps: int, rate: float, decay: float = 0.2
+) -> Network:
     """Trains the network to put each document's keywords first."""
     random = np.random.default_rng(0)
-    first = np.cumsum(lessons.size) - lessons.size
-    drawn = random.choice(len(first), (steps, _DOCUMENTS_A_STEP), p=lessons.weight / lessons.weight.sum())
+    first = np.cumsum(examples.size) - examples.size
+    drawn = random.choice(len(first), (steps, _DOCUMENTS_A_STEP), p=examples.weight / examples.weight.sum())
 
-    def minibatch(step: int) -> Examples:
-        size = lessons.size[drawn[step]]
+    def minibatch(step: int) -> Minibatch:
+        size = examples.size[drawn[step]]
         rows = ranges(first[drawn[step]], size)
-        document, picked = np.repeat(np.arange(len(size)), size), lessons.picked[rows]
+        document, picked = np.repeat(np.arange(len(size)), size), examples.picked[rows]
 
         def slope(outputs: Array) -> Array:
             odds = np.exp(outputs[:, 0].clip(-30, 30))
@@ -89,13 +93,13 @@ def studied(network: Network, lessons: Lessons, steps: int, rate: float, decay: 
             )
             return (order + _CALIBRATION * (odds / (1 + odds) - picked))[:, None]
 
-        return Examples(lessons.values[rows], slope, slice(None))
+        return Minibatch(examples.values[rows], slope, slice(None))
 
     return train(network, minibatch, steps, rate, decay).rounded()
 
 
-def _expected(log_odds: Array, lessons: Lessons) -> Array:
+def _expected(log_odds: Array, examples: TrainingSet) -> Array:
     """Each candidate's share of its document's picks."""
-    documents = Groups(np.repeat(np.arange(len(lessons.size)), lessons.size))
+    documents = Groups(np.repeat(np.arange(len(examples.size)), examples.size))
     odds = np.exp(log_odds.astype(np.float64))
-    return np.minimum(odds * (documents.sum(lessons.picked) / documents.sum(odds))[documents.index], 1)
+    return np.minimum(odds * (documents.sum(examples.picked) / documents.sum(odds))[documents.index], 1)

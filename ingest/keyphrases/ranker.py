@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.network import Network
 from ..core.packing import from_arrays, shipped, unpack
-from ..corpus.domain_model import Domain
+from ..corpus.domain_model import DomainModel
 from .candidates import Candidates
 from .features import features
 from .priors import Priors
@@ -19,7 +19,7 @@ class Ranker:
     network: Network
     priors: Priors
 
-    def scores(self, candidates: Candidates, domain: Domain) -> Array:
+    def scores(self, candidates: Candidates, domain: DomainModel) -> Array:
         """The chance that a person would pick each candidate, from 0 to 1."""
         odds = self.log_odds(features(candidates, domain, self.priors).values)
         return 1 / (1 + np.exp(-odds.astype(np.float64)))

@@ -6,16 +6,16 @@ import numpy as np
 
 from ...mappings.settings import Settings
 from ..core.arrays import Array, find, lookup, places, ranges, stable_order
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..corpus import spans
 from ..corpus.curator import Curator
-from ..corpus.surface_forms import NO_LABELS, Labels
+from ..corpus.surface_forms import NO_FORMS, SurfaceForms
+from ..corpus.term_table import TermTable
 from ..methods.evidence import Mentions
 from ..methods.parameters import Parameters
 from ..methods.registry import KEYPHRASES, load
-from ..terminology.term_table import TermTable
 from ..text.analysis import Analysis
-from ..text.occurrences import Mark
+from ..text.occurrences import SpanMark
 from ..text.tagger import Tag
 from .candidates import Candidates
 from .keyphrases import Keyphrases
@@ -26,13 +26,13 @@ from .selection import allowed_best_first
 class Termhood:
     """What a method learned of the collection's terms. One that it never saw twice scores 0."""
 
-    terms: Counts
+    terms: CountTable
     """Their `documents`, and a score by each function of `Method.termhood`."""
-    labels: Labels
-    """Of the terms in several documents that the model has no label for."""
+    forms: SurfaceForms
+    """Of the terms in several documents that the model has no form for."""
 
 
-NO_TERMHOOD = Termhood(Counts(NO_LABELS.keys, {}), NO_LABELS)
+NO_TERMHOOD = Termhood(CountTable(NO_FORMS.keys, {}), NO_FORMS)
 
 
 def fit_termhood(table: TermTable, settings: Settings) -> Termhood:
@@ -44,8 +44,8 @@ def fit_termhood(table: TermTable, settings: Settings) -> Termhood:
     if parameters.plus_words:
         shared = np.concatenate([shared, passes.statistics.words.keys])
     unlabelled = shared[find(passes.known.keys, shared) < 0]
-    labels = passes.labels(lambda analysis: with_every_match(analysis, settings).phrases, unlabelled)
-    return Termhood(Counts(table.keys, columns), labels)
+    forms = passes.forms(lambda analysis: with_every_match(analysis, settings).phrases, unlabelled)
+    return Termhood(CountTable(table.keys, columns), forms)
 
 
 def with_every_match(analysis: Analysis, settings: Settings) -> Analysis:
@@ -53,7 +53,7 @@ def with_every_match(analysis: Analysis, settings: Settings) -> Analysis:
     phrases = spans.noun_phrases(analysis)
     if _adds_words(settings):
         phrases = spans.plus_words(analysis, phrases)
-    return replace(analysis, phrases=replace(phrases, marks=phrases.marks | Mark.WHOLE))
+    return replace(analysis, phrases=replace(phrases, marks=phrases.marks | SpanMark.WHOLE))
 
 
 def choose(candidates: Candidates, termhood: Termhood, settings: Settings, curator: Curator) -> Keyphrases:

@@ -1,4 +1,4 @@
-"""Domain coherence: how closely a term keeps company with the words that typify a domain."""
+"""Domain coherence: how closely a term co-occurs with the words that typify a domain."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from . import basic
-from .evidence import Terms
+from .evidence import TermEvidence
 from .parameters import Parameters
 
 WINDOW = 5
@@ -14,9 +14,9 @@ TOP_TERMS = Parameters.top_terms
 MODEL_WORDS = Parameters.model_words
 
 
-class DomainModel(NamedTuple):
+class ModelWords(NamedTuple):
     words: Array
-    """Rows of `Terms.word_documents`, best first."""
+    """Rows of `TermEvidence.word_documents`, best first."""
     scores: Array
     share: float
     """The least share of documents that a word had to be in."""
@@ -52,31 +52,31 @@ def top_terms(scores: Array, length: Array, size: int) -> Array:
     return np.sort(rows[np.argsort(-scores[rows], kind="stable")[:size]])
 
 
-def fit_model(terms: Terms, parameters: Parameters) -> DomainModel:
+def fit_model(terms: TermEvidence, parameters: Parameters) -> ModelWords:
     size = parameters.model_words
     context, share = context_words(terms.word_documents, terms.documents, size, parameters.least_share)
-    met = terms.meetings(
+    met = terms.cooccurrences(
         top_terms(basic.score(terms, parameters), terms.length, parameters.top_terms), context
     )
     word = np.searchsorted(context, met.word)
     best = domain_model(word, met.pmi, len(context), size)
-    return DomainModel(context[best], np.bincount(word, met.pmi, len(context))[best], share)
+    return ModelWords(context[best], np.bincount(word, met.pmi, len(context))[best], share)
 
 
-def coherences(terms: Terms, parameters: Parameters, places: int = 1) -> Array:
-    met = terms.meetings(np.arange(len(terms.length)), np.sort(fit_model(terms, parameters).words))
+def coherences(terms: TermEvidence, parameters: Parameters, places: int = 1) -> Array:
+    met = terms.cooccurrences(np.arange(len(terms.length)), np.sort(fit_model(terms, parameters).words))
     return domain_coherence(met.term, met.pmi - np.log(places), len(terms.length))
 
 
-def for_documents(terms: Terms, parameters: Parameters) -> Array:
-    """DC with each meeting spread over the window's places, so that chance scores 0.
+def for_documents(terms: TermEvidence, parameters: Parameters) -> Array:
+    """DC with each co-occurrence spread over the window's places, so that chance scores 0.
 
     Otherwise the commonest words, which meet every word of the model, would lead each document's list.
     """
     return coherences(terms, parameters, 2 * WINDOW if parameters.per_place else 1)
 
 
-def score(terms: Terms, parameters: Parameters) -> Array:
+def score(terms: TermEvidence, parameters: Parameters) -> Array:
     """A linear combination of b and DC, each scaled to 0..1."""
     weight = parameters.coherence_weight
     return (1 - weight) * _scaled(basic.score(terms, parameters)) + weight * _scaled(

@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arrays import Array
 
 
-class Meetings(NamedTuple):
+class Cooccurrences(NamedTuple):
     """One row for each term and word that ever stand within five words of each other."""
 
     term: Array
@@ -18,7 +18,7 @@ class Meetings(NamedTuple):
     pmi: Array
 
 
-class Terms(Protocol):
+class TermEvidence(Protocol):
     """A collection's candidate terms, a row each. An array is counted when a method first asks for it."""
 
     @property
@@ -53,7 +53,7 @@ class Terms(Protocol):
     @property
     def documents(self) -> int: ...
 
-    def meetings(self, terms: Array, words: Array) -> Meetings:
+    def cooccurrences(self, terms: Array, words: Array) -> Cooccurrences:
         """Of these ascending rows of terms with these ascending rows of `word_documents`."""
         ...
 
@@ -106,7 +106,7 @@ class Postings:
 
 
 @dataclass(frozen=True)
-class Sample:
+class Incidence:
     """Which documents have which terms: one row for each such pair."""
 
     document: Array

@@ -7,13 +7,13 @@ it would lower the entropy of the labels within those blocks.
 import numpy as np
 
 from ..core.arrays import Array, Groups, run_lengths, run_starts
-from .evidence import Sample
+from .evidence import Incidence
 from .parameters import Parameters
 
 _DECIMALS = 9  # Beyond these, differences in entropy are rounding.
 
 
-def keep(sample: Sample, parameters: Parameters) -> Array:
+def keep(sample: Incidence, parameters: Parameters) -> Array:
     """Adds the most significant word until none is significant. Weights are significances, in bits."""
     weights, block = np.zeros(sample.terms), np.zeros(len(sample.classes), np.int64)
     document, term = sample.document, sample.term

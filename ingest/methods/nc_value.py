@@ -1,10 +1,10 @@
-"""NC-value: frequency outside longer terms, and the company of words that stand beside the best terms."""
+"""NC-value: frequency outside longer terms, and the context words that stand beside the best terms."""
 
 import numpy as np
 
 from ..core.arrays import Array
 from .coherence import top_terms
-from .evidence import Terms
+from .evidence import TermEvidence
 from .parameters import Parameters
 
 
@@ -14,11 +14,13 @@ def c_value(length: Array, frequency: Array, inner: Array, outer: Array) -> Arra
     return np.log2(length) * (frequency - np.bincount(inner, frequency[outer], len(length)) / containers)
 
 
-def score(terms: Terms, parameters: Parameters) -> Array:
+def score(terms: TermEvidence, parameters: Parameters) -> Array:
     """0.8 · C-value + 0.2 · Σ (a context word's count beside t) · (its share of the top terms)."""
     c_values, words = c_value(terms.length, terms.frequency, *terms.nesting), len(terms.word_documents)
     best = top_terms(c_values, terms.length, parameters.top_terms)
-    weights = np.bincount(terms.meetings(best, np.arange(words)).word, minlength=words) / max(len(best), 1)
+    weights = np.bincount(terms.cooccurrences(best, np.arange(words)).word, minlength=words) / max(
+        len(best), 1
+    )
     context = np.sort(np.argsort(-weights, kind="stable")[: parameters.model_words])
-    met = terms.meetings(np.arange(len(c_values)), context)
+    met = terms.cooccurrences(np.arange(len(c_values)), context)
     return 0.8 * c_values + 0.2 * np.bincount(met.term, met.together * weights[met.word], len(c_values))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from .entropy import entropy
-from .evidence import Terms
+from .evidence import TermEvidence
 from .parameters import Parameters
 
 
@@ -13,7 +13,7 @@ def cohesion(length: Array, frequency: Array, word_frequency: Array) -> Array:
     return length * frequency * np.log(frequency) / word_frequency
 
 
-def score(terms: Terms, parameters: Parameters) -> Array:
+def score(terms: TermEvidence, parameters: Parameters) -> Array:
     """Relevance, consensus and cohesion, with equal weights."""
     here, elsewhere = terms.probabilities
     consensus = entropy(terms.frequency, terms.count_log_count)

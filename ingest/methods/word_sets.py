@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..core.arrays import Array
-from .evidence import Sample
+from .evidence import Incidence
 from .parameters import Parameters
 
 MOST_SETS = 1000
@@ -15,7 +15,7 @@ WordSet = tuple[tuple[int, ...], float]
 """Ascending terms, and the share of documents that have them all."""
 
 
-def keep(sample: Sample, parameters: Parameters) -> Array:
+def keep(sample: Incidence, parameters: Parameters) -> Array:
     """Each word's best support in a set of two or more. No set is commoner than its pairs."""
     table, weights = _Table(sample, parameters.support), np.zeros(sample.terms)
     for term in table.terms.tolist():
@@ -25,7 +25,7 @@ def keep(sample: Sample, parameters: Parameters) -> Array:
     return weights
 
 
-def frequent_sets(sample: Sample, parameters: Parameters) -> list[WordSet]:
+def frequent_sets(sample: Incidence, parameters: Parameters) -> list[WordSet]:
     """The sets of each size, commonest first. Only `MOST_SETS` of a size are listed and grown."""
     table, found = _Table(sample, parameters.support), []
     level: list[WordSet] = [((term,), 1) for term in table.terms.tolist()]
@@ -38,7 +38,7 @@ def frequent_sets(sample: Sample, parameters: Parameters) -> list[WordSet]:
 class _Table:
     """For each frequent word, a bit for each document."""
 
-    def __init__(self, sample: Sample, support: float) -> None:
+    def __init__(self, sample: Incidence, support: float) -> None:
         self.documents, self.support = max(len(sample.classes), 1), support
         is_frequent = np.bincount(sample.term, minlength=sample.terms) / self.documents >= support
         self.terms = np.flatnonzero(is_frequent)

@@ -15,7 +15,8 @@ from ..corpus.domain_model import context_keys, fit_domain
 from ..corpus.passes import Passes
 from ..corpus.second_pass import Survey, Surveyor
 from ..corpus.statistics import count_statistics
-from ..corpus.surface_forms import NO_LABELS
+from ..corpus.surface_forms import NO_FORMS
+from ..corpus.term_table import TermTable
 from ..extra_fields.fields import fetch_resources, fit_fields
 from ..keyphrases.adapting import adapted_ranker
 from ..keyphrases.ranker import shipped_ranker
@@ -25,11 +26,10 @@ from ..methods.parameters import Parameters
 from ..methods.registry import VOCABULARIES
 from ..resources import check_language
 from ..terminology.reduction import Reduction, Vocabulary
-from ..terminology.term_table import TermTable
 from .model import Learned, Model
 
 MOST_KEYPHRASES = 100
-_COMPANY_SAMPLE = 500_000  # Content words.
+_COOCCURRENCE_SAMPLE = 500_000  # Content words.
 
 
 def check(settings: Settings) -> None:
@@ -63,7 +63,7 @@ def fit(
     *,
     topics: bool = True,
 ) -> Model:
-    """Learns a collection, without its concept tree unless `topics`. Terms keep their `previous` labels."""
+    """Learns a collection, without its concept tree unless `topics`. Terms keep their `previous` forms."""
     check(settings)
     fetch_resources(settings, progress)
     analyser = fit_analyser(corpus, settings.language, progress)
@@ -74,7 +74,7 @@ def fit(
         progress.start(f"Learning from {settings.learn_from}")
         model = Model(settings, replace(model.learned, ranker=adapted_ranker(model, corpus)))
 
-    learned, table = model.learned, TermTable(replace(passes, known=model.learned.labels))
+    learned, table = model.learned, TermTable(replace(passes, known=model.learned.forms))
     if topics:
         learned = replace(learned, topics=fit_topics(model, corpus))
     if settings.keyphrases != Settings.keyphrases:
@@ -85,26 +85,26 @@ def fit(
 
 def _surveyed(passes: Passes, settings: Settings, previous: Model | None) -> Learned:
     statistics, parameters = passes.statistics, Parameters.of(settings.parameters)
-    share = _COMPANY_SAMPLE / max(statistics.tokens, 1)
+    share = _COOCCURRENCE_SAMPLE / max(statistics.tokens, 1)
     survey = passes.gather(
         Surveyor(statistics, context_keys(statistics)[0], share, parameters.width), Survey.total
     )
-    labels = survey.votes.winners().keeping(previous.learned.labels if previous else NO_LABELS)
+    forms = survey.votes.winners().keeping(previous.learned.forms if previous else NO_FORMS)
 
-    earlier_words = previous.learned.vocabulary.named if previous else NO_LABELS
+    earlier_words = previous.learned.vocabulary.named if previous else NO_FORMS
     if settings.vocabulary == Settings.vocabulary:
         vocabulary = Vocabulary.of(survey.usage, survey.kept_votes.winners().keeping(earlier_words))
     else:
         method = VOCABULARIES[settings.vocabulary]
         vocabulary = Reduction(replace(passes, known=earlier_words), method, parameters).vocabulary()
 
-    lengths = np.array([label.count(" ") + 1 for label in labels.at(statistics.terms.keys)], np.int64)
+    lengths = np.array([form.count(" ") + 1 for form in forms.at(statistics.terms.keys)], np.int64)
     return Learned(
         passes.analyser,
         statistics,
-        labels,
-        Acronyms.settle(survey.acronyms[:, 0], survey.acronyms[:, 1], statistics.terms, labels),
-        fit_domain(statistics, lengths, survey.nesting, survey.company),
+        forms,
+        Acronyms.settle(survey.acronyms[:, 0], survey.acronyms[:, 1], statistics.terms, forms),
+        fit_domain(statistics, lengths, survey.nesting, survey.windows),
         vocabulary,
         shipped_ranker(),
         NO_TOPICS,

@@ -17,14 +17,14 @@ from ..core.arrays import Array, find
 from ..core.packing import from_arrays, pack, to_arrays, unpack
 from ..corpus.acronyms import Acronyms
 from ..corpus.curator import Curator
-from ..corpus.domain_model import Domain
+from ..corpus.domain_model import DomainModel
 from ..corpus.statistics import Statistics
-from ..corpus.surface_forms import Labels
-from ..extra_fields.fields import Field
+from ..corpus.surface_forms import SurfaceForms
+from ..extra_fields.fields import TermField
 from ..keyphrases import termhood as published
 from ..keyphrases.candidates import Candidates, find_candidates
 from ..keyphrases.explanation import Keyphrase, explained, ranker_reasons
-from ..keyphrases.keyphrases import Keyphrases, labelled
+from ..keyphrases.keyphrases import Keyphrases, written_forms
 from ..keyphrases.ranker import Ranker
 from ..keyphrases.selection import select
 from ..terminology.reduction import Vocabulary
@@ -38,15 +38,15 @@ class Learned:
 
     analyser: Analyser
     statistics: Statistics
-    labels: Labels
+    forms: SurfaceForms
     acronyms: Acronyms
-    domain: Domain
+    domain: DomainModel
     vocabulary: Vocabulary
     ranker: Ranker
     topics: Topics
     termhood: published.Termhood
     """For a keyphrase method other than the ranker."""
-    fields: dict[str, Labels]
+    fields: dict[str, SurfaceForms]
     """The terms of each field that was asked for."""
 
 
@@ -73,12 +73,15 @@ class Model:
         return Concepts(self.learned.topics.tree, self.settings.curation, self.curator, self.analyser)
 
     @cached_property
-    def _fields(self) -> dict[str, Field]:
+    def _fields(self) -> dict[str, TermField]:
         learned, words = self.learned, self.learned.statistics.words
         requested = learned.fields.items()
         return {
-            "vocabulary": Field.of_vocabulary(learned.vocabulary.words, self.settings, self.curator),
-            **{name: Field.of(name, terms, self.settings, self.curator, words) for name, terms in requested},
+            "vocabulary": TermField.of_vocabulary(learned.vocabulary.words, self.settings, self.curator),
+            **{
+                name: TermField.of(name, terms, self.settings, self.curator, words)
+                for name, terms in requested
+            },
         }
 
     def candidates(self, analysis: Analysis, wanted: Array | bool = True) -> Candidates:
@@ -98,15 +101,15 @@ class Model:
         candidates = self.candidates(published.with_every_match(analysis, self.settings))
         return published.choose(candidates, self.learned.termhood, self.settings, self.curator)
 
-    def labels(self, keyphrases: Keyphrases) -> list[str]:
-        return labelled(keyphrases, self.curator.labels, self.learned.labels, self.learned.termhood.labels)
+    def forms(self, keyphrases: Keyphrases) -> list[str]:
+        return written_forms(keyphrases, self.curator.forms, self.learned.forms, self.learned.termhood.forms)
 
     def describe(self, analysis: Analysis) -> list[Json]:
         """Each document's `about` fields."""
         ranked, foreign = self.keyphrases(analysis), self.foreign(analysis)
         keyphrases = ranked if self._uses_ranker else self.chosen(analysis)
         fields = {
-            "keyphrases": keyphrases.by_document(self.labels(keyphrases)),
+            "keyphrases": keyphrases.by_document(self.forms(keyphrases)),
             "keyphrase_scores": keyphrases.by_document(keyphrases.score.round(2).tolist()),
             **topic_fields(self, ranked),
             **{name: field.values(analysis, foreign) for name, field in self._fields.items()},
@@ -120,7 +123,7 @@ class Model:
             reasons = ranker_reasons(keyphrases, learned.ranker, learned.domain)
         else:
             reasons = published.reasons(keyphrases, learned.termhood, self.settings)
-        return explained(keyphrases, self.labels(keyphrases), reasons)
+        return explained(keyphrases, self.forms(keyphrases), reasons)
 
     def foreign(self, analysis: Analysis) -> Array:
         """Marks the documents that are in another language. They get empty fields."""

@@ -18,14 +18,14 @@ def overview(learned: "Learned") -> Json:
     words, vocabulary = learned.statistics.words, learned.vocabulary
     kept = vocabulary.words
     is_kept = find(kept.keys, words.keys) >= 0
-    nouns = np.flatnonzero(is_kept | (find(learned.labels.keys, words.keys) >= 0))
+    nouns = np.flatnonzero(is_kept | (find(learned.forms.keys, words.keys) >= 0))
     ranked = nouns[np.argsort(-words["count"][nouns], kind="stable")]
     ranks = np.unique(np.geomspace(1, len(ranked), _POINTS).astype(int)) if len(ranked) else ranked
     rows = ranked[ranks - 1]
-    points = zip(ranks, rows, learned.labels.at(words.keys[rows]), kept.at(words.keys[rows]), strict=True)
+    points = zip(ranks, rows, learned.forms.at(words.keys[rows]), kept.at(words.keys[rows]), strict=True)
     curve = [
-        {"rank": int(rank), "count": int(words["count"][row]), "word": label or word, "kept": bool(word)}
-        for rank, row, label, word in points
+        {"rank": int(rank), "count": int(words["count"][row]), "word": form or word, "kept": bool(word)}
+        for rank, row, form, word in points
     ]
     size = {
         "documents": learned.statistics.documents,

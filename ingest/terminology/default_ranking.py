@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..concepts.sample import Spellings, labels_of, sample_share
+from ..concepts.sample import Spellings, forms_of, sample_share
 from ..core.arrays import Array, find, lookup
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.corpus import Corpus, sampled_documents
 from ..corpus.passes import FIXED_POINT, Passes, fixed
 from ..keyphrases.candidates import Candidates
 from ..keyphrases.priors import lifts, roles
 from ..methods.keyness import keyness
 from ..text.analysis import Analysis
-from ..text.occurrences import Mark, span_sums
+from ..text.occurrences import SpanMark, span_sums
 from ..text.tagger import Tag
 from ..text.words import Shape, Trait
 
@@ -27,8 +27,8 @@ _FEW_WORDS = 50_000  # In a smaller collection, a phrase that occurs once can be
 _MOST_KEYNESS = 2.5  # A word can be rarer still in the language at large only by being a name or a misprint.
 _LEAST_CHANCE = 0.003
 
-Findings = tuple[Counts, Spellings]
-"""Sums over documents, and the labels that the model lacks."""
+Findings = tuple[CountTable, Spellings]
+"""Sums over documents, and the forms that the model lacks."""
 
 
 def ranked_terms(model: "Model", corpus: Corpus, top: int) -> list[tuple[str, float]]:
@@ -40,12 +40,12 @@ def ranked_terms(model: "Model", corpus: Corpus, top: int) -> list[tuple[str, fl
         terms = terms.where(find(model.curator.preferred, terms.keys) >= 0)
     termhood = _termhood(terms)
     best = np.argsort(-termhood, kind="stable")[:top]
-    labels = model.curator.labels.over(learned.labels).over(labels_of(spellings)).at(terms.keys[best])
+    forms = model.curator.forms.over(learned.forms).over(forms_of(spellings)).at(terms.keys[best])
     scores = np.exp((termhood[best] - termhood[best[:1]]) / 4)
-    return list(zip(labels, scores.round(4).tolist(), strict=True))
+    return list(zip(forms, scores.round(4).tolist(), strict=True))
 
 
-def _termhood(terms: Counts) -> Array:
+def _termhood(terms: CountTable) -> Array:
     """A sum of logs: frequent, a likely keyphrase where it occurs, worded like a term, and no name."""
     chance, wording = (terms[name] / FIXED_POINT / terms[DOCUMENTS] for name in ("chance", "wording"))
     as_name = terms["as name"] / (terms["count"] + terms["told"])
@@ -69,12 +69,14 @@ def _read(model: "Model", share: float, analysis: Analysis) -> Findings:
     is_known = candidates.row >= 0
     kept = is_known | (pairs.count > 1) | (candidates.statistics.tokens < _FEW_WORDS)
     unknown = replace(keyphrases, rows=np.flatnonzero(kept & ~is_known))
-    terms = Counts.of(pairs.key[kept], {name: column[kept] for name, column in columns.items()})
-    return terms, list(zip(unknown.key.tolist(), model.labels(unknown), strict=True))
+    terms = CountTable.of(pairs.key[kept], {name: column[kept] for name, column in columns.items()})
+    return terms, list(zip(unknown.key.tolist(), model.forms(unknown), strict=True))
 
 
 def _total(parts: list[Findings]) -> Findings:
-    return Counts.total(terms for terms, _ in parts), [pair for _, spellings in parts for pair in spellings]
+    return CountTable.total(terms for terms, _ in parts), [
+        pair for _, spellings in parts for pair in spellings
+    ]
 
 
 def _wording(model: "Model", candidates: Candidates) -> Array:
@@ -85,7 +87,7 @@ def _wording(model: "Model", candidates: Candidates) -> Array:
     coherence = np.log1p(lookup(learned.domain.coherence, candidates.row).clip(0))
     is_vague = span_sums(passages.of_words("traits") & Trait.VAGUE > 0, start, length) > 0
     flaws = np.abs(length - 2) * np.where(length == 1, 0.5, 1) + is_vague
-    flaws += pairs.occurrences.has(Mark.LINKED)[pairs.first]
+    flaws += pairs.occurrences.has(SpanMark.LINKED)[pairs.first]
     picked = np.sum(lifts(learned.ranker.priors, roles(candidates)), axis=0)
     return 0.9 * (special[start] + special[start + length - 1]) + 0.3 * coherence + picked - flaws
 

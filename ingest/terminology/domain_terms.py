@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, places, ranges
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.curator import Curator
 from ..corpus.spans import among, document_words, noun_phrases
+from ..corpus.term_table import TermTable
 from ..methods.evidence import TermsByLabel
 from ..methods.parameters import Parameters
 from ..methods.registry import Method, load
 from ..methods.score_drop import before_drop
 from ..text.analysis import Analysis
 from ..text.occurrences import Pairs
-from .term_table import TermTable
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Ranking:
         return Ranking(self.keys[marked], self.scores[marked], self.label[marked], self.labels)
 
     def allowed(self, curator: Curator, thesaurus_only: bool) -> "Ranking":
-        """Without blocked terms, and with only the best of those that the user gave one label."""
+        """Without blocked terms, and with only the best of those that the user gave one form."""
         targets = curator.resolved(self.keys)
         allowed = ~curator.is_blocked(self.keys) & ~curator.is_blocked(targets)
         rows = np.flatnonzero(allowed & ((find(curator.preferred, targets) >= 0) | (not thesaurus_only)))
@@ -63,7 +63,7 @@ def _count_by_label(table: TermTable, columns: dict[str, int], width: int) -> Te
     """A key is a cell of a matrix: a row a term, a column a label."""
     keys = table.keys
 
-    def tally(analysis: Analysis) -> dict[str, Counts]:
+    def tally(analysis: Analysis) -> dict[str, CountTable]:
         listed = [{columns[name] for name in one.labels if name in columns} for one in analysis.documents]
         sizes = np.array(list(map(len, listed)), np.int64)
         label = np.array([column for found in listed for column in found], np.int64)
@@ -73,8 +73,8 @@ def _count_by_label(table: TermTable, columns: dict[str, int], width: int) -> Te
         cells += label[ranges((np.cumsum(sizes) - sizes)[pairs.document], repeats)]
         words = np.repeat(document_words(analysis), sizes)
         return {
-            "cells": Counts.of(cells, {DOCUMENTS: np.repeat(pairs.count, repeats)}),
-            "words": Counts.of(label[words > 0], {DOCUMENTS: words[words > 0]}),
+            "cells": CountTable.of(cells, {DOCUMENTS: np.repeat(pairs.count, repeats)}),
+            "words": CountTable.of(label[words > 0], {DOCUMENTS: words[words > 0]}),
         }
 
     tables = table.passes.count(tally)

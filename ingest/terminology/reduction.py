@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, lookup, run_starts
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..corpus import spans
 from ..corpus.corpus import sample_rank
 from ..corpus.label_names import label_key
 from ..corpus.passes import FIXED_POINT, Passes, affordable, fixed
-from ..corpus.surface_forms import NO_LABELS, Labels
+from ..corpus.surface_forms import NO_FORMS, SurfaceForms
 from ..methods.entropy import entropy
-from ..methods.evidence import Postings, Sample
+from ..methods.evidence import Incidence, Postings
 from ..methods.parameters import Parameters
 from ..methods.registry import Method, load
 from ..text.analysis import Analysis
@@ -26,44 +26,44 @@ _SAMPLE_PAIRS = 400_000
 
 @dataclass(frozen=True)
 class Vocabulary:
-    kept: Counts
+    kept: CountTable
     """The `documents` that keep each term, their summed `weight` in thousandths, and all its `holders`."""
-    labels: list[str]
-    variants: Labels
-    """The other words of each stem, under its label."""
+    forms: list[str]
+    variants: SurfaceForms
+    """The other words of each stem, under its form."""
     terms: int
     """How many there were before the reduction."""
     pairs: int
     """Of a document and a term, before the reduction."""
 
     @classmethod
-    def of(cls, usage: Counts, labels: Labels, variants: Labels = NO_LABELS) -> "Vocabulary":
+    def of(cls, usage: CountTable, forms: SurfaceForms, variants: SurfaceForms = NO_FORMS) -> "Vocabulary":
         """From the total of `count_usage`."""
         kept = usage.where(usage[DOCUMENTS] > 0)
-        return cls(kept, labels.at(kept.keys), variants, len(usage), int(usage["holders"].sum()))
+        return cls(kept, forms.at(kept.keys), variants, len(usage), int(usage["holders"].sum()))
 
     @property
-    def named(self) -> Labels:
-        return Labels(self.kept.keys, self.labels)
+    def named(self) -> SurfaceForms:
+        return SurfaceForms(self.kept.keys, self.forms)
 
     @property
-    def words(self) -> Labels:
-        """Each word that stands for a term, with the term's label."""
+    def words(self) -> SurfaceForms:
+        """Each word that stands for a term, with the term's form."""
         return self.variants.over(self.named)
 
 
-def count_usage(pairs: Pairs, weights: Array) -> Counts:
+def count_usage(pairs: Pairs, weights: Array) -> CountTable:
     keys = pairs.occurrences.keys
     summed = {DOCUMENTS: weights > 0, "weight": (1000 * weights).astype(np.int64), "holders": None}
     columns = {name: np.bincount(pairs.term, one, len(keys)).astype(np.int64) for name, one in summed.items()}
-    return Counts(keys, columns).where(columns["holders"] > 0)
+    return CountTable(keys, columns).where(columns["holders"] > 0)
 
 
 @dataclass(frozen=True)
 class Stems:
-    """Words that share a Porter stem are one term, under the key and label of the commonest."""
+    """Words that share a Porter stem are one term, under the key and form of the commonest."""
 
-    words: Labels
+    words: SurfaceForms
     targets: Array
 
     @classmethod
@@ -76,9 +76,9 @@ class Stems:
         order = np.lexsort((-counts, group))
         return cls(words, words.keys[order[run_starts(group[order])]][group])
 
-    def variants(self, kept: Array) -> Labels:
+    def variants(self, kept: Array) -> SurfaceForms:
         rows = (find(kept, self.targets) >= 0) & (self.targets != self.words.keys)
-        return Labels(self.words.keys[rows], self.words.at(self.targets[rows]))
+        return SurfaceForms(self.words.keys[rows], self.words.at(self.targets[rows]))
 
     def finder(self) -> spans.Finder:
         keys, targets = self.words.keys, self.targets
@@ -110,13 +110,13 @@ class Reduction:
         kept = usage.keys[usage[DOCUMENTS] > 0]
         if self.stems:
             return Vocabulary.of(usage, self.stems.words, self.stems.variants(kept))
-        return Vocabulary.of(usage, self.passes.labels(self.finder, kept))
+        return Vocabulary.of(usage, self.passes.forms(self.finder, kept))
 
-    def _usage(self) -> Counts:
+    def _usage(self) -> CountTable:
         finder, keep, parameters = self.finder, load(self.method.function), self.parameters
         spread, documents = self._spread(), max(self.passes.statistics.documents, 1)
 
-        def read(analysis: Analysis) -> Counts:
+        def read(analysis: Analysis) -> CountTable:
             pairs = Pairs(finder(analysis), analysis.passages)
             row = find(spread.keys, pairs.occurrences.keys)[pairs.term]
             df, relative_entropy = (
@@ -126,15 +126,15 @@ class Reduction:
             postings = Postings(pairs.document, pairs.count, _tf(analysis, pairs), df, relative_entropy)
             return count_usage(pairs, keep(postings, parameters))
 
-        return self.passes.gather(read, Counts.total)
+        return self.passes.gather(read, CountTable.total)
 
-    def _spread(self) -> Counts:
+    def _spread(self) -> CountTable:
         """The `documents` and relative `entropy` of the terms in several. The rest have 1 and 0."""
         finder = self.finder
         if self.method.counts == "each document":
-            return Counts(NO_LABELS.keys, {DOCUMENTS: NO_LABELS.keys, "entropy": np.zeros(0)})
+            return CountTable(NO_FORMS.keys, {DOCUMENTS: NO_FORMS.keys, "entropy": np.zeros(0)})
 
-        def tally(analysis: Analysis) -> dict[str, Counts]:
+        def tally(analysis: Analysis) -> dict[str, CountTable]:
             pairs = Pairs(finder(analysis), analysis.passages)
             tf = _tf(analysis, pairs)
             columns = {
@@ -142,26 +142,26 @@ class Reduction:
                 "tf": fixed(tf),
                 "log": fixed(-tf * np.log(tf)),
             }
-            return {"spread": Counts.of(pairs.key, columns)}
+            return {"spread": CountTable.of(pairs.key, columns)}
 
         spread = self.passes.count(tally, spread=2)["spread"]
         entropies = entropy(spread["tf"] / FIXED_POINT, -spread["log"] / FIXED_POINT)
         relative = entropies / (entropies.max(initial=0) or 1)
-        return Counts(spread.keys, {DOCUMENTS: spread[DOCUMENTS], "entropy": relative})
+        return CountTable(spread.keys, {DOCUMENTS: spread[DOCUMENTS], "entropy": relative})
 
-    def _usage_from_sample(self) -> Counts:
+    def _usage_from_sample(self) -> CountTable:
         finder, (keys, sample) = self.finder, self.sample
         weights = load(self.method.function)(sample, self.parameters)
         keys, weights = keys[weights > 0], weights[weights > 0]
 
-        def read(analysis: Analysis) -> Counts:
+        def read(analysis: Analysis) -> CountTable:
             pairs = Pairs(finder(analysis), analysis.passages)
             return count_usage(pairs, lookup(weights, find(keys, pairs.occurrences.keys))[pairs.term])
 
-        return self.passes.gather(read, Counts.total)
+        return self.passes.gather(read, CountTable.total)
 
     @cached_property
-    def sample(self) -> tuple[Array, Sample]:
+    def sample(self) -> tuple[Array, Incidence]:
         """The keys of its terms, and as many documents of lowest `sample_rank` as can be afforded."""
         finder, needs_labels = self.finder, self.method.needs == "labels"
         if needs_labels:
@@ -184,7 +184,7 @@ class Reduction:
         numbers: dict[tuple[str, ...], int] = {}
         classes = np.array([numbers.setdefault(member[2], len(numbers)) for member in members], np.int64)
         document = np.repeat(np.arange(len(members)), _sizes(members))
-        return terms.keys, Sample(document, terms.index, len(terms), classes)
+        return terms.keys, Incidence(document, terms.index, len(terms), classes)
 
 
 _Member = tuple[int, str, tuple[str, ...], bytes]

@@ -16,7 +16,7 @@ from .definitions import Definitions, find_definitions
 from .english import ENGLISH
 from .language import Language
 from .noun_phrases import noun_phrase_spans
-from .occurrences import Mark, Occurrences, Pairs, span_keys
+from .occurrences import Occurrences, Pairs, SpanMark, span_keys
 from .other_languages import other_language, tagging_model
 from .passages import Passages, read_passages
 from .tagger import Tag, Tagger
@@ -86,7 +86,7 @@ class Analyser:
         defined = find_definitions(passages)
         # What an acronym stands for is a phrase, whatever its tags.
         start, length = np.concatenate([defined.start, start]), np.concatenate([defined.length, length])
-        marks = np.concatenate([np.full(len(defined.start), Mark.WHOLE | Mark.TAIL), marks])
+        marks = np.concatenate([np.full(len(defined.start), SpanMark.WHOLE | SpanMark.TAIL), marks])
         phrases = Occurrences.of(span_keys(passages, start, length), start, length, marks)
         return Analysis(
             documents, passages, tags, _words(passages), phrases, defined, self.language.capitalises_nouns
@@ -107,7 +107,7 @@ def _words(passages: Passages) -> Occurrences:
     start = np.flatnonzero(passages.kind == Kind.CONTENT).astype(np.int32)
     term = distinct.index.astype(np.int32).take(passages.word.take(start))
     order, ones = stable_order(term), np.ones(len(start), np.uint8)
-    return Occurrences(distinct.keys, term.take(order), start.take(order), ones, ones * Mark.WHOLE)
+    return Occurrences(distinct.keys, term.take(order), start.take(order), ones, ones * SpanMark.WHOLE)
 
 
 @cache

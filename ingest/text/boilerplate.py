@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.arrays import Array, Groups, ranges, run_lengths
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from .passages import Passages
 from .words import Kind, keys_of
 
@@ -34,11 +34,11 @@ class EdgePassages:
         self.start, self.length = start[rows], run_lengths(start, len(passages))[rows]
         self.document = document[rows]
 
-    def counts(self) -> Counts:
+    def counts(self) -> CountTable:
         once_a_document = Groups(self.key ^ self.document).member
-        return Counts.of(self.key[once_a_document], {DOCUMENTS: np.ones(len(once_a_document), np.int64)})
+        return CountTable.of(self.key[once_a_document], {DOCUMENTS: np.ones(len(once_a_document), np.int64)})
 
-    def boilerplate(self, repeated: Counts) -> Array:
+    def boilerplate(self, repeated: CountTable) -> Array:
         """Marks the tokens of the passages that the collection repeats."""
         repeats = repeated.at(self.key)[DOCUMENTS]
         by_document = Groups(self.document)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.arrays import Array, ranges, run_lengths
 from .language import Language
-from .occurrences import Mark, span_sums
+from .occurrences import SpanMark, span_sums
 from .passages import Passages
 from .tagger import Tag
 from .words import Kind, Shape, Trait
@@ -32,8 +32,13 @@ def noun_phrase_spans(passages: Passages, tags: Array, language: Language) -> tu
     is_doubtful = span_sums(tokens.doubtful, start, length) > 0
     is_whole = head[start] & is_tail & ~is_doubtful
     is_vague = span_sums(tokens.content & ~tokens.has(Trait.VAGUE), start, length) == 0
-    marks = is_whole * Mark.WHOLE | is_tail * Mark.TAIL | linked * Mark.LINKED | is_vague * Mark.VAGUE
-    marks |= (tokens.overlong()[start] & (length <= _LONGEST_ADRIFT)) * Mark.ADRIFT
+    marks = (
+        is_whole * SpanMark.WHOLE
+        | is_tail * SpanMark.TAIL
+        | linked * SpanMark.LINKED
+        | is_vague * SpanMark.VAGUE
+    )
+    marks |= (tokens.overlong()[start] & (length <= _LONGEST_ADRIFT)) * SpanMark.ADRIFT
     kept = np.flatnonzero((is_whole | (length <= _LONGEST_PART - is_doubtful)) & (is_tail | ~linked))
     return start[kept], length[kept], marks[kept]
 

@@ -10,7 +10,7 @@ from .passages import Passages
 from .words import keys_of
 
 
-class Mark:
+class SpanMark:
     WHOLE, TAIL, LINKED, VAGUE, ADRIFT = (np.uint8(1 << bit) for bit in range(5))
     """A complete noun phrase; the end of one; two joined by "of"; names no topic;
     part of a run of nouns too long to be one phrase, as in a list without commas."""

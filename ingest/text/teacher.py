@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, Groups, run_lengths, run_starts
-from ..core.network import WEIGHT_STEP, Examples, Network, softmax, train
+from ..core.network import WEIGHT_STEP, Minibatch, Network, softmax, train
 from .passages import Passages
 from .tagger import FIXED_CUES, OFFSETS, TAGS, UNKNOWN, Tag, Tagger
 from .words import Kind, Shape
@@ -68,7 +68,7 @@ def fit_tagger(taught: Sequence[tuple[Passages, Array]], least: int = 2, epochs:
     answers = np.concatenate([tags[passages.kind == Kind.CONTENT] for passages, tags in taught])
     random = np.random.default_rng(0)
 
-    def minibatch(_step: int) -> Examples:
+    def minibatch(_step: int) -> Minibatch:
         from scipy.sparse import csr_array
 
         chosen = random.integers(len(answers), size=_MINIBATCH)
@@ -80,7 +80,7 @@ def fit_tagger(taught: Sequence[tuple[Passages, Array]], least: int = 2, epochs:
         used = Groups((window * len(OFFSETS) + np.arange(len(OFFSETS))[:, None]).ravel())
         bounds = np.arange(_MINIBATCH + 1) * window[0].size
         inputs = csr_array((np.ones(window.size, np.float32), used.index, bounds))
-        return Examples(inputs, lambda outputs: softmax(outputs) - np.eye(TAGS)[answers[chosen]], used.keys)
+        return Minibatch(inputs, lambda outputs: softmax(outputs) - np.eye(TAGS)[answers[chosen]], used.keys)
 
     steps = max(200, epochs * len(answers) // _MINIBATCH)
     network = train(tagger.network, minibatch, steps, rate=0.004, decay=0.02).rounded()

@@ -13,7 +13,7 @@ from ...engine.state.work_indices import new_work_index
 from ...errors import AboutnessError, EngineError
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.corpus import MOST_ROWS, Tally, sample_rank
 from ..text.analysis import Analyser, Analysis
 from .cache import WorkerCache
@@ -49,7 +49,7 @@ class IndexCorpus:
             best = _lowest(size, [*best, *found])
         return best
 
-    def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, Counts]:
+    def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, CountTable]:
         parts = math.ceil(sum(seq_range.size for seq_range in self.ranges) / _BYTES_PER_PART) or 1
         empty = dict(tally(analyser.analyse([])))
         if not self.ranges:
@@ -96,7 +96,7 @@ class IndexCorpus:
 
     def _totals(
         self, work: WorkIndex, deliveries: list[Delivery], least: Mapping[str, int]
-    ) -> dict[str, Counts]:
+    ) -> dict[str, CountTable]:
         totals = {table: _Total(least.get(table, 1)) for table in work.columns}
         tasks = [(table, part, total.least) for table, total in totals.items() for part in range(work.parts)]
         self.progress.start("Pulling statistics", len(tasks))
@@ -111,15 +111,15 @@ class _Total:
     """The parts of one table, pruned as they come so that it never holds much more than it will keep."""
 
     least: int
-    parts: list[Counts] = field(default_factory=list)
+    parts: list[CountTable] = field(default_factory=list)
 
-    def add(self, part: Counts) -> None:
+    def add(self, part: CountTable) -> None:
         self.parts.append(part.where(part[DOCUMENTS] >= self.least))
         if sum(map(len, self.parts)) > 2 * MOST_ROWS:
             self.parts = [self.counts()]
 
-    def counts(self) -> Counts:
-        whole = Counts.total(self.parts)
+    def counts(self) -> CountTable:
+        whole = CountTable.total(self.parts)
         kept = whole.pruned(self.least, MOST_ROWS)
         if dropped := len(whole) - len(kept):
             documents = whole[DOCUMENTS].copy()
@@ -137,7 +137,7 @@ class _Counter:
     tally: Tally
     work: WorkIndex
     ranges: list[SeqRange] = field(default_factory=list)
-    tallies: list[Mapping[str, Counts]] = field(default_factory=list)
+    tallies: list[Mapping[str, CountTable]] = field(default_factory=list)
 
     def __call__(
         self, cache: WorkerCache, seq_range: SeqRange | None
@@ -159,9 +159,9 @@ class _Counter:
     def _rows(self) -> int:
         return sum(len(table) for tables in self.tallies for table in tables.values())
 
-    def _add_up(self) -> Mapping[str, Counts]:
+    def _add_up(self) -> Mapping[str, CountTable]:
         tallies = self.tallies or [self.tally(self.analyser.analyse([]))]
-        self.tallies = [{name: Counts.total(tables[name] for tables in tallies) for name in tallies[0]}]
+        self.tallies = [{name: CountTable.total(tables[name] for tables in tallies) for name in tallies[0]}]
         return self.tallies[0]
 
 

@@ -24,7 +24,7 @@ from ...engine.transport.errors import partial_results
 from ...errors import EngineError
 from ...mappings import Json, template
 from ..core.arrays import Array, run_starts
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 
 # Below the engines' default `search.max_buckets`.
 _MOST_BUCKETS = 60_000
@@ -57,7 +57,7 @@ class WorkIndex:
         fields |= {f"column{n}": column for n in range(max(map(len, self.columns.values())))}
         create_index(self.engine, self.name, body)
 
-    def deliver(self, tables: Mapping[str, Counts]) -> Delivery:
+    def deliver(self, tables: Mapping[str, CountTable]) -> Delivery:
         """Ids are fixed within a delivery, so a request that is sent twice counts once."""
         id = uuid.uuid4().hex[:_ID_DIGITS]
         documents = [document for name, table in tables.items() for document in self._documents(name, table)]
@@ -81,7 +81,7 @@ class WorkIndex:
             message = "The engine lost some of the counts, as it does when a node fails. Run this again."
             raise partial_results(message)
 
-    def total(self, deliveries: Sequence[Delivery], table: str, part: int, least: int) -> Counts:
+    def total(self, deliveries: Sequence[Delivery], table: str, part: int, least: int) -> CountTable:
         """The exact sums of one part of a table, for its keys in at least `least` documents."""
         summed = {f"column{n}": column for n, column in enumerate(self.columns[table]) if column != DOCUMENTS}
         query = {
@@ -91,7 +91,7 @@ class WorkIndex:
         buckets = self._all_buckets(query, sums, str(part), least)
         columns = {column: _numbers(buckets, f"{field}.value") for field, column in summed.items()}
         columns[DOCUMENTS] = _numbers(buckets, "doc_count")
-        return Counts(_numbers(buckets, "key"), {name: columns[name] for name in self.columns[table]})
+        return CountTable(_numbers(buckets, "key"), {name: columns[name] for name in self.columns[table]})
 
     def _all_buckets(self, query: Json, sums: Json, routing: str, least: int) -> list[Any]:
         """A part lies on one shard, so its counts are exact unless the reply is full. Then it is split."""
@@ -125,7 +125,7 @@ class WorkIndex:
         complete({"timed_out": reply.timed_out, "_shards": reply._shards}, self.name)
         return reply.aggregations["all"].buckets
 
-    def _documents(self, name: str, table: Counts) -> Iterator[Json]:
+    def _documents(self, name: str, table: CountTable) -> Iterator[Json]:
         columns = [table.keys % self.parts, *(table[column] for column in self.columns[name])]
         order = np.lexsort(columns)
         columns, keys = [column[order] for column in columns], table.keys[order].astype(np.int64)

@@ -27,7 +27,7 @@ from aboutness.ingest.methods import (
     tp,
     word_sets,
 )
-from aboutness.ingest.methods.evidence import Meetings, Mentions, Postings, Sample, TermsByLabel
+from aboutness.ingest.methods.evidence import Cooccurrences, Incidence, Mentions, Postings, TermsByLabel
 from aboutness.ingest.methods.parameters import NAMES, Parameters
 from aboutness.ingest.methods.registry import FIELDS, KEYPHRASES, TERMS, VOCABULARIES, load
 from aboutness.ingest.methods.score_drop import before_drop
@@ -47,17 +47,19 @@ def sample(documents, classes=None):
     document, term = arrays(
         *zip(*((n, term) for n, terms in enumerate(documents) for term in terms), strict=True)
     )
-    return Sample(document, term, term.max() + 1, np.array(classes or [0] * len(documents)))
+    return Incidence(document, term, term.max() + 1, np.array(classes or [0] * len(documents)))
 
 
 @pytest.fixture
 def terms():
     """0 "pump", 1 "heat pump", 2 "heat pump system" and 3 "ground heat pump", among three context words."""
-    met = Meetings(*arrays([0, 0, 1, 1, 2, 3], [0, 1, 0, 2, 0, 1], [5, 4, 3, 2, 1, 1], [1, 1, 2, 0.5, 3, -1]))
+    met = Cooccurrences(
+        *arrays([0, 0, 1, 1, 2, 3], [0, 1, 0, 2, 0, 1], [5, 4, 3, 2, 1, 1], [1, 1, 2, 0.5, 3, -1])
+    )
 
-    def meetings(rows, words):
+    def cooccurrences(rows, words):
         kept = np.isin(met.term, rows) & np.isin(met.word, words)
-        return Meetings(*(column[kept] for column in met))
+        return Cooccurrences(*(column[kept] for column in met))
 
     return SimpleNamespace(
         length=np.array([1, 2, 3, 3]),
@@ -65,7 +67,7 @@ def terms():
         nesting=arrays([1, 1], [2, 3]),
         word_documents=np.array([8, 6, 1]),
         documents=10,
-        meetings=meetings,
+        cooccurrences=cooccurrences,
     )
 
 

@@ -46,7 +46,7 @@ class Zone:
 
 
 @dataclass(frozen=True)
-class Terms:
+class TermCounts:
     """The terms of a batch of documents."""
 
     keys: Array
@@ -67,7 +67,7 @@ def opening_text(document: Document) -> str:
     return STOP.join(texts)[:READ_CHARACTERS]
 
 
-def count_terms(documents: Sequence[Document], abouts: Sequence[Json], language: str) -> Terms:
+def count_terms(documents: Sequence[Document], abouts: Sequence[Json], language: str) -> TermCounts:
     """`abouts` are the fields that enriching gives the documents."""
     parts = [part for pair in zip(documents, abouts, strict=True) for part in _parts(*pair)]
     spellings, words, word, part = _words(parts, language)
@@ -94,7 +94,7 @@ def count_terms(documents: Sequence[Document], abouts: Sequence[Json], language:
     weights[: len(plain)] = np.where(is_title[plain], _TITLE_COUNT, _earliness(position[plain]))
     counts = sparse.csr_array((weights, (document[tokens], distinct.index)), (len(documents), len(distinct)))
     first = tokens[distinct.member]
-    return Terms(distinct.keys, counts, spellings, word.take(np.c_[first, first + 1], mode="clip"))
+    return TermCounts(distinct.keys, counts, spellings, word.take(np.c_[first, first + 1], mode="clip"))
 
 
 def word_keys(phrases: Iterable[str], language: str) -> Array:

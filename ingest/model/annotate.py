@@ -14,9 +14,9 @@ def annotator(read: Callable[[str], bytes | None]) -> Annotator | None:
     stored = {"labels": read(CLASSIFIER), "cluster": read(CLUSTERS)}
     if not any(stored.values()):
         return None
-    from .classifier import Classifier
-    from .clusters import Clusters
-    from .terms import count_terms
+    from ..bag_of_words.terms import count_terms
+    from ..classifier.classifier import Classifier
+    from ..clusters.clusters import Clusters
 
     kinds = {"labels": Classifier, "cluster": Clusters}
     models = {field: kinds[field].from_bytes(data) for field, data in stored.items() if data}

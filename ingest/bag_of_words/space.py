@@ -10,12 +10,12 @@ from scipy import sparse
 from ...mappings import Json
 from ...mappings.document import Document
 from ..core.arrays import Array, find
-from ..core.counts import DOCUMENTS, Counts
+from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.corpus import batches
-from .terms import Sparse, Terms, Zone, count_terms
+from .terms import Sparse, TermCounts, Zone, count_terms
 
 
-def count_batches(documents: Sequence[Document], abouts: Sequence[Json], language: str) -> list[Terms]:
+def count_batches(documents: Sequence[Document], abouts: Sequence[Json], language: str) -> list[TermCounts]:
     remaining = iter(abouts)
     return [count_terms(batch, [next(remaining) for _ in batch], language) for batch in batches(documents)]
 
@@ -28,10 +28,12 @@ class Space:
     idf: Array
 
     @classmethod
-    def fit(cls, counted: Sequence[Terms], most: int, only: Array | None = None) -> "Space":
+    def fit(cls, counted: Sequence[TermCounts], most: int, only: Array | None = None) -> "Space":
         """Up to `most` of the commonest terms, from among the sorted keys `only` if given."""
         documents = sum(terms.counts.shape[0] for terms in counted)
-        found = Counts.total(Counts(t.keys, {DOCUMENTS: np.bincount(t.counts.indices)}) for t in counted)
+        found = CountTable.total(
+            CountTable(t.keys, {DOCUMENTS: np.bincount(t.counts.indices)}) for t in counted
+        )
         if only is not None:
             found = found.where(find(only, found.keys) >= 0)
         # Pairs are many and each says little, so they have to be commoner.
@@ -43,7 +45,7 @@ class Space:
     def __len__(self) -> int:
         return len(self.keys)
 
-    def vectors(self, terms: Terms) -> Sparse:
+    def vectors(self, terms: TermCounts) -> Sparse:
         """A row for each document, in which each zone has the length of its weight."""
         counts = terms.counts
         column = find(self.keys, terms.keys).astype(np.int32)[counts.indices]
@@ -55,7 +57,7 @@ class Space:
         values *= Zone.WEIGHTS[zone] / np.sqrt(np.bincount(cell, values**2))[cell]
         return sparse.csr_array((values, column, starts), (counts.shape[0], len(self)))
 
-    def matrix(self, counted: Sequence[Terms]) -> Sparse:
+    def matrix(self, counted: Sequence[TermCounts]) -> Sparse:
         return sparse.vstack([self.vectors(terms) for terms in counted], format="csr")
 
 

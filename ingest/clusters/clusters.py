@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...engine.connection import dumps, loads
+from ..bag_of_words.space import Linear
+from ..bag_of_words.terms import TermCounts
 from ..core.packing import pack, unpack
-from .space import Linear
-from .terms import Terms
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Clusters:
         header = np.frombuffer(dumps({"names": self.names, "language": self.language}), np.uint8)
         return pack({"header": header, **self.linear.to_arrays()}, compress=True)
 
-    def predict(self, terms: Terms) -> list[str | None]:
+    def predict(self, terms: TermCounts) -> list[str | None]:
         """A document with no word of the vocabulary is in no cluster."""
         vectors = self.linear.space.vectors(terms)
         nearest = (vectors @ self.linear.weights).argmax(axis=1)

@@ -7,32 +7,32 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.counts import DOCUMENTS, Counts
-from ..corpus.corpus import Corpus, sampled_documents
-from ..corpus.domain_model import MOST_CONTEXT_WORDS, count_company, find_nesting, meetings
-from ..corpus.passes import FIXED_POINT, Passes, fixed
-from ..corpus.spans import among, document_words, noun_phrases
-from ..methods.evidence import Meetings
+from ..core.counts import DOCUMENTS, CountTable
+from ..methods.evidence import Cooccurrences
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, Pairs, span_sums
 from ..text.tagger import Tag
 from ..text.words import Kind
+from .corpus import Corpus, sampled_documents
+from .domain_model import MOST_CONTEXT_WORDS, cooccurrences, count_cooccurrences, find_nesting
+from .passes import FIXED_POINT, Passes, fixed
+from .spans import among, document_words, noun_phrases
 
-_COMPANY_SAMPLE = 10_000_000  # Content words.
+_COOCCURRENCE_SAMPLE = 10_000_000  # Content words.
 _ZIPF_OF_CERTAINTY = 90  # In tenths, as words hold it.
 _NONE = np.zeros(1, np.int64)
 
 
 @dataclass(frozen=True)
 class TermTable:
-    """`methods.evidence.Terms` for the noun phrases that occur at least twice."""
+    """`methods.evidence.TermEvidence` for the noun phrases that occur at least twice."""
 
     passes: Passes
     contrasts: Sequence[Corpus] = ()
     """With none, the contrast is the language at large."""
 
     @cached_property
-    def _tables(self) -> dict[str, Counts]:
+    def _tables(self) -> dict[str, CountTable]:
         return self.passes.count(_tally, terms=2, words=2)
 
     @property
@@ -84,7 +84,7 @@ class TermTable:
         return np.divmod(nested, max(len(keys), 1))
 
     @cached_property
-    def context(self) -> Counts:
+    def context(self) -> CountTable:
         """The nouns, verbs and adjectives that most documents have."""
         words = self._tables["words"]
         commonest = np.argsort(-words["holders"], kind="stable")[:MOST_CONTEXT_WORDS]
@@ -94,15 +94,15 @@ class TermTable:
     def word_documents(self) -> Array:
         return self.context["holders"]
 
-    def meetings(self, terms: Array, words: Array) -> Meetings:
+    def cooccurrences(self, terms: Array, words: Array) -> Cooccurrences:
         keys, context = self.keys[terms], self.context.keys[words]
-        share = _COMPANY_SAMPLE / max(self.passes.statistics.tokens, 1)
+        share = _COOCCURRENCE_SAMPLE / max(self.passes.statistics.tokens, 1)
 
-        def read(analysis: Analysis) -> Counts:
+        def read(analysis: Analysis) -> CountTable:
             spans = replace(analysis, phrases=noun_phrases(analysis))
-            return count_company(spans, keys, context, sampled_documents(analysis, share))
+            return count_cooccurrences(spans, keys, context, sampled_documents(analysis, share))
 
-        met = meetings(self.passes.gather(read, Counts.total), len(keys))
+        met = cooccurrences(self.passes.gather(read, CountTable.total), len(keys))
         return met._replace(term=terms[met.term], word=words[met.word])
 
     @cached_property
@@ -110,7 +110,7 @@ class TermTable:
         """Sums over each term's occurrences."""
         keys, words = self.keys, self._tables["words"]
 
-        def read(analysis: Analysis) -> Counts:
+        def read(analysis: Analysis) -> CountTable:
             passages, spans = analysis.passages, among(keys, noun_phrases(analysis))
             pairs = Pairs(spans, passages)
             frequency = words.at(passages.word_keys)[DOCUMENTS][passages.word] * (
@@ -123,9 +123,9 @@ class TermTable:
                 "word_frequency": running[spans.start + spans.length] - running[spans.start],
                 "rarity": span_sums(rarity, spans.start, spans.length),
             }
-            return Counts.of(spans.key, columns)
+            return CountTable.of(spans.key, columns)
 
-        return self.passes.gather(read, Counts.total).at(keys)
+        return self.passes.gather(read, CountTable.total).at(keys)
 
     def _probability_in(self, corpus: Corpus) -> Array:
         """A term that the other collection lacks counts as if it occurred once."""
@@ -134,21 +134,21 @@ class TermTable:
         return np.maximum(tables["terms"].at(self.keys)[DOCUMENTS], 1) / words
 
 
-def _tally(analysis: Analysis) -> dict[str, Counts]:
+def _tally(analysis: Analysis) -> dict[str, CountTable]:
     """Tables are pruned by their `documents` column, so here it holds occurrences."""
     phrases, words = noun_phrases(analysis), analysis.words
     return {
         "terms": _occurring(analysis, phrases, phrases, length=phrases.length),
         "words": _occurring(analysis, words, words.where(analysis.tags[words.start] <= Tag.VERB)),
-        "total": Counts(_NONE, {DOCUMENTS: _NONE + document_words(analysis).sum()}).pruned(1, 1),
+        "total": CountTable(_NONE, {DOCUMENTS: _NONE + document_words(analysis).sum()}).pruned(1, 1),
     }
 
 
-def _occurring(analysis: Analysis, spans: Occurrences, held: Occurrences, **summed: Array) -> Counts:
+def _occurring(analysis: Analysis, spans: Occurrences, held: Occurrences, **summed: Array) -> CountTable:
     size = len(spans.keys)
     columns = {
         DOCUMENTS: np.bincount(spans.term, minlength=size),
         "holders": np.bincount(Pairs(held, analysis.passages).term, minlength=size),
         **{name: np.bincount(spans.term, values, size).astype(np.int64) for name, values in summed.items()},
     }
-    return Counts(spans.keys, columns).where(columns[DOCUMENTS] > 0)
+    return CountTable(spans.keys, columns).where(columns[DOCUMENTS] > 0)

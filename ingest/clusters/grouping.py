@@ -11,11 +11,11 @@ from sklearn.cluster import KMeans
 from ...errors import InputError
 from ...mappings import Json
 from ...mappings.document import Document
+from ..bag_of_words.latent import Latent, unit
+from ..bag_of_words.space import Linear, count_batches
+from ..bag_of_words.terms import Sparse
 from ..core.arrays import Array
 from .clusters import Clusters
-from .latent import Latent, unit
-from .space import Linear, count_batches
-from .terms import Sparse
 
 MOST_CLUSTERS = 200
 

@@ -8,12 +8,12 @@ import numpy as np
 from ...mappings import Json
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
+from ..bag_of_words.space import Linear, Space, count_batches
+from ..bag_of_words.terms import Sparse
 from ..core.arrays import Array
 from .classifier import Classifier, Names
 from .decision import Decision, evidence, is_best
 from .learners import focused_svm, logistic, naive_bayes, plain_svm
-from .space import Linear, Space, count_batches
-from .terms import Sparse
 from .validation import assign_folds, held_out_scores, tune_thresholds
 
 MOST_FEATURES = 400_000
@@ -28,7 +28,7 @@ _USUAL_TRUST = np.array([0, 0.8, -0.3, 1, 0.5, 3])
 
 
 @dataclass(frozen=True)
-class Learned:
+class TrainingResult:
     """A classifier, and what cross-validation made of its examples. Rows are examples, columns classes."""
 
     classifier: Classifier
@@ -49,7 +49,7 @@ def truth_table(documents: Sequence[Document]) -> tuple[list[str], Array]:
 
 def learn(
     documents: Sequence[Document], abouts: Sequence[Json], language: str, progress: Progress = SILENT
-) -> Learned:
+) -> TrainingResult:
     """A document without labels is an example of being in no class."""
     progress.start("Learning the classes", 2 * len(_LEARNERS))
     labels, truth = truth_table(documents)
@@ -76,7 +76,7 @@ def learn(
 
     weights, bias = _blended(vectors, truth, blend, progress)
     classifier = Classifier(labels, language, Linear.of(space, weights), bias, decision)
-    return Learned(classifier, truth, log_odds, decision.chosen(log_odds))
+    return TrainingResult(classifier, truth, log_odds, decision.chosen(log_odds))
 
 
 def _vectorise(

@@ -10,11 +10,11 @@ from scipy import sparse
 from ...engine.connection import dumps, loads
 from ...mappings import Json
 from ...mappings.document import Document
+from ..bag_of_words.space import Linear, Space
+from ..bag_of_words.terms import Sparse, TermCounts, count_terms, name_keys
 from ..core.arrays import Array, find
 from ..core.packing import pack, unpack
 from .decision import Decision, probability
-from .space import Linear, Space
-from .terms import Sparse, Terms, count_terms, name_keys
 
 _DECIDING_TERMS = 5
 
@@ -68,7 +68,7 @@ class Classifier:
         arrays = {"header": header, "bias": self._bias, **self._linear.to_arrays(), **asdict(self._decision)}
         return pack(arrays, compress=True)
 
-    def predict(self, terms: Terms) -> list[list[str]]:
+    def predict(self, terms: TermCounts) -> list[list[str]]:
         """Each document's labels, likeliest first. One with no term that was seen in training has none."""
         _, chosen = self._judge(self._linear.space.vectors(terms))
         return [[self.labels[label] for label in labels] for labels in chosen]

@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...mappings import Json
 from ..core.arrays import Array
 from .space import Space
-from .terms import Sparse, Terms, word_keys
+from .terms import Sparse, TermCounts, word_keys
 
 _MOST_WORDS = 30_000
 _DIMENSIONS = 60
@@ -25,7 +25,7 @@ class Latent:
     """A row of length 1 for each document, or of zeros if it has no word of the space."""
 
     @classmethod
-    def fit(cls, counted: Sequence[Terms], abouts: Sequence[Json], language: str) -> "Latent":
+    def fit(cls, counted: Sequence[TermCounts], abouts: Sequence[Json], language: str) -> "Latent":
         """Uses the words of the reduced vocabulary and of the keyphrases."""
         phrases = {
             p for about in abouts for field in ("vocabulary", "keyphrases") for p in about.get(field) or ()

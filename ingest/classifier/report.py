@@ -7,13 +7,13 @@ import numpy as np
 from ...mappings import Json
 from ...mappings.document import Document
 from .decision import probability
-from .learn import Learned
+from .learn import TrainingResult
 from .validation import FOLDS, f1
 
 _DISAGREEMENTS = 50
 
 
-def report(learned: Learned, documents: Sequence[Document]) -> Json:
+def report(learned: TrainingResult, documents: Sequence[Document]) -> Json:
     """Every figure comes from examples that the model had not seen. Scores run from 0 to 1."""
     truth, chosen = learned.truth, learned.chosen
     right, sizes, scores = (truth & chosen).sum(axis=0), truth.sum(axis=0), f1(chosen, truth, axis=0)
@@ -37,7 +37,7 @@ def report(learned: Learned, documents: Sequence[Document]) -> Json:
     }
 
 
-def _disagreements(learned: Learned, documents: Sequence[Document]) -> list[Json]:
+def _disagreements(learned: TrainingResult, documents: Sequence[Document]) -> list[Json]:
     """Those with the surest mistake come first. A class too small to be learned proves nothing."""
     truth, labels = learned.truth, np.array(learned.classifier.labels, object)
     wrong = (truth != learned.chosen) & ~(truth & (truth.sum(axis=0) <= FOLDS)).any(axis=1, keepdims=True)

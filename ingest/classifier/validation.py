@@ -7,10 +7,10 @@ from zlib import crc32
 import numpy as np
 
 from ...mappings.document import Document
+from ..bag_of_words.terms import Sparse
 from ..core.arrays import Array, run_lengths, run_starts
 from .decision import is_best
 from .learners import Learner
-from .terms import Sparse
 
 FOLDS = 3
 

@@ -1,0 +1,1 @@
+"""Documents as TF-IDF vectors, which classes and clusters rest on."""

@@ -1,0 +1,1 @@
+"""The classifier: learning it in memory, and labelling documents with it."""

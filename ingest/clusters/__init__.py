@@ -1,0 +1,1 @@
+"""Clusters: finding them in memory, and placing documents in them."""
