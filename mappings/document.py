@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from . import Json
 from .settings import Settings
 
+_FINGERPRINT_CHARACTERS = 16
+
 
 @dataclass(frozen=True, slots=True)
 class Document:
@@ -38,7 +40,7 @@ class Document:
     def fingerprint(self) -> str:
         """Changes when the title or the text does. The script in pipeline.json computes the same."""
         text = "\0".join((self.title, *self.texts))
-        return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+        return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:_FINGERPRINT_CHARACTERS]
 
 
 def values_at(source: object, dotted_path: str) -> list[object]:

@@ -9,6 +9,10 @@ from . import FORMAT, Json, template
 KEY = "aboutness"
 STORES = "aboutness-model-*"
 
+# With a work index's suffix, these stay within the 255 bytes that a name may have.
+_READABLE_CHARACTERS = 150
+_HASH_CHARACTERS = 8
+
 
 def marker(mapping: Json) -> Json:
     """Empty if the mapping has none. `names` are what it was enriched as; a copy also has `copy_of`."""
@@ -30,5 +34,5 @@ def marked(mapping: Json, name: str, **entries: str) -> Json:
 
 def own_index(kind: str, name: str) -> str:
     """Our index, template or pipeline for a name, which may be a pattern or too long to repeat."""
-    readable = re.sub(r"[^a-z0-9_.-]", "_", name.lower())[:150]
-    return f"aboutness-{kind}-{readable}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    readable = re.sub(r"[^a-z0-9_.-]", "_", name.lower())[:_READABLE_CHARACTERS]
+    return f"aboutness-{kind}-{readable}-{hashlib.sha256(name.encode()).hexdigest()[:_HASH_CHARACTERS]}"

@@ -19,7 +19,8 @@ from .store import Store
 _ID = "lease"
 # In seconds. A holder is judged by whether it renews while we watch, so clocks need not agree.
 _RENEWAL = 1.0
-_SILENCE = 10.0
+_POLL = 0.25
+_EXPIRY = 10.0
 
 
 class Lease:
@@ -73,9 +74,9 @@ class Lease:
         if holder["host"] == self._holder["host"] and not _is_running(holder["process"]):
             return True
         self.progress.note(f"Checking whether an earlier run on {self.store.index} is still alive.")
-        self.waited, deadline = True, time.monotonic() + _SILENCE
+        self.waited, deadline = True, time.monotonic() + _EXPIRY
         while time.monotonic() < deadline:
-            time.sleep(_RENEWAL / 4)
+            time.sleep(_POLL)
             if (latest := self._read()) is None:
                 return False
             if latest["_seq_no"] != held["_seq_no"]:
@@ -114,7 +115,7 @@ class Pulse:
         held = get_document(self.store.engine, self.store.name, _ID)
         if held and held["_seq_no"] != self._seq_no:
             self._seq_no, self._heard = held["_seq_no"], time.monotonic()
-        return held is not None and time.monotonic() < self._heard + _SILENCE
+        return held is not None and time.monotonic() < self._heard + _EXPIRY
 
 
 def _is_running(process: int) -> bool:

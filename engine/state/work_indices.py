@@ -10,10 +10,11 @@ from ..rest.indices import delete_index, own_indices
 # A run that fits holds the lease. One that only reads, such as `terms`, may be at work beside it.
 FITTING, READING = "fit", "read"
 _ABANDONED_SECONDS = 86_400
+_RANDOM_CHARACTERS = 6
 
 
 def new_work_index(name: str, purpose: str) -> str:
-    return f"{own_index('work', name)}-{purpose}-{int(time.time())}-{uuid.uuid4().hex[:6]}"
+    return f"{own_index('work', name)}-{purpose}-{int(time.time())}-{uuid.uuid4().hex[:_RANDOM_CHARACTERS]}"
 
 
 def clear_work_indices(engine: Engine, name: str, *, everything: bool = False) -> None:

@@ -24,6 +24,7 @@ _SETTINGS = (
 _FROM_TEMPLATES = ("index.default_pipeline", "index.final_pipeline", "index.lifecycle.name")
 _NOT_A_NAME = re.compile(r'^[-_+]|[*,:\\/?"<>| #]')
 _NAME_BYTES = 255
+_ROOM_FOR_OUR_FIELDS = 50
 
 
 def check_name(name: str, original: str) -> None:
@@ -47,7 +48,7 @@ def copy_settings(indices: Sequence[Index], hides_vectors: bool) -> Json:
     if hides_vectors:
         kept["index.mapping.exclude_source_vectors"] = False
     limit = "index.mapping.total_fields.limit"
-    return kept | ({limit: int(kept[limit]) + 50} if limit in kept else {})
+    return kept | ({limit: int(kept[limit]) + _ROOM_FOR_OUR_FIELDS} if limit in kept else {})
 
 
 def create_copy(engine: Engine, name: str, mapping: Json, settings: Json) -> None:
