@@ -12,6 +12,8 @@ TEXTS = (
     *("review", "comment", "transcript", "fulltext", "texte", "texto", "testo", "tekst", "inhalt"),
 )
 _PROSE_WORDS = 6
+# Scripts from this character up put no spaces between words, which are about two characters long.
+_FIRST_UNSPACED, _UNSPACED_WORD_CHARACTERS = "\u2e80", 2
 _OPENING_CHARACTERS = 200
 _REMEMBERED_NAMES = 1_024
 
@@ -49,8 +51,7 @@ def are_sentences(values: Iterable[object]) -> bool:
 
 
 def _words(text: str) -> int:
-    # Scripts from U+2E80 up put no spaces between words, which are about two characters long.
-    return len(text) // 2 if max(text) >= "\u2e80" else len(text.split())
+    return len(text) // _UNSPACED_WORD_CHARACTERS if max(text) >= _FIRST_UNSPACED else len(text.split())
 
 
 def _named(fields: Sequence[str], names: Sequence[str]) -> list[str]:

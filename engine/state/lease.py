@@ -104,7 +104,7 @@ class Lease:
             self.store.engine.request(method, path(self.store.name, "_doc", _ID), body, params=params)
 
 
-class Pulse:
+class LeaseObserver:
     """Tells, without waiting, whether a run holds the lease."""
 
     def __init__(self, store: Store) -> None:

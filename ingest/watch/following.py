@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ...engine.read.seq_ranges import SeqRange, divided, measured
 from ...engine.rest.scan import count
 from ...engine.state.checkpoints import Checkpoints, refit_advice, short_version
-from ...engine.state.lease import Pulse
+from ...engine.state.lease import LeaseObserver
 from ...engine.state.pending import PendingMarks
 from ...engine.write.deletions import DeletionSync
 from ...engine.write.outcome import Outcome
@@ -64,7 +64,7 @@ class Follower:
         self.enricher = Enricher.of(self.store)
         self.marks = PendingMarks(self.engine, rounds.enrichment.source)
         self.deletion_sync = DeletionSync()
-        self.other_run = Pulse(self.store)
+        self.other_run = LeaseObserver(self.store)
         self._last: list[SeqRange] = []
         self._advised = ""
         self._reviewed = time.monotonic()

@@ -246,6 +246,7 @@ def test_renaming_any_stored_array_is_noticed(part):
             if name in stored_arrays(kind, part)
         )
 
+    assert not is_noticed("ranker", part, lambda _: None)
     # No field depends on the figures that were kept beside the vocabulary's words.
     names = [name for name in stored_arrays("ranker", part) if not name.startswith("vocabulary/kept/columns")]
     assert [name for name in names if not is_read(name)] == []
