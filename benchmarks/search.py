@@ -21,8 +21,8 @@ from aboutness.ingest.classification.cluster import cluster
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.enrich import enrich
 from aboutness.plugin import FACETS, Collection
-from aboutness.plugin.counts import walk
-from aboutness.plugin.queries import text_query
+from aboutness.plugin.counts.values import walk
+from aboutness.plugin.requests.queries import text_query
 
 from .corpora import parser, print_markdown, records
 from .enrich import loaded
@@ -116,7 +116,7 @@ def significant_text(collection, words, sample=200):
     found = {"significant_text": {"field": "text", "size": 12, "filter_duplicate_text": True}}
     body = {
         "size": 0,
-        "query": text_query(words, collection.settings()),
+        "query": text_query(words, collection.settings()).to_dict(),
         "aggs": {"sample": {"sampler": {"shard_size": sample}, "aggs": {"words": found}}},
     }
     reply = collection.engine.search(collection.index, body, request_cache=False)

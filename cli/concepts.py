@@ -5,8 +5,8 @@ import click
 from ..engine.connection import Engine
 from ..mappings import PATH_SEPARATOR
 from ..plugin import Collection
-from ..plugin.concepts import to_skos
-from ..plugin.counts import walk
+from ..plugin.counts.values import walk
+from ..plugin.export.skos import to_skos
 from .connection import with_engine
 from .output import json_option, print_json, print_table
 

@@ -6,11 +6,12 @@ import click
 
 from ..engine.connection import Engine
 from ..plugin import FACETS, Collection, Counts, Results
-from ..plugin.counts import Value, walk
+from ..plugin.counts.values import Value, walk
 from .connection import with_engine
 from .output import json_option, print_json, print_table
 
 TOP = 10
+MOST_TOP = 1000
 _HEADINGS = {"keyphrase": "Keyphrases", "label": "Labels", "cluster": "Clusters"}
 
 
@@ -56,7 +57,9 @@ def _concept_rows(tree: list[Value], top: int) -> list[tuple[int, str]]:
 @click.option(
     "--min-coherence", type=click.FloatRange(0, 1), default=0, help="Only documents that fit so well."
 )
-@click.option("--top", type=click.IntRange(1, 1000), default=TOP, show_default=True, help="Values a facet.")
+@click.option(
+    "--top", type=click.IntRange(1, MOST_TOP), default=TOP, show_default=True, help="Values a facet."
+)
 @json_option
 @with_engine
 def command(

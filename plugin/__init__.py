@@ -3,7 +3,7 @@
 from ..engine.connection import Engine
 from .classes import Classes
 from .collection import Collection, Results
-from .counts import Counts, Value
+from .counts.values import Counts, Value
 from .facets import FACETS, Facet, Facets
 
 __all__ = ["FACETS", "Classes", "Collection", "Counts", "Engine", "Facet", "Facets", "Results", "Value"]

@@ -4,12 +4,19 @@ import math
 from difflib import get_close_matches
 from typing import Any
 
+from elasticsearch.dsl.function import BoostFactor
+from elasticsearch.dsl.query import Bool, FunctionScore, MatchNone, Query, SpanFirst, SpanTerm
+
 from ..engine.connection import loads
 from ..engine.state.store import Store
 from ..errors import InputError
 from ..mappings import Json
 from ..mappings.parts import CLASS_QUERIES, no_classifier
-from .clients import as_engine
+from .requests.clauses import term, terms
+from .requests.clients import as_engine
+
+NEAREST_NAMES = 5
+WEIGHT_DECIMALS = 4
 
 
 class Classes:
@@ -35,42 +42,44 @@ class Classes:
         """
         learned = self._find(label)
         factors = [
-            {"filter": _clause(*clause), "weight": _factor(weight)} for *clause, weight in learned["clauses"]
+            BoostFactor(filter=_clause(*clause), weight=_factor(weight))
+            for *clause, weight in learned["clauses"]
         ]
-        return {
-            "function_score": {
-                "query": _candidates(learned),
-                "functions": [{"weight": _factor(learned["bias"])}, *factors],
-                "score_mode": "multiply",
-                "boost_mode": "replace",
-                "min_score": 1,
-            }
-        }
+        return FunctionScore(
+            query=_candidates(learned),
+            functions=[BoostFactor(weight=_factor(learned["bias"])), *factors],
+            score_mode="multiply",
+            boost_mode="replace",
+            min_score=1,
+        ).to_dict()
 
     def _find(self, label: str | int) -> Json:
         names = {name.casefold(): name for name in self._classes}
         wanted = str(label).casefold()
         if wanted not in names:
-            nearest = ", ".join(names[name] for name in get_close_matches(wanted, names, 5, cutoff=0))
+            nearest = ", ".join(
+                names[name] for name in get_close_matches(wanted, names, NEAREST_NAMES, cutoff=0)
+            )
             raise InputError(f"There is no class {label!r}. The nearest names are: {nearest}.")
         return self._classes[names[wanted]]
 
 
-def _clause(field: str, term: str, within: int) -> Json:
+def _clause(field: str, word: Any, within: int) -> Query:
     if within:
-        return {"span_first": {"match": {"span_term": {field: term}}, "end": within}}
-    return {"term": {field: term}}
+        match: Any = SpanTerm(field, word, _expand__to_dot=False)
+        return SpanFirst(match=match, end=within)
+    return term(field, word)
 
 
-def _candidates(learned: Json) -> Json:
+def _candidates(learned: Json) -> Query:
     """Documents with any term that speaks for the class."""
-    by_field: dict[str, list[str]] = {}
-    for field, term, _, weight in learned["clauses"]:
+    by_field: dict[str, set[str]] = {}
+    for field, word, _, weight in learned["clauses"]:
         if weight > 0:
-            by_field.setdefault(field, []).append(term)
-    clauses = [{"terms": {field: sorted(set(terms))}} for field, terms in by_field.items()]
-    return {"bool": {"should": clauses}} if clauses else {"match_none": {}}
+            by_field.setdefault(field, set()).add(word)
+    clauses = [terms(field, sorted(words)) for field, words in by_field.items()]
+    return Bool(should=clauses) if clauses else MatchNone()
 
 
 def _factor(weight: float) -> float:
-    return round(math.exp(weight), 4)
+    return round(math.exp(weight), WEIGHT_DECIMALS)

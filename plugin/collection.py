@@ -1,33 +1,36 @@
 """Searching and browsing one enriched index."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 from typing import Any, Literal
 
-from ..engine.connection import Engine, loads
+from elasticsearch.dsl import Search, aggs
+from elasticsearch.dsl.query import MatchAll, Query
+
 from ..engine.state.store import Store
 from ..errors import InputError
 from ..mappings import CONCEPT_PATHS, KEYPHRASES, ROOT, Json
 from ..mappings.settings import Settings
-from . import queries
-from .background import KEPT_VALUES, Background, Frequencies, bucket_counts
-from .browsing import browse
-from .cached import Cached, following
-from .clients import as_engine
-from .concepts import Concept
-from .counts import Counts, Value, concept, nest
+from .counts.background import KEPT_VALUES, Background, Frequencies, bucket_counts
+from .counts.values import Counts, Value, concept, nest
 from .facets import FACETS, Facet, Facets, Selected, values_of
-from .hits import Hit, read_hit, source_fields
+from .hits.hit import Hit, read_hit, source_fields
+from .requests import queries
+from .requests.browsing import browse
+from .requests.clients import as_engine
+from .stored.cached import following
+from .stored.model import Concept, SearchModel
+
+PAGE_SIZE = 10
+SIMILAR = 5
+SUGGESTIONS = 8
 
 WINDOW = 10_000
 """How deep the engine pages by default."""
 
 MOST_CONCEPTS = 60_000
 """Just under the engine's default limit on buckets."""
-
-BACKGROUND_SECONDS = 60
 
 
 @dataclass
@@ -54,37 +57,6 @@ class Suggestion:
     count: int
 
 
-class _Model:
-    """What search needs of one version of the stored model, each part read when first asked for."""
-
-    def __init__(
-        self, engine: Engine, version: str, destination: str, index: str, count: Callable[[], Background]
-    ) -> None:
-        self.store = Store.at(engine, destination)
-        self.version = version
-        self.index = index
-        self.background = Cached(count, BACKGROUND_SECONDS)
-
-    @cached_property
-    def settings(self) -> Settings:
-        return self.store.settings()
-
-    @cached_property
-    def concepts(self) -> list[Concept]:
-        stored = loads(self.store.read("concepts") or b"[]")
-        return [Concept(c["id"], c["label"], c["path"], c["parent"], c["documents"]) for c in stored]
-
-    @cached_property
-    def paths(self) -> dict[str, str]:
-        """The path that a concept's label or path stands for, also in lower case."""
-        exact = {c.label: c.path for c in reversed(self.concepts)} | {c.path: c.path for c in self.concepts}
-        return {name.lower(): path for name, path in exact.items()} | exact
-
-    @cached_property
-    def overview(self) -> Json:
-        return loads(self.store.read("overview") or b"{}")
-
-
 class Collection:
     """An enriched index, alias or data stream. Keep one for as long as you like; threads may share it.
 
@@ -95,7 +67,9 @@ class Collection:
         self.engine = as_engine(client)
         self.index = index
         self.facets = facets
-        self._model = following(self._locate, lambda at: _Model(self.engine, *at, self._count_background))
+        self._model = following(
+            self._locate, lambda at: SearchModel(self.engine, *at, self._count_background)
+        )
 
     def version(self) -> str:
         """Changes when the stored model does."""
@@ -124,7 +98,7 @@ class Collection:
         *,
         coherence: tuple[float, float] = (0, 1),
         page: int = 1,
-        size: int = 10,
+        size: int = PAGE_SIZE,
     ) -> Results:
         """A page of hits with its facets, in one request. `query` is words to find, or your own query."""
         if page < 1 or size < 0 or page * size > WINDOW:
@@ -136,14 +110,16 @@ class Collection:
         words = query if isinstance(query, str) else ""
         facets = Facets(self._with_paths(selected or {}), coherence=coherence, facets=self.facets)
         body = {
-            "query": queries.text_query(words, settings) if words else query or {"match_all": {}},
+            "query": queries.text_query(words, settings).to_dict()
+            if words
+            else query or MatchAll().to_dict(),
             "from": (page - 1) * size,
             "size": size,
             "track_total_hits": True,
             "_source": source_fields(settings),
         }
-        body = facets.apply(body)
-        reply = self._send(body) if query else browse(self.engine, self._model().index, body)
+        body, index = facets.apply(body), self._model().index
+        reply = self.engine.search(index, body) if query else browse(self.engine, index, body)
         narrowed = query or facets.filter() != Facets().filter()
         counts = facets.read(reply, self.background() if narrowed else None)
         counts.related = [value for value in counts.related if value.label.lower() != words.lower()]
@@ -161,7 +137,7 @@ class Collection:
         """The concepts that have documents, nested, commonest first."""
         return nest(concept(path, count) for path, count in self._concept_counts().items())
 
-    def similar(self, id: str, *, size: int = 5, index: str | None = None) -> Similar | None:
+    def similar(self, id: str, *, size: int = SIMILAR, index: str | None = None) -> Similar | None:
         """A document and those most like it, or None if there is no such document.
 
         `index` tells apart documents with the same id behind one alias.
@@ -169,15 +145,15 @@ class Collection:
         settings = self.settings()
         fields = source_fields(settings)
         wanted = [*fields, *queries.LIKENESS]
-        found = self._hits({"query": queries.one_document(id, index), "size": 1, "_source": wanted})
+        found = self._hits(queries.one_document(id, index), 1, wanted)
         if not found:
             return None
         about = found[0].get("_source", {}).get(ROOT) or {}
         query = queries.similar_query(about, queries.one_document(id, found[0]["_index"]))
-        others = self._hits({"query": query, "size": size, "_source": fields}) if query else []
+        others = self._hits(query, size, fields) if query else []
         return Similar(read_hit(found[0], settings, whole=True), [read_hit(hit, settings) for hit in others])
 
-    def suggest(self, prefix: str, size: int = 8) -> list[Suggestion]:
+    def suggest(self, prefix: str, size: int = SUGGESTIONS) -> list[Suggestion]:
         """Concepts, then keyphrases, that have a word starting with `prefix`; commonest first."""
         prefix = " ".join(prefix.split())
         if not prefix:
@@ -205,11 +181,12 @@ class Collection:
         index = store.destination if state["source"] == self.index else self.index
         return state["version"], store.destination, index
 
-    def _send(self, body: Json) -> Json:
-        return self.engine.search(self._model().index, body)
+    def _send(self, search: Search) -> Json:
+        return self.engine.search(self._model().index, search.to_dict())
 
-    def _hits(self, body: Json) -> list[Json]:
-        return self._send(body | {"track_total_hits": False})["hits"]["hits"]
+    def _hits(self, query: Query, size: int, fields: list[Any]) -> list[Json]:
+        search = Search().query(query).source(fields).extra(size=size, track_total_hits=False)
+        return self._send(search)["hits"]["hits"]
 
     def _with_paths(self, selected: Selected) -> Selected:
         paths = self._model().paths if (named := values_of(selected.get("concept", ()))) else {}
@@ -224,7 +201,9 @@ class Collection:
         return self._count(dict.fromkeys(fields, KEPT_VALUES))
 
     def _count(self, sizes: Mapping[str, int]) -> Background:
-        aggregations = {field: {"terms": {"field": field, "size": size}} for field, size in sizes.items()}
-        reply = self._send({"size": 0, "track_total_hits": True, "aggs": aggregations})
+        search = Search().extra(size=0, track_total_hits=True)
+        for field, size in sizes.items():
+            search.aggs[field] = aggs.Terms(field=field, size=size)
+        reply = self._send(search)
         documents = reply["hits"]["total"]["value"]
         return {field: Frequencies.read(documents, reply["aggregations"][field]) for field in sizes}

@@ -5,24 +5,32 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from elasticsearch.dsl import aggs
+from elasticsearch.dsl.query import Query
+
 from ..errors import InputError
-from ..mappings import CLUSTER, COHERENCE, CONCEPT_PATHS, KEYPHRASES, LABELS, Json
-from .background import Background, bucket_counts
-from .counts import Bin, Counts, Value, concept, lineage, nest, on_one_branch
+from ..mappings import CLUSTER, CONCEPT_PATHS, KEYPHRASES, LABELS, Json
+from .counts.background import Background, bucket_counts
+from .counts.coherence import between, histogram, read_bins
+from .counts.values import Counts, Value, concept, lineage, nest, on_one_branch
+from .requests.clauses import Verbatim, all_of, term, terms
 
 Search = TypeVar("Search")
 Choice = str | int | float | Iterable[str | int | float]
 Selected = Mapping[str, Choice]
 
-BINS = 20
 RELATED = 6
 # Each selected value is counted by a filter of its own.
 MOST_SELECTED = 200
+# Each shard lists this many times the values wanted, and some more, so that few counts fall short.
+SHARD_FACTOR = 2
+SHARD_MARGIN = 50
 
 # Our aggregations sit in one filter for each facet that has a selection, and one for all the others.
 _PREFIX = "aboutness:"
 _RESULTS = "results"
 _COHERENCE = "coherence"
+_PINNED = _PREFIX + "pinned"
 
 
 @dataclass(frozen=True)
@@ -39,9 +47,9 @@ class Facet:
     def is_tree(self) -> bool:
         return self.field == CONCEPT_PATHS
 
-    def aggregation(self) -> Json:
+    def aggregation(self) -> aggs.Agg:
         size = max(self.size, self.candidates)
-        return {"terms": {"field": self.field, "size": size, "shard_size": 2 * size + 50}}
+        return aggs.Terms(field=self.field, size=size, shard_size=SHARD_FACTOR * size + SHARD_MARGIN)
 
 
 FACETS = (
@@ -68,8 +76,8 @@ class Facets:
     ) -> None:
         self.facets = facets
         self.selected = _checked(selected or {}, facets)
-        self._filters: dict[str, Json] = {
-            facet.name: {"terms": {facet.field: self.selected[facet.name]}}
+        self._filters: dict[str, Query] = {
+            facet.name: terms(facet.field, self.selected[facet.name])
             for facet in facets
             if facet.name in self.selected
         }
@@ -79,11 +87,11 @@ class Facets:
                 f"Coherence from {least} to {most} is no range. Give a rising one within 0 to 1."
             )
         if (least, most) != (0, 1):
-            self._filters[_COHERENCE] = {"range": {COHERENCE: {"gte": least, "lte": most}}}
+            self._filters[_COHERENCE] = between(least, most)
 
     def filter(self) -> Json:
         """The whole selection as a query, to narrow your own aggregations by."""
-        return _all_of(self._filters.values())
+        return all_of(self._filters.values()).to_dict()
 
     def apply(self, search: Search) -> Search:
         """A copy of a request body or of a `Search`, with the facets and the selection added."""
@@ -99,7 +107,7 @@ class Facets:
         aggregations = body["aggregations"] if "aggregations" in body else {}  # noqa: SIM401
         if _PREFIX + _RESULTS not in aggregations:
             raise InputError("This response has no facets. Send the search that apply() returns.")
-        counts = Counts({}, {}, [], [], _bins(aggregations[self._scope(_COHERENCE)][_COHERENCE]))
+        counts = Counts({}, {}, [], [], read_bins(aggregations[self._scope(_COHERENCE)][_COHERENCE]))
         for facet in self.facets:
             if facet.is_tree:
                 self._read_tree(facet, aggregations, background or {}, counts)
@@ -111,25 +119,24 @@ class Facets:
         return _PREFIX + (name if name in self._filters else _RESULTS)
 
     def _additions(self, body: Mapping[str, Any]) -> Json:
-        theirs = [body["post_filter"]] if "post_filter" in body else []
-        scopes: Json = {}
-        for name in _RESULTS, *self._filters:
-            others = [query for other, query in self._filters.items() if other != name]
-            scopes[_PREFIX + name] = {"filter": _all_of(theirs + others), "aggs": {}}
-        # Coherence has two decimals; the offset keeps a stored 0.35, just under that in binary, in its bin.
-        histogram = {"field": COHERENCE, "interval": 1 / BINS, "offset": -0.005}
-        scopes[self._scope(_COHERENCE)]["aggs"][_COHERENCE] = {"histogram": histogram}
+        theirs: list[Query] = [Verbatim(body["post_filter"])] if "post_filter" in body else []
+        counted: dict[str, dict[str, aggs.Agg]] = {_PREFIX + name: {} for name in (_RESULTS, *self._filters)}
+        counted[self._scope(_COHERENCE)][_COHERENCE] = histogram()
         for facet in self.facets:
-            own = scopes[self._scope(facet.name)]["aggs"]
+            own = counted[self._scope(facet.name)]
             own[facet.name] = facet.aggregation()
             if pinned := self._pinned(facet):
-                filters = {str(n): {"term": {facet.field: value}} for n, value in enumerate(pinned)}
-                own[_PREFIX + "pinned"] = {"filters": {"filters": filters}}
+                filters = {str(n): term(facet.field, value) for n, value in enumerate(pinned)}
+                own[_PINNED] = aggs.Filters(filters=filters)
             if facet.is_tree:
-                scopes[_PREFIX + _RESULTS]["aggs"][facet.name] = facet.aggregation()
+                counted[_PREFIX + _RESULTS][facet.name] = facet.aggregation()
+        scopes: Json = {}
+        for scope, within in counted.items():
+            others = [query for name, query in self._filters.items() if _PREFIX + name != scope]
+            scopes[scope] = aggs.Filter(all_of(theirs + others), aggs=within).to_dict()
         additions = {"aggs": {**body.get("aggregations", {}), **body.get("aggs", {}), **scopes}}
         if self._filters:
-            additions["post_filter"] = _all_of([*theirs, *self._filters.values()])
+            additions["post_filter"] = all_of([*theirs, *self._filters.values()]).to_dict()
         return additions
 
     def _pinned(self, facet: Facet) -> list[str]:
@@ -146,7 +153,7 @@ class Facets:
 
     def _pinned_counts(self, facet: Facet, scope: Json) -> dict[str, int]:
         return {
-            value: scope[_PREFIX + "pinned"]["buckets"][str(n)]["doc_count"]
+            value: scope[_PINNED]["buckets"][str(n)]["doc_count"]
             for n, value in enumerate(self._pinned(facet))
         }
 
@@ -187,16 +194,13 @@ def values_of(given: Choice) -> list[str]:
 
 def _checked(selected: Selected, facets: Sequence[Facet]) -> dict[str, list[str]]:
     names = [facet.name for facet in facets]
-    if len({*names, _RESULTS, _COHERENCE}) < len(names) + 2:
+    taken = [*names, _RESULTS, _COHERENCE]
+    if len(set(taken)) < len(taken):
         raise InputError(f"Give each facet a name of its own, other than {_RESULTS!r} and {_COHERENCE!r}.")
     if unknown := [name for name in selected if name not in names]:
         raise InputError(f"There is no facet named {unknown[0]!r}. Choose from: {', '.join(names)}.")
     listed = {name: values_of(given) for name, given in selected.items()}
     return {name: values for name, values in listed.items() if values}
-
-
-def _all_of(queries: Iterable[Json]) -> Json:
-    return {"bool": {"filter": clauses}} if (clauses := list(queries)) else {"match_all": {}}
 
 
 def _commonest(counts: Mapping[str, int]) -> list[str]:
@@ -211,10 +215,3 @@ def _one_a_branch(paths: Iterable[str], selected: Sequence[str]) -> list[str]:
             if len(chosen) == RELATED:
                 break
     return chosen
-
-
-def _bins(histogram: Json) -> list[Bin]:
-    bins = [Bin(n / BINS, 0) for n in range(BINS)]
-    for bucket in histogram["buckets"]:
-        bins[min(round(bucket["key"] * BINS), BINS - 1)].count += bucket["doc_count"]
-    return bins

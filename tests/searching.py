@@ -1,8 +1,11 @@
 """An enriched index with every facet, and a running service, for the tests of search."""
 
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
+from elasticsearch import Elasticsearch
+from opensearchpy import OpenSearch
+from proxy import proxying
 from samples import news
 
 from aboutness.engine.rest.scan import refresh, scan
@@ -41,3 +44,21 @@ def serving(app):
         finally:
             server.should_exit = True
             thread.join()
+
+
+@contextmanager
+def official_client(engine):
+    """Elasticsearch's client, made to work with either engine."""
+
+    def as_plain_json(sent):
+        """It uses media types of its own, which OpenSearch refuses."""
+        if kind := sent.headers.get("content-type"):
+            sent.headers["content-type"] = kind.replace("vnd.elasticsearch+", "").partition(";")[0]
+
+    with proxying(engine, as_plain_json) as proxy, Elasticsearch(proxy.url) as client:
+        client._verified_elasticsearch = True
+        yield client
+
+
+def opensearch_client(engine):
+    return closing(OpenSearch(engine.url))

@@ -7,7 +7,7 @@ from typing import Any
 from ...engine.connection import Engine
 from ...engine.state.store import Store
 from ...mappings.document import Document
-from ..cached import following
+from ..stored.cached import following
 
 Analyse = Callable[[Sequence[Document]], Sequence[Any]]
 """Gives one answer for each document."""

@@ -26,6 +26,7 @@ PAGE = Path(__file__).with_name("page")
 # In seconds: time for one retry, and for a slow search.
 PATIENCE = 0.05
 TIMEOUT = 10.0
+RETRY_AFTER = 5
 
 
 def impatient(engine: Engine) -> Engine:
@@ -91,7 +92,7 @@ async def _explain(_request: Request, error: AboutnessError) -> JSONResponse:
     if isinstance(error, InputError) or (isinstance(error, EngineError) and error.status == 400):
         return JSONResponse({"detail": str(error)}, 400)
     log.warning("%s", error)
-    return JSONResponse({"detail": str(error)}, 503, {"retry-after": "5"})
+    return JSONResponse({"detail": str(error)}, 503, {"retry-after": str(RETRY_AFTER)})
 
 
 async def _explain_parameter(_request: Request, error: RequestValidationError) -> JSONResponse:

@@ -13,11 +13,19 @@ from ...engine.connection import dumps, loads
 from ...mappings import Json
 from ...mappings.document import Document
 from ...mappings.limits import NESTING
-from ..collection import Collection, Results, Similar, Suggestion
-from ..counts import Bin, Value
+from ..collection import PAGE_SIZE, SIMILAR, SUGGESTIONS, Collection, Results, Similar, Suggestion
+from ..counts.values import Bin, Value
 from .analysers import Analyse
 
 BATCH = 1000
+MOST_CHOICES = 30
+MOST_HITS = 100
+MOST_SUGGESTED = 50
+QUERY_CHARACTERS = 300
+PREFIX_CHARACTERS = 100
+# The engine's own limits.
+ID_BYTES = 512
+INDEX_NAME_BYTES = 255
 
 _DOCUMENTS = {
     "requestBody": {
@@ -36,11 +44,13 @@ _DOCUMENTS = {
 
 
 def _choices(description: str) -> Any:
-    return Field([], max_length=30, description=f"{description} Repeat it for any of several.")
+    return Field([], max_length=MOST_CHOICES, description=f"{description} Repeat it for any of several.")
 
 
 class SearchParameters(BaseModel):
-    q: str = Field("", max_length=300, description="Words that must all occur. There is no query syntax.")
+    q: str = Field(
+        "", max_length=QUERY_CHARACTERS, description="Words that must all occur. There is no query syntax."
+    )
     concept: list[str] = _choices("A concept's path or label.")
     keyphrase: list[str] = _choices("A keyphrase.")
     label: list[str] = _choices("A predicted class.")
@@ -50,7 +60,7 @@ class SearchParameters(BaseModel):
     )
     max_coherence: float = Field(1, ge=0, le=1, description="Leaves out documents that fit it more.")
     page: int = Field(1, ge=1, description="From 1.")
-    size: int = Field(10, ge=0, le=100, description="Hits a page.")
+    size: int = Field(PAGE_SIZE, ge=0, le=MOST_HITS, description="Hits a page.")
 
 
 @dataclass
@@ -90,17 +100,21 @@ def searching(collection: Collection) -> APIRouter:
 
     @router.get("/suggest", response_model=list[Suggestion])
     def suggest(
-        q: Annotated[str, Query(max_length=100, description="What has been typed so far.")] = "",
-        size: Annotated[int, Query(ge=1, le=50, description="The most to return.")] = 8,
+        q: Annotated[
+            str, Query(max_length=PREFIX_CHARACTERS, description="What has been typed so far.")
+        ] = "",
+        size: Annotated[int, Query(ge=1, le=MOST_SUGGESTED, description="The most to return.")] = SUGGESTIONS,
     ) -> Response:
         """Concepts and keyphrases that complete some text."""
         return respond(collection.suggest(q, size))
 
     @router.get("/similar", response_model=Similar)
     def similar(
-        id: Annotated[str, Query(min_length=1, max_length=512, description="A hit's id.")],
-        index: Annotated[str | None, Query(max_length=255, description="Its index, behind an alias.")] = None,
-        size: Annotated[int, Query(ge=0, le=50, description="The most to return.")] = 5,
+        id: Annotated[str, Query(min_length=1, max_length=ID_BYTES, description="A hit's id.")],
+        index: Annotated[
+            str | None, Query(max_length=INDEX_NAME_BYTES, description="Its index, behind an alias.")
+        ] = None,
+        size: Annotated[int, Query(ge=0, le=MOST_SUGGESTED, description="The most to return.")] = SIMILAR,
     ) -> Response:
         """A document, and those that share the most with it."""
         if found := collection.similar(id, size=size, index=index):

@@ -12,6 +12,8 @@ from starlette.types import ASGIApp
 from ...errors import InputError, UnsafeError
 from .access import is_loopback
 
+SHUTDOWN_SECONDS = 5
+
 
 @contextmanager
 def listen(host: str, port: int, token: str | None = None) -> Iterator[tuple[socket.socket, str]]:
@@ -36,7 +38,12 @@ def listen(host: str, port: int, token: str | None = None) -> Iterator[tuple[soc
 
 def server_for(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
-        app, log_config=None, access_log=False, server_header=False, ws="none", timeout_graceful_shutdown=5
+        app,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     return uvicorn.Server(config)
 

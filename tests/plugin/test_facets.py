@@ -10,7 +10,7 @@ from elasticsearch.dsl.response import Response
 from proxy import proxying
 from rdflib import SKOS, Graph
 from samples import news
-from searching import searchable, stored
+from searching import official_client, opensearch_client, searchable, stored
 
 from aboutness.engine.connection import Engine, path
 from aboutness.engine.rest.scan import refresh
@@ -19,9 +19,11 @@ from aboutness.ingest.enrich import enrich
 from aboutness.mappings.settings import Settings
 from aboutness.plugin import FACETS, Collection, Facet, Facets
 from aboutness.plugin import collection as collection_module
-from aboutness.plugin.concepts import Concept, to_skos
-from aboutness.plugin.counts import walk
-from aboutness.plugin.hits import highlight, read_hit, snippet
+from aboutness.plugin.counts.values import walk
+from aboutness.plugin.export.skos import to_skos
+from aboutness.plugin.hits.highlighting import highlight, snippet
+from aboutness.plugin.hits.hit import read_hit
+from aboutness.plugin.stored.model import Concept
 
 
 @pytest.fixture(scope="module")
@@ -185,21 +187,10 @@ def test_your_own_client_gives_the_same(index, collection, own_client):
         Collection(own_client, f"{index}-missing").search()
 
 
-@pytest.fixture(params=["elasticsearch", "opensearch"])
+@pytest.fixture(params=[official_client, opensearch_client])
 def own_client(request, engine):
-    from elasticsearch import Elasticsearch
-    from opensearchpy import OpenSearch
-
-    def as_plain_json(sent):
-        """Elasticsearch's client uses media types of its own, which OpenSearch refuses."""
-        if kind := sent.headers.get("content-type"):
-            sent.headers["content-type"] = kind.replace("vnd.elasticsearch+", "").partition(";")[0]
-
-    with proxying(engine, as_plain_json) as proxy:
-        client = Elasticsearch(proxy.url) if request.param == "elasticsearch" else OpenSearch(proxy.url)
-        client._verified_elasticsearch = True
+    with request.param(engine) as client:
         yield client
-        client.close()
 
 
 def test_suggestions_complete_any_word_in_any_case(collection, abouts):

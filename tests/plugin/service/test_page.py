@@ -136,7 +136,7 @@ def test_the_overview_has_its_pictures_and_leads_to_documents(page, collection):
 
 
 def test_it_fits_a_phone_in_light_and_dark(page):
-    page.set_viewport_size({"width": 360, "height": 740})
+    page.set_viewport_size({"width": 320, "height": 740})
     backgrounds = set()
     for scheme, target, ready in ("dark", "/?view=overview", ".region"), ("light", "/?q=oil", ".hit"):
         page.emulate_media(color_scheme=scheme)
@@ -149,6 +149,28 @@ def test_it_fits_a_phone_in_light_and_dark(page):
     expect(page.get_by_role("checkbox")).to_have_count(0)
     page.get_by_text("Concepts and filters").click()
     expect(page.get_by_role("checkbox").first).to_be_visible()
+
+
+@pytest.mark.parametrize("font", ["", "font-family: monospace; font-size-adjust: 1.1"], ids=["own", "wide"])
+def test_every_view_fits_320_pixels_in_any_font(page, engine, index, font):
+    """The wide font's letters are twice as wide as a usual one's."""
+    page.set_viewport_size({"width": 320, "height": 740})
+    with serving(create_app(engine, index, token="s3cret")) as guarded:
+        views = {
+            "/?q=oil&label=energy&min_coherence=0.05": ".hit",
+            "/?view=overview": ".region",
+            "/?doc=news-1": "dialog .hit",
+            f"/?q={'long' * 40}&label=absent": ".notice",
+            "/docs": "details",
+            guarded: "[type=password]",
+        }
+        for target, ready in views.items():
+            page.goto(target)
+            expect(page.locator(ready).first).to_be_visible()
+            page.locator("html").evaluate("(root, font) => { root.style.cssText = font }", font)
+            page.locator("details").evaluate_all("all => all.forEach(one => { one.open = true })")
+            for box in page.locator("html, dialog").all():
+                assert box.evaluate("box => box.scrollWidth - box.clientWidth") == 0, target
 
 
 def test_empty_results_offer_a_way_out(page):

@@ -18,8 +18,9 @@ from aboutness.engine.connection import Engine
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.enrich import enrich
 from aboutness.mappings.limits import REQUEST_BYTES
-from aboutness.plugin import Collection, cached
+from aboutness.plugin import Collection
 from aboutness.plugin.service.app import create_app
+from aboutness.plugin.stored import cached
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,8 @@
 
 from copy import deepcopy
 
-from ..engine.connection import Engine, complete, dumps, path
-from ..mappings import Json
+from ...engine.connection import Engine, complete, dumps, path
+from ...mappings import Json
 
 _HEADER = {"request_cache": True, "allow_partial_search_results": False}
 
@@ -18,7 +18,7 @@ def browse(engine: Engine, index: str, body: Json) -> Json:
     shared = {
         (scope, name): rest["aggs"][scope]["aggs"].pop(name)
         for scope, within in body["aggs"].items()
-        for name, aggregation in within["aggs"].items()
+        for name, aggregation in within.get("aggs", {}).items()
         if "match_all" in within["filter"] and "terms" in aggregation
     }
     searches = [rest, *({"size": 0, "aggs": {"all": aggregation}} for aggregation in shared.values())]

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import log
 
-from ..mappings import Json
+from ...mappings import Json
 
 KEPT_VALUES = 10_000
 """The values kept of each field. The rest are known only to be rarer than these."""
 
 LEAST_LIFT = 1.5
+LEAST_COUNT = 2
 
 
 def bucket_counts(aggregation: Json) -> dict[str, int]:
@@ -44,7 +45,7 @@ class Frequencies:
         """
         scores: dict[str, float] = {}
         for value, count in counts.items():
-            if count < min(2, results) or not count:
+            if count < min(LEAST_COUNT, results) or not count:
                 continue
             overall = max(count, self.counts.get(value, self._rarest))
             lift = (count / results) / (overall / max(self.documents, results))

@@ -5,8 +5,8 @@ from typing import Any
 
 from elastic_transport import HttpHeaders
 
-from ..engine.connection import Engine, dumps
-from ..errors import EngineError, InputError
+from ...engine.connection import Engine, dumps
+from ...errors import EngineError, InputError
 
 
 class _ClientEngine(Engine):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ..mappings import PATH_SEPARATOR
+from ...mappings import PATH_SEPARATOR
 
 
 @dataclass(slots=True)

@@ -1,21 +1,10 @@
-"""The concept tree as the model stores it, and as SKOS."""
+"""The concept tree as SKOS."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from urllib.parse import quote
 
-from ..errors import InputError
-
-
-@dataclass(frozen=True, slots=True)
-class Concept:
-    id: str
-    """Stays the same from one fit to the next."""
-    label: str
-    path: str
-    parent: str | None
-    """The parent's path."""
-    documents: int
+from ...errors import InputError
+from ..stored.model import Concept
 
 
 def to_skos(concepts: Sequence[Concept], title: str, *, base: str = "", language: str = "en") -> str:

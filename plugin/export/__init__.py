@@ -1,0 +1,1 @@
+"""The concept tree in formats that other programs read."""

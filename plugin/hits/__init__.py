@@ -1,0 +1,1 @@
+"""Search hits made ready to show."""

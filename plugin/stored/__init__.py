@@ -1,0 +1,1 @@
+"""What search needs of the stored model, kept current."""
