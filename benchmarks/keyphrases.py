@@ -8,7 +8,7 @@ import orjson
 
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.extract import extract
-from aboutness.ingest.model.fit import fit
+from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
 from aboutness.mappings.settings import Settings
 
 from .corpora import documents, f1_at, parser, print_markdown, records
@@ -52,10 +52,10 @@ def left_out_scores(folder, corpora):
     examples = all_examples(folder)
     for name, family in zip(MAIN, ("inspec", "www", "krapivin", "semeval2010"), strict=True):
         corpus = MemoryCorpus(documents(corpora[name]))
-        model = fit(corpus, Settings(), topics=False)
-        model = replace(model, learned=replace(model.learned, ranker=trained(examples, without=family)))
-        chosen = (model.keyphrases(analysis) for analysis in corpus.analyses(model.analyser))
-        yield tested(corpora[name], [p for one in chosen for p in one.by_document(model.forms(one))])
+        model = fit(corpus, Settings(), only=KEYPHRASES_ONLY)
+        model = replace(model, learned={**model.learned, "ranker": trained(examples, without=family)})
+        found = map(model.extractor.phrases, corpus.analyses(model.analyser))
+        yield tested(corpora[name], [phrases for batch in found for phrases in batch])
 
 
 def learning_gain(rows):

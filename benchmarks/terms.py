@@ -6,9 +6,8 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 
 from aboutness.ingest.corpus.corpus import MemoryCorpus
-from aboutness.ingest.model.fit import fit
+from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
 from aboutness.ingest.resources import load_spacy
-from aboutness.ingest.terminology.default_ranking import ranked_terms
 from aboutness.mappings.settings import Settings
 
 from . import corpora
@@ -50,8 +49,8 @@ OTHERS = [
 
 def ours(documents, language):
     corpus = MemoryCorpus(documents)
-    model = fit(corpus, Settings(language=language), topics=False)
-    return [label for label, _ in ranked_terms(model, corpus, ASKED)]
+    model = fit(corpus, Settings(language=language), only=KEYPHRASES_ONLY)
+    return [term for term, _ in model.ranked_terms(corpus, ASKED)]
 
 
 def jate_rankings(documents, language):

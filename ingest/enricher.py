@@ -1,6 +1,6 @@
 """Gives documents their fields from a stored model."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,7 +9,6 @@ from ..engine.state.store import Store
 from ..mappings import Json
 from ..mappings.document import Document
 from .indexing.bulk_actions import Action, with_fields
-from .model.annotate import annotator
 from .model.model import Model
 from .text.analysis import Analysis
 
@@ -54,13 +53,11 @@ class Enricher:
         return with_fields(actions, self.model.settings, self.describe, chunk)
 
     def describe_analysis(self, analysis: Analysis) -> list[Json]:
-        abouts = self.model.describe(analysis)
-        if self._annotate:
-            self._annotate(analysis.documents, abouts)
+        abouts = self._with_attachments.describe(analysis)
         for about, document in zip(abouts, analysis.documents, strict=True):
             about["fingerprint"] = document.fingerprint
         return abouts
 
     @cached_property
-    def _annotate(self) -> Callable[[Sequence[Document], list[Json]], None] | None:
-        return annotator(self.parts.get)
+    def _with_attachments(self) -> Model:
+        return self.model.with_attachments(self.parts.get)

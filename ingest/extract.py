@@ -8,7 +8,7 @@ from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
 from .corpus.corpus import MemoryCorpus
 from .keyphrases.explanation import Keyphrase
-from .model.fit import fit
+from .model.fit import KEYPHRASES_ONLY, fit
 
 Texts = Iterable[Document | str]
 
@@ -19,12 +19,11 @@ def extract(documents: Texts, *, progress: Progress = SILENT, **settings: Any) -
     `settings` are fields of `Settings`, such as `top=5`, `keyphrases="basic"` or `language="fr"`.
     """
     corpus = memory_corpus(documents)
-    model = fit(corpus, Settings().changed(**settings), progress=progress, topics=False)
+    model = fit(corpus, Settings().changed(**settings), progress=progress, only=KEYPHRASES_ONLY)
     phrases: list[list[str]] = []
     foreign = 0
     for analysis in corpus.analyses(model.analyser):
-        keyphrases = model.chosen(analysis)
-        phrases += keyphrases.by_document(model.labels(keyphrases))
+        phrases += model.extractor.phrases(analysis)
         foreign += int(model.foreign(analysis).sum())
     if foreign:
         progress.note(
@@ -37,11 +36,11 @@ def extract(documents: Texts, *, progress: Progress = SILENT, **settings: Any) -
 def explain(documents: Texts, *, progress: Progress = SILENT, **settings: Any) -> list[list[Keyphrase]]:
     """As `extract`, with each phrase's score, its offsets in the original text, and why it was chosen."""
     corpus = memory_corpus(documents)
-    model = fit(corpus, Settings().changed(**settings), progress=progress, topics=False)
+    model = fit(corpus, Settings().changed(**settings), progress=progress, only=KEYPHRASES_ONLY)
     return [
         phrases
         for analysis in corpus.analyses(model.analyser)
-        for phrases in model.explain(analysis.documents)
+        for phrases in model.extractor.explain(analysis)
     ]
 
 

@@ -24,7 +24,6 @@ from .methods.choices import check_methods, parameters_for
 from .methods.coherence import fit_model
 from .methods.parameters import Parameters
 from .methods.registry import TERMS, named
-from .terminology.default_ranking import ranked_terms
 from .terminology.domain_terms import Ranking, rank_terms
 from .text.analysis import Analysis
 
@@ -124,7 +123,7 @@ class _Request:
         if self.method == DEFAULT:
             return [
                 Term(text, score)
-                for text, score in ranked_terms(collection.model(), collection.corpus, self.top)
+                for text, score in collection.model().ranked_terms(collection.corpus, self.top)
             ]
         table = TermTable(collection.passes, self.contrasts)
         if self.method != _MODEL:

@@ -153,8 +153,8 @@ def vocabulary(
 def _reduced(collection: AnalysedCollection, method: str, parameters: Parameters, spellings: bool) -> Reduced:
     sets = []
     if collection.stored and _is_stored(collection, collection.stored.settings, method, parameters):
-        found = collection.stored.learned.vocabulary
-        passes = Passes(collection.corpus, collection.analyser, collection.stored.learned.statistics)
+        found = collection.stored.vocabulary
+        passes = Passes(collection.corpus, collection.analyser, collection.stored.statistics)
     else:
         reduction = Reduction(
             passes := replace(collection.passes, known=NO_FORMS), VOCABULARIES[method], parameters

@@ -4,9 +4,23 @@ from ..errors import InputError
 
 # The model. A refit replaces all of these together.
 SETTINGS = "settings"
-LEARNED = "learned"
 CONCEPTS = "concepts"
 OVERVIEW = "overview"
+
+# Arrays: what each stage of the model learned. Its `layout` names them.
+ANALYSER = "analyser"
+STATISTICS = "statistics"
+TERMS = "terms"
+RANKER_WEIGHTS = "ranker"
+TERMHOOD = "termhood"
+CONCEPT_TREE = "concept-tree"
+COHERENCE = "coherence"
+VOCABULARY = "vocabulary"
+TITLE_WORDS = "title-words"
+FIRST_SENTENCE_WORDS = "first-sentence-words"
+DOMAIN_TERMS = "domain-terms"
+ENTITIES = "entities"
+CATEGORIES = "categories"
 
 # JSON: the version of everything that the analysis depended on when the model was fitted.
 ANALYSIS = "analysis"
@@ -27,7 +41,19 @@ FIRST_VERSION = 1
 # A part's version goes up when an earlier release would misread it. A key that can be ignored is no reason.
 VERSIONS = {
     SETTINGS: 1,
-    LEARNED: 1,
+    ANALYSER: 1,
+    STATISTICS: 1,
+    TERMS: 1,
+    RANKER_WEIGHTS: 1,
+    TERMHOOD: 1,
+    CONCEPT_TREE: 1,
+    COHERENCE: 1,
+    VOCABULARY: 1,
+    TITLE_WORDS: 1,
+    FIRST_SENTENCE_WORDS: 1,
+    DOMAIN_TERMS: 1,
+    ENTITIES: 1,
+    CATEGORIES: 1,
     CONCEPTS: 1,
     OVERVIEW: 1,
     ANALYSIS: 1,

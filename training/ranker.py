@@ -7,13 +7,13 @@ import numpy as np
 import orjson
 
 from aboutness.ingest.core.network import Network
-from aboutness.ingest.core.packing import pack, to_arrays
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.keyphrases.adapting import keyword_examples
+from aboutness.ingest.keyphrases.features import PRIOR_FEATURES
 from aboutness.ingest.keyphrases.learning import TrainingSet, trained_network, with_priors
 from aboutness.ingest.keyphrases.priors import ROLES
-from aboutness.ingest.keyphrases.ranker import Ranker
-from aboutness.ingest.model.fit import fit
+from aboutness.ingest.keyphrases.ranker import RANKER_LAYOUT, Ranker
+from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
 from aboutness.mappings.settings import Settings
 from benchmarks.corpora import documents, parser, records
 
@@ -67,8 +67,11 @@ def labelled_rows(folder, name):
 
 def collection_examples(collection):
     corpus = MemoryCorpus(collection)
-    model = fit(corpus, Settings(), topics=False)
-    return [keyword_examples(model, analysis, {}) for analysis in corpus.analyses(model.analyser)]
+    model = fit(corpus, Settings(), only=KEYPHRASES_ONLY)
+    return [
+        keyword_examples(model.ranker.finder, model.terms.domain, analysis, {})
+        for analysis in corpus.analyses(model.analyser)
+    ]
 
 
 def source_examples(source, rows):
@@ -103,14 +106,14 @@ def trained(by_source, without=None, steps=2000):
         [p for source, parts in by_source.items() if source.family != without for p in parts]
     )
     network = Network.random(examples.values.shape[1], HIDDEN, 1, spread=0.05)
-    network.first[-len(ROLES) :] = 0
-    plain = Ranker(trained_network(network, examples, steps // 2, rate=0.006), {})
+    network.first[list(map(examples.names.index, PRIOR_FEATURES))] = 0
+    plain = Ranker(examples.names, trained_network(network, examples, steps // 2, rate=0.006), {})
     return with_priors(plain, examples, ROLES[:-1], steps, rate=0.003)
 
 
 def main():
     ranker = trained(all_examples(parser(__doc__).parse_args().corpora))
-    Path("ingest/data/ranker.npz").write_bytes(pack(to_arrays(ranker), compress=True))
+    Path("ingest/data/ranker.npz").write_bytes(RANKER_LAYOUT.to_bytes(ranker, compress=True))
     print(f"{np.size(ranker.network.first):,} weights")
 
 

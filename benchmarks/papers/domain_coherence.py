@@ -15,7 +15,7 @@ from aboutness.ingest.keyphrases.termhood import fit_termhood
 from aboutness.ingest.methods.coherence import fit_model
 from aboutness.ingest.methods.parameters import Parameters
 from aboutness.ingest.methods.registry import TERMS
-from aboutness.ingest.model.fit import fit
+from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
 from aboutness.ingest.terminology.domain_terms import rank_terms
 from aboutness.mappings.settings import Settings
 
@@ -61,8 +61,8 @@ def replicate(read, folder):
     for title, name in CORPORA.items():
         rows = read(name)
         corpus = MemoryCorpus(documents(rows))
-        model = fit(corpus, Settings(top=max(TOPS)), topics=False)
-        table = TermTable(Passes(corpus, model.analyser, model.learned.statistics, model.learned.forms))
+        model = fit(corpus, Settings(top=max(TOPS)), only=KEYPHRASES_ONLY)
+        table = TermTable(Passes(corpus, model.analyser, model.statistics, model.terms.forms))
         keyphrases += f1_rows(title, rows, model, table)
         precisions += precision_rows(title, rows, table)
         words += word_rows(title, table)
@@ -86,13 +86,9 @@ def f1_rows(title, rows, model, table):
             tried = replace(
                 model,
                 settings=settings,
-                learned=replace(model.learned, termhood=fit_termhood(table, settings)),
+                learned={**model.learned, "keyphrases": fit_termhood(table, settings)},
             )
-        found = [
-            phrases
-            for chosen in map(tried.chosen, analyses)
-            for phrases in chosen.by_document(tried.labels(chosen))
-        ]
+        found = [phrases for analysis in analyses for phrases in tried.extractor.phrases(analysis)]
         yield [
             title,
             name,

@@ -14,7 +14,7 @@ from aboutness.ingest.corpus.term_table import TermTable
 from aboutness.ingest.extra_fields import entities
 from aboutness.ingest.methods.parameters import Parameters
 from aboutness.ingest.methods.registry import TERMS
-from aboutness.ingest.model.fit import fit
+from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
 from aboutness.ingest.terminology.domain_terms import rank_terms
 from aboutness.mappings.settings import Settings
 
@@ -92,11 +92,13 @@ class Spaces:
             labels, counts = passes.census(finder)
             self.kinds |= {(kind, level): self._with_words(labels.keys[counts >= level]) for level in LEVELS}
         table = TermTable(passes)
-        model = fit(passes.corpus, Settings(top=100, keyphrases="tfidf-position"), topics=False)
+        model = fit(passes.corpus, Settings(top=100, keyphrases="tfidf-position"), only=KEYPHRASES_ONLY)
         for level, drop in LEVELS.items():
             self.kinds["B", level] = self.kinds["W", 3]
             dropping = replace(model, settings=model.settings.changed(parameters={"drop": drop}))
-            chosen = np.concatenate([dropping.chosen(analysis).key for analysis in self.analyses])
+            chosen = np.concatenate(
+                [dropping.extractor.keyphrases(analysis).key for analysis in self.analyses]
+            )
             self.kinds["K", level] = self._with_words(np.unique(chosen))
             for kind in ("D1", "D2"):
                 ranking = rank_terms(table, TERMS[kind.lower()], Parameters(drop=drop))

@@ -1,6 +1,6 @@
 """Turns counted terms into TF-IDF vectors, and vectors into a score for each class or cluster."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -75,7 +75,7 @@ class Linear:
         return cls(space, np.rint(weights / np.where(scale, scale, 1)).astype(np.int8), scale)
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, Array]) -> "Linear":
+    def from_arrays(cls, arrays: Mapping[str, Array]) -> "Linear":
         return cls(Space(arrays["keys"], arrays["idf"]), arrays["steps"], arrays["scale"])
 
     def to_arrays(self) -> dict[str, Array]:

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from ...engine.connection import dumps, loads
 from ...mappings import Json
 from ...mappings.document import Document
 from ..bag_of_words.space import Linear, Space
 from ..bag_of_words.terms import Sparse, TermCounts, count_terms, name_keys
 from ..core.arrays import Array, find
+from ..core.layout import JSON
 from ..core.packing import pack, unpack
-from .decision import Decision, probability
+from .decision import DECISION, Decision, probability
 
 _DECIDING_TERMS = 5
 
@@ -59,13 +59,17 @@ class Classifier:
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Classifier":
         arrays = unpack(stored)
-        decision = Decision(*(arrays[field.name] for field in fields(Decision)))
-        labels, language = loads(arrays["header"].tobytes()).values()
-        return cls(labels, language, Linear.from_arrays(arrays), arrays["bias"], decision)
+        header, linear = JSON.read(arrays, "header"), Linear.from_arrays(arrays)
+        return cls(header["labels"], header["language"], linear, arrays["bias"], DECISION.read(arrays, ""))
 
     def to_bytes(self) -> bytes:
-        header = np.frombuffer(dumps({"labels": self.labels, "language": self.language}), np.uint8)
-        arrays = {"header": header, "bias": self._bias, **self._linear.to_arrays(), **asdict(self._decision)}
+        header = JSON.write({"labels": self.labels, "language": self.language}, "header")
+        arrays = {
+            **header,
+            "bias": self._bias,
+            **self._linear.to_arrays(),
+            **DECISION.write(self._decision, ""),
+        }
         return pack(arrays, compress=True)
 
     def predict(self, terms: TermCounts) -> list[list[str]]:

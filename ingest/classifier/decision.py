@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.layout import ARRAY, record
 
 
 def probability(log_odds: Array) -> Array:
@@ -39,7 +40,7 @@ def evidence(scores: Array, named: Array, together: Array) -> list[Array]:
 class Decision:
     together: Array
     trust: Array
-    """The weight of each kind of `evidence`."""
+    """The weight of each kind of `evidence`, whose order is thus part of the stored format."""
     thresholds: Array
     """The log odds that each class needs. Infinite where a document has only one class."""
     exhaustive: Array
@@ -51,3 +52,12 @@ class Decision:
 
     def chosen(self, log_odds: Array) -> Array:
         return chosen(log_odds, self.thresholds, bool(self.exhaustive))
+
+
+DECISION = record(
+    Decision,
+    together=("together", ARRAY),
+    trust=("trust", ARRAY),
+    thresholds=("thresholds", ARRAY),
+    exhaustive=("exhaustive", ARRAY),
+)

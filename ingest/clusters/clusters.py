@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.connection import dumps, loads
 from ..bag_of_words.space import Linear
 from ..bag_of_words.terms import TermCounts
+from ..core.layout import JSON
 from ..core.packing import pack, unpack
 
 
@@ -19,12 +19,12 @@ class Clusters:
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Clusters":
         arrays = unpack(stored)
-        header = loads(arrays["header"].tobytes())
+        header = JSON.read(arrays, "header")
         return cls(header["names"], header["language"], Linear.from_arrays(arrays))
 
     def to_bytes(self) -> bytes:
-        header = np.frombuffer(dumps({"names": self.names, "language": self.language}), np.uint8)
-        return pack({"header": header, **self.linear.to_arrays()}, compress=True)
+        header = JSON.write({"names": self.names, "language": self.language}, "header")
+        return pack({**header, **self.linear.to_arrays()}, compress=True)
 
     def predict(self, terms: TermCounts) -> list[str | None]:
         """A document with no word of the vocabulary is in no cluster."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.arrays import Array, find, lookup
 from ..core.counts import DOCUMENTS
+from ..core.layout import ARRAY, record
 from ..corpus.domain_model import DomainModel
 from ..keyphrases.keyphrases import Keyphrases
 from ..methods.keyness import keyness
@@ -100,6 +101,9 @@ class DocumentCoherence:
     @classmethod
     def fit(cls, sample: CoherenceSigns, words: int) -> "DocumentCoherence":
         """Strangers of one kind share words, and so seem at home. Their words' `standing` gives them away."""
+        if not len(sample.signs):
+            as_it_is = Scale(np.zeros(()), np.ones(()))
+            return cls(as_it_is, np.zeros(0, np.int16), as_it_is, as_it_is)
         signs = Scale.of(sample.signs)
         own = _weighed(signs(sample.signs))
         votes = np.rint(_STEPS * own.clip(-3, 1))[sample.document]
@@ -120,8 +124,14 @@ class DocumentCoherence:
         return evidence.has_words * (1 + np.tanh(odds / 2)) / 2
 
 
-_AS_IT_IS = Scale(np.zeros(()), np.ones(()))
-NO_BELONGING = DocumentCoherence(_AS_IT_IS, np.zeros(0, np.int16), _AS_IT_IS, _AS_IT_IS)
+_SCALE = record(Scale, centre=("centre", ARRAY), spread=("spread", ARRAY))
+DOCUMENT_COHERENCE = record(
+    DocumentCoherence,
+    signs=("signs", _SCALE),
+    standing=("standing", ARRAY),
+    word_standing=("word_standing", _SCALE),
+    both=("both", _SCALE),
+)
 
 
 def _weighed(signs: Array) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, joined, run_starts
+from ..core.layout import ARRAY, record
 from .pool import TermPool
 
 _STEPS = 1000
@@ -58,3 +59,4 @@ class Hints:
 
 _NOTHING = np.zeros(0, np.int64)
 NO_HINTS = Hints(_NOTHING, _NOTHING, _NOTHING)
+HINTS = record(Hints, keys=("keys", ARRAY), concepts=("concepts", ARRAY), weights=("weights", ARRAY))

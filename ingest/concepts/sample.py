@@ -1,44 +1,23 @@
 """What a bounded sample of the collection says about its terms."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.counts import DOCUMENTS, CountTable
-from ..corpus.statistics import Statistics
-from ..corpus.surface_forms import SurfaceForms
+from ..corpus.surface_forms import Spellings
+from ..keyphrases.extractors import Extractor
 from ..keyphrases.keyphrases import Keyphrases
 from ..text.occurrences import SpanMark
 from ..text.tagger import Tag
 from .subjects import Subjects
 
-if TYPE_CHECKING:
-    from ..model.model import Model
-
 FEW_DOCUMENTS = 200
 """A smaller collection cannot show which terms go together, and a term of one document counts there."""
 
-_LEAST_DOCUMENTS, _MOST_DOCUMENTS = 500, 20_000
 _OPENING_TOKENS = 12
 _DENSE, _OFTEN = 1 / 300, 10  # Occurrences for each token, and in all.
-
-Spellings = list[tuple[int, str]]
-"""Keys, each with the form that one document would give it."""
-
-
-def sample_share(statistics: Statistics, words: int) -> float:
-    """The share of a collection that has about so many words, unless its documents are very long or short."""
-    documents = max(statistics.documents, 1)
-    share = words / max(statistics.tokens, 1)
-    return min(max(share, _LEAST_DOCUMENTS / documents), _MOST_DOCUMENTS / documents, 1)
-
-
-def forms_of(spellings: Spellings) -> SurfaceForms:
-    """Where documents differ, the order they were read in does not decide."""
-    ordered = sorted(spellings)
-    return SurfaceForms.of(np.array([key for key, _ in ordered]), [form for _, form in ordered])
 
 
 @dataclass(frozen=True)
@@ -57,19 +36,19 @@ class SubjectSample:
     """With few documents: the key and form of each subject, since the model has none for most."""
 
     @classmethod
-    def of(cls, model: "Model", keyphrases: Keyphrases) -> "SubjectSample":
+    def of(cls, extractor: Extractor, keyphrases: Keyphrases) -> "SubjectSample":
         subjects, candidates, pairs = (
             Subjects.of(keyphrases),
             keyphrases.candidates,
             keyphrases.candidates.pairs,
         )
-        is_few, marked = model.documents < FEW_DOCUMENTS, subjects.marked
+        is_few, marked = candidates.statistics.documents < FEW_DOCUMENTS, subjects.marked
         usable = (candidates.row >= 0) | is_few
         rows = subjects.ranked[usable[subjects.ranked]]
         about = rows[marked[rows]]
         uses = {name: column[about] for name, column in _uses(keyphrases, subjects).items()}
         nested = np.column_stack([subjects.whole, subjects.part])
-        forms = model.forms(replace(keyphrases, rows=about)) if is_few else []
+        forms = extractor.forms(replace(keyphrases, rows=about)) if is_few else []
         documents = np.flatnonzero(np.bincount(pairs.document))
         return cls(
             len(documents),

@@ -8,6 +8,7 @@ import numpy as np
 from ...mappings import PATH_SEPARATOR, Json
 from ...mappings.settings import Curation
 from ..core.arrays import Array
+from ..core.layout import ARRAY, JSON, record
 from ..corpus.curator import Curator, phrase_keys
 from ..text.analysis import Analyser
 
@@ -33,6 +34,13 @@ class Tree:
 
 _NOTHING = np.zeros(0, np.int64)
 NO_TREE = Tree(_NOTHING, _NOTHING, [], _NOTHING)
+TREE = record(
+    Tree,
+    keys=("keys", ARRAY),
+    parents=("parents", ARRAY),
+    forms=("forms", JSON),
+    documents=("documents", ARRAY),
+)
 
 
 class Concepts:

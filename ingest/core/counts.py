@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Array, Groups, find, lookup
+from .layout import ARRAY, by_name, record
 
 DOCUMENTS = "documents"
 
@@ -50,3 +51,6 @@ class CountTable:
         if len(self) > most_rows:
             least = max(least, int(np.partition(documents, -most_rows - 1)[-most_rows - 1]) + 1)
         return self.where(documents >= least)
+
+
+COUNT_TABLE = record(CountTable, keys=("keys", ARRAY), columns=("columns", by_name(ARRAY)))

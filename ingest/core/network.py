@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
+from .layout import ARRAY, record
 
 INPUT_STEP = 1 / 16
 WEIGHT_STEP = 1 / 128
@@ -35,6 +36,9 @@ class Network:
         np.maximum(hidden, np.float32(0), out=hidden)
         hidden *= np.float32(1 / HIDDEN_STEP)
         return np.rint(hidden, out=hidden) @ (self.second * np.float32(HIDDEN_STEP))
+
+
+NETWORK = record(Network, first=("first", ARRAY), second=("second", ARRAY))
 
 
 def on_grid(values: Array, step: float) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.arrays import Array, Groups, find, lookup
 from ..core.counts import DOCUMENTS, CountTable
+from ..core.layout import ARRAY, record
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences
 from ..text.words import Shape, is_ordinary
@@ -55,3 +56,8 @@ class Acronyms:
         moved = moved[in_capitals[moved] | ~lookup(self.is_acronym, row[moved])]
         key[moved] = self.targets[row[moved]]
         return key
+
+
+ACRONYMS = record(
+    Acronyms, keys=("keys", ARRAY), targets=("targets", ARRAY), is_acronym=("is_acronym", ARRAY)
+)

@@ -1,18 +1,21 @@
 """The collection's domain model, and each term's coherence with it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..core.arrays import Array, find, ranges
 from ..core.counts import DOCUMENTS, CountTable
+from ..core.layout import ARRAY, record
 from ..methods import coherence
-from ..methods.basic import basic
 from ..methods.evidence import Cooccurrences
+from ..methods.parameters import Parameters
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, span_keys
 from ..text.tagger import Tag
 from .statistics import Statistics
+from .surface_forms import SurfaceForms
 
 MOST_CONTEXT_WORDS = 2000
 _COLUMNS = MOST_CONTEXT_WORDS + 1
@@ -23,19 +26,17 @@ _ALONE = MOST_CONTEXT_WORDS
 class DomainModel:
     words: Array
     """The keys of the domain model's words, best first."""
-    share: float
-    """The least share of documents that such a word had to be in."""
-    basic: Array
-    """b(t) for each row of `Statistics.terms`."""
     coherence: Array
     """DC(t) for each row of `Statistics.terms`."""
 
 
-def context_keys(statistics: Statistics) -> tuple[Array, float]:
-    """The words that may enter the domain model, sorted, and the share of documents they reach."""
+DOMAIN_MODEL = record(DomainModel, words=("words", ARRAY), coherence=("coherence", ARRAY))
+
+
+def context_words(statistics: Statistics) -> CountTable:
+    """The words that may enter the domain model."""
     words = statistics.words.pruned(1, MOST_CONTEXT_WORDS)
-    rows, share = coherence.context_words(words[DOCUMENTS], statistics.documents)
-    return words.keys[rows], share
+    return words.where(coherence.context_words(words[DOCUMENTS], statistics.documents)[0])
 
 
 def count_cooccurrences(analysis: Analysis, terms: Array, context: Array, sampled: Array) -> CountTable:
@@ -90,14 +91,48 @@ def find_nesting(analysis: Analysis, spans: Occurrences, terms: Array) -> Array:
     return np.unique(np.concatenate(nested))
 
 
-def fit_domain(statistics: Statistics, lengths: Array, nesting: Array, windows: CountTable) -> DomainModel:
-    terms = len(statistics.terms)
-    context, share = context_keys(statistics)
-    containers = np.bincount(nesting // max(terms, 1), minlength=terms)
-    scores = basic(lengths, statistics.terms["count"], containers)
-    is_top = np.zeros(terms, bool)
-    is_top[coherence.top_terms(scores, lengths, coherence.TOP_TERMS)] = True
-    term, word, _, pmi = cooccurrences(windows, terms)
-    model = coherence.domain_model(word, pmi * is_top[term], len(context))
-    fits = coherence.domain_coherence(term, pmi * np.isin(word, model), terms)
-    return DomainModel(context[model], share, scores.astype(np.float32), fits.astype(np.float32))
+@dataclass(frozen=True)
+class CountedContexts:
+    """`TermContexts` for `Statistics.terms`, from what one pass has counted."""
+
+    statistics: Statistics
+    forms: SurfaceForms
+    nested: Array
+    """The total of `find_nesting`."""
+    windows: CountTable
+    """The total of `count_cooccurrences`, with the `context_words`."""
+
+    @property
+    def frequency(self) -> Array:
+        return self.statistics.terms["count"]
+
+    @cached_property
+    def length(self) -> Array:
+        return np.array([form.count(" ") + 1 for form in self.forms.at(self.statistics.terms.keys)], np.int64)
+
+    @cached_property
+    def nesting(self) -> tuple[Array, Array]:
+        return np.divmod(self.nested, max(len(self.length), 1))
+
+    @property
+    def word_documents(self) -> Array:
+        return context_words(self.statistics)[DOCUMENTS]
+
+    @property
+    def documents(self) -> int:
+        return self.statistics.documents
+
+    @cached_property
+    def _all(self) -> Cooccurrences:
+        return cooccurrences(self.windows, len(self.length))
+
+    def cooccurrences(self, terms: Array, words: Array) -> Cooccurrences:
+        wanted = np.isin(self._all.term, terms, kind="table") & np.isin(self._all.word, words, kind="table")
+        return Cooccurrences(*(column[wanted] for column in self._all))
+
+
+def fit_domain(terms: CountedContexts) -> DomainModel:
+    """With the paper's parameters, which the ranker was trained on, whatever the user sets."""
+    model = coherence.fit_model(terms, Parameters())
+    fits = coherence.coherence_with(model, terms)
+    return DomainModel(context_words(terms.statistics).keys[model.words], fits.astype(np.float32))

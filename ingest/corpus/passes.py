@@ -41,6 +41,17 @@ def folded(parts: Iterable[T], total: Callable[[list[T]], T]) -> T:
     return total(held)
 
 
+def gather(
+    corpus: Corpus, analyser: Analyser, read: Callable[[Analysis], T], total: Callable[[list[T]], T]
+) -> T:
+    """The total of what is read from each batch."""
+
+    def visit(analyses: Iterable[Analysis]) -> T:
+        return folded(map(read, chain([analyser.analyse([])], analyses)), total)
+
+    return folded(corpus.gather(analyser, visit), total)
+
+
 def affordable(ordered: list[T], sizes: Iterable[int], budget: int) -> list[T]:
     """Up to the one that passes the budget, so that no later one slips in when such lists are merged."""
     return ordered[: bisect_left(list(accumulate(sizes)), budget) + 1]
@@ -59,13 +70,7 @@ class Passes:
         return self.corpus.count(self.analyser, tally, least)
 
     def gather(self, read: Callable[[Analysis], T], total: Callable[[list[T]], T]) -> T:
-        """The total of what is read from each batch."""
-        analyser = self.analyser
-
-        def visit(analyses: Iterable[Analysis]) -> T:
-            return folded(map(read, chain([analyser.analyse([])], analyses)), total)
-
-        return folded(self.corpus.gather(analyser, visit), total)
+        return gather(self.corpus, self.analyser, read, total)
 
     def forms(self, finder: Finder, keys: Array) -> SurfaceForms:
         """The form of each of these terms: the known one, or else its commonest spelling."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.counts import DOCUMENTS, CountTable
+from ..core.counts import COUNT_TABLE, DOCUMENTS, CountTable
+from ..core.layout import SCALAR, record
 from ..text.analysis import Analyser, Analysis
 from ..text.boilerplate import LEAST_REPEATS
 from ..text.occurrences import Occurrences, Pairs, SpanMark
@@ -16,6 +17,7 @@ from .corpus import Corpus
 
 # What only one document has is known from that document, so the model need not hold it.
 _LEAST = {"terms": 2, "words": 2, "passages": LEAST_REPEATS}
+_LEAST_SAMPLED, _MOST_SAMPLED = 500, 20_000  # Documents.
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,22 @@ class Statistics:
     case is `told`, of which `capitalised` or in `capitals`."""
     passages: CountTable
     """Sentences and lines that many `documents` begin or end with."""
+
+    def sample_share(self, words: int) -> float:
+        """The share of documents that has about so many words, unless they are very long or short."""
+        documents = max(self.documents, 1)
+        share = words / max(self.tokens, 1)
+        return min(max(share, _LEAST_SAMPLED / documents), _MOST_SAMPLED / documents, 1)
+
+
+STATISTICS = record(
+    Statistics,
+    documents=("documents", SCALAR),
+    tokens=("tokens", SCALAR),
+    terms=("terms", COUNT_TABLE),
+    words=("words", COUNT_TABLE),
+    passages=("passages", COUNT_TABLE),
+)
 
 
 def count_statistics(corpus: Corpus, analyser: Analyser) -> Statistics:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.arrays import Array, Groups, find, ranges, run_starts
 from ..core.counts import CountTable
+from ..core.layout import ARRAY, JSON, record
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, span_sums
 from ..text.words import Shape
@@ -51,6 +52,16 @@ class SurfaceForms:
 
 
 NO_FORMS = SurfaceForms(np.zeros(0, np.int64), [])
+SURFACE_FORMS = record(SurfaceForms, keys=("keys", ARRAY), texts=("texts", JSON))
+
+Spellings = list[tuple[int, str]]
+"""Keys, each with the form that one document would give it."""
+
+
+def forms_of(spellings: Spellings) -> SurfaceForms:
+    """Where documents differ, the order they were read in does not decide."""
+    ordered = sorted(spellings)
+    return SurfaceForms.of(np.array([key for key, _ in ordered]), [form for _, form in ordered])
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,15 @@
 """A list of terms that documents are indexed by."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
 
 from ..core.arrays import find, run_starts, split
+from ..text.analysis import Analysis
 from ..text.occurrences import Pairs
 from .curator import Curator
+from .spans import Finder
 from .surface_forms import SurfaceForms, pick
 
 
@@ -33,3 +38,26 @@ class WordList:
         cells = np.sort(pairs.document[row >= 0].astype(np.int64) << 32 | self._text[row[row >= 0]])
         cells = cells[run_starts(cells)]
         return split(pick(self.texts, cells & 0xFFFFFFFF), cells >> 32, documents)
+
+
+@dataclass(frozen=True)
+class TermField:
+    """A field that holds each document's terms of one kind."""
+
+    finder: Finder
+    terms: WordList
+    unseen: Callable[[Analysis, Pairs], list[list[str]]] | None = None
+    """Spells each document's terms that are not in the list, if they are to be written too."""
+
+    def values(self, analysis: Analysis) -> list[list[str]]:
+        """Each document's terms, and none for one in another language."""
+        found, skipped = self.finder(analysis), analysis.passages.foreign
+        if skipped.any():
+            found = found.where(~skipped[analysis.passages.document[found.start]])
+        pairs = Pairs(found, analysis.passages)
+        known = self.terms.by_document(pairs, len(analysis.documents))
+        if not self.unseen:
+            return known
+        return [
+            sorted({*one, *other}) for one, other in zip(known, self.unseen(analysis, pairs), strict=True)
+        ]

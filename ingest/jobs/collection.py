@@ -25,7 +25,7 @@ from ..corpus.passes import Passes
 from ..corpus.statistics import count_statistics
 from ..corpus.surface_forms import NO_FORMS
 from ..enricher import Enricher
-from ..model.fit import adjust, check, fit
+from ..model.fit import KEYPHRASES_ONLY, adjust, check, fit
 from ..model.model import Model
 from ..text.analysis import Analyser
 from ..workers.index_corpus import IndexCorpus
@@ -57,13 +57,13 @@ class AnalysedCollection:
     @cached_property
     def passes(self) -> Passes:
         stored = (self.within or self).stored
-        known = stored.learned.forms if stored else NO_FORMS
+        known = stored.terms.forms if stored else NO_FORMS
         return Passes(self.corpus, self.analyser, count_statistics(self.corpus, self.analyser), known)
 
     def model(self) -> Model:
         if self.stored:
             return adjust(self.stored, replace(self.stored.settings, curation=self.settings.curation))
-        return fit(self.corpus, plain(self.settings), progress=self.progress, topics=False)
+        return fit(self.corpus, plain(self.settings), progress=self.progress, only=KEYPHRASES_ONLY)
 
 
 def plain(settings: Settings) -> Settings:

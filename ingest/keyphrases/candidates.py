@@ -8,9 +8,9 @@ import numpy as np
 from ..core.arrays import Array, find, lookup
 from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.acronyms import Acronyms
-from ..corpus.curator import Curator
+from ..corpus.curator import Curator, phrase_keys
 from ..corpus.statistics import Statistics
-from ..text.analysis import Analysis
+from ..text.analysis import Analyser, Analysis
 from ..text.occurrences import Occurrences, Pairs, SpanMark, span_sums
 from ..text.passages import Passages
 from ..text.words import Kind, Trait, is_ordinary
@@ -65,10 +65,28 @@ class Candidates:
         return {name: np.maximum(lookup(terms[name], self.row), own) for name, own in self.own.items()}
 
 
-def find_candidates(
+@dataclass(frozen=True)
+class CandidateFinder:
+    analyser: Analyser
+    statistics: Statistics
+    acronyms: Acronyms
+    curator: Curator
+
+    def find(self, analysis: Analysis, wanted: Array | bool = True) -> Candidates:
+        """The candidates of the documents marked `wanted`. One in another language has none."""
+        wanted = wanted & ~analysis.passages.foreign
+        return _candidates(analysis, self.statistics, self.acronyms, self.curator, wanted)
+
+    def keys(self, phrases: list[str]) -> Array:
+        """The key that each phrase would have as a candidate."""
+        keys, _ = phrase_keys(phrases, self.analyser)
+        rows = find(self.acronyms.keys, keys)
+        return self.curator.resolved(np.where(rows >= 0, lookup(self.acronyms.targets, rows), keys))
+
+
+def _candidates(
     analysis: Analysis, statistics: Statistics, acronyms: Acronyms, curator: Curator, wanted: Array
 ) -> Candidates:
-    """The candidates of the documents marked `wanted`."""
     passages = analysis.passages
     usable = wanted[passages.document] & ~analysis.edges.boilerplate(statistics.passages)
     phrases = analysis.phrases

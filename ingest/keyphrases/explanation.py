@@ -87,7 +87,7 @@ def ranker_reasons(keyphrases: Keyphrases, ranker: Ranker, domain: DomainModel) 
 
     def lost_without(group: str) -> Array:
         levelled = np.where((np.array(evidence.groups) == group)[:, None], typical, chosen)
-        return ranker.log_odds(chosen) - ranker.log_odds(levelled)
+        return ranker.log_odds(chosen, evidence.names) - ranker.log_odds(levelled, evidence.names)
 
     losses = np.array([lost_without(group) for group in _REASONS]).T
     wordings = list(_REASONS.values())

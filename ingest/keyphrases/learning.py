@@ -9,8 +9,8 @@ from ..core.arrays import Array, Groups, find, ranges, run_lengths, run_starts, 
 from ..core.network import Minibatch, Network, train
 from ..corpus.domain_model import DomainModel
 from .candidates import Candidates
-from .features import features
-from .priors import ROLES, Priors, fit_priors, lifts, roles
+from .features import PRIOR_FEATURES, features
+from .priors import Priors, fit_priors, lifts, roles
 from .ranker import Ranker
 
 _DOCUMENTS_A_STEP = 64
@@ -21,8 +21,9 @@ _CALIBRATION = 0.03  # The weight of getting chances right, beside that of getti
 class TrainingSet:
     """The candidates of some documents, one document after another."""
 
+    names: list[str]
     values: Array
-    """A row of features for each candidate."""
+    """A row of the named features for each candidate."""
     keys: Array
     """A row of keys for each candidate, by role."""
     picked: Array
@@ -40,14 +41,21 @@ class TrainingSet:
         rows = np.flatnonzero((np.bincount(document, picked) > 0)[document])
         rows = rows[stable_order(document[rows])]
         size = run_lengths(run_starts(document[rows]), len(rows))
-        values = features(candidates, domain, priors).values.T[rows]
+        evidence = features(candidates, domain, priors)
         return cls(
-            values, roles(candidates).T[rows], picked[rows], size, np.ones(len(size)), np.zeros_like(size)
+            evidence.names,
+            evidence.values.T[rows],
+            roles(candidates).T[rows],
+            picked[rows],
+            size,
+            np.ones(len(size)),
+            np.zeros_like(size),
         )
 
     @classmethod
     def joined(cls, parts: Sequence["TrainingSet"]) -> "TrainingSet":
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+        arrays = (np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)[1:])
+        return cls(parts[0].names, *arrays)
 
 
 def picked_candidates(candidates: Candidates, document: Array, keys: Array) -> Array:
@@ -59,17 +67,20 @@ def with_priors(
     ranker: Ranker, examples: TrainingSet, learned: tuple[str, ...], steps: int, rate: float
 ) -> Ranker:
     """Learns what people favour more than the ranker expects, and how far to trust that."""
-    expected = _expected(ranker.log_odds(examples.values.T), examples)
+    expected = _expected(ranker.log_odds(examples.values.T, examples.names), examples)
     fold = np.repeat(examples.fold, examples.size)
-    values = examples.values.copy()
+    values, prior_columns = examples.values.copy(), list(map(examples.names.index, PRIOR_FEATURES))
     for held_out in (fold == number for number in np.unique(fold)):
         rest = fit_priors(
             examples.keys[~held_out].T, examples.picked[~held_out], expected[~held_out], learned
         )
         priors = {**ranker.priors, **rest}
-        values[held_out, -len(ROLES) :] = np.transpose(lifts(priors, examples.keys[held_out].T))
+        values[np.ix_(held_out, prior_columns)] = np.transpose(lifts(priors, examples.keys[held_out].T))
     priors = {**ranker.priors, **fit_priors(examples.keys.T, examples.picked, expected, learned)}
-    return Ranker(trained_network(ranker.network, replace(examples, values=values), steps, rate), priors)
+    network = trained_network(
+        ranker.network_for(examples.names), replace(examples, values=values), steps, rate
+    )
+    return Ranker(examples.names, network, priors)
 
 
 def trained_network(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, lookup
+from ..core.layout import ARRAY, by_name, record
 from .candidates import Candidates
 
 ROLES = ("opening", "closing", "alone", "phrase")
@@ -23,6 +24,7 @@ class Prior:
 
 Priors = Mapping[str, Prior]
 """By role: the first word of a phrase, its last word, a word alone, and the phrase as a whole."""
+PRIORS = by_name(record(Prior, keys=("keys", ARRAY), lift=("lift", ARRAY)))
 
 
 def roles(candidates: Candidates) -> Array:

@@ -6,28 +6,46 @@ from functools import cache
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.network import Network
-from ..core.packing import from_arrays, shipped, unpack
+from ..core.layout import JSON, record
+from ..core.network import NETWORK, Network
+from ..core.packing import shipped
 from ..corpus.domain_model import DomainModel
 from .candidates import Candidates
 from .features import features
-from .priors import Priors
+from .priors import PRIORS, Priors
 
 
 @dataclass(frozen=True)
 class Ranker:
+    features: list[str]
+    """The name of the feature that each row of `network.first` weighs."""
     network: Network
     priors: Priors
 
     def scores(self, candidates: Candidates, domain: DomainModel) -> Array:
         """The chance that a person would pick each candidate, from 0 to 1."""
-        odds = self.log_odds(features(candidates, domain, self.priors).values)
-        return 1 / (1 + np.exp(-odds.astype(np.float64)))
+        evidence = features(candidates, domain, self.priors)
+        return 1 / (1 + np.exp(-self.log_odds(evidence.values, evidence.names).astype(np.float64)))
 
-    def log_odds(self, values: Array) -> Array:
-        return self.network.outputs(values.T @ self.network.first)[:, 0]
+    def log_odds(self, values: Array, names: list[str]) -> Array:
+        """`values` has a row for each of the named features."""
+        network = self.network_for(names)
+        return network.outputs(values.T @ network.first)[:, 0]
+
+    def network_for(self, names: list[str]) -> Network:
+        """With a row for each of these features. One that the ranker was not trained on has no weight."""
+        weights, none = (
+            dict(zip(self.features, self.network.first, strict=True)),
+            np.zeros_like(self.network.first[0]),
+        )
+        return Network(np.array([weights.get(name, none) for name in names]), self.network.second)
+
+
+RANKER_LAYOUT = record(
+    Ranker, features=("features", JSON), network=("network", NETWORK), priors=("priors", PRIORS)
+)
 
 
 @cache
 def shipped_ranker() -> Ranker:
-    return from_arrays(Ranker, unpack(shipped("ranker.npz")))
+    return RANKER_LAYOUT.from_bytes(shipped("ranker.npz"))

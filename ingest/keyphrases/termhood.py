@@ -6,10 +6,11 @@ import numpy as np
 
 from ...mappings.settings import Settings
 from ..core.arrays import Array, find, lookup, places, ranges, stable_order
-from ..core.counts import DOCUMENTS, CountTable
+from ..core.counts import COUNT_TABLE, DOCUMENTS, CountTable
+from ..core.layout import record
 from ..corpus import spans
 from ..corpus.curator import Curator
-from ..corpus.surface_forms import NO_FORMS, SurfaceForms
+from ..corpus.surface_forms import SURFACE_FORMS, SurfaceForms
 from ..corpus.term_table import TermTable
 from ..methods.evidence import Mentions
 from ..methods.parameters import Parameters
@@ -32,7 +33,7 @@ class Termhood:
     """Of the terms in several documents that the model has no form for."""
 
 
-NO_TERMHOOD = Termhood(CountTable(NO_FORMS.keys, {}), NO_FORMS)
+TERMHOOD = record(Termhood, terms=("terms", COUNT_TABLE), forms=("forms", SURFACE_FORMS))
 
 
 def fit_termhood(table: TermTable, settings: Settings) -> Termhood:

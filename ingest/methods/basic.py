@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.arrays import Array
-from .evidence import TermEvidence
+from .evidence import TermContexts
 from .parameters import Parameters
 
 
@@ -14,6 +14,6 @@ def basic(
     return length * np.log(frequency) + weight * containers * (length > 1)
 
 
-def score(terms: TermEvidence, parameters: Parameters) -> Array:
+def score(terms: TermContexts, parameters: Parameters) -> Array:
     containers = np.bincount(terms.nesting[0], minlength=len(terms.length))
     return basic(terms.length, terms.frequency, containers, parameters.nesting_weight)

@@ -6,17 +6,16 @@ import numpy as np
 
 from ..core.arrays import Array
 from . import basic
-from .evidence import TermEvidence
+from .evidence import TermContexts
 from .parameters import Parameters
 
 WINDOW = 5
-TOP_TERMS = Parameters.top_terms
 MODEL_WORDS = Parameters.model_words
 
 
 class ModelWords(NamedTuple):
     words: Array
-    """Rows of `TermEvidence.word_documents`, best first."""
+    """Rows of `TermContexts.word_documents`, best first."""
     scores: Array
     share: float
     """The least share of documents that a word had to be in."""
@@ -52,7 +51,7 @@ def top_terms(scores: Array, length: Array, size: int) -> Array:
     return np.sort(rows[np.argsort(-scores[rows], kind="stable")[:size]])
 
 
-def fit_model(terms: TermEvidence, parameters: Parameters) -> ModelWords:
+def fit_model(terms: TermContexts, parameters: Parameters) -> ModelWords:
     size = parameters.model_words
     context, share = context_words(terms.word_documents, terms.documents, size, parameters.least_share)
     met = terms.cooccurrences(
@@ -63,12 +62,16 @@ def fit_model(terms: TermEvidence, parameters: Parameters) -> ModelWords:
     return ModelWords(context[best], np.bincount(word, met.pmi, len(context))[best], share)
 
 
-def coherences(terms: TermEvidence, parameters: Parameters, places: int = 1) -> Array:
-    met = terms.cooccurrences(np.arange(len(terms.length)), np.sort(fit_model(terms, parameters).words))
+def coherence_with(model: ModelWords, terms: TermContexts, places: int = 1) -> Array:
+    met = terms.cooccurrences(np.arange(len(terms.length)), np.sort(model.words))
     return domain_coherence(met.term, met.pmi - np.log(places), len(terms.length))
 
 
-def for_documents(terms: TermEvidence, parameters: Parameters) -> Array:
+def coherences(terms: TermContexts, parameters: Parameters, places: int = 1) -> Array:
+    return coherence_with(fit_model(terms, parameters), terms, places)
+
+
+def for_documents(terms: TermContexts, parameters: Parameters) -> Array:
     """DC with each co-occurrence spread over the window's places, so that chance scores 0.
 
     Otherwise the commonest words, which meet every word of the model, would lead each document's list.
@@ -76,7 +79,7 @@ def for_documents(terms: TermEvidence, parameters: Parameters) -> Array:
     return coherences(terms, parameters, 2 * WINDOW if parameters.per_place else 1)
 
 
-def score(terms: TermEvidence, parameters: Parameters) -> Array:
+def score(terms: TermContexts, parameters: Parameters) -> Array:
     """A linear combination of b and DC, each scaled to 0..1."""
     weight = parameters.coherence_weight
     return (1 - weight) * _scaled(basic.score(terms, parameters)) + weight * _scaled(

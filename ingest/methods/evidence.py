@@ -18,28 +18,13 @@ class Cooccurrences(NamedTuple):
     pmi: Array
 
 
-class TermEvidence(Protocol):
+class TermContexts(Protocol):
     """A collection's candidate terms, a row each. An array is counted when a method first asks for it."""
 
     @property
     def frequency(self) -> Array: ...
     @cached_property
     def length(self) -> Array: ...
-    @property
-    def count_log_count(self) -> Array:
-        """Σ c · log c over the term's count in each document."""
-        ...
-
-    @property
-    def word_frequency(self) -> Array:
-        """The summed frequencies of the term's words."""
-        ...
-
-    @cached_property
-    def probabilities(self) -> tuple[Array, Array]:
-        """Per word of text: in this collection, and the highest in those that it is contrasted with."""
-        ...
-
     @cached_property
     def nesting(self) -> tuple[Array, Array]:
         """The rows of each multi-word term and of each longer term that contains it."""
@@ -55,6 +40,25 @@ class TermEvidence(Protocol):
 
     def cooccurrences(self, terms: Array, words: Array) -> Cooccurrences:
         """Of these ascending rows of terms with these ascending rows of `word_documents`."""
+        ...
+
+
+class TermEvidence(TermContexts, Protocol):
+    """With what only some methods ask for."""
+
+    @property
+    def count_log_count(self) -> Array:
+        """Σ c · log c over the term's count in each document."""
+        ...
+
+    @property
+    def word_frequency(self) -> Array:
+        """The summed frequencies of the term's words."""
+        ...
+
+    @cached_property
+    def probabilities(self) -> tuple[Array, Array]:
+        """Per word of text: in this collection, and the highest in those that it is contrasted with."""
         ...
 
 

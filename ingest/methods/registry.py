@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, Literal
 
 from ...errors import InputError
+from ...mappings.settings import RANKER
 from .parameters import Parameters, allowed
 
 
@@ -29,7 +30,7 @@ _MODEL = (*_BASIC, *_CONTEXT, "least-share")
 
 # (Mentions, Parameters) -> the chosen rows in order, and a score for every row
 KEYPHRASES = {
-    "ranker": Method(),
+    RANKER: Method(),
     "tfidf-position": Method("tfidf_position.choose", ("drop", "plus-words")),
     "basic": Method("tfidf_termhood.choose", _BASIC, ("basic.score",)),
     "coherence": Method(

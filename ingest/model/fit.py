@@ -1,35 +1,25 @@
-"""Fits a model to a collection."""
+"""Fits a model to a collection, stage by stage."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-
-import numpy as np
+from typing import Any
 
 from ...errors import InputError
+from ...mappings.analysis import dependencies
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
-from ..concepts.topics import NO_TOPICS, fit_topics
-from ..corpus.acronyms import Acronyms
-from ..corpus.analyser_fitting import fit_analyser
 from ..corpus.corpus import Corpus
-from ..corpus.domain_model import context_keys, fit_domain
-from ..corpus.passes import Passes
-from ..corpus.second_pass import Survey, Surveyor
-from ..corpus.statistics import count_statistics
-from ..corpus.surface_forms import NO_FORMS
-from ..corpus.term_table import TermTable
-from ..extra_fields.fields import fetch_resources, fit_fields
-from ..keyphrases.adapting import adapted_ranker
-from ..keyphrases.ranker import shipped_ranker
-from ..keyphrases.termhood import NO_TERMHOOD, fit_termhood
+from ..corpus.passes import gather
 from ..methods.choices import check_enrichment
-from ..methods.parameters import Parameters
-from ..methods.registry import VOCABULARIES
 from ..resources import check_language
-from ..terminology.reduction import Reduction, Vocabulary
-from .model import Learned, Model
+from ..stages.stage import Batch, Fitting, SharedPass
+from ..text.analysis import Analyser, Analysis
+from .model import Model
+from .stage_list import AnyStage, Assembly, stages
 
 MOST_KEYPHRASES = 100
-_COOCCURRENCE_SAMPLE = 500_000  # Content words.
+KEYPHRASES_ONLY = ("ranker", "keyphrases")
+"""For `fit`: the stages that keyphrases and ranked terms need."""
 
 
 def check(settings: Settings) -> None:
@@ -61,53 +51,60 @@ def fit(
     previous: Model | None = None,
     progress: Progress = SILENT,
     *,
-    topics: bool = True,
+    only: Collection[str] | None = None,
 ) -> Model:
-    """Learns a collection, without its concept tree unless `topics`. Terms keep their `previous` forms."""
+    """Fits every stage, or `only` the named ones and what they need. Terms keep their `previous` forms."""
     check(settings)
-    fetch_resources(settings, progress)
-    analyser = fit_analyser(corpus, settings.language, progress)
-    passes = Passes(corpus, analyser, count_statistics(corpus, analyser))
-    progress.start("Fitting")
-    model = Model(settings, _surveyed(passes, settings, previous))
-    if settings.learn_from:
-        progress.start(f"Learning from {settings.learn_from}")
-        model = Model(settings, replace(model.learned, ranker=adapted_ranker(model, corpus)))
+    kinds = _to_fit(settings, only)
+    for kind in kinds:
+        kind.prepare(settings, progress)
+    learned: dict[str, Any] = {}
+    waiting: dict[str, SharedPass[Any, Any]] = {}
+    fitting, assembly = Fitting(corpus, progress), Assembly(settings, learned)
 
-    learned, table = model.learned, TermTable(replace(passes, known=model.learned.forms))
-    if topics:
-        learned = replace(learned, topics=fit_topics(model, corpus))
-    if settings.keyphrases != Settings.keyphrases:
-        learned = replace(learned, termhood=fit_termhood(table, settings))
-    fields = fit_fields(table, settings, previous.learned.fields if previous else {}, progress)
-    return Model(settings, replace(learned, fields=fields))
+    def catch_up() -> None:
+        if waiting:
+            learned.update(_in_one_pass(corpus, assembly.product("analyser"), waiting))
+            waiting.clear()
+
+    for kind in kinds:
+        if waiting.keys() & kind.needs():
+            catch_up()
+        if not kind.part:
+            learned[kind.name] = None
+            continue
+        stage, earlier = assembly.stage(kind.name), previous.learned.get(kind.name) if previous else None
+        if shared := stage.shared_pass(fitting, earlier):
+            waiting[kind.name] = shared
+        else:
+            catch_up()
+            learned[kind.name] = stage.fit(fitting, earlier)
+    catch_up()
+    return Model(settings, learned, dependencies(settings))
 
 
-def _surveyed(passes: Passes, settings: Settings, previous: Model | None) -> Learned:
-    statistics, parameters = passes.statistics, Parameters.of(settings.parameters)
-    share = _COOCCURRENCE_SAMPLE / max(statistics.tokens, 1)
-    survey = passes.gather(
-        Surveyor(statistics, context_keys(statistics)[0], share, parameters.width), Survey.total
-    )
-    forms = survey.votes.winners().keeping(previous.learned.forms if previous else NO_FORMS)
+def _to_fit(settings: Settings, only: Collection[str] | None) -> list[type[AnyStage]]:
+    kinds = [kind for kind in stages(settings) if not kind.command]
+    if only is None:
+        return kinds
+    wanted = set(only)
+    for kind in reversed(kinds):
+        if kind.name in wanted:
+            wanted.update(kind.needs())
+    return [kind for kind in kinds if kind.name in wanted]
 
-    earlier_words = previous.learned.vocabulary.named if previous else NO_FORMS
-    if settings.vocabulary == Settings.vocabulary:
-        vocabulary = Vocabulary.of(survey.usage, survey.kept_votes.winners().keeping(earlier_words))
-    else:
-        method = VOCABULARIES[settings.vocabulary]
-        vocabulary = Reduction(replace(passes, known=earlier_words), method, parameters).vocabulary()
 
-    lengths = np.array([form.count(" ") + 1 for form in forms.at(statistics.terms.keys)], np.int64)
-    return Learned(
-        passes.analyser,
-        statistics,
-        forms,
-        Acronyms.settle(survey.acronyms[:, 0], survey.acronyms[:, 1], statistics.terms, forms),
-        fit_domain(statistics, lengths, survey.nesting, survey.windows),
-        vocabulary,
-        shipped_ranker(),
-        NO_TOPICS,
-        NO_TERMHOOD,
-        {},
-    )
+def _in_one_pass(
+    corpus: Corpus, analyser: Analyser, shared: Mapping[str, SharedPass[Any, Any]]
+) -> dict[str, Any]:
+    reads, totals = [one.read for one in shared.values()], [one.total for one in shared.values()]
+
+    def read_all(analysis: Analysis) -> list[Any]:
+        batch = Batch(analysis)
+        return [read(batch) for read in reads]
+
+    def total_all(parts: list[list[Any]]) -> list[Any]:
+        return [total([part[n] for part in parts]) for n, total in enumerate(totals)]
+
+    gathered = gather(corpus, analyser, read_all, total_all)
+    return {name: one.finish(total) for (name, one), total in zip(shared.items(), gathered, strict=True)}

@@ -1,129 +1,85 @@
 """What was learned of a collection, and the fields that it gives a document."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 from zipfile import BadZipFile
 
 import orjson
 
 from ...errors import InputError
-from ...mappings import Json
+from ...mappings import Json, parts
 from ...mappings.document import Document
 from ...mappings.settings import Settings
-from ..concepts.topics import Topics, topic_fields, topic_parts
-from ..concepts.tree import Concepts
 from ..core.arrays import Array, find
-from ..core.packing import from_arrays, pack, to_arrays, unpack
-from ..corpus.acronyms import Acronyms
-from ..corpus.curator import Curator
-from ..corpus.domain_model import DomainModel
+from ..corpus.corpus import Corpus
 from ..corpus.statistics import Statistics
-from ..corpus.surface_forms import SurfaceForms
-from ..extra_fields.fields import TermField
-from ..keyphrases import termhood as published
-from ..keyphrases.candidates import Candidates, find_candidates
-from ..keyphrases.explanation import Keyphrase, explained, ranker_reasons
-from ..keyphrases.keyphrases import Keyphrases, written_forms
-from ..keyphrases.ranker import Ranker
-from ..keyphrases.selection import select
+from ..keyphrases.explanation import Keyphrase
+from ..keyphrases.extractors import Extractor, RankerExtractor
+from ..stages.foundation import CollectionTerms
+from ..stages.stage import Batch
+from ..terminology.default_ranking import ranked_terms
 from ..terminology.reduction import Vocabulary
 from ..text.analysis import Analyser, Analysis
-from .overview import overview
+from .stage_list import AnyStage, Assembly, stages
+
+ReadPart = Callable[[str], bytes | None]
 
 
-@dataclass(frozen=True)
-class Learned:
-    """Everything in a model that is stored as arrays."""
-
-    analyser: Analyser
-    statistics: Statistics
-    forms: SurfaceForms
-    acronyms: Acronyms
-    domain: DomainModel
-    vocabulary: Vocabulary
-    ranker: Ranker
-    topics: Topics
-    termhood: published.Termhood
-    """For a keyphrase method other than the ranker."""
-    fields: dict[str, SurfaceForms]
-    """The terms of each field that was asked for."""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     settings: Settings
-    learned: Learned
+    learned: Mapping[str, Any]
+    """What each of its stages learned, by name."""
+    dependencies: Mapping[str, str]
+    """What the analysis depended on when it was fitted, from `mappings.analysis`."""
 
     @property
     def analyser(self) -> Analyser:
-        return self.learned.analyser
+        return self.learned["analyser"]
+
+    @property
+    def statistics(self) -> Statistics:
+        return self.learned["statistics"]
+
+    @property
+    def terms(self) -> CollectionTerms:
+        return self.learned["terms"]
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.learned["vocabulary"]
+
+    @property
+    def ranker(self) -> RankerExtractor:
+        return self._assembly.product("ranker")
+
+    @property
+    def extractor(self) -> Extractor:
+        """Gives the keyphrases by the method that the settings name."""
+        return self._assembly.product("keyphrases")
 
     @property
     def documents(self) -> int:
         """How many documents with text it was fitted on."""
-        return self.learned.statistics.documents
-
-    @cached_property
-    def curator(self) -> Curator:
-        return Curator(self.settings.curation, self.analyser)
-
-    @cached_property
-    def concepts(self) -> Concepts:
-        return Concepts(self.learned.topics.tree, self.settings.curation, self.curator, self.analyser)
-
-    @cached_property
-    def _fields(self) -> dict[str, TermField]:
-        learned, words = self.learned, self.learned.statistics.words
-        requested = learned.fields.items()
-        return {
-            "vocabulary": TermField.of_vocabulary(learned.vocabulary.words, self.settings, self.curator),
-            **{
-                name: TermField.of(name, terms, self.settings, self.curator, words)
-                for name, terms in requested
-            },
-        }
-
-    def candidates(self, analysis: Analysis, wanted: Array | bool = True) -> Candidates:
-        wanted = wanted & ~self.foreign(analysis)
-        return find_candidates(analysis, self.learned.statistics, self.learned.acronyms, self.curator, wanted)
-
-    def keyphrases(self, analysis: Analysis, wanted: Array | bool = True) -> Keyphrases:
-        """The ranker's choice for a batch, or for the documents marked `wanted`. Concepts rest on it."""
-        candidates = self.candidates(analysis, wanted)
-        scores = self.learned.ranker.scores(candidates, self.learned.domain)
-        return Keyphrases(candidates, scores, select(candidates, scores, self.settings, self.curator))
-
-    def chosen(self, analysis: Analysis) -> Keyphrases:
-        """The keyphrases by the method that the settings name."""
-        if self._uses_ranker:
-            return self.keyphrases(analysis)
-        candidates = self.candidates(published.with_every_match(analysis, self.settings))
-        return published.choose(candidates, self.learned.termhood, self.settings, self.curator)
-
-    def forms(self, keyphrases: Keyphrases) -> list[str]:
-        return written_forms(keyphrases, self.curator.forms, self.learned.forms, self.learned.termhood.forms)
+        return self.statistics.documents
 
     def describe(self, analysis: Analysis) -> list[Json]:
         """Each document's `about` fields."""
-        ranked, foreign = self.keyphrases(analysis), self.foreign(analysis)
-        keyphrases = ranked if self._uses_ranker else self.chosen(analysis)
-        fields = {
-            "keyphrases": keyphrases.by_document(self.forms(keyphrases)),
-            "keyphrase_scores": keyphrases.by_document(keyphrases.score.round(2).tolist()),
-            **topic_fields(self, ranked),
-            **{name: field.values(analysis, foreign) for name, field in self._fields.items()},
-        }
-        return [dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)]
+        batch = Batch(analysis)
+        for stage, product in self._running:
+            batch.columns |= stage.fill(product, batch)
+        return batch.abouts(list(batch.columns))
 
     def explain(self, documents: Sequence[Document]) -> list[list[Keyphrase]]:
         """Each document's keyphrases, with where they stand in its text and why they were chosen."""
-        keyphrases, learned = self.chosen(self.analyser.analyse(documents)), self.learned
-        if self._uses_ranker:
-            reasons = ranker_reasons(keyphrases, learned.ranker, learned.domain)
-        else:
-            reasons = published.reasons(keyphrases, learned.termhood, self.settings)
-        return explained(keyphrases, self.forms(keyphrases), reasons)
+        return self.extractor.explain(self.analyser.analyse(documents))
+
+    def ranked_terms(self, corpus: Corpus, top: int) -> list[tuple[str, float]]:
+        """The best domain terms of the collection that it was fitted on, and their scores."""
+        return ranked_terms(self.ranker, self.extractor, corpus, top)
 
     def foreign(self, analysis: Analysis) -> Array:
         """Marks the documents that are in another language. They get empty fields."""
@@ -132,28 +88,60 @@ class Model:
     def novelty(self, analysis: Analysis) -> float:
         """The share of the batch's words that the model does not know."""
         words = analysis.words
-        unknown = (find(self.learned.statistics.words.keys, words.keys) < 0)[words.term]
+        unknown = (find(self.statistics.words.keys, words.keys) < 0)[words.term]
         return float(unknown.mean()) if len(words) else 0.0
 
     def to_parts(self) -> dict[str, bytes]:
-        return {
-            "settings": orjson.dumps(self.settings.to_json()),
-            "learned": pack(to_arrays(self.learned)),
-            "overview": orjson.dumps(overview(self.learned)),
-            **topic_parts(self),
+        """Without attachments, which their own commands store."""
+        stored = {
+            parts.SETTINGS: orjson.dumps(self.settings.to_json()),
+            parts.ANALYSIS: orjson.dumps(self.dependencies),
         }
+        for stage, product in self._running:
+            if stage.part and not stage.command:
+                stored[stage.part] = stage.layout.to_bytes(self.learned[stage.name])
+            stored |= stage.exports(product)
+        return stored
 
     @classmethod
-    def from_parts(cls, read: Callable[[str], bytes | None]) -> "Model":
-        settings, learned = read("settings") or b"", read("learned") or b""
-        try:
-            return cls(Settings.from_json(orjson.loads(settings)), from_arrays(Learned, unpack(learned)))
-        except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
-            raise InputError(
-                "The stored model is damaged, or from another version of aboutness. "
-                "Run `aboutness enrich INDEX --refit`."
-            ) from None
+    def from_parts(cls, read: ReadPart) -> "Model":
+        """Without attachments."""
+        with _damage("The stored model", "enrich INDEX --refit"):
+            settings = Settings.from_json(orjson.loads(read(parts.SETTINGS) or b""))
+            learned = _load([kind for kind in stages(settings) if not kind.command], read)
+            return cls(settings, learned, orjson.loads(read(parts.ANALYSIS) or b""))
 
-    @property
-    def _uses_ranker(self) -> bool:
-        return self.settings.keyphrases == Settings.keyphrases
+    def with_attachments(self, read: ReadPart) -> "Model":
+        """With the stages that other commands have learned, such as classes and clusters."""
+        learned = dict(self.learned)
+        for kind in stages(self.settings):
+            if kind.command:
+                with _damage(f"What `aboutness {kind.command}` stored", f"{kind.command} INDEX"):
+                    learned |= _load([kind], read)
+        return replace(self, learned=learned)
+
+    @cached_property
+    def _assembly(self) -> Assembly:
+        return Assembly(self.settings, self.learned)
+
+    @cached_property
+    def _running(self) -> list[tuple[AnyStage, Any]]:
+        return self._assembly.running()
+
+
+def _load(kinds: Sequence[type[AnyStage]], read: ReadPart) -> dict[str, Any]:
+    learned = {}
+    for kind in kinds:
+        if not kind.part:
+            learned[kind.name] = None
+        elif (stored := read(kind.part)) or not kind.optional:
+            learned[kind.name] = kind.load(stored or b"")
+    return learned
+
+
+@contextmanager
+def _damage(what: str, remedy: str) -> Iterator[None]:
+    try:
+        yield
+    except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
+        raise InputError(f"{what} is damaged. Run `aboutness {remedy}`.") from None

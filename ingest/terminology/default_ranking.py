@@ -2,25 +2,22 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..concepts.sample import Spellings, forms_of, sample_share
 from ..core.arrays import Array, find, lookup
 from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.corpus import Corpus, sampled_documents
-from ..corpus.passes import FIXED_POINT, Passes, fixed
+from ..corpus.passes import FIXED_POINT, fixed, gather
+from ..corpus.surface_forms import Spellings, forms_of
 from ..keyphrases.candidates import Candidates
+from ..keyphrases.extractors import Extractor, RankerExtractor
 from ..keyphrases.priors import lifts, roles
 from ..methods.keyness import keyness
 from ..text.analysis import Analysis
 from ..text.occurrences import SpanMark, span_sums
 from ..text.tagger import Tag
 from ..text.words import Shape, Trait
-
-if TYPE_CHECKING:
-    from ..model.model import Model
 
 _SAMPLE_WORDS = 5_000_000
 _FEW_WORDS = 50_000  # In a smaller collection, a phrase that occurs once can be a term.
@@ -31,16 +28,18 @@ Findings = tuple[CountTable, Spellings]
 """Sums over documents, and the forms that the model lacks."""
 
 
-def ranked_terms(model: "Model", corpus: Corpus, top: int) -> list[tuple[str, float]]:
-    """Labels and scores, best first. The best scores 1."""
-    learned = model.learned
-    read = partial(_read, model, sample_share(learned.statistics, _SAMPLE_WORDS))
-    terms, spellings = Passes(corpus, model.analyser, learned.statistics).gather(read, _total)
-    if model.settings.curation.thesaurus_only:
-        terms = terms.where(find(model.curator.preferred, terms.keys) >= 0)
+def ranked_terms(
+    ranker: RankerExtractor, extractor: Extractor, corpus: Corpus, top: int
+) -> list[tuple[str, float]]:
+    """Terms as `extractor` writes them, and their scores, best first. The best scores 1."""
+    finder = ranker.finder
+    read = partial(_read, ranker, extractor, finder.statistics.sample_share(_SAMPLE_WORDS))
+    terms, spellings = gather(corpus, finder.analyser, read, _total)
+    if ranker.settings.curation.thesaurus_only:
+        terms = terms.where(find(finder.curator.preferred, terms.keys) >= 0)
     termhood = _termhood(terms)
     best = np.argsort(-termhood, kind="stable")[:top]
-    forms = model.curator.forms.over(learned.forms).over(forms_of(spellings)).at(terms.keys[best])
+    forms = finder.curator.forms.over(ranker.terms.forms).over(forms_of(spellings)).at(terms.keys[best])
     scores = np.exp((termhood[best] - termhood[best[:1]]) / 4)
     return list(zip(forms, scores.round(4).tolist(), strict=True))
 
@@ -52,8 +51,8 @@ def _termhood(terms: CountTable) -> Array:
     return np.log(terms["count"] - 0.6) + 0.8 * np.log(chance + _LEAST_CHANCE) + wording - 3 * as_name
 
 
-def _read(model: "Model", share: float, analysis: Analysis) -> Findings:
-    keyphrases = model.keyphrases(analysis, sampled_documents(analysis, share))
+def _read(ranker: RankerExtractor, extractor: Extractor, share: float, analysis: Analysis) -> Findings:
+    keyphrases = ranker.keyphrases(analysis, sampled_documents(analysis, share))
     candidates, pairs = keyphrases.candidates, keyphrases.candidates.pairs
     last = pairs.occurrences.start + pairs.occurrences.length - 1
     shape = analysis.passages.shape[last]
@@ -62,7 +61,7 @@ def _read(model: "Model", share: float, analysis: Analysis) -> Findings:
         DOCUMENTS: np.ones(len(pairs), np.int64),
         "count": pairs.count,
         "chance": fixed(keyphrases.scores),
-        "wording": fixed(_wording(model, candidates)),
+        "wording": fixed(_wording(ranker, candidates)),
         "told": pairs.total(told),
         "as name": pairs.total(told & (shape != Shape.LOWER)) + pairs.total(analysis.tags[last] == Tag.NAME),
     }
@@ -70,7 +69,7 @@ def _read(model: "Model", share: float, analysis: Analysis) -> Findings:
     kept = is_known | (pairs.count > 1) | (candidates.statistics.tokens < _FEW_WORDS)
     unknown = replace(keyphrases, rows=np.flatnonzero(kept & ~is_known))
     terms = CountTable.of(pairs.key[kept], {name: column[kept] for name, column in columns.items()})
-    return terms, list(zip(unknown.key.tolist(), model.forms(unknown), strict=True))
+    return terms, list(zip(unknown.key.tolist(), extractor.forms(unknown), strict=True))
 
 
 def _total(parts: list[Findings]) -> Findings:
@@ -79,16 +78,16 @@ def _total(parts: list[Findings]) -> Findings:
     ]
 
 
-def _wording(model: "Model", candidates: Candidates) -> Array:
+def _wording(ranker: RankerExtractor, candidates: Candidates) -> Array:
     """Words that are special to the collection, coherent with its domain, and such as people pick."""
-    learned, passages, pairs = model.learned, candidates.analysis.passages, candidates.pairs
+    passages, pairs = candidates.analysis.passages, candidates.pairs
     start, length = candidates.start, candidates.length
     special = _token_keyness(candidates).clip(0, _MOST_KEYNESS)
-    coherence = np.log1p(lookup(learned.domain.coherence, candidates.row).clip(0))
+    coherence = np.log1p(lookup(ranker.terms.domain.coherence, candidates.row).clip(0))
     is_vague = span_sums(passages.of_words("traits") & Trait.VAGUE > 0, start, length) > 0
     flaws = np.abs(length - 2) * np.where(length == 1, 0.5, 1) + is_vague
     flaws += pairs.occurrences.has(SpanMark.LINKED)[pairs.first]
-    picked = np.sum(lifts(learned.ranker.priors, roles(candidates)), axis=0)
+    picked = np.sum(lifts(ranker.ranker.priors, roles(candidates)), axis=0)
     return 0.9 * (special[start] + special[start + length - 1]) + 0.3 * coherence + picked - flaws
 
 

@@ -1,17 +1,19 @@
 """The reduced vocabulary: the union of the terms that each document keeps."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, lookup, run_starts
-from ..core.counts import DOCUMENTS, CountTable
+from ..core.counts import COUNT_TABLE, DOCUMENTS, CountTable
+from ..core.layout import JSON, SCALAR, record
 from ..corpus import spans
 from ..corpus.corpus import sample_rank
 from ..corpus.label_names import label_key
 from ..corpus.passes import FIXED_POINT, Passes, affordable, fixed
-from ..corpus.surface_forms import NO_FORMS, SurfaceForms
+from ..corpus.surface_forms import NO_FORMS, SURFACE_FORMS, SurfaceForms
 from ..methods.entropy import entropy
 from ..methods.evidence import Incidence, Postings
 from ..methods.parameters import Parameters
@@ -50,6 +52,19 @@ class Vocabulary:
     def words(self) -> SurfaceForms:
         """Each word that stands for a term, with the term's form."""
         return self.variants.over(self.named)
+
+
+VOCABULARY = record(
+    Vocabulary,
+    kept=("kept", COUNT_TABLE),
+    forms=("forms", JSON),
+    variants=("variants", SURFACE_FORMS),
+    terms=("terms", SCALAR),
+    pairs=("pairs", SCALAR),
+)
+
+Weigher = Callable[[Analysis], tuple[Pairs, Array]]
+"""The terms of each document of a batch, with a weight that is above 0 where the document keeps the term."""
 
 
 def count_usage(pairs: Pairs, weights: Array) -> CountTable:
@@ -106,17 +121,22 @@ class Reduction:
         return self.stems.finder() if self.stems else spans.nouns
 
     def vocabulary(self) -> Vocabulary:
-        usage = self._usage_from_sample() if self.method.counts == "a sample" else self._usage()
+        weigh = self.weigher()
+        usage = self.passes.gather(lambda analysis: count_usage(*weigh(analysis)), CountTable.total)
         kept = usage.keys[usage[DOCUMENTS] > 0]
         if self.stems:
             return Vocabulary.of(usage, self.stems.words, self.stems.variants(kept))
         return Vocabulary.of(usage, self.passes.forms(self.finder, kept))
 
-    def _usage(self) -> CountTable:
+    def weigher(self) -> Weigher:
+        """It can be sent to workers. Making it takes a pass, unless the method reads each document alone."""
+        return self._weigher_from_sample() if self.method.counts == "a sample" else self._weigher()
+
+    def _weigher(self) -> Weigher:
         finder, keep, parameters = self.finder, load(self.method.function), self.parameters
         spread, documents = self._spread(), max(self.passes.statistics.documents, 1)
 
-        def read(analysis: Analysis) -> CountTable:
+        def weigh(analysis: Analysis) -> tuple[Pairs, Array]:
             pairs = Pairs(finder(analysis), analysis.passages)
             row = find(spread.keys, pairs.occurrences.keys)[pairs.term]
             df, relative_entropy = (
@@ -124,9 +144,9 @@ class Reduction:
                 lookup(spread["entropy"], row),
             )
             postings = Postings(pairs.document, pairs.count, _tf(analysis, pairs), df, relative_entropy)
-            return count_usage(pairs, keep(postings, parameters))
+            return pairs, keep(postings, parameters)
 
-        return self.passes.gather(read, CountTable.total)
+        return weigh
 
     def _spread(self) -> CountTable:
         """The `documents` and relative `entropy` of the terms in several. The rest have 1 and 0."""
@@ -149,16 +169,16 @@ class Reduction:
         relative = entropies / (entropies.max(initial=0) or 1)
         return CountTable(spread.keys, {DOCUMENTS: spread[DOCUMENTS], "entropy": relative})
 
-    def _usage_from_sample(self) -> CountTable:
+    def _weigher_from_sample(self) -> Weigher:
         finder, (keys, sample) = self.finder, self.sample
         weights = load(self.method.function)(sample, self.parameters)
         keys, weights = keys[weights > 0], weights[weights > 0]
 
-        def read(analysis: Analysis) -> CountTable:
+        def weigh(analysis: Analysis) -> tuple[Pairs, Array]:
             pairs = Pairs(finder(analysis), analysis.passages)
-            return count_usage(pairs, lookup(weights, find(keys, pairs.occurrences.keys))[pairs.term])
+            return pairs, lookup(weights, find(keys, pairs.occurrences.keys))[pairs.term]
 
-        return self.passes.gather(read, CountTable.total)
+        return weigh
 
     @cached_property
     def sample(self) -> tuple[Array, Incidence]:

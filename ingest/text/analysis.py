@@ -10,6 +10,7 @@ import numpy as np
 
 from ...mappings.document import Document
 from ..core.arrays import Array, Groups, stable_order
+from ..core.layout import ARRAY, SCALAR, record
 from ..core.packing import shipped
 from .boilerplate import EdgePassages
 from .definitions import Definitions, find_definitions
@@ -100,6 +101,15 @@ class Analyser:
         if len(self.tagger):
             return _unpacked_tagger(self.tagger.tobytes()).tag(passages)
         return spacy_tags(passages, tagging_model(self.code))
+
+
+ANALYSER = record(
+    Analyser,
+    code=("code", SCALAR),
+    function_words=("function_words", SCALAR),
+    vague_words=("vague_words", SCALAR),
+    tagger=("tagger", ARRAY),
+)
 
 
 def _words(passages: Passages) -> Occurrences:

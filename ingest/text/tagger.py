@@ -8,8 +8,8 @@ from operator import iadd
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, run_starts
-from ..core.network import WEIGHT_STEP, Network
-from ..core.packing import from_arrays, pack, to_arrays, unpack
+from ..core.layout import ARRAY, record
+from ..core.network import NETWORK, WEIGHT_STEP, Network
 from .passages import Passages
 from .words import Kind, Shape, Trait
 
@@ -80,11 +80,14 @@ class Tagger:
         return cues, [spaced.take(centre + offset) for offset in OFFSETS]
 
     def to_bytes(self) -> bytes:
-        return pack(to_arrays(self), compress=True)
+        return _TAGGER.to_bytes(self, compress=True)
 
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Tagger":
-        return from_arrays(cls, unpack(packed))
+        return _TAGGER.from_bytes(packed)
+
+
+_TAGGER = record(Tagger, cues=("cues", ARRAY), network=("network", NETWORK))
 
 
 def _summed(table: Array, choices: Iterable[Array]) -> Array:

@@ -110,7 +110,7 @@ def test_an_index_that_outgrows_its_model_is_told_to_refit(engine, run, make_ind
 
 def test_a_model_that_cannot_be_read_gets_a_message_with_its_cure(engine, run, enriched):
     store = Store(engine, enriched)
-    store.publish(store.settings(), store.read_all()[1] | {"learned": pack({})})
+    store.publish(store.settings(), store.read_all()[1] | {"statistics": pack({})})
     assert "--refit" in run("enrich", enriched, code=1).stderr
     run("enrich", enriched, "--refit", code=0)
 

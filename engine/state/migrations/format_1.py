@@ -4,6 +4,7 @@ Names are spelled out here, not imported: they are those of these two formats, w
 """
 
 from ....mappings import Json
+from .format_1_model import MODEL_MIGRATIONS
 from .migration import Migration, Read
 
 
@@ -18,4 +19,5 @@ def _settings(read: Read) -> dict[str, bytes]:
 
 MIGRATIONS = [
     Migration("stored-settings", ("settings",), _settings),
+    *MODEL_MIGRATIONS,
 ]

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 from samples import news
 
+from aboutness.ingest.bag_of_words.terms import count_terms
 from aboutness.ingest.classification.examples import Example, bounded_sample
 from aboutness.ingest.classifier.classifier import Classifier
 from aboutness.ingest.classifier.learn import learn, truth_table
 from aboutness.ingest.classifier.report import report
 from aboutness.ingest.classifier.validation import assign_folds, tune_thresholds
-from aboutness.ingest.model.annotate import annotator
 from aboutness.mappings.document import Document
 
 STORIES = [Document(s["id"], s["title"], (s["text"],), tuple(s["labels"])) for s in news(240)]
@@ -25,10 +25,9 @@ def learned_from(documents):
     return learn(documents, [{}] * len(documents), "en")
 
 
-def forms_of(classifier, documents):
-    abouts = [{} for _ in documents]
-    annotator({"classifier": classifier.to_bytes()}.get)(documents, abouts)
-    return [about.get("labels") for about in abouts]
+def labels_of(classifier, documents):
+    stored = Classifier.from_bytes(classifier.to_bytes())
+    return [labels or None for labels in stored.predict(count_terms(documents, [{}] * len(documents), "en"))]
 
 
 def joined(first, second):
@@ -41,20 +40,20 @@ def classifier():
 
 
 def test_unseen_documents_get_their_one_class(classifier):
-    assert forms_of(classifier, UNSEEN) == [list(document.labels) for document in UNSEEN]
+    assert labels_of(classifier, UNSEEN) == [list(document.labels) for document in UNSEEN]
 
 
 def test_a_document_can_have_several_classes():
     classifier = learned_from(TRAINING + list(map(joined, TRAINING, TRAINING[1:]))).classifier
     mixed = list(map(joined, UNSEEN, UNSEEN[1:]))
-    found = forms_of(classifier, mixed + UNSEEN)
+    found = labels_of(classifier, mixed + UNSEEN)
     right = [set(labels) == set(d.labels) for labels, d in zip(found, mixed + UNSEEN, strict=True)]
     assert np.mean(right) > 0.9
 
 
 def test_explanations_agree_with_labels_and_quote_the_text(classifier):
     stored = Classifier.from_bytes(classifier.to_bytes())
-    for document, labels in zip(UNSEEN, forms_of(classifier, UNSEEN), strict=True):
+    for document, labels in zip(UNSEEN, labels_of(classifier, UNSEEN), strict=True):
         (prediction,) = stored.explain(document, {})
         assert [prediction.label] == labels
         assert 0.5 < prediction.score <= 1
@@ -74,21 +73,21 @@ def test_representative_words_are_learned_from():
 
 @pytest.mark.parametrize("text", ["", "?! ...", "zzyzx qwghlm", "\0\ud800"])
 def test_text_with_no_known_term_gets_no_label(classifier, text):
-    assert forms_of(classifier, [Document("x", "", (text,))]) == [None]
+    assert labels_of(classifier, [Document("x", "", (text,))]) == [None]
 
 
 def test_one_example_of_each_class_is_enough():
     texts = {"tea": "Green tea is picked by hand.", "ship": "The ferry docked in the harbour."}
     classifier = learned_from([Document(n, "", (text,), (n,)) for n, text in texts.items()]).classifier
     new = [Document("", "", ("A ferry left the harbour.",)), Document("", "", ("Black tea, picked early.",))]
-    assert forms_of(classifier, new) == [["ship"], ["tea"]]
+    assert labels_of(classifier, new) == [["ship"], ["tea"]]
 
 
 def test_inflections_of_another_language_are_one_word():
     texts = {"a": "Les chevaux et les journaux.", "b": "Les bateaux et les travaux."}
     documents = [Document(label, "", (text,), (label,)) for label, text in texts.items()]
     classifier = learn(documents, [{}, {}], "fr").classifier
-    assert forms_of(classifier, [Document("", "", (text,)) for text in ("cheval", "travail")]) == [
+    assert labels_of(classifier, [Document("", "", (text,)) for text in ("cheval", "travail")]) == [
         ["a"],
         ["b"],
     ]
@@ -140,8 +139,8 @@ def test_a_sample_of_uneven_lengths_ignores_order():
 
 def test_applying_needs_no_sklearn(classifier):
     script = (
-        "import sys; from aboutness.ingest.model.annotate import annotator\n"
-        "assert annotator({}.get) is None and 'scipy' not in sys.modules\n"
-        "assert annotator({'classifier': sys.stdin.buffer.read()}.get) and 'sklearn' not in sys.modules"
+        "import sys; from aboutness.ingest.model.stage_list import ClassStage\n"
+        "assert 'scipy' not in sys.modules\n"
+        "assert ClassStage.load(sys.stdin.buffer.read()) and 'sklearn' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], input=classifier.to_bytes(), check=True)

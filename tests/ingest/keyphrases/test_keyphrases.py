@@ -148,7 +148,7 @@ def test_order_and_batch_size_change_nothing():
     model = fit(MemoryCorpus(NEWS), Settings())
     shuffled = random.Random(1).sample(NEWS, len(NEWS))
     other = fit(MemoryCorpus(shuffled, batch_characters=3000), Settings())
-    assert other.to_parts()["learned"] == model.to_parts()["learned"]
+    assert other.to_parts() == model.to_parts()
     assert [described(other, [document])[0] for document in NEWS] == described(model, NEWS)
     assert described(Model.from_parts(model.to_parts().get), NEWS) == described(model, NEWS)
 

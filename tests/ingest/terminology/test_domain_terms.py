@@ -5,8 +5,7 @@ import random
 from samples import TOPICS, news
 
 from aboutness.ingest.corpus.corpus import MemoryCorpus
-from aboutness.ingest.model.fit import fit
-from aboutness.ingest.terminology.default_ranking import ranked_terms
+from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
 from aboutness.mappings.document import Document
 from aboutness.mappings.settings import Entry, Settings
 
@@ -17,7 +16,9 @@ GOLD = f"{TOPICS['energy'].themes}|{TOPICS['energy'].terms}".replace("the ", "")
 
 def ranked(documents, top=15, batch_characters=10**6, **curation):
     corpus = MemoryCorpus(documents, batch_characters)
-    return dict(ranked_terms(fit(corpus, Settings().changed(curation=curation), topics=False), corpus, top))
+    return dict(
+        fit(corpus, Settings().changed(curation=curation), only=KEYPHRASES_ONLY).ranked_terms(corpus, top)
+    )
 
 
 def test_terms_come_before_names_and_everyday_words():

@@ -28,7 +28,7 @@ PUMPS = [
 
 def described(documents, batch=10**6, unseen=None, **settings):
     """The fields, from a model that has been stored and read back."""
-    model = fit(MemoryCorpus(documents, batch), Settings().changed(**settings), topics=False)
+    model = fit(MemoryCorpus(documents, batch), Settings().changed(**settings))
     model = Model.from_parts(model.to_parts().get)
     return model.describe(model.analyser.analyse(unseen or documents))
 

@@ -33,7 +33,7 @@ PHASES = {
     "delivering": lambda request: is_ours(request, "work", "_bulk"),
     "pulling": lambda request: is_ours(request, "work", "_search") and b'"table"' in request.body,
     "storing": lambda request: is_ours(request, "model", "_bulk"),
-    "switching": lambda request: is_ours(request, "model", "state") and b"learned" in request.body,
+    "switching": lambda request: is_ours(request, "model", "state") and b"statistics" in request.body,
     "writing": lambda request: b'{"update"' in request.body,
 }
 
