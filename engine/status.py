@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from ..mappings import FINGERPRINT, PENDING, Json
+from ..mappings.analysis import changed_since
 from ..mappings.document import Document, values_at
+from ..mappings.parts import ANALYSIS
 from ..mappings.settings import Settings
-from .connection import Engine
+from .connection import Engine, loads
 from .read.pager import Pager, RawHit
 from .read.seq_ranges import SeqRange, measured
 from .read.visibility import ShardPoller
@@ -45,6 +47,8 @@ class Status:
     fitted_on: int
     """How many documents the index had when its model was fitted."""
     settings: Settings
+    changed_since_fit: list[str]
+    """What the analysis depends on, and is different in this release. A refit catches up with it."""
 
 
 def status(engine: Engine, index: str) -> Status:
@@ -84,6 +88,7 @@ def status(engine: Engine, index: str) -> Status:
         drift_documents=checkpoints.drift["documents"],
         fitted_on=checkpoints.fitted_on,
         settings=settings,
+        changed_since_fit=changed_since(loads(store.read(ANALYSIS) or b"{}")),
     )
 
 

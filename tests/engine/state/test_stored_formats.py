@@ -20,6 +20,7 @@ from aboutness.errors import EngineError, InputError
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
 from aboutness.mappings import FORMAT, settings
+from aboutness.mappings.analysis import REVISIONS
 from aboutness.mappings.document import Document
 from aboutness.mappings.parts import VERSIONS
 from aboutness.mappings.settings import Curation, Entry, Settings
@@ -147,6 +148,16 @@ def test_a_refit_keeps_what_a_person_made_even_if_the_old_model_is_damaged(engin
         SETTINGS["ranker"],
         attachments,
     )
+
+
+def test_status_suggests_a_refit_once_the_analysis_has_changed(engine, run, restored, monkeypatch):
+    index = restored("papers").index
+    monkeypatch.setitem(REVISIONS, "English tagger", "later")
+    assert "English tagger" in status(engine, index).changed_since_fit
+    enrich(engine, index, top=3, workers=1)
+    assert f"`aboutness enrich {index} --refit`" in run("status", index, code=0).stdout
+    enrich(engine, index, refit=True, workers=1)
+    assert "--refit" not in run("status", index, code=0).stdout
 
 
 def add_a_setting(store):
