@@ -63,7 +63,7 @@ class Curation:
     @classmethod
     def from_json(cls, stored: Json) -> "Curation":
         thesaurus = tuple(Entry(**_attributes(entry, _ENTRY_NAMES)) for entry in stored["thesaurus"])
-        return cls(**_attributes(stored, _CURATION_NAMES) | {"thesaurus": thesaurus})
+        return replace(cls(**_attributes(stored, _CURATION_NAMES)), thesaurus=thesaurus)
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Settings:
     def from_json(cls, stored: Json) -> "Settings":
         """A setting that is missing takes its default, and one that this release lacks is passed over."""
         curation = Curation.from_json(stored["curation"])
-        return cls(**_attributes(stored, _SETTINGS_NAMES) | {"curation": curation})
+        return replace(cls(**_attributes(stored, _SETTINGS_NAMES)), curation=curation)
 
 
 def unknown_settings(stored: Json) -> list[str]:
