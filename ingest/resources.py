@@ -24,6 +24,7 @@ _ALSO_NEEDS = {
     "uk": ("pymorphy3", "pymorphy3_dicts_uk"),
 }
 _CORPORA = ("reuters", "wordnet")
+_PROBE_SECONDS = 5
 
 
 def check_language(language: str) -> None:
@@ -153,7 +154,7 @@ def _download_from_nltk(folder: Path, title: str, progress: Progress) -> bool:
     downloader = Downloader()
     try:
         # NLTK itself would wait two minutes on a network that drops its packets.
-        urlopen(downloader.url, timeout=5).close()
+        urlopen(downloader.url, timeout=_PROBE_SECONDS).close()
         progress.start(f"Downloading {title}")
         reports = downloader.incr_download(list(_CORPORA), str(folder))
         return not any(isinstance(report, ErrorMessage) for report in reports)

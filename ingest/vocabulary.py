@@ -22,7 +22,7 @@ from .methods.choices import check_methods, parameters_for
 from .methods.parameters import Parameters
 from .methods.registry import VOCABULARIES, named
 from .methods.word_sets import frequent_sets
-from .terminology.reduction import Reduction
+from .terminology.reduction import WEIGHT_STEPS, Reduction
 from .text.analysis import Analysis
 
 
@@ -165,7 +165,7 @@ def _reduced(collection: AnalysedCollection, method: str, parameters: Parameters
         )
     forms = curated(found.named, collection.curator)
     kept = found.kept.at(forms.keys)
-    words = map(Word, forms.texts, (kept["weight"] / 1000).tolist(), kept["holders"].tolist())
+    words = map(Word, forms.texts, (kept["weight"] / WEIGHT_STEPS).tolist(), kept["holders"].tolist())
     return Reduced(
         method,
         sorted(words, key=lambda word: (-word.weight, -word.documents, word.word)),

@@ -22,6 +22,9 @@ NEWS = "news"
 # Model-labelled: specific phrases for some of the training stories of 500N-KPCrowd and Reuters.
 NEWS_LABELS = Path(__file__).with_name("news-keyphrases.jsonl")
 
+INITIAL_SPREAD, RATE, RATE_WITH_PRIORS = 0.05, 0.006, 0.003
+NEWS_BACKGROUND = 800  # Stories that count in the statistics, labelled or not.
+
 
 @dataclass(frozen=True)
 class TrainingCorpus:
@@ -44,6 +47,7 @@ SOURCES = [
 FAMILIES = list(dict.fromkeys(source.family for source in SOURCES))
 # The ranker must also serve collections too small to have telling statistics: sizes, and their weights.
 SMALL_COLLECTIONS = {1: 0.05, 10: 0.05, 100: 0.1}
+MOST_SMALL_COLLECTIONS, LEAST_STRIDE = 100, 10
 
 
 def labelled_rows(folder, name):
@@ -54,7 +58,9 @@ def labelled_rows(folder, name):
         rows = [(corpus, row) for corpus in ("500n-kpcrowd", "reuters") for row in records(folder, corpus)]
         rows = [row | {"keyphrases": chosen.get((corpus, row["id"]), [])} for corpus, row in rows]
         return [
-            row for n, row in enumerate(rows) if row["keyphrases"] or (n < 800 and row["split"] == "train")
+            row
+            for n, row in enumerate(rows)
+            if row["keyphrases"] or (n < NEWS_BACKGROUND and row["split"] == "train")
         ]
     rows = records(folder, name)
     if name == "500n-kpcrowd":
@@ -81,7 +87,12 @@ def source_examples(source, rows):
     views = [([labelled], 1 - sum(SMALL_COLLECTIONS.values()))]
     for size, share in SMALL_COLLECTIONS.items():
         views.append(
-            ([labelled[at : at + size] for at in range(0, len(labelled), max(size, 10))][:100], share)
+            (
+                [labelled[at : at + size] for at in range(0, len(labelled), max(size, LEAST_STRIDE))][
+                    :MOST_SMALL_COLLECTIONS
+                ],
+                share,
+            )
         )
     for collections, share in views:
         examples = TrainingSet.joined(
@@ -105,10 +116,10 @@ def trained(by_source, without=None, steps=2000):
     examples = TrainingSet.joined(
         [p for source, parts in by_source.items() if source.family != without for p in parts]
     )
-    network = Network.random(examples.values.shape[1], HIDDEN, 1, spread=0.05)
+    network = Network.random(examples.values.shape[1], HIDDEN, 1, INITIAL_SPREAD)
     network.first[list(map(examples.names.index, PRIOR_FEATURES))] = 0
-    plain = Ranker(examples.names, trained_network(network, examples, steps // 2, rate=0.006), {})
-    return with_priors(plain, examples, ROLES[:-1], steps, rate=0.003)
+    plain = Ranker(examples.names, trained_network(network, examples, steps // 2, RATE), {})
+    return with_priors(plain, examples, ROLES[:-1], steps, RATE_WITH_PRIORS)
 
 
 def main():

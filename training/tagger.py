@@ -26,6 +26,10 @@ MIX = {
 }
 LONGEST = 4000
 
+SENTENCES_A_DOCUMENT = 20
+LEAST_SIGHTINGS = 4
+UNSEEN_DOCUMENTS = 150
+
 
 def sample(folder, name, characters):
     rows = sorted((row for row in records(folder, name) if row["split"] != "test"), key=rank)
@@ -47,7 +51,8 @@ def simple_sentences():
         one[0].upper() + one[1:] + "." for one in examples if one[-1:].isalpha() and one.count(" ") > 2
     ]
     return [
-        Document(str(at), "", (" ".join(sentences[at : at + 20]),)) for at in range(0, len(sentences), 20)
+        Document(str(at), "", (" ".join(sentences[at : at + SENTENCES_A_DOCUMENT]),))
+        for at in range(0, len(sentences), SENTENCES_A_DOCUMENT)
     ]
 
 
@@ -72,10 +77,10 @@ def main():
     arguments.add_argument("--cache", type=Path, default=Path("build/tags"))
     options = arguments.parse_args()
     examples = list(taught(options))
-    tagger = fit_tagger(examples, least=4)
+    tagger = fit_tagger(examples, least=LEAST_SIGHTINGS)
     Path("ingest/data/tagger-en.npz").write_bytes(tagger.to_bytes())
 
-    unseen = read_passages(documents(records(options.corpora, "kdd")[:150]), ENGLISH)
+    unseen = read_passages(documents(records(options.corpora, "kdd")[:UNSEEN_DOCUMENTS]), ENGLISH)
     theirs = spacy_tags(unseen, spacy.load(options.teacher, exclude=["ner", "lemmatizer"]))
     agree = (tagger.tag(unseen) <= Tag.PARTICIPLE) == (theirs <= Tag.PARTICIPLE)
     share = agree[unseen.kind == Kind.CONTENT].mean()

@@ -71,7 +71,7 @@ class Linear:
 
     @classmethod
     def of(cls, space: Space, weights: Array) -> "Linear":
-        scale = (np.abs(weights).max(axis=1, keepdims=True) / 127).astype(np.float32)
+        scale = (np.abs(weights).max(axis=1, keepdims=True) / np.iinfo(np.int8).max).astype(np.float32)
         return cls(space, np.rint(weights / np.where(scale, scale, 1)).astype(np.int8), scale)
 
     @classmethod

@@ -27,6 +27,9 @@ READ_CHARACTERS = 30_000
 
 OPENING_WORDS = 30
 _TITLE_COUNT = 4
+_TITLE, _TEXT, _PHRASES, _VOCABULARY = _PARTS = range(4)  # As `_parts` gives them.
+_EIGHTHS, _LATE_EIGHTHS, _EARLY_EIGHTHS = 8, 4, 16
+_HALVING_POSITION = 20
 
 
 class Zone:
@@ -71,18 +74,18 @@ def count_terms(documents: Sequence[Document], abouts: Sequence[Json], language:
     """`abouts` are the fields that enriching gives the documents."""
     parts = [part for pair in zip(documents, abouts, strict=True) for part in _parts(*pair)]
     spellings, words, word, part = _words(parts, language)
-    document, kind_of_part = np.divmod(part, 4)
+    document, kind_of_part = np.divmod(part, len(_PARTS))
     position = np.arange(len(part)) - np.searchsorted(part, np.arange(len(parts)))[part]
     hashes = words["hash"].copy()[word]
-    is_title, is_text = kind_of_part == 0, kind_of_part == 1
-    pairable = (kind_of_part < 2) & (words["kind"] != Kind.NUMBER)[word]
+    is_title, is_text = kind_of_part == _TITLE, kind_of_part == _TEXT
+    pairable = (kind_of_part <= _TEXT) & (words["kind"] != Kind.NUMBER)[word]
     zones = [
-        np.flatnonzero(kind_of_part < 2),
+        np.flatnonzero(kind_of_part <= _TEXT),
         np.flatnonzero(pairable[:-1] & pairable[1:] & (part[:-1] == part[1:])),
         np.flatnonzero(is_title),
         np.flatnonzero(is_text & (position < OPENING_WORDS)),
-        np.flatnonzero(kind_of_part == 2),
-        np.flatnonzero(kind_of_part == 3),
+        np.flatnonzero(kind_of_part == _PHRASES),
+        np.flatnonzero(kind_of_part == _VOCABULARY),
     ]
     plain, pairs = zones[Zone.WORDS], zones[Zone.PAIRS]
     zone_hashes = [hashes[tokens] for tokens in zones]
@@ -130,4 +133,4 @@ def _words(texts: Sequence[str], language: str) -> tuple[list[str], Array, Array
 
 def _earliness(position: Array) -> Array:
     """From 2.5 for the first word down to 0.5, in eighths so that sums are exact in any order."""
-    return (4 + 320 // (20 + position)) / 8
+    return (_LATE_EIGHTHS + _EARLY_EIGHTHS * _HALVING_POSITION // (_HALVING_POSITION + position)) / _EIGHTHS

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from http import HTTPStatus
 from itertools import accumulate, count, groupby, takewhile
 
 import numpy as np
@@ -52,7 +53,7 @@ def _term_vectors(source: ExampleSource, examples: Sequence[Example]) -> Iterato
         ]:
             if error := found.get("error"):
                 message = f"The terms of document {found['_id']!r} could not be read: {error.get('reason')}"
-                raise EngineError(f"{message}. Run this again.", 200, error.get("type", ""))
+                raise EngineError(f"{message}. Run this again.", HTTPStatus.OK, error.get("type", ""))
             yield found.get("term_vectors", {})
 
 

@@ -15,6 +15,8 @@ from ..classifier.learners import plain_svm
 from ..classifier.validation import assign_folds, f1, held_out_scores, tune_thresholds
 from .source import ExampleSource
 
+_THRESHOLD_REACH = 0.3
+
 
 class LabelledWords:
     """The labelled documents of an index, read once to try many vocabularies on.
@@ -53,5 +55,5 @@ class LabelledWords:
         space = Space.fit(self._counted, MOST_WEIGHTS // self._truth.shape[1], only)
         scores = held_out_scores(plain_svm, space.matrix(self._counted), self._truth, self._folds)
         exhaustive = bool(self._truth.any(axis=1).all())
-        thresholds = tune_thresholds(scores, self._truth, exhaustive, reach=0.3)
+        thresholds = tune_thresholds(scores, self._truth, exhaustive, _THRESHOLD_REACH)
         return float(f1(chosen(scores, thresholds, exhaustive), self._truth))

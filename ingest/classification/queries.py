@@ -16,22 +16,25 @@ _CANDIDATES = 3000
 _COST = 0.12
 _LENIENCE = 0.17  # A query cannot fall back on the best class, so it takes in near misses.
 _LEADING = 4
+_LEAST_IDF, _TYPICAL_IDF = 0.1, 4
+_FREQUENCY_POWER = 0.35  # Of two clauses with like weights, the one that more documents match is kept.
+_DECIMALS = 3
 
 
 def learn_queries(clauses: Sequence[Clause], matched: Sparse, truth: Array) -> Iterator[Json]:
     """For each class, weights that add up with its bias to at least 0 for its documents."""
     frequencies, by_column = document_frequencies(matched), matched.tocsc()
-    rarity = np.log(len(truth) / (frequencies + 1)).clip(0.1) / 4
+    rarity = np.log(len(truth) / (frequencies + 1)).clip(_LEAST_IDF) / _TYPICAL_IDF
     for members in np.ascontiguousarray(truth.T):
         telling = correlation(matched, members, frequencies)
         emphasis = np.sqrt(telling * rarity)
         columns = largest(telling * (frequencies >= min(2, members.sum())), _CANDIDATES)
         weights, _ = separate(by_column[:, columns].tocsr(), members, emphasis[columns], _COST)
-        columns = columns[largest(np.abs(weights) * frequencies[columns] ** 0.35, MOST_CLAUSES)]
+        columns = columns[largest(np.abs(weights) * frequencies[columns] ** _FREQUENCY_POWER, MOST_CLAUSES)]
         weights, bias = separate(by_column[:, columns].tocsr(), members, emphasis[columns], _COST)
-        ranked = sorted(zip(weights.round(3).tolist(), columns.tolist(), strict=True), reverse=True)
+        ranked = sorted(zip(weights.round(_DECIMALS).tolist(), columns.tolist(), strict=True), reverse=True)
         weighted = [[*clauses[column], weight] for weight, column in ranked if weight]
-        yield {"bias": round(bias + _LENIENCE, 3), "clauses": weighted}
+        yield {"bias": round(bias + _LENIENCE, _DECIMALS), "clauses": weighted}
 
 
 def leading_terms(query: Json) -> list[str]:

@@ -18,6 +18,7 @@ _SURELY_IN = 0.42
 _SURELY_OUT = 0.28
 _NEIGHBOURS = 10
 _ROUNDS = 3
+_DOCUMENTS_FOR_EACH_NEIGHBOUR = 10  # Or a small collection would be all neighbours.
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def grow(
 def _nearness(places: Array, seeded: Array) -> Array:
     """To the middle of a class, which starts at its seeds and their neighbours and moves as others join."""
     typical = seeded.copy()
-    neighbours = min(_NEIGHBOURS, len(places) // 10)  # Or a small collection would be all neighbours.
+    neighbours = min(_NEIGHBOURS, len(places) // _DOCUMENTS_FOR_EACH_NEIGHBOUR)
     typical[np.argsort(-places @ places[seeded].sum(axis=0), kind="stable")[:neighbours]] = True
     for _ in range(_ROUNDS):
         typical = seeded | (places @ unit(places[typical].sum(axis=0)) >= _SURELY_IN)

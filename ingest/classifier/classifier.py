@@ -17,6 +17,7 @@ from ..core.packing import pack, unpack
 from .decision import DECISION, Decision, probability
 
 _DECIDING_TERMS = 5
+SCORE_DECIMALS = 3
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Classifier:
         return [
             Prediction(
                 self.labels[label],
-                round(float(probability(log_odds[label])), 3),
+                round(float(probability(log_odds[label])), SCORE_DECIMALS),
                 _strongest(texts, vector.data * self._linear.weights[vector.indices, label]),
             )
             for label in chosen

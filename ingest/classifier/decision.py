@@ -9,7 +9,7 @@ from ..core.layout import ARRAY, record
 
 
 def probability(log_odds: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 def is_best(scores: Array) -> Array:

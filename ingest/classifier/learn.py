@@ -25,6 +25,8 @@ _LEARNERS = plain_svm, focused_svm, naive_bayes
 _USUAL_BLEND = np.array([0, 2, 2, 0.1])
 _BLEND_FIRMNESS = np.array([5, 5, 5, 500])
 _USUAL_TRUST = np.array([0, 0.8, -0.3, 1, 0.5, 3])
+_TRUST_FIRMNESS = np.array([5, 50, 50, 1, 1, 0.3])
+_CLOSE_CALL = -1.9  # The least sum of the two SVMs' scores.
 
 
 @dataclass(frozen=True)
@@ -61,13 +63,13 @@ def learn(
         progress.advance()
 
     # Most classes are plainly wrong for a document. The weights should suit the close calls.
-    close = (opinions[1] + opinions[2] > -1.9) | is_best(opinions[1])
+    close = (opinions[1] + opinions[2] > _CLOSE_CALL) | is_best(opinions[1])
     blend = _weigh(opinions, truth, close, _USUAL_BLEND, _BLEND_FIRMNESS)
     scores = np.tensordot(blend, opinions, 1)
     named = Names(labels, space, language).found(vectors)
     together = truth.T.astype(np.float32) @ truth
     found = evidence(scores, named, together)
-    trust = _weigh(found, truth, close, _USUAL_TRUST, np.array([5, 50, 50, 1, 1, 0.3]))
+    trust = _weigh(found, truth, close, _USUAL_TRUST, _TRUST_FIRMNESS)
     log_odds = np.tensordot(trust, found, 1)
     exhaustive = bool(truth.any(axis=1).all())
     decision = Decision(

@@ -16,6 +16,11 @@ from .decision import probability
 Learner = Callable[[Sparse, Array], tuple[Array, Array]]
 
 _NEAR_OUTSIDERS = 1000
+_OUTSIDERS_FOR_EACH_MEMBER, _SPRINKLING = 15, 10
+_BALANCE_POWER = 0.3  # 1 would weigh a class as much as all its outsiders.
+_TOLERANCE, _MOST_ITERATIONS = 0.1, 50
+_LEAST_EMPHASIS, _CORRELATION_EMPHASIS = 0.5, 5
+_SMOOTHING = 0.01
 
 
 def largest(values: Array, most: int) -> Array:
@@ -30,8 +35,10 @@ def separate(vectors: Sparse, members: Array, emphasis: Array, cost: float = 1) 
     inside = int(members.sum())
     if not 0 < inside < len(members) or not vectors.nnz:
         return np.zeros(len(emphasis)), 1.0 if inside == len(members) else -1.0
-    balance = {0: 1, 1: ((len(members) - inside) / inside) ** 0.3}
-    machine = LinearSVC(C=cost, tol=0.1, max_iter=50, class_weight=balance, random_state=0)
+    balance = {0: 1, 1: ((len(members) - inside) / inside) ** _BALANCE_POWER}
+    machine = LinearSVC(
+        C=cost, tol=_TOLERANCE, max_iter=_MOST_ITERATIONS, class_weight=balance, random_state=0
+    )
     machine.set_params(dual=True)
     seen = sparse.csr_array(
         (vectors.data * emphasis[vectors.indices], vectors.indices, vectors.indptr), vectors.shape
@@ -65,14 +72,18 @@ def plain_svm(vectors: Sparse, truth: Array) -> tuple[Array, Array]:
 def focused_svm(vectors: Sparse, truth: Array) -> tuple[Array, Array]:
     """Leans on the terms that go with a class, which suits small classes that a few words give away."""
     frequencies = document_frequencies(vectors)
-    return _each_class(vectors, truth, lambda members: 0.5 + 5 * correlation(vectors, members, frequencies))
+    return _each_class(
+        vectors,
+        truth,
+        lambda members: _LEAST_EMPHASIS + _CORRELATION_EMPHASIS * correlation(vectors, members, frequencies),
+    )
 
 
 def naive_bayes(vectors: Sparse, truth: Array) -> tuple[Array, Array]:
     """The log of how much more a class uses each term than expected. Unlike an SVM, it heeds rare terms."""
     used = vectors.T @ truth.astype(np.float32)
     expected = np.outer(vectors.sum(axis=0) / (vectors.sum() or 1), used.sum(axis=0))
-    return np.log((used + 0.01) / (expected + 0.01)), np.zeros(truth.shape[1])
+    return np.log((used + _SMOOTHING) / (expected + _SMOOTHING)), np.zeros(truth.shape[1])
 
 
 def logistic(evidence: Array, truth: Array, usual: Array, firmness: Array | float) -> Array:
@@ -99,6 +110,6 @@ def _each_class(vectors: Sparse, truth: Array, emphasis: Callable[[Array], Array
 def _instructive(members: Array, likeness: Array) -> Array:
     """A class, its nearest outsiders and a sprinkling of the rest. The others would only cost time."""
     wanted = members.copy()
-    wanted[largest(likeness, _NEAR_OUTSIDERS + 15 * int(members.sum()))] = True
-    wanted[::10] = True
+    wanted[largest(likeness, _NEAR_OUTSIDERS + _OUTSIDERS_FOR_EACH_MEMBER * int(members.sum()))] = True
+    wanted[::_SPRINKLING] = True
     return np.flatnonzero(wanted)

@@ -6,11 +6,13 @@ import numpy as np
 
 from ...mappings import Json
 from ...mappings.document import Document
+from .classifier import SCORE_DECIMALS
 from .decision import probability
 from .learn import TrainingResult
 from .validation import FOLDS, f1
 
 _DISAGREEMENTS = 50
+_HEADING_CHARACTERS = 80
 
 
 def report(learned: TrainingResult, documents: Sequence[Document]) -> Json:
@@ -59,8 +61,9 @@ def _disagreements(learned: TrainingResult, documents: Sequence[Document]) -> li
 
 def _heading(document: Document) -> str:
     """A text that was cut short may end in half a surrogate pair, which cannot be printed."""
-    return " ".join((document.title or document.texts[0]).split())[:80].encode(errors="replace").decode()
+    heading = " ".join((document.title or document.texts[0]).split())
+    return heading[:_HEADING_CHARACTERS].encode(errors="replace").decode()
 
 
 def _rounded(score: object) -> float:
-    return np.asarray(score).round(3).item()
+    return np.asarray(score).round(SCORE_DECIMALS).item()

@@ -16,12 +16,14 @@ FOLDS = 3
 
 _REPLY = re.compile(r"^(?:\w{2,3}: *)+")
 _EXAMPLES_FOR_OWN_THRESHOLD = 100
+_SUBJECT_CHARACTERS = 200  # Of the text, for a document with no title.
+_THRESHOLDS_TRIED = 21
 
 
 def assign_folds(documents: Sequence[Document], truth: Array) -> Array:
     """Spreads each class over the folds. Copies and replies stay together, or they flatter the score."""
     rarest = np.where(truth, truth.sum(axis=0), len(truth) + 1).argmin(axis=1)
-    subjects = (_REPLY.sub("", d.title.lower()) or "".join(d.texts)[:200] for d in documents)
+    subjects = (_REPLY.sub("", d.title.lower()) or "".join(d.texts)[:_SUBJECT_CHARACTERS] for d in documents)
     order = np.lexsort(([crc32(subject.encode(errors="replace")) for subject in subjects], rarest))
     starts = run_starts(rarest[order])
     sizes = run_lengths(starts, len(order))
@@ -50,7 +52,7 @@ def tune_thresholds(scores: Array, truth: Array, exhaustive: bool, reach: float)
     if exhaustive and truth.sum(axis=1).max() == 1:
         return np.full(truth.shape[1], np.inf)
     given = is_best(scores) & exhaustive
-    trials = np.array(sorted(np.linspace(-reach, reach, 21), key=abs))
+    trials = np.array(sorted(np.linspace(-reach, reach, _THRESHOLDS_TRIED), key=abs))
     common = max(trials, key=lambda threshold: float(f1((scores > threshold) | given, truth)))
     trials = common + trials
     own = trials[np.argmax([f1((scores > threshold) | given, truth, axis=0) for threshold in trials], axis=0)]

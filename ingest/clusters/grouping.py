@@ -26,6 +26,11 @@ _SHARPNESS = 2
 _SMOOTHING = 0.03
 _PHRASES = 10
 _PHRASES_IN_A_NAME = 3
+_TRIES, _TRIAL_TRIES = 10, 3
+_LEAST_CLUSTER_SIZE = 3  # On average, for a count to be tried.
+_COUNTS_FOR_AN_ELBOW = 3
+_THEME_POWER = 2.5
+_SHARE_DECIMALS, _PLACE_DECIMALS = 4, 3
 
 
 def group(
@@ -40,7 +45,7 @@ def group(
             f"{count or 2} clusters need as many documents with different text, and there are {distinct}. "
             "Ask for fewer, or add documents."
         )
-    start = _k_means(places, count or _choose_count(places[:_TRIAL_DOCUMENTS]), tries=10).labels_
+    start = _k_means(places, count or _choose_count(places[:_TRIAL_DOCUMENTS]), _TRIES).labels_
     vectors = latent.vectors[placed]
     weights = _refined(vectors, start)
     nearest = (vectors @ Linear.of(latent.space, weights).weights).argmax(axis=1)
@@ -50,7 +55,9 @@ def group(
     for number, size in sizes:
         phrases = _telling(_phrase_counts([abouts[row] for row in placed[nearest == number]]), everywhere)
         name = _name(phrases, [summary["name"] for summary in summaries])
-        summaries.append({"name": name, "share": round(size / len(documents), 4), "keyphrases": phrases})
+        summaries.append(
+            {"name": name, "share": round(size / len(documents), _SHARE_DECIMALS), "keyphrases": phrases}
+        )
     linear = Linear.of(latent.space, weights[:, [number for number, _ in sizes]])
     return Clusters([summary["name"] for summary in summaries], language, linear), summaries
 
@@ -82,20 +89,20 @@ def _word_weights(vectors: Sparse, membership: Array) -> Array:
 
 def _choose_count(places: Array) -> int:
     """The elbow: the count after which each further cluster brings less than the average one does."""
-    most = _distinct(places) // 3
+    most = _distinct(places) // _LEAST_CLUSTER_SIZE
     counts = np.array([count for count in _COUNTS_TRIED if count <= most])
-    if len(counts) < 3:
+    if len(counts) < _COUNTS_FOR_AN_ELBOW:
         return 2
     # Stressing the strongest themes keeps their subdivisions from hiding the elbow.
     themes, strength, _ = np.linalg.svd(places - places.mean(axis=0), full_matrices=False)
-    stressed = unit(themes * strength**2.5)
-    spread = np.array([_k_means(stressed, count, tries=3).inertia_ for count in counts])
+    stressed = unit(themes * strength**_THEME_POWER)
+    spread = np.array([_k_means(stressed, count, _TRIAL_TRIES).inertia_ for count in counts])
     average_gain = (spread[0] - spread[-1]) / (counts[-1] - counts[0])
     return max(2, int(counts[np.argmin(spread + average_gain * counts)]))
 
 
 def _distinct(places: Array) -> int:
-    return len(np.unique(places.round(3), axis=0))
+    return len(np.unique(places.round(_PLACE_DECIMALS), axis=0))
 
 
 def _phrase_counts(abouts: Sequence[Json]) -> Counter[str]:

@@ -11,11 +11,18 @@ from ..corpus.domain_model import DomainModel
 from ..keyphrases.keyphrases import Keyphrases
 from ..methods.keyness import keyness
 from ..text.occurrences import Pairs
+from ..text.words import ZIPF_STEPS
 
 _WEIGHTS = np.array([0.1, 0.25, 0.3, 0.35])  # Of the columns of `CoherenceSigns.signs`.
 _HALF_COHERENT = 10
 _STEPS = 1000  # Sums over documents are of whole numbers, so that their order cannot matter.
 _SLOPE, _TYPICAL_ODDS = 1.1, 0.85
+_LEAST_OTHERS = 0.1  # How many other documents a word of only one counts as being in.
+_KEYNESS_ALLOWANCE = 0.2
+_QUANTILES = 0.16, 0.5, 0.84  # The median, and one standard deviation to each side.
+_FEW_DOCUMENTS, _LEAST_SPREAD = 10, 0.02
+_VOTE_RANGE = -3, 1  # In deviations. A stranger says more about its words than a typical document does.
+_STANDING_DOUBT = 3
 
 
 @dataclass(frozen=True)
@@ -38,12 +45,12 @@ class CoherenceSigns:
         word = find(statistics.words.keys, words.keys)[pairs.term]
 
         spread = lookup(statistics.words[DOCUMENTS], word, 1)
-        zipf = passages.words["zipf"][passages.word[words.start[pairs.first]]] / 10
-        special = keyness(np.maximum(spread - 1, 0.1) / max(statistics.tokens, 1), zipf)
+        zipf = passages.words["zipf"][passages.word[words.start[pairs.first]]] / ZIPF_STEPS
+        special = keyness(np.maximum(spread - 1, _LEAST_OTHERS) / max(statistics.tokens, 1), zipf)
         of_words = (
             (find(np.sort(domain.words), words.keys) >= 0)[pairs.term],
             np.log(spread),
-            np.log(spread) * (special + 0.2).clip(-1, 1),
+            np.log(spread) * (special + _KEYNESS_ALLOWANCE).clip(-1, 1),
         )
         fits = lookup(domain.coherence, keyphrases.candidates.row[keyphrases.rows]).clip(0)
         signs = [_means(keyphrases.document, fits / (fits + _HALF_COHERENT), documents)]
@@ -82,9 +89,9 @@ class Scale:
 
     @classmethod
     def of(cls, values: Array) -> "Scale":
-        low, centre, high = np.quantile(values, [0.16, 0.5, 0.84], axis=0)
+        low, centre, high = np.quantile(values, _QUANTILES, axis=0)
         # A few documents, or many alike, differ by too little to call any a stranger.
-        return cls(centre, np.maximum((high - low) / 2 * (1 + 10 / len(values)), 0.02))
+        return cls(centre, np.maximum((high - low) / 2 * (1 + _FEW_DOCUMENTS / len(values)), _LEAST_SPREAD))
 
     def __call__(self, values: Array) -> Array:
         return (values - self.centre) / self.spread
@@ -106,10 +113,10 @@ class DocumentCoherence:
             return cls(as_it_is, np.zeros(0, np.int16), as_it_is, as_it_is)
         signs = Scale.of(sample.signs)
         own = _weighed(signs(sample.signs))
-        votes = np.rint(_STEPS * own.clip(-3, 1))[sample.document]
+        votes = np.rint(_STEPS * own.clip(*_VOTE_RANGE))[sample.document]
         votes -= np.rint(votes.mean())
         known = sample.word >= 0
-        standing = np.rint(_means(sample.word[known], votes[known], words, doubt=3)).astype(np.int16)
+        standing = np.rint(_means(sample.word[known], votes[known], words, _STANDING_DOUBT)).astype(np.int16)
         word_standing = Scale.of(sample.word_standing(standing))
         return cls(
             signs, standing, word_standing, Scale.of(own + word_standing(sample.word_standing(standing)))

@@ -8,6 +8,7 @@ from .pool import TermPool
 _COMMON_TERMS = 600
 _TYPICAL_TERMS = 100
 _STEPS = 64  # Products of small whole numbers add up exactly, in whatever order.
+_LEAST_DIVERGENCE, _LEAST_NORM = 1e-3, 1e-6
 
 
 class ContextVectors:
@@ -31,11 +32,13 @@ class ContextVectors:
         popularity = met.sum(axis=0) + 1
         expected = np.outer(met.sum(axis=1) + 1, popularity / popularity.sum())
         divergence = _divergence(met, expected)
-        self.focus = divergence / max(np.median(divergence[:_TYPICAL_TERMS]), 1e-3)
+        self.focus = divergence / max(np.median(divergence[:_TYPICAL_TERMS]), _LEAST_DIVERGENCE)
         """How special a term's context is: 0 as any document's, 1 as that of a typical common subject."""
 
         profile = np.log((self.together + 1) / (expected + 1)).clip(0)
-        self._profile = np.rint(profile * (_STEPS / (np.linalg.norm(profile, axis=1, keepdims=True) + 1e-6)))
+        self._profile = np.rint(
+            profile * (_STEPS / (np.linalg.norm(profile, axis=1, keepdims=True) + _LEAST_NORM))
+        )
 
     def likeness(self, term: Array, other: Array) -> Array:
         """The cosine between the contexts of each pair of terms."""

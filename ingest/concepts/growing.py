@@ -16,6 +16,8 @@ _WORTH_OF_BREADTH = 4
 _PER_COMPOUND = 2000  # Documents.
 _LEAST_NEED = 0.15
 _LEAST_LIKENESS = 0.15
+_SUBORDINATE_DISCOUNT = 0.3
+_TOP_FOR_ROOT_OF_TERMS = 1.5  # A small pool gets fewer top concepts.
 
 
 def grow(pool: TermPool) -> Array:
@@ -47,12 +49,12 @@ def _dominating_set(linker: Linker, links: Links, contenders: Array) -> list[int
     # A subject has kinds and aspects. A phrase that is in no longer ones may be just a much-copied title.
     is_productive = np.bincount(pool.part, minlength=len(pool))[contenders] >= pool.documents // _PER_COMPOUND
     is_fit = (merit >= LEAST_MERIT) & (is_productive | ~linker.is_phrase[contenders])
-    weight = merit * is_fit * (1 - 0.3 * subordinate[contenders])
+    weight = merit * is_fit * (1 - _SUBORDINATE_DISCOUNT * subordinate[contenders])
 
     unplaced = np.rint(_WORTH_OF_BREADTH * linker.breadth).astype(np.float32)
     own, reached = unplaced[contenders], np.zeros(pool.documents, np.int64)
     chosen: list[int] = []
-    while len(chosen) < min(TOP_CONCEPTS, 1.5 * np.sqrt(len(pool))):
+    while len(chosen) < min(TOP_CONCEPTS, _TOP_FOR_ROOT_OF_TERMS * np.sqrt(len(pool))):
         gains = (reaches @ _WORTH.take(reached, mode="clip") + unplaced @ under + own) * weight
         if gains[best := gains.argmax()] <= 0:
             break

@@ -11,6 +11,7 @@ from .pool import TermPool
 _STEPS = 1000
 _LEAST_HINT = 50
 _CONVINCING = 300
+_RIVAL_WEIGHT = 1 / 4
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Hints:
         order = np.lexsort((concept, -weight, document))
         best = order[run_starts(document[order])]
         against = np.bincount(document, weight)[document[best]] - weight[best]
-        best = best[weight[best] - against / 4 >= _CONVINCING]
+        best = best[weight[best] - _RIVAL_WEIGHT * against >= _CONVINCING]
         return document[best], concept[best]
 
 

@@ -18,6 +18,7 @@ FEW_DOCUMENTS = 200
 
 _OPENING_TOKENS = 12
 _DENSE, _OFTEN = 1 / 300, 10  # Occurrences for each token, and in all.
+_DENSE_IF_OPENING = _DENSE / 4
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,9 @@ def _uses(keyphrases: Keyphrases, subjects: Subjects) -> dict[str, Array]:
     start, last = candidates.start, candidates.start + candidates.length - 1
     # A long text shows its subject by coming back to it, and its title page says little.
     density = pairs.count / np.diff(passages.document_start)[pairs.document]
-    opens = (start - passages.document_start[pairs.document] < _OPENING_TOKENS) & (density > _DENSE / 4)
+    opens = (start - passages.document_start[pairs.document] < _OPENING_TOKENS) & (
+        density > _DENSE_IF_OPENING
+    )
     return {
         DOCUMENTS: np.ones(len(pairs), np.int64),
         "keyphrase": np.bincount(keyphrases.rows, minlength=len(pairs)),

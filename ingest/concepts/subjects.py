@@ -12,6 +12,7 @@ from ..keyphrases.selection import best_first
 _RUNNERS_UP = 25
 _TOKENS_FOR_ONE_MORE = 200
 _MOST_RUNNERS_UP = 100
+_RANKED_FOR_EACH_RUNNER_UP = 4
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,12 @@ class Subjects:
         leading[keyphrases.rows] = True
         whole, part = _nesting(candidates, np.flatnonzero(leading & (candidates.length > 1)))
         subjects = cls(ranked, leading, whole, part)
-        return cls(ranked[(place < 4 * room) | subjects.marked[ranked]], leading, whole, part)
+        return cls(
+            ranked[(place < _RANKED_FOR_EACH_RUNNER_UP * room) | subjects.marked[ranked]],
+            leading,
+            whole,
+            part,
+        )
 
     @property
     def marked(self) -> Array:

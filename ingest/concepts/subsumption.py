@@ -7,6 +7,7 @@ import numpy as np
 from ..core.arrays import Array, Groups
 from ..core.counts import DOCUMENTS
 from ..methods.keyness import keyness
+from ..text.words import ZIPF_STEPS
 from .cooccurrence import ContextVectors
 from .pool import TermPool
 
@@ -24,6 +25,15 @@ _DOUBT = 2000  # A guess weighs as much as one document in a sample of this size
 _NAME_DISCOUNT = 0.7
 _LEAST_KEYNESS = 1.3
 _PHRASE_EVIDENCE = 6  # Fewer documents with the same phrase are often copies of one.
+_MOSTLY = 0.5
+_BEST_THAT_COUNTS = 0.5  # A stronger link rules out no more of its rivals.
+_GUESSED_FOCUS, _GUESSED_FOR_KEYPHRASES = 0.7, 0.3
+_EVERYDAY_PENALTY = 0.6  # Of focus, for each Zipf unit.
+_KEYPHRASES_FOR_A_USE, _LEAST_USE = 3, 0.2
+_ABBREVIATION_LETTERS, _ABBREVIATION_DISCOUNT = 4.5, 0.25
+_FOCUS_POWER, _PARENT_MERIT_POWER = 1.5, 0.25
+_STRENGTH_A_SHARED_WORD = 0.5
+_EPSILON = 1e-9
 
 
 @dataclass(frozen=True)
@@ -45,8 +55,8 @@ class Linker:
     def __init__(self, pool: TermPool) -> None:
         self.pool, self.contexts = pool, ContextVectors(pool)
         self.count = pool.uses[DOCUMENTS]
-        self.is_name, self.is_phrase = pool.mean("name") > 0.5, pool.mean("words") > 1.5
-        self.zipf = pool.mean("zipf") / 10
+        self.is_name, self.is_phrase = pool.mean("name") > _MOSTLY, pool.mean("words") > 1 + _MOSTLY
+        self.zipf = pool.mean("zipf") / ZIPF_STEPS
         self.meaningful = np.minimum(pool.mean("modifier") + pool.mean("alone"), 1)
         """A subject stands alone or qualifies other nouns. "System" must be qualified to mean much."""
         self.focus = self._focus()
@@ -59,7 +69,7 @@ class Linker:
         term, parent, strength = map(np.concatenate, zip(worded, self._by_cooccurrence(), strict=True))
         links = Links(term, parent, strength, np.arange(len(term)) < len(worded[0]))
         terms = Groups(links.term)
-        best = terms.max(np.minimum(links.strength, 0.5))[terms.index]
+        best = terms.max(np.minimum(links.strength, _BEST_THAT_COUNTS))[terms.index]
         links = links.where(links.strength >= _SHARE_OF_BEST * best)
         return links.where(np.lexsort((links.parent, -links.strength, links.term)))
 
@@ -69,27 +79,31 @@ class Linker:
         # Where few documents show a term's context, the ranker's opinion of it stands in.
         evidence = self.count * (not self.pool.is_small)
         doubt = _DOUBT / self.pool.documents
-        guess = 0.7 + 0.3 * self.pool.mean("keyphrase")
+        guess = _GUESSED_FOCUS + _GUESSED_FOR_KEYPHRASES * self.pool.mean("keyphrase")
         focus = (evidence * self.contexts.focus + doubt * guess) / (evidence + doubt)
-        return (focus - 0.6 * everyday).clip(0, 1)
+        return (focus - _EVERYDAY_PENALTY * everyday).clip(0, 1)
 
     def _merit(self) -> Array:
         """How well each term would head a branch, from 0 to 1. A subject is announced, then repeated."""
         mean = self.pool.mean
         # A phrase is said in full less often than a word, so being a keyphrase counts for it instead.
-        chosen = mean("keyphrase") * (self.is_phrase & ~self.is_name) / 3
+        chosen = mean("keyphrase") * (self.is_phrase & ~self.is_name) / _KEYPHRASES_FOR_A_USE
         announced, repeated = (
-            np.minimum(2 * np.maximum(mean(use), chosen) + 0.2, 1) for use in ("announced", "repeated")
+            np.minimum(2 * np.maximum(mean(use), chosen) + _LEAST_USE, 1) for use in ("announced", "repeated")
         )
-        is_abbreviation = (mean("letters") <= 4.5) & (self.zipf < _RARE_ZIPF)
-        wording = np.where(self.is_name, _NAME_DISCOUNT, 1) * np.where(is_abbreviation, 0.25, 1)
-        return self.focus**1.5 * np.sqrt(announced * repeated) * self.meaningful * wording
+        is_abbreviation = (mean("letters") <= _ABBREVIATION_LETTERS) & (self.zipf < _RARE_ZIPF)
+        wording = np.where(self.is_name, _NAME_DISCOUNT, 1) * np.where(
+            is_abbreviation, _ABBREVIATION_DISCOUNT, 1
+        )
+        return self.focus**_FOCUS_POWER * np.sqrt(announced * repeated) * self.meaningful * wording
 
     def _by_wording(self) -> tuple[Array, Array, Array]:
         """A phrase falls under a term inside it, unless their contexts show that it means another thing."""
         whole, part = self.pool.whole, self.pool.part
         likeness = self.contexts.likeness(whole, part)
-        strength = FIRM + likeness * self.merit[part] + 0.5 * (self.pool.mean("words")[part] - 1)
+        strength = (
+            FIRM + likeness * self.merit[part] + _STRENGTH_A_SHARED_WORD * (self.pool.mean("words")[part] - 1)
+        )
         is_same_sense = self.pool.is_small | (likeness >= np.where(self.is_name[whole], _ALIKE, _UNLIKE))
         is_same_name = self.is_name[whole] & self.is_name[part]
         kept = is_same_sense & ~is_same_name & (self.focus[part] > _CATCH_ALL)
@@ -104,16 +118,16 @@ class Linker:
         term, parent = narrow[row], broad[column]
         met, share = contexts.together[term, parent], contexts.share[parent]
         # How much likelier the parent is in the term's documents, less one standard error.
-        gain = ((met - np.sqrt(met)) / self.count[term] - share) / (1 - share + 1e-9)
+        gain = ((met - np.sqrt(met)) / self.count[term] - share) / (1 - share + _EPSILON)
         is_broader = (breadth[parent] > breadth[term]) & (2 * self.count[parent] > self.count[term])
         kept = is_broader & (gain > DOUBTFUL**2)
         term, parent, gain = term[kept], parent[kept], gain[kept]
 
         likeness = contexts.likeness(term, parent)
-        broader = np.minimum(breadth[parent] / (_TIMES_AS_BROAD * breadth[term] + 1e-9), 1)
+        broader = np.minimum(breadth[parent] / (_TIMES_AS_BROAD * breadth[term] + _EPSILON), 1)
         clear = np.minimum(self.focus * self.meaningful / _CLEAR, 1)[term]
         clear *= np.where(self.is_name[term], _NAME_DISCOUNT, 1)
-        strength = likeness * np.sqrt(gain) * broader * clear * self.merit[parent] ** 0.25
+        strength = likeness * np.sqrt(gain) * broader * clear * self.merit[parent] ** _PARENT_MERIT_POWER
         kept = (likeness >= _ALIKE) & (strength >= DOUBTFUL)
         return term[kept], parent[kept], strength[kept]
 

@@ -10,7 +10,12 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 T = TypeVar("T")
 
+KEY_BITS = 63
+"""A key is a non-negative int64."""
+
 _MANY = 1000
+_ROWS_FOR_EACH_KEY = 16  # In a larger table, indexing it would cost more than searching it.
+_HALF_BITS = 32
 
 
 def code_points(text: str) -> Array:
@@ -44,7 +49,11 @@ def find(table: Array, keys: Array) -> Array:
     """The first row of each key in a sorted table, or -1."""
     if not len(table):
         return np.full(len(keys), -1)
-    is_worth_it = len(keys) > max(_MANY, len(table) // 16) and table[0] >= 0 and table.dtype == keys.dtype
+    is_worth_it = (
+        len(keys) > max(_MANY, len(table) // _ROWS_FOR_EACH_KEY)
+        and table[0] >= 0
+        and table.dtype == keys.dtype
+    )
     rows = _rows_by_leading_bits(table, keys) if is_worth_it else np.searchsorted(table, keys)
     np.minimum(rows, len(table) - 1, out=rows)
     return np.where(table.take(rows) == keys, rows, -1)
@@ -72,12 +81,21 @@ def joined(left: Array, right: Array) -> tuple[Array, Array]:
 def stable_order(values: Array) -> Array:
     """A stable `argsort` of non-negative integers, by way of numpy's much faster plain sort."""
     bits = len(values).bit_length()
-    if int(values.max(initial=0)).bit_length() + bits > 63:
+    if int(values.max(initial=0)).bit_length() + bits > KEY_BITS:
         return np.argsort(values, kind="stable")
     packed = values.astype(np.int64) << bits
     packed |= np.arange(len(values))
     packed.sort()
     return packed & ((1 << bits) - 1)
+
+
+def paired(major: Array, minor: Array) -> Array:
+    """One number for each pair of non-negative 32-bit numbers, which sorts as the pairs do."""
+    return major.astype(np.int64, copy=False) << _HALF_BITS | minor
+
+
+def unpaired(pairs: Array) -> tuple[Array, Array]:
+    return pairs >> _HALF_BITS, pairs & (1 << _HALF_BITS) - 1
 
 
 def places(groups: Array) -> Array:

@@ -13,6 +13,10 @@ INPUT_STEP = 1 / 16
 WEIGHT_STEP = 1 / 128
 HIDDEN_STEP = 1 / 32
 
+_WARM_UP_STEPS = 50
+_MEMORY, _UPDATE = 0.95, 0.05  # The shares of the old mean square and of the new gradient's.
+_EPSILON = 1e-6
+
 
 @dataclass
 class Network:
@@ -68,12 +72,12 @@ def train(
         hidden = np.maximum(batch.inputs @ weights[0][batch.rows], 0)
         slope = batch.slope(hidden @ weights[1]).astype(np.float32)
         gradients = batch.inputs.T @ ((slope @ weights[1].T) * (hidden > 0)), hidden.T @ slope
-        pace = rate * min(1 - step / steps, (step + 1) / 50)
+        pace = rate * min(1 - step / steps, (step + 1) / _WARM_UP_STEPS)
         for layer, square, gradient, rows in zip(
             weights, squares, gradients, (batch.rows, slice(None)), strict=True
         ):
-            square[rows] = mean_square = 0.95 * square[rows] + 0.05 * gradient**2
-            layer[rows] -= pace * (gradient / (np.sqrt(mean_square) + 1e-6) + decay * layer[rows])
+            square[rows] = mean_square = _MEMORY * square[rows] + _UPDATE * gradient**2
+            layer[rows] -= pace * (gradient / (np.sqrt(mean_square) + _EPSILON) + decay * layer[rows])
     return Network(*weights)
 
 

@@ -16,6 +16,7 @@ _CHARACTERS_A_DOCUMENT = 20_000
 _SAMPLE_CHARACTERS = 1_200_000
 # A tagger fitted on less would fail on new text, and spaCy is quick enough for so little.
 _LEAST_CHARACTERS = 400_000
+_EPOCHS = 6
 
 
 def fit_analyser(corpus: Corpus, code: str, progress: Progress) -> Analyser:
@@ -29,7 +30,7 @@ def fit_analyser(corpus: Corpus, code: str, progress: Progress) -> Analyser:
         return analyser
     progress.start("Learning to tag the language")
     passages = analyser.read(sample)
-    tagger = fit_tagger([(passages, spacy_tags(passages, nlp))], epochs=6)
+    tagger = fit_tagger([(passages, spacy_tags(passages, nlp))], epochs=_EPOCHS)
     return replace(analyser, tagger=np.frombuffer(tagger.to_bytes(), np.uint8))
 
 

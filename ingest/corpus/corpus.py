@@ -20,6 +20,10 @@ Tally = Callable[[Analysis], Mapping[str, CountTable]]
 BATCH_CHARACTERS = 1_000_000
 MOST_ROWS = 2_000_000
 
+_RANK_BYTES = 4
+_RANKS = 256**_RANK_BYTES
+_OVERHEAD_CHARACTERS = 50  # So that a batch of empty documents ends too.
+
 
 class Corpus(Protocol):
     """Text is analysed once, however many passes are made with the same analyser."""
@@ -39,7 +43,7 @@ class Corpus(Protocol):
 
 def sample_rank(document_id: str) -> int:
     """A number below 2**32 that depends on the id alone, so order and sharding cannot change a sample."""
-    digest = hashlib.blake2b(document_id.encode("utf-8", "surrogatepass"), digest_size=4).digest()
+    digest = hashlib.blake2b(document_id.encode("utf-8", "surrogatepass"), digest_size=_RANK_BYTES).digest()
     return int.from_bytes(digest)
 
 
@@ -47,7 +51,7 @@ def sampled_documents(analysis: Analysis, share: float) -> Array:
     """Marks the documents of a batch that belong to a sample of this share of the collection."""
     if share >= 1:
         return np.ones(len(analysis.documents), bool)
-    return np.array([sample_rank(document.id) for document in analysis.documents]) < share * 2**32
+    return np.array([sample_rank(document.id) for document in analysis.documents]) < share * _RANKS
 
 
 def batches(documents: Iterable[Document], characters: int = BATCH_CHARACTERS) -> Iterator[list[Document]]:
@@ -56,7 +60,7 @@ def batches(documents: Iterable[Document], characters: int = BATCH_CHARACTERS) -
     size = 0
     for document in documents:
         batch.append(document)
-        size += 50 + len(document.title) + sum(map(len, document.texts))
+        size += _OVERHEAD_CHARACTERS + len(document.title) + sum(map(len, document.texts))
         if size >= characters:
             yield batch
             batch, size = [], 0

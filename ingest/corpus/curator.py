@@ -6,7 +6,7 @@ import numpy as np
 
 from ...mappings.document import Document
 from ...mappings.settings import Curation
-from ..core.arrays import Array, find, lookup
+from ..core.arrays import KEY_BITS, Array, find, lookup
 from ..text.analysis import Analyser
 from ..text.occurrences import Occurrences, SpanMark, span_keys
 from ..text.passages import Passages
@@ -51,7 +51,7 @@ class Curator:
         self._longest = min(int(lengths.max(initial=0)) + 1, _LONGEST)
         # A bit for each key spares a search for nearly every span of a text.
         self._maybe = np.zeros(2**_FILTER_BITS if pairs else 0, bool)
-        self._maybe[self.keys >> 63 - _FILTER_BITS] = True
+        self._maybe[self.keys >> KEY_BITS - _FILTER_BITS] = True
 
     def resolved(self, keys: Array) -> Array:
         rows = find(self.keys, keys)
@@ -69,7 +69,7 @@ class Curator:
         found = []
         for length in range(1, self._longest + 1):
             keys = span_keys(passages, start, np.full(len(start), length))
-            rows = np.flatnonzero(self._maybe[keys >> 63 - _FILTER_BITS])
+            rows = np.flatnonzero(self._maybe[keys >> KEY_BITS - _FILTER_BITS])
             rows = rows[find(self.keys, keys[rows]) >= 0]
             found.append((keys[rows], start[rows], np.full(len(rows), length)))
             start = start[continues[start + length]]

@@ -16,6 +16,8 @@ from .truecasing import spell
 
 _TOLD_VOTES = 8  # A spelling that the author chose outweighs one whose case was guessed.
 _MIX = np.uint64(0x94D049BB133111EB)
+_MIX_SHIFT, _BYTE = np.uint64(31), np.uint64(8)
+_LONGEST_COUNTED, _LENGTH_SHIFT = 127, 56  # A spelling's length is the top byte of its number.
 
 
 @dataclass(frozen=True)
@@ -109,16 +111,15 @@ def spelling_ids(analysis: Analysis, spans: Occurrences) -> tuple[Array, Array]:
     untold = passages.shape == Shape.UNTOLD
     tokens, first = ranges(spans.start, length), np.cumsum(length) - length
     guess = (untold[tokens] * (analysis.tags[tokens] + 1)).astype(np.uint64)
-    hashes = (
-        passages.words["spelling"][passages.word[tokens]].astype(np.uint64) << np.uint64(8) | guess
-    ) * _MIX
-    hashes ^= hashes >> np.uint64(31)
+    hashes = (passages.words["spelling"][passages.word[tokens]].astype(np.uint64) << _BYTE | guess) * _MIX
+    hashes ^= hashes >> _MIX_SHIFT
     hashes *= (2 * (tokens - np.repeat(spans.start, length)) + 1).astype(np.uint64)
-    form = (np.add.reduceat(hashes, first) + spans.key.view(np.uint64)) * _MIX >> np.uint64(8)
-    characters = np.add.reduceat(passages.end[tokens] - passages.start[tokens], first).clip(0, 127)
-    return form.view(np.int64) | characters.astype(np.int64) << 56, span_sums(
-        untold, spans.start, length
-    ) == 0
+    form = (np.add.reduceat(hashes, first) + spans.key.view(np.uint64)) * _MIX >> _BYTE
+    characters = np.add.reduceat(passages.end[tokens] - passages.start[tokens], first).clip(
+        0, _LONGEST_COUNTED
+    )
+    is_told = span_sums(untold, spans.start, length) == 0
+    return form.view(np.int64) | characters.astype(np.int64) << _LENGTH_SHIFT, is_told
 
 
 def pick(texts: list[str], rows: Array) -> list[str]:

@@ -12,7 +12,7 @@ from ..methods.evidence import Cooccurrences
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, Pairs, span_sums
 from ..text.tagger import Tag
-from ..text.words import Kind
+from ..text.words import ZIPF_STEPS, Kind
 from .corpus import Corpus, sampled_documents
 from .domain_model import MOST_CONTEXT_WORDS, cooccurrences, count_cooccurrences, find_nesting
 from .passes import FIXED_POINT, Passes, fixed
@@ -72,7 +72,7 @@ class TermTable:
             return here, np.max([self._probability_in(corpus) for corpus in self.contrasts], axis=0)
         # The language's frequencies are of single words, so a phrase's words are taken as independent.
         rarity = np.minimum(self._of_words["rarity"] / self.frequency, _ZIPF_OF_CERTAINTY)
-        return here, 10 ** (-rarity / 10)
+        return here, 10 ** (-rarity / ZIPF_STEPS)
 
     @cached_property
     def nesting(self) -> tuple[Array, Array]:

@@ -13,6 +13,7 @@ from ..text.words import Kind, Shape, Trait
 
 _LONGEST_ACRONYM = 5
 _UNFAMILIAR_ZIPF = 30
+_PROPER_IF_TAGGED, _PROPER_IF_NOT = 0.3, 0.7  # The share of capitals that a name needs, and another word.
 
 
 def spell(analysis: Analysis, words: CountTable, start: Array, length: Array) -> list[str]:
@@ -56,7 +57,7 @@ def _recased(analysis: Analysis, words: CountTable, codes: Array, tokens: Array)
 
     stays = is_shouted & np.where(told > 0, 2 * capitals > told, is_numbered | (is_short & is_unfamiliar))
     share = (capitalised + capitals) / np.maximum(told, 1)
-    is_proper = np.where(told > 0, share > np.where(is_name, 0.3, 0.7), is_name)
+    is_proper = np.where(told > 0, share > np.where(is_name, _PROPER_IF_TAGGED, _PROPER_IF_NOT), is_name)
     spellings = substrings(codes, passages.start[tokens], passages.end[tokens])
     return [
         spelling if stay else _capitalised(spelling) if proper else spelling.lower()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import find, run_starts, split
+from ..core.arrays import find, paired, run_starts, split, unpaired
 from ..text.analysis import Analysis
 from ..text.occurrences import Pairs
 from .curator import Curator
@@ -35,9 +35,9 @@ class WordList:
     def by_document(self, pairs: Pairs, documents: int) -> list[list[str]]:
         """The forms of each document's terms that are in the list, in alphabetical order."""
         row = find(self.keys, pairs.occurrences.keys)[pairs.term]
-        cells = np.sort(pairs.document[row >= 0].astype(np.int64) << 32 | self._text[row[row >= 0]])
-        cells = cells[run_starts(cells)]
-        return split(pick(self.texts, cells & 0xFFFFFFFF), cells >> 32, documents)
+        cells = np.sort(paired(pairs.document[row >= 0], self._text[row[row >= 0]]))
+        document, text = unpaired(cells[run_starts(cells)])
+        return split(pick(self.texts, text), document, documents)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ _LONGEST = 8
 _AMOUNTS = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"}
 # The recogniser has an embedding layer of its own.
 _UNUSED = "tok2vec tagger morphologizer parser senter attribute_ruler lemmatizer trainable_lemmatizer".split()
+_PIECES_AT_ONCE = 32
 
 
 def entities(analysis: Analysis, language: str) -> Occurrences:
@@ -61,7 +62,7 @@ def _offsets(analysis: Analysis, language: str) -> Array:
     if unread := [
         (piece, key) for (_, piece), key in zip(pieces, hashes, strict=True) if key not in RECOGNISED
     ]:
-        for read, key in recogniser(language).pipe(unread, as_tuples=True, batch_size=32):
+        for read, key in recogniser(language).pipe(unread, as_tuples=True, batch_size=_PIECES_AT_ONCE):
             RECOGNISED[key] = [
                 (one.start_char, one.end_char) for one in read.ents if one.label_ not in _AMOUNTS
             ]

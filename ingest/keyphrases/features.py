@@ -12,7 +12,7 @@ from ..corpus.domain_model import DomainModel
 from ..methods import tp
 from ..text.occurrences import SpanMark, span_sums
 from ..text.tagger import Tag
-from ..text.words import Kind, Shape, Trait
+from ..text.words import ZIPF_STEPS, Kind, Shape, Trait
 from .candidates import Candidates
 from .priors import ROLES, Priors, lifts, roles
 
@@ -29,6 +29,10 @@ _FOLLOWING_KINDS = {
     "sentence end": Kind.SENTENCE_END,
     "opening": Kind.OPENING,
 }
+_SIZES, _LONG_PHRASE = (1, 2, 3), 4  # In words.
+_ORDINARY_ZIPF = 4
+# Added to the counts of a ratio, so that a rare term gets a usual value.
+_PRIOR_WHOLE, _PRIOR_TITLED, _PRIOR_COUNT = 0.5, 0.3, 3
 
 
 @dataclass(frozen=True)
@@ -140,9 +144,9 @@ def _form(candidates: Candidates, words: _Words) -> Evidence:
     analysis, pairs = candidates.analysis, candidates.pairs
     passages, occurrences = analysis.passages, pairs.occurrences
     first, last, length = words.first, words.last, words.length
-    for size in (1, 2, 3):
+    for size in _SIZES:
         yield "form", f"{size} words", words.size == size
-    yield "form", "over 4 words", words.size > 4
+    yield "form", "over 4 words", words.size > _LONG_PHRASE
     yield "form", "last word's length", _log(passages.end[last] - passages.start[last]) - 2
     yield "form", "linked", occurrences.has(SpanMark.LINKED)[pairs.first]
     traits = passages.of_words("traits")
@@ -185,13 +189,17 @@ def _collection(candidates: Candidates, words: _Words, domain: DomainModel) -> E
     yield "rarity", "idf", (collection - _log(others)) / 2 - 2
     yield "collection", "other documents", _log(others) / 2
     yield "collection", "in no other document", others == 0
-    yield "collection", "whole elsewhere", 2 * (overall["whole"] - own["whole"] + 0.5) / (elsewhere + 1) - 1
+    yield (
+        "collection",
+        "whole elsewhere",
+        2 * (overall["whole"] - own["whole"] + _PRIOR_WHOLE) / (elsewhere + 1) - 1,
+    )
     yield (
         "collection",
         "in titles elsewhere",
-        np.log((overall["titled"] - own["titled"] + 0.3) / (others + 3)) + 2,
+        np.log((overall["titled"] - own["titled"] + _PRIOR_TITLED) / (others + _PRIOR_COUNT)) + 2,
     )
-    yield "collection", "repeated elsewhere", np.log((elsewhere + 3) / (others + 2))
+    yield "collection", "repeated elsewhere", np.log((elsewhere + _PRIOR_COUNT) / (others + 2))
     yield (
         "coherence",
         "domain coherence",
@@ -200,14 +208,14 @@ def _collection(candidates: Candidates, words: _Words, domain: DomainModel) -> E
 
     usage = statistics.words.at(passages.word_keys, DOCUMENTS, "count")
     documents, count = np.maximum(usage[DOCUMENTS], 1), np.maximum(usage["count"], 1)
-    zipf = passages.words["zipf"] * np.float32(0.1)
+    zipf = passages.words["zipf"] * np.float32(1 / ZIPF_STEPS)
     yield from words.ends_and_mean("rarity", "idf", ((collection - _log(documents)) / 2 - 1)[passages.word])
-    yield from words.ends_and_mean("rarity", "zipf", (zipf - 4)[passages.word])
-    burstiness = np.log((count + 3) / (documents + 2)).astype(np.float32)
+    yield from words.ends_and_mean("rarity", "zipf", (zipf - _ORDINARY_ZIPF)[passages.word])
+    burstiness = np.log((count + _PRIOR_COUNT) / (documents + 2)).astype(np.float32)
     yield from words.ends_and_mean("collection", "burstiness", 2 * burstiness[passages.word])
     for name, end in {"first": words.first, "last": words.last}.items():
         yield (
             "collection",
             f"share of {name} word in collection",
-            np.log((overall["count"] + 1) / (count[passages.word[end]] + 3)) / 2 + 1,
+            np.log((overall["count"] + 1) / (count[passages.word[end]] + _PRIOR_COUNT)) / 2 + 1,
         )

@@ -15,6 +15,8 @@ from .ranker import Ranker
 
 _DOCUMENTS_A_STEP = 64
 _CALIBRATION = 0.03  # The weight of getting chances right, beside that of getting the order right.
+_DECAY = 0.2
+_LARGEST_LOG_ODDS = 30
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,7 @@ def with_priors(
     return Ranker(examples.names, network, priors)
 
 
-def trained_network(
-    network: Network, examples: TrainingSet, steps: int, rate: float, decay: float = 0.2
-) -> Network:
+def trained_network(network: Network, examples: TrainingSet, steps: int, rate: float) -> Network:
     """Trains the network to put each document's keywords first."""
     random = np.random.default_rng(0)
     first = np.cumsum(examples.size) - examples.size
@@ -97,7 +97,7 @@ def trained_network(
         document, picked = np.repeat(np.arange(len(size)), size), examples.picked[rows]
 
         def slope(outputs: Array) -> Array:
-            odds = np.exp(outputs[:, 0].clip(-30, 30))
+            odds = np.exp(outputs[:, 0].clip(-_LARGEST_LOG_ODDS, _LARGEST_LOG_ODDS))
             order = (
                 odds / np.bincount(document, odds)[document]
                 - picked / np.bincount(document, picked)[document]
@@ -106,7 +106,7 @@ def trained_network(
 
         return Minibatch(examples.values[rows], slope, slice(None))
 
-    return train(network, minibatch, steps, rate, decay).rounded()
+    return train(network, minibatch, steps, rate, _DECAY).rounded()
 
 
 def _expected(log_odds: Array, examples: TrainingSet) -> Array:

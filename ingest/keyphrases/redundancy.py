@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.arrays import Array, Groups, find, places, ranges
+from ..core.arrays import Array, Groups, find, paired, places, ranges
 from ..text.tagger import Tag
 from ..text.words import Kind, Shape, Trait
 from .candidates import Candidates
@@ -41,6 +41,6 @@ def first_of_family(candidates: Candidates, rows: Array) -> Array:
     member |= passages.of_words("traits") & (Trait.BINDER | Trait.LETTER) > 0
     noun_phrase = np.cumsum(~member | passages.opens, dtype=np.int32)
     last = candidates.start[rows] + candidates.length[rows] - 1
-    families = Groups(noun_phrase[last].astype(np.int64) << 32 | candidates.pairs.count[rows])
+    families = Groups(paired(noun_phrase[last], candidates.pairs.count[rows]))
     place = np.arange(len(rows))
     return families.min(place)[families.index] == place

@@ -44,7 +44,7 @@ def allowed_best_first(candidates: Candidates, scores: Array, settings: Settings
 def best_first(document: Array, scores: Array, rows: Array) -> Array:
     """The rows by document, then by falling positive score. Ties keep their order, which is that of keys."""
     # Positive floats sort as their bits do.
-    falling = 2**31 - 1 - scores[rows].astype(np.float32).view(np.int32)
+    falling = np.iinfo(np.int32).max - scores[rows].astype(np.float32).view(np.int32)
     rows = rows[stable_order(falling)]
     return rows[stable_order(document[rows])]
 

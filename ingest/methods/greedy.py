@@ -6,7 +6,7 @@ it would lower the entropy of the labels within those blocks.
 
 import numpy as np
 
-from ..core.arrays import Array, Groups, run_lengths, run_starts
+from ..core.arrays import Array, Groups, paired, run_lengths, run_starts, unpaired
 from .evidence import Incidence
 from .parameters import Parameters
 
@@ -37,15 +37,14 @@ def significances(block: Array, classes: Array, document: Array, term: Array, te
     """H(class | block) − H(class | block, word) for each word."""
     cells = Groups(block * (classes.max() + 1) + classes)
     # Cells are numbered in the order of their blocks, so one sort serves both.
-    pairs = np.sort(term.astype(np.int64) << 32 | cells.index[document])
-    word, cell = pairs >> 32, pairs & 0xFFFFFFFF
+    word, cell = unpaired(np.sort(paired(term, cells.index[document])))
     by_block = _split(word, block[cells.member][cell], np.bincount(block), terms)
     return (by_block - _split(word, cell, cells.sizes, terms)) / len(block)
 
 
 def _split(word: Array, group: Array, sizes: Array, terms: int) -> Array:
     """How far Σ n log₂ n over groups of documents falls when each word splits them."""
-    starts = run_starts(word << 32 | group)
+    starts = run_starts(paired(word, group))
     having, size = run_lengths(starts, len(word)), sizes[group[starts]]
     counts = np.arange(sizes.max() + 1)
     n_log_n = counts * np.log2(np.maximum(counts, 1))

@@ -7,6 +7,8 @@ from .coherence import top_terms
 from .evidence import TermEvidence
 from .parameters import Parameters
 
+_C_VALUE_WEIGHT, _CONTEXT_WEIGHT = 0.8, 0.2
+
 
 def c_value(length: Array, frequency: Array, inner: Array, outer: Array) -> Array:
     """log₂|t| · (f(t) − the mean frequency of the longer terms that contain t). A single word gets 0."""
@@ -23,4 +25,5 @@ def score(terms: TermEvidence, parameters: Parameters) -> Array:
     )
     context = np.sort(np.argsort(-weights, kind="stable")[: parameters.model_words])
     met = terms.cooccurrences(np.arange(len(c_values)), context)
-    return 0.8 * c_values + 0.2 * np.bincount(met.term, met.together * weights[met.word], len(c_values))
+    of_context = np.bincount(met.term, met.together * weights[met.word], len(c_values))
+    return _C_VALUE_WEIGHT * c_values + _CONTEXT_WEIGHT * of_context

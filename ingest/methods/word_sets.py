@@ -14,6 +14,8 @@ MOST_SETS = 1000
 WordSet = tuple[tuple[int, ...], float]
 """Ascending terms, and the share of documents that have them all."""
 
+_BLOCK_BITS = 64
+
 
 def keep(sample: Incidence, parameters: Parameters) -> Array:
     """Each word's best support in a set of two or more. No set is commoner than its pairs."""
@@ -42,9 +44,9 @@ class _Table:
         self.documents, self.support = max(len(sample.classes), 1), support
         is_frequent = np.bincount(sample.term, minlength=sample.terms) / self.documents >= support
         self.terms = np.flatnonzero(is_frequent)
-        self.bits = np.zeros((len(self.terms), self.documents // 64 + 1), np.uint64)
+        self.bits = np.zeros((len(self.terms), self.documents // _BLOCK_BITS + 1), np.uint64)
         rows = is_frequent[sample.term]
-        block, bit = np.divmod(sample.document[rows], 64)
+        block, bit = np.divmod(sample.document[rows], _BLOCK_BITS)
         cells = np.searchsorted(self.terms, sample.term[rows]), block
         np.bitwise_or.at(self.bits, cells, np.uint64(1) << bit.astype(np.uint64))
 

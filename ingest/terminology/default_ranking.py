@@ -17,7 +17,7 @@ from ..methods.keyness import keyness
 from ..text.analysis import Analysis
 from ..text.occurrences import SpanMark, span_sums
 from ..text.tagger import Tag
-from ..text.words import Shape, Trait
+from ..text.words import ZIPF_STEPS, Shape, Trait
 
 _SAMPLE_WORDS = 5_000_000
 _FEW_WORDS = 50_000  # In a smaller collection, a phrase that occurs once can be a term.
@@ -26,6 +26,12 @@ _LEAST_CHANCE = 0.003
 
 Findings = tuple[CountTable, Spellings]
 """Sums over documents, and the forms that the model lacks."""
+
+_COUNT_DISCOUNT = 0.6
+_CHANCE_WEIGHT, _NAME_WEIGHT, _KEYNESS_WEIGHT, _COHERENCE_WEIGHT = 0.8, 3, 0.9, 0.3
+_SINGLE_WORD_FLAW = 0.5  # Each word beyond two is a flaw of 1.
+_TEMPERATURE = 4  # Keeps the scores far down the list from rounding to 0.
+_DECIMALS = 4
 
 
 def ranked_terms(
@@ -40,15 +46,16 @@ def ranked_terms(
     termhood = _termhood(terms)
     best = np.argsort(-termhood, kind="stable")[:top]
     forms = finder.curator.forms.over(ranker.terms.forms).over(forms_of(spellings)).at(terms.keys[best])
-    scores = np.exp((termhood[best] - termhood[best[:1]]) / 4)
-    return list(zip(forms, scores.round(4).tolist(), strict=True))
+    scores = np.exp((termhood[best] - termhood[best[:1]]) / _TEMPERATURE)
+    return list(zip(forms, scores.round(_DECIMALS).tolist(), strict=True))
 
 
 def _termhood(terms: CountTable) -> Array:
     """A sum of logs: frequent, a likely keyphrase where it occurs, worded like a term, and no name."""
     chance, wording = (terms[name] / FIXED_POINT / terms[DOCUMENTS] for name in ("chance", "wording"))
     as_name = terms["as name"] / (terms["count"] + terms["told"])
-    return np.log(terms["count"] - 0.6) + 0.8 * np.log(chance + _LEAST_CHANCE) + wording - 3 * as_name
+    frequent = np.log(terms["count"] - _COUNT_DISCOUNT)
+    return frequent + _CHANCE_WEIGHT * np.log(chance + _LEAST_CHANCE) + wording - _NAME_WEIGHT * as_name
 
 
 def _read(ranker: RankerExtractor, extractor: Extractor, share: float, analysis: Analysis) -> Findings:
@@ -85,10 +92,11 @@ def _wording(ranker: RankerExtractor, candidates: Candidates) -> Array:
     special = _token_keyness(candidates).clip(0, _MOST_KEYNESS)
     coherence = np.log1p(lookup(ranker.terms.domain.coherence, candidates.row).clip(0))
     is_vague = span_sums(passages.of_words("traits") & Trait.VAGUE > 0, start, length) > 0
-    flaws = np.abs(length - 2) * np.where(length == 1, 0.5, 1) + is_vague
+    flaws = np.abs(length - 2) * np.where(length == 1, _SINGLE_WORD_FLAW, 1) + is_vague
     flaws += pairs.occurrences.has(SpanMark.LINKED)[pairs.first]
     picked = np.sum(lifts(ranker.ranker.priors, roles(candidates)), axis=0)
-    return 0.9 * (special[start] + special[start + length - 1]) + 0.3 * coherence + picked - flaws
+    of_ends = special[start] + special[start + length - 1]
+    return _KEYNESS_WEIGHT * of_ends + _COHERENCE_WEIGHT * coherence + picked - flaws
 
 
 def _token_keyness(candidates: Candidates) -> Array:
@@ -96,4 +104,4 @@ def _token_keyness(candidates: Candidates) -> Array:
     passages, words = analysis.passages, analysis.word_pairs
     count = np.ones(len(passages), np.int64)
     count[analysis.words.start] = np.maximum(statistics.words.at(words.key)["count"], words.count)[words.pair]
-    return keyness(count / max(statistics.tokens, 1), passages.of_words("zipf") / 10)
+    return keyness(count / max(statistics.tokens, 1), passages.of_words("zipf") / ZIPF_STEPS)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from ..text.words import Kind
 
 _SAMPLE_DOCUMENTS = 8_000
 _SAMPLE_PAIRS = 400_000
+WEIGHT_STEPS = 1000
+"""Weights are summed in thousandths."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ Weigher = Callable[[Analysis], tuple[Pairs, Array]]
 
 def count_usage(pairs: Pairs, weights: Array) -> CountTable:
     keys = pairs.occurrences.keys
-    summed = {DOCUMENTS: weights > 0, "weight": (1000 * weights).astype(np.int64), "holders": None}
+    summed = {DOCUMENTS: weights > 0, "weight": (WEIGHT_STEPS * weights).astype(np.int64), "holders": None}
     columns = {name: np.bincount(pairs.term, one, len(keys)).astype(np.int64) for name, one in summed.items()}
     return CountTable(keys, columns).where(columns["holders"] > 0)
 
@@ -194,25 +197,35 @@ class Reduction:
                 pairs.key[order], np.searchsorted(pairs.document[order], range(len(analysis.documents)))
             )
             return [
-                (sample_rank(one.id), one.id, tuple(sorted(set(map(label_key, one.labels)))), terms.tobytes())
+                _Member(
+                    sample_rank(one.id),
+                    one.id,
+                    tuple(sorted(set(map(label_key, one.labels)))),
+                    terms.tobytes(),
+                )
                 for one, terms in zip(analysis.documents, keys[1:], strict=True)
                 if len(terms) and (one.labels or not needs_labels)
             ]
 
         members = self.passes.gather(read, _lowest)
-        terms = Groups(np.frombuffer(b"".join(member[3] for member in members), np.int64))
+        terms = Groups(np.frombuffer(b"".join(member.keys for member in members), np.int64))
         numbers: dict[tuple[str, ...], int] = {}
-        classes = np.array([numbers.setdefault(member[2], len(numbers)) for member in members], np.int64)
+        classes = np.array([numbers.setdefault(member.labels, len(numbers)) for member in members], np.int64)
         document = np.repeat(np.arange(len(members)), _sizes(members))
         return terms.keys, Incidence(document, terms.index, len(terms), classes)
 
 
-_Member = tuple[int, str, tuple[str, ...], bytes]
-"""A document's rank, id, labels and keys."""
+class _Member(NamedTuple):
+    """A sampled document."""
+
+    rank: int
+    id: str
+    labels: tuple[str, ...]
+    keys: bytes
 
 
 def _sizes(members: list[_Member]) -> Array:
-    return np.array([len(member[3]) // 8 for member in members], np.int64)
+    return np.array([len(member.keys) // np.int64().itemsize for member in members], np.int64)
 
 
 def _lowest(parts: list[list[_Member]]) -> list[_Member]:

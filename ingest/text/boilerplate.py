@@ -12,6 +12,7 @@ _OPENING, _CLOSING = 3, 12
 # Reprints of a whole text repeat every passage alike. Boilerplate repeats more than the text it comes with.
 _TIMES_THE_REST = 3
 _MIX = np.uint64(0xBF58476D1CE4E5B9)
+_MIX_SHIFT = np.uint64(29)
 
 
 class EdgePassages:
@@ -29,7 +30,7 @@ class EdgePassages:
 
         # Numbers and marks are left out, since dates and page numbers change within the same footer.
         hashes = passages.words["hash"]
-        hashes = (hashes ^ hashes >> np.uint64(29)) * _MIX * (passages.words["kind"] <= Kind.LINK)
+        hashes = (hashes ^ hashes >> _MIX_SHIFT) * _MIX * (passages.words["kind"] <= Kind.LINK)
         self.key = keys_of(np.add.reduceat(hashes[passages.word] * (passages.kind <= Kind.LINK), start)[rows])
         self.start, self.length = start[rows], run_lengths(start, len(passages))[rows]
         self.document = document[rows]

@@ -36,6 +36,8 @@ _MAIL_LINES = re.compile(
     )""",
     re.X,
 )
+_LONGEST_HEAD = 40  # Characters of a word before the hyphen that breaks it.
+_WORD_ZIPF = 3  # What is rarer may be only a syllable.
 
 
 def clean(text: str) -> str:
@@ -82,9 +84,12 @@ def _decoded(found: re.Match[str]) -> str:
 
 def _rejoined(found: re.Match[str]) -> str:
     """The hyphen at a line's end goes from "cap-ture" and stays in "real-time"."""
-    zipf, before = zipf_frequencies("en").get, found.string[max(found.start() - 40, 0) : found.start()]
+    zipf, before = (
+        zipf_frequencies("en").get,
+        found.string[max(found.start() - _LONGEST_HEAD, 0) : found.start()],
+    )
     head, tail = re.split(r"[\W\d_]", before)[-1].lower(), found[1]
-    is_compound = min(zipf(head, 0), zipf(tail, 0)) > max(zipf(head + tail, 0) + 1, 3)
+    is_compound = min(zipf(head, 0), zipf(tail, 0)) > max(zipf(head + tail, 0) + 1, _WORD_ZIPF)
     return ("-" if is_compound else "").ljust(len(found[0]), _GONE)
 
 

@@ -110,6 +110,11 @@ _BRITISH = [
     )
 ]
 _MAY_BE_BRITISH = re.compile(r"[iy]s[aei]|our|[tb]red?$|[ae]ll[eio]|[ao]e|ence$|ogue$|sulph")
+_SHORTEST_PLURAL = 3
+# By how many Zipf units such a form may be rarer, and still count.
+_RARER_SINGULAR, _RARER_AMERICAN = 1.5, 0.6
+_VERB_GRADES = "NnvV"  # From surely no verb to surely one.
+_GRADE_OF_EVEN_USE = 3.6  # Where the past tense is as common as the word.
 
 
 def _fold(word: str) -> str:
@@ -122,17 +127,18 @@ def _fold(word: str) -> str:
 
 def _singular(word: str) -> str:
     """General frequencies settle what rules cannot: buses and cases, movies and bodies, Texas."""
-    if len(word) < 3 or word in _NOT_PLURAL or word.endswith(("ss", "us", "is")):
+    if len(word) < _SHORTEST_PLURAL or word in _NOT_PLURAL or word.endswith(("ss", "us", "is")):
         return word
     zipf = zipf_frequencies("en").get
     singular = word[:-1]
     short = word[:-2]
     is_doubtful = zipf(singular, 0) <= max(min(zipf(short, 0), zipf(word, 0)) - 1, 0)
-    if word.endswith("ies") and zipf(word[:-3] + "y", 0) >= zipf(singular, 0) and len(word) > 4:
-        singular = word[:-3] + "y"
+    stem = word.removesuffix("ies")
+    if stem != word and len(stem) > 1 and zipf(stem + "y", 0) >= zipf(singular, 0):
+        singular = stem + "y"
     elif is_doubtful and short.endswith(("ss", "us", "as", "x", "z", "ch", "sh", "o")) and word[-2] == "e":
         singular = short
-    return singular if zipf(singular, 0) >= zipf(word, 0) - 1.5 else word
+    return singular if zipf(singular, 0) >= zipf(word, 0) - _RARER_SINGULAR else word
 
 
 def _american(word: str) -> str:
@@ -141,7 +147,7 @@ def _american(word: str) -> str:
     for british, ending in _BRITISH:
         american = british.sub(ending, word)
         unheard_of = 1 if ending == "z" else 0
-        if american != word and zipf(american, unheard_of) >= zipf(word, 1) - 0.6:
+        if american != word and zipf(american, unheard_of) >= zipf(word, 1) - _RARER_AMERICAN:
             word = american
     return word
 
@@ -154,9 +160,8 @@ def _word_class_hint(word: str) -> str:
     past = zipf(word.removesuffix("e") + "ed", 0)
     if word[-1] in "bdglmnprty":
         past = max(past, zipf(word[:-1] + "ied" if word[-1] == "y" else word + word[-1] + "ed", 0))
-    return ("NnvV"[max(0, min(3, int(2 * (past - own) + 3.6)))] if past else "N") + "a" * (
-        zipf(word + "ly", 0) > 2
-    )
+    grade = max(0, min(len(_VERB_GRADES) - 1, int(2 * (past - own) + _GRADE_OF_EVEN_USE))) if past else 0
+    return _VERB_GRADES[grade] + "a" * (zipf(word + "ly", 0) > 2)
 
 
 ENGLISH = Language(

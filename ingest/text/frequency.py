@@ -3,6 +3,7 @@
 from functools import cache
 
 _CENTIBELS_AT_ZIPF_ZERO = 900
+_CENTIBELS_A_ZIPF = 100
 
 
 @cache
@@ -14,5 +15,5 @@ def zipf_frequencies(code: str) -> dict[str, float]:
         return {}
     frequencies: dict[str, float] = {}
     for centibels, words in enumerate(wordfreq.get_frequency_list(code)):
-        frequencies.update(dict.fromkeys(words, (_CENTIBELS_AT_ZIPF_ZERO - centibels) / 100))
+        frequencies.update(dict.fromkeys(words, (_CENTIBELS_AT_ZIPF_ZERO - centibels) / _CENTIBELS_A_ZIPF))
     return frequencies

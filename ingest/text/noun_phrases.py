@@ -15,6 +15,7 @@ LONGEST = 6
 _LONGEST_PART = 3
 _REACH = 3
 _LONGEST_ADRIFT = 2
+_DIGITS_IN_A_NAME = 3
 
 
 def noun_phrase_spans(passages: Passages, tags: Array, language: Language) -> tuple[Array, Array, Array]:
@@ -120,7 +121,7 @@ class _Tokens:
         passages = self.passages
         width, before_noun = passages.end - passages.start, self.precedes(noun)
         number = (passages.kind == Kind.NUMBER) & self.has(Trait.NUMBERED)
-        of_name = number & self.follows(noun & self.named) & (width <= 3) & ~before_noun
+        of_name = number & self.follows(noun & self.named) & (width <= _DIGITS_IN_A_NAME) & ~before_noun
         of_kind = number & self.follows(noun & self.has(Trait.VAGUE)) & (width == 1) & before_noun
         letter = self.has(Trait.LETTER) & self.content & (passages.shape != Shape.LOWER) & self.follows(noun)
         return of_name | of_kind | letter

@@ -11,12 +11,18 @@ from ..core.arrays import Array, ranges, run_lengths, run_starts
 from .clean import STOP, clean
 from .language import Language
 from .lexicon import describe_words
-from .tokens import PADDING, Tokens, tokenise
+from .tokens import LAST_ASCII, PADDING, Tokens, tokenise
 from .words import Kind, Shape, Trait, is_ordinary, keys_of
 
 _MOST_TOKENS_UNSPACED = 9  # More is encoded data or a path, not prose.
 _WRAP_WIDTHS = 40, 80
 _WIDEST_WRAPPED_LINE = 130
+_CHARACTERS_A_SIGN = 4
+_LEAST_FOREIGN_SHARE = 0.1  # Of a document's tokens.
+_WORDS_FOR_EACH_FIGURE = 4  # At most, in a row of a table.
+_FULL_LINE = 0.75  # Of the margin. A line that could have held more was ended on purpose.
+_SHOUTED_SHARE = 0.75
+_WORDS_FOR_EACH_LOWER_CASE = 10  # At least, in a heading.
 
 
 @dataclass(frozen=True)
@@ -69,10 +75,14 @@ class Passages:
         signs = np.flatnonzero(self.of_words("traits") & Trait.FOREIGN > 0)
         signs = signs[self.shape[signs] != Shape.CAPITALS]
         # An unspaced sentence is one long token, so a sign weighs by its length.
-        weights = np.maximum((self.end[signs] - self.start[signs]) // 4, 1)
+        weights = np.maximum((self.end[signs] - self.start[signs]) // _CHARACTERS_A_SIGN, 1)
         foreign = np.bincount(self.document[signs], weights, len(self.body_start))
         own = np.diff(np.searchsorted(np.flatnonzero(self.is_function), self.document_start))
-        return (foreign >= 2) & (foreign > 2 * own) & (foreign > 0.1 * np.diff(self.document_start))
+        return (
+            (foreign >= 2)
+            & (foreign > 2 * own)
+            & (foreign > _LEAST_FOREIGN_SHARE * np.diff(self.document_start))
+        )
 
     @property
     def is_function(self) -> Array:
@@ -86,7 +96,9 @@ class Passages:
         numbers = np.add.reduceat(self.kind == Kind.NUMBER, starts, dtype=np.int32)
         words = np.add.reduceat(self.kind <= Kind.NUMBER, starts, dtype=np.int32)
         is_sentence = self.kind[starts + lengths - 1] == Kind.SENTENCE_END
-        return np.repeat((4 * numbers >= words) & ~is_sentence & ~self.in_title[starts], lengths)
+        return np.repeat(
+            (_WORDS_FOR_EACH_FIGURE * numbers >= words) & ~is_sentence & ~self.in_title[starts], lengths
+        )
 
     @cached_property
     def in_title(self) -> Array:
@@ -123,7 +135,7 @@ def _mark_noise(tokens: Tokens, kind: Array, is_spaced: bool) -> None:
     spaced = np.ones(len(kind), bool)
     spaced[1:] = tokens.start[1:] != tokens.end[:-1]
     if not is_spaced:
-        spaced |= tokens.codes[tokens.start] > 127
+        spaced |= tokens.codes[tokens.start] > LAST_ASCII
     starts = np.flatnonzero(spaced)
     lengths = run_lengths(starts, len(kind))
     noisy = lengths > _MOST_TOKENS_UNSPACED
@@ -155,7 +167,7 @@ def _meant_line_breaks(tokens: Tokens, shape: Array, field_start: Array) -> Arra
     margin = np.repeat(np.maximum.reduceat(width, fields).clip(*_WRAP_WIDTHS), lines)[:-1]
 
     following = first[1:]
-    had_room = width[:-1] + tokens.end[following] - tokens.start[following] < 0.75 * margin
+    had_room = width[:-1] + tokens.end[following] - tokens.start[following] < _FULL_LINE * margin
     heading = (shape[following] != Shape.LOWER) & (had_room | (width[:-1] > _WIDEST_WRAPPED_LINE))
     listed = (count[:-1] <= 2) & (count[1:] <= 2) & had_room & (np.repeat(lines, lines)[:-1] > 2)
     return np.concatenate([after_blank_line, following[heading | listed]])
@@ -178,8 +190,10 @@ def _mark_untold_case(kind: Array, shape: Array, opens: Array, ordinary: Array) 
 
     in_capitals = is_word & (shape == Shape.CAPITALS)
     words = count(is_word)
-    is_shouted = (words > 1) & (count(in_capitals) >= 0.75 * words) & (count(in_capitals & ordinary) > 0)
-    is_heading = count((kind == Kind.CONTENT) & (shape == Shape.LOWER)) <= words // 10
+    is_shouted = (
+        (words > 1) & (count(in_capitals) >= _SHOUTED_SHARE * words) & (count(in_capitals & ordinary) > 0)
+    )
+    is_heading = count((kind == Kind.CONTENT) & (shape == Shape.LOWER)) <= words // _WORDS_FOR_EACH_LOWER_CASE
 
     shouted = ranges(starts[is_shouted], lengths[is_shouted])
     shape[shouted[shape[shouted] == Shape.CAPITALS]] = Shape.UNTOLD

@@ -27,6 +27,10 @@ UNKNOWN = EDGE + 1
 FIXED_CUES = UNKNOWN + 1
 """The shapes, the edge of a passage and an unknown cue come before the cues of words."""
 
+SHAPE_CUE = 3
+"""The column of a word's shape, after the hashes of the word and of its two endings."""
+
+_SUBJECT_WORDS = (2, 3)
 _VERB_DOUBT = 8  # In log odds.
 _WORDS_AT_ONCE, _TOKENS_AT_ONCE = 512, 2048  # Their sums fit in the processor's cache.
 
@@ -63,18 +67,18 @@ class Tagger:
         A word that is seen with its case untold gets a second row, and the last row is the edge of a passage.
         """
         words = passages.words
-        known = find(self.cues, words["cues"].ravel()).reshape(-1, 3)
+        known = find(self.cues, words["cues"].ravel()).reshape(-1, SHAPE_CUE)
         cues = np.column_stack([np.where(known < 0, UNKNOWN, known + FIXED_CUES), words["shape"]])
         is_untold = passages.shape == Shape.UNTOLD
         untold = Groups(passages.word[is_untold])
-        cues = np.concatenate([cues, cues[untold.keys], [[EDGE] * 4]])
-        cues[len(words) : -1, 3] = Shape.UNTOLD
+        cues = np.concatenate([cues, cues[untold.keys], [[EDGE] * (SHAPE_CUE + 1)]])
+        cues[len(words) : -1, SHAPE_CUE] = Shape.UNTOLD
         word = passages.word.copy()
         word[is_untold] = len(words) + untold.index
 
         # Two edges before each passage keep every window inside its own.
         place = np.arange(len(word)) + 2 * (passages.passage + 1)
-        spaced = np.full(place[-1] + 3 if len(place) else 0, len(cues) - 1, np.int32)
+        spaced = np.full(place[-1] + max(OFFSETS) + 1 if len(place) else 0, len(cues) - 1, np.int32)
         spaced[place] = word
         centre = place[passages.kind == Kind.CONTENT]
         return cues, [spaced.take(centre + offset) for offset in OFFSETS]
@@ -108,6 +112,6 @@ def _missing_verbs(passages: Passages, tags: Array, content: Array, outputs: Arr
     has_article = passages.kind[token - place] == Kind.FUNCTION
     agrees = np.where(follows_plural, ~is_plural, is_plural & has_article) & (tags[token - 1] == Tag.NOUN)
     doubt = outputs[rows].max(axis=1) - outputs[rows, Tag.VERB]
-    likely = np.flatnonzero(agrees & np.isin(place - has_article, (2, 3)) & (doubt < _VERB_DOUBT))
+    likely = np.flatnonzero(agrees & np.isin(place - has_article, _SUBJECT_WORDS) & (doubt < _VERB_DOUBT))
     token = token[likely[np.lexsort((doubt[likely], passage[token[likely]]))]]
     return token[run_starts(passage[token])]

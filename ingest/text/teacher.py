@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arrays import Array, Groups, run_lengths, run_starts
 from ..core.network import WEIGHT_STEP, Minibatch, Network, softmax, train
 from .passages import Passages
-from .tagger import FIXED_CUES, OFFSETS, TAGS, UNKNOWN, Tag, Tagger
+from .tagger import FIXED_CUES, OFFSETS, SHAPE_CUE, TAGS, UNKNOWN, Tag, Tagger
 from .words import Kind, Shape
 
 _TAGS = {"NOUN": Tag.NOUN, "PROPN": Tag.NAME, "ADJ": Tag.ADJECTIVE, "VERB": Tag.VERB, "ADV": Tag.ADVERB}
@@ -17,6 +17,10 @@ _MODIFIERS = ("amod", "compound", "nmod")
 _TOKENS_A_TEXT = 300
 _HIDDEN = 32
 _MINIBATCH = 1024
+_INITIAL_SPREAD, _RATE, _DECAY = 0.02, 0.004, 0.02
+_LEAST_STEPS = 200
+_HIDDEN_WORD_SHARE, _HIDDEN_CASE_SHARE = 0.08, 0.1
+_LARGEST_WEIGHT = 1000  # In steps, so that a window's sum fits in 16 bits.
 
 
 def spacy_tags(passages: Passages, nlp: Any) -> Array:
@@ -63,7 +67,9 @@ def fit_tagger(taught: Sequence[tuple[Passages, Array]], least: int = 2, epochs:
     """Learns from passages and their tags. Words and endings seen fewer than `least` times stay unknown."""
     seen = Groups(np.concatenate([passages.of_words("cues").ravel() for passages, _ in taught]))
     cues = seen.keys[seen.sizes >= least]
-    tagger = Tagger(cues, Network.random(len(OFFSETS) * (FIXED_CUES + len(cues)), _HIDDEN, TAGS, spread=0.02))
+    tagger = Tagger(
+        cues, Network.random(len(OFFSETS) * (FIXED_CUES + len(cues)), _HIDDEN, TAGS, _INITIAL_SPREAD)
+    )
     windows = np.concatenate([_windows(tagger, passages) for passages, _ in taught])
     answers = np.concatenate([tags[passages.kind == Kind.CONTENT] for passages, tags in taught])
     random = np.random.default_rng(0)
@@ -74,17 +80,19 @@ def fit_tagger(taught: Sequence[tuple[Passages, Array]], least: int = 2, epochs:
         chosen = random.integers(len(answers), size=_MINIBATCH)
         window = windows[chosen]
         # Practice on what real text brings: words never seen, and headings whose case says nothing.
-        window[:, :, 0][random.random(window.shape[:2]) < 0.08] = UNKNOWN
-        shapes = window[:, :, 3]
-        shapes[(random.random((_MINIBATCH, 1)) < 0.1) & (shapes < Shape.CASELESS)] = Shape.UNTOLD
+        window[:, :, 0][random.random(window.shape[:2]) < _HIDDEN_WORD_SHARE] = UNKNOWN
+        shapes = window[:, :, SHAPE_CUE]
+        shapes[(random.random((_MINIBATCH, 1)) < _HIDDEN_CASE_SHARE) & (shapes < Shape.CASELESS)] = (
+            Shape.UNTOLD
+        )
         used = Groups((window * len(OFFSETS) + np.arange(len(OFFSETS))[:, None]).ravel())
         bounds = np.arange(_MINIBATCH + 1) * window[0].size
         inputs = csr_array((np.ones(window.size, np.float32), used.index, bounds))
         return Minibatch(inputs, lambda outputs: softmax(outputs) - np.eye(TAGS)[answers[chosen]], used.keys)
 
-    steps = max(200, epochs * len(answers) // _MINIBATCH)
-    network = train(tagger.network, minibatch, steps, rate=0.004, decay=0.02).rounded()
-    first = np.rint(network.first / WEIGHT_STEP).clip(-1000, 1000).astype(np.int16)
+    steps = max(_LEAST_STEPS, epochs * len(answers) // _MINIBATCH)
+    network = train(tagger.network, minibatch, steps, _RATE, _DECAY).rounded()
+    first = np.rint(network.first / WEIGHT_STEP).clip(-_LARGEST_WEIGHT, _LARGEST_WEIGHT).astype(np.int16)
     return Tagger(cues, Network(first, network.second))
 
 

@@ -48,6 +48,11 @@ _BLOCK = 1024
 PADDING = STOP * 3
 """`tokenise` looks this far to each side of a character, so a text must begin and end with it."""
 
+LAST_ASCII = 127
+_LOWER_CASE_BIT = 32
+_LONGEST_CLITIC = 3  # With its apostrophe: "qu'".
+_MODULUS = 2**64
+
 
 @dataclass(frozen=True)
 class Tokens:
@@ -93,7 +98,7 @@ def tokenise(text: str, elides: bool = False, word_starts: Sequence[int] = ()) -
     changes = roles[1:] != roles[:-1]
     if word_starts:
         before = np.array(word_starts) - 1
-        changes[before[(codes[before] > 127) | (codes[before + 1] > 127)]] = True
+        changes[before[(codes[before] > LAST_ASCII) | (codes[before + 1] > LAST_ASCII)]] = True
     edges = np.flatnonzero(changes) + 1
     opening = np.flatnonzero(roles[edges] != _GAP)
     start, end = edges[opening], edges[opening + 1]
@@ -139,11 +144,13 @@ def _roles(codes: Array, kinds: Array, elides: bool) -> Array:
     apostrophes = inside[kinds[inside] == _APOSTROPHE]
     if elides:
         short = apostrophes[(roles[apostrophes - 2] != _WORD) | (codes[apostrophes - 1] == ord("u"))]
-        for back in range(3):
+        for back in range(_LONGEST_CLITIC):
             roles[short - back] = _CLITIC
             short = short[roles[short - back - 1] == _WORD]
     else:
-        possessive = ((codes[apostrophes + 1] | 32) == ord("s")) & (roles[apostrophes + 2] != _WORD)
+        possessive = ((codes[apostrophes + 1] | _LOWER_CASE_BIT) == ord("s")) & (
+            roles[apostrophes + 2] != _WORD
+        )
         roles[apostrophes[possessive]] = roles[apostrophes[possessive] + 1] = _CLITIC
     return roles
 
@@ -154,7 +161,7 @@ def _hashes(codes: Array, start: Array, end: Array) -> Array:
     sums = np.multiply.outer(*_powers(_BASE, blocks)).ravel()[: len(codes)]
     sums *= codes
     np.cumsum(sums, out=sums)
-    coarse, fine = _powers(pow(_BASE, -1, 2**64), blocks)
+    coarse, fine = _powers(pow(_BASE, -1, _MODULUS), blocks)
     hashes = (sums[end - 1] - sums[start - 1]) * coarse[start // _BLOCK] * fine[start & (_BLOCK - 1)]
     # The first character counts only once, so the lowest bit cannot be dropped until the hash is mixed.
     return (hashes * np.uint64(_BASE) >> np.uint64(1)).view(np.int64)
@@ -162,5 +169,5 @@ def _hashes(codes: Array, start: Array, end: Array) -> Array:
 
 def _powers(base: int, blocks: int) -> tuple[Array, Array]:
     """Two short tables whose products are the consecutive powers of `base`, modulo 2**64."""
-    coarse = np.full(blocks, pow(base, _BLOCK, 2**64), np.uint64)
+    coarse = np.full(blocks, pow(base, _BLOCK, _MODULUS), np.uint64)
     return np.cumprod(coarse), np.cumprod(np.full(_BLOCK, base, np.uint64))

@@ -20,6 +20,11 @@ from .foreign import foreign_markers, foreign_script
 from .frequency import zipf_frequencies
 from .language import Language
 
+ZIPF_STEPS = 10
+"""A word holds its Zipf frequency in tenths."""
+_LONG_ENDING = 4
+_SHORT_ACRONYM = 3  # Letters. A longer word in capitals is folded as any other.
+
 
 class Kind:
     CONTENT, FUNCTION, LINK, NUMBER, NOISE, MARK, SENTENCE_END, OPENING = range(8)
@@ -123,18 +128,20 @@ class Describer:
             sum(map(mul, encoded, _POWERS)) & _MASK,
             _SCALES[len(encoded)],
             crc32(cue.encode()),
-            crc32(cue[-4:].encode(), 1),
+            crc32(cue[-_LONG_ENDING:].encode(), 1),
             crc32((cue[-2:] + self.language.word_class_hint(folded)).encode(), 2 + (traits & Trait.COMPOUND)),
             crc32(spelling.encode()),
             traits,
             kind,
             _shape(word),
-            int(frequency * 10),
+            int(frequency * ZIPF_STEPS),
         )
 
     def _plain(self, word: str, lower: str) -> tuple[int, str, str, float, int]:
         letters = word.removesuffix("s")
-        is_acronym = letters.isupper() and len(letters) > 1 and (len(letters) < 4 or letters != word)
+        is_acronym = (
+            letters.isupper() and len(letters) > 1 and (len(letters) <= _SHORT_ACRONYM or letters != word)
+        )
         folded = letters.lower() if is_acronym else self.language.fold(lower)
         traits = Trait.PLURAL * (lower[-1] == "s" != folded[-1])
         return self.kinds.get(lower, Kind.CONTENT), folded, lower, self.zipf(lower, 0.0), traits
