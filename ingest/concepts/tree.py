@@ -57,8 +57,8 @@ class Concepts:
         self._add_thesaurus(curation, curator, analyser)
 
         known = np.array(sorted(self._parents), np.int64)
-        for key, label in zip(known.tolist(), curator.forms.at(known), strict=True):
-            self._forms[key] = _LIKE_SEPARATOR.sub("›", label or self._forms[key])
+        for key, form in zip(known.tolist(), curator.forms.at(known), strict=True):
+            self._forms[key] = _LIKE_SEPARATOR.sub("›", form or self._forms[key])
         self._blocked = set(curator.blocked.tolist())
         self.keys = known[~curator.is_blocked(known)]
         """Sorted. Rows of these name the concepts."""
@@ -101,8 +101,8 @@ class Concepts:
     def _add_thesaurus(self, curation: Curation, curator: Curator, analyser: Analyser) -> None:
         """An entry with no broader or narrower one keeps the place that was learned for it, if any."""
         entries = sorted(curation.thesaurus, key=lambda entry: (entry.label, entry.id))
-        labels = sorted({label for entry in entries for label in (entry.label, *entry.broader)})
-        keys = dict(zip(labels, curator.resolved(phrase_keys(labels, analyser)[0]).tolist(), strict=True))
+        forms = sorted({form for entry in entries for form in (entry.label, *entry.broader)})
+        keys = dict(zip(forms, curator.resolved(phrase_keys(forms, analyser)[0]).tolist(), strict=True))
         given: dict[int, list[int]] = {}
         for entry in entries:
             for above in entry.broader:
@@ -112,9 +112,9 @@ class Concepts:
                 self._uris.setdefault(keys[entry.label], entry.id)
         if curation.thesaurus_only:
             self._parents.clear()
-        for label, key in keys.items():
+        for form, key in keys.items():
             if key >= 0:
-                self._forms.setdefault(key, " ".join(label.split()))
+                self._forms.setdefault(key, " ".join(form.split()))
                 self._parents[key] = given.get(key, self._parents.get(key, []))
 
     def _paths_to(self, key: int, below: Path = ()) -> list[Path]:

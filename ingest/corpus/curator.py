@@ -33,19 +33,19 @@ def phrase_keys(phrases: Sequence[str], analyser: Analyser) -> tuple[Array, Arra
 class Curator:
     def __init__(self, curation: Curation, analyser: Analyser) -> None:
         entries = sorted(curation.thesaurus, key=lambda entry: entry.label)
-        # Earlier pairs win: an alias over the thesaurus, and a label over another concept's synonym.
+        # Earlier pairs win: an alias over the thesaurus, and a form over another concept's synonym.
         pairs = [*curation.aliases, *((entry.label, entry.label) for entry in entries)]
         pairs += [(synonym, entry.label) for entry in entries for synonym in entry.synonyms]
-        pairs += [(label, label) for _, label in curation.aliases]
+        pairs += [(form, form) for _, form in curation.aliases]
         keys, lengths = phrase_keys([phrase for phrase, _ in pairs], analyser)
-        targets, _ = phrase_keys([label for _, label in pairs], analyser)
+        targets, _ = phrase_keys([form for _, form in pairs], analyser)
 
         self.keys, first = np.unique(keys, return_index=True)
         self.targets = targets[first]
-        for _ in range(_LONGEST_CHAIN):  # A label may itself be an alias of another.
+        for _ in range(_LONGEST_CHAIN):  # A form may itself be an alias of another.
             onward = self.resolved(self.targets)
             self.targets = np.where(self.resolved(onward) == onward, onward, self.targets)
-        self.forms = SurfaceForms.of(targets, [" ".join(label.split()) for _, label in pairs])
+        self.forms = SurfaceForms.of(targets, [" ".join(form.split()) for _, form in pairs])
         self.preferred = np.unique(self.resolved(phrase_keys([e.label for e in entries], analyser)[0]))
         self.blocked = np.unique(phrase_keys(curation.blocked, analyser)[0])
         self._longest = min(int(lengths.max(initial=0)) + 1, _LONGEST)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 Words = frozenset[str]
 
@@ -53,11 +52,3 @@ class Language:
     capitalises_nouns: bool = False
     segment: Callable[[str], list[int]] | None = None
     """For a script without spaces: the offsets at which a text's words begin."""
-
-
-@cache
-def language(code: str) -> Language:
-    from .english import ENGLISH
-    from .other_languages import other_language, stop_words
-
-    return ENGLISH if code == "en" else other_language(code, *stop_words(code))

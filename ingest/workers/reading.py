@@ -24,7 +24,7 @@ TOO_LONG = f"its text is longer than {DOCUMENT_CHARACTERS:,} characters"
 
 
 @dataclass(frozen=True)
-class Batch:
+class AnalysedHits:
     refs: list[DocumentRef]
     """One for each document of the analysis."""
     analysis: Analysis
@@ -40,16 +40,16 @@ class Reader:
 
     def batches(
         self, seq_range: SeqRange, analyser: Analyser, cache: WorkerCache, *, keep: bool = True
-    ) -> Iterator[Batch]:
+    ) -> Iterator[AnalysedHits]:
         """From the cache if they were kept there."""
 
-        def read() -> Iterator[Batch]:
+        def read() -> Iterator[AnalysedHits]:
             for page in prefetched(self.pager.pages(seq_range)):
                 yield from self.analysed(seq_range.shard, page, analyser)
 
         return cache.spooled((analyser.identity, seq_range), read, keep=keep)
 
-    def analysed(self, shard: Shard, hits: Iterable[RawHit], analyser: Analyser) -> Iterator[Batch]:
+    def analysed(self, shard: Shard, hits: Iterable[RawHit], analyser: Analyser) -> Iterator[AnalysedHits]:
         refs, documents, set_aside = [], [], []
         for hit in hits:
             ref = (
@@ -81,11 +81,11 @@ def salvaged(
     set_aside: list[Change],
     analyser: Analyser,
     trial: Callable[[Sequence[Document]], object] | None = None,
-) -> Batch:
+) -> AnalysedHits:
     """A batch of the documents on which `trial` works. By default that is the analysis itself."""
     if trial is None:
         try:
-            return Batch(list(refs), analyser.analyse(documents), set_aside)
+            return AnalysedHits(list(refs), analyser.analyse(documents), set_aside)
         except AboutnessError:
             raise
         except Exception:
@@ -93,7 +93,7 @@ def salvaged(
     faults = dict(_faults(trial, documents, 0))
     sound = [n for n in range(len(refs)) if n not in faults]
     failed = [Change(refs[n], None, f"its analysis failed ({fault})") for n, fault in faults.items()]
-    return Batch(
+    return AnalysedHits(
         [refs[n] for n in sound], analyser.analyse([documents[n] for n in sound]), set_aside + failed
     )
 

@@ -11,7 +11,7 @@ from ...engine.write.destination import Change, Destination, DocumentRef, reread
 from ...engine.write.outcome import Outcome
 from ..enricher import Enricher
 from .cache import WorkerCache
-from .reading import Batch, Reader, prefetched, salvaged
+from .reading import AnalysedHits, Reader, prefetched, salvaged
 
 NO_TEXT = "it has no text"
 FOREIGN = "it is in another language"
@@ -61,7 +61,7 @@ class Writer:
                 conflicts += self.destination.write(shard, step, outcome)
         return conflicts
 
-    def _changes(self, batches: Iterable[Batch], outcome: Outcome) -> Iterator[list[Change]]:
+    def _changes(self, batches: Iterable[AnalysedHits], outcome: Outcome) -> Iterator[list[Change]]:
         model = self.enricher.model
         for batch in batches:
             try:
