@@ -4,13 +4,20 @@ PYTHON ?= $(firstword $(shell for name in python3 python3.13 python3.12 python3.
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test test-elasticsearch lint benchmarks
 
 demo: $(VENV)/.has-product
 	$(BIN)/aboutness demo $(ARGS)
 
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest $(ARGS)
+
+# Also needs Maven. Each version is a release, such as 9.2.0, or a major version, for its newest.
+ELASTICSEARCH ?= 9 8
+test-elasticsearch: $(VENV)/.has-dev
+	@failed=0; for version in $(ELASTICSEARCH); do \
+		ABOUTNESS_TEST_URL= ABOUTNESS_TEST_ELASTICSEARCH=$$version $(BIN)/python -m pytest -ra $(ARGS) || failed=1; \
+	done; exit $$failed
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

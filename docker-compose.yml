@@ -13,7 +13,7 @@ x-aboutness: &aboutness
 
 services:
   elasticsearch:
-    image: docker.elastic.co/elasticsearch/elasticsearch:${ELASTIC_VERSION:-9.1.0}
+    image: docker.elastic.co/elasticsearch/elasticsearch:${ELASTIC_VERSION:-9.2.0}
     restart: unless-stopped
     environment:
       discovery.type: single-node

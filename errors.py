@@ -1,8 +1,16 @@
 """The errors a user can act on. Each message names the cause and the next step."""
 
+import re
+
+# `Path` makes one slash of a URL's two.
+_LOGIN = re.compile(r"(https?:/+)[^\s/:]*:\S*@", re.IGNORECASE)
+
 
 class AboutnessError(Exception):
     """The base of every error that the commands print without a traceback."""
+
+    def __str__(self) -> str:
+        return without_passwords(super().__str__())
 
 
 class InputError(AboutnessError):
@@ -24,3 +32,16 @@ class EngineError(AboutnessError):
         super().__init__(message)
         self.status = status
         self.kind = kind
+
+
+def without_passwords(message: str) -> str:
+    """A URL that was typed in the wrong place is quoted back as a name or a path would be."""
+    return _LOGIN.sub(r"\1***@", message)
+
+
+def refuse_url(index: str) -> None:
+    """Called before a name is shown, sent or stored, since a URL may hold a password."""
+    if "://" in index or "@" in index.partition(":")[2]:
+        raise InputError(
+            "That is a URL, where the name of an index belongs. Give the engine's URL with --url."
+        )

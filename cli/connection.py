@@ -7,14 +7,18 @@ from typing import Any
 import click
 
 from ..engine.connection import Engine
+from ..errors import refuse_url
 
 _OPTIONS = {
-    "url": ("URL", "The engine; without it, the local node."),
+    "url": ("URL", "The engine, or several nodes between commas; without it, the local node."),
     "cloud_id": ("ID", "An Elastic Cloud id, in place of --url."),
     "api_key": ("KEY", "An API key, encoded or as id:secret."),
     "user": ("NAME", "A user for basic authentication."),
     "password": ("TEXT", "That user's password."),
     "ca_file": ("PATH", "A CA certificate to trust, in PEM format."),
+    "client_cert": ("PATH", "A client certificate to show, in PEM format."),
+    "client_key": ("PATH", "Its key, unless that file holds it."),
+    "aws_region": ("NAME", "Sign requests for Amazon OpenSearch Service."),
 }
 
 
@@ -23,6 +27,8 @@ def connection_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(function)
     def gathered(**arguments: Any) -> Any:
+        for name in ("index", "into"):
+            refuse_url(arguments.get(name) or "")
         connection = {name: arguments.pop(name) for name in _OPTIONS}
         return function(connection=connection, **arguments)
 

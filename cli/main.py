@@ -1,12 +1,13 @@
 """The `aboutness` command. A subcommand's module is imported only when it runs, so `--help` is instant."""
 
+import errno
 import gc
 from importlib import import_module
 from typing import Any
 
 import click
 
-from ..errors import AboutnessError
+from ..errors import AboutnessError, without_passwords
 from .output import printable
 
 # Each name is a module of this folder that defines `command`.
@@ -32,6 +33,8 @@ COMMANDS = {
 }
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
+_OUT_OF_MEMORY = "Out of memory. Free some, or use fewer --workers or a smaller input, then run this again."
+
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -49,6 +52,15 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except AboutnessError as error:
             raise click.ClickException("\n".join(map(printable, str(error).split("\n")))) from None
+        except click.ClickException as error:
+            if (message := without_passwords(error.format_message())) == error.format_message():
+                raise
+            raise click.UsageError(message) from None
+        except (MemoryError, OSError) as error:
+            if isinstance(error, OSError) and error.errno != errno.ENOMEM:
+                raise
+        # Raised out here, where the traceback no longer holds on to what filled the memory.
+        raise click.ClickException(_OUT_OF_MEMORY)
 
 
 @click.group(cls=Commands, name="aboutness")

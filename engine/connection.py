@@ -1,22 +1,22 @@
 """The connection. It speaks plain JSON, so one code path serves Elasticsearch and OpenSearch."""
 
 import json
-import os
 import random
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 
 import orjson
 import urllib3
-from elastic_transport import HttpHeaders, NodeConfig, TransportError, Urllib3HttpNode
+from elastic_transport import HttpHeaders
 
-from ..errors import EngineError, InputError
+from ..errors import EngineError, InputError, refuse_url
 from ..mappings import Json
-from .transport.address import find_address
-from .transport.errors import is_passing, not_an_engine, partial_results, refusal, unreachable
+from .transport.address import File, find_address
+from .transport.errors import is_passing, not_an_engine, partial_results
+from .transport.pool import FailoverPool
 
 Params = Mapping[str, object]
 
@@ -25,15 +25,15 @@ PATIENCE = 180.0
 TIMEOUT = 120.0
 _FIRST_PATIENCE = 0.5
 _FIRST_CONNECT_TIMEOUT = 2.0
+_CONNECT_TIMEOUT = 10.0
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
 _JITTER = 0.5
-_CONNECTIONS = 32
-_PORTS = {"http": 80, "https": 443}
 
 
 class Engine:
     """An Elasticsearch or OpenSearch cluster. Threads may share it, and it can be pickled for workers.
 
+    `url` may name several nodes, in a list or between commas: when one fails, another is asked.
     An argument that is left out is read from ABOUTNESS_URL, ABOUTNESS_API_KEY and so on. With no URL or
     cloud id at all, it is the local node. Once the engine has answered, a request that fails for a
     passing reason is sent again for up to `patience` seconds. Each attempt waits `timeout` for its reply.
@@ -41,31 +41,48 @@ class Engine:
 
     def __init__(
         self,
-        url: str | None = None,
+        url: str | Sequence[str] | None = None,
         *,
         api_key: str | None = None,
         user: str | None = None,
         password: str | None = None,
         cloud_id: str | None = None,
-        ca_file: str | os.PathLike[str] | None = None,
+        ca_file: File = None,
+        client_cert: File = None,
+        client_key: File = None,
+        aws_region: str | None = None,
         patience: float = PATIENCE,
         timeout: float = TIMEOUT,
     ) -> None:
-        self._address = find_address(url, api_key, user, password, cloud_id, ca_file)
+        self._address = find_address(
+            url,
+            api_key=api_key,
+            user=user,
+            password=password,
+            cloud_id=cloud_id,
+            ca_file=ca_file,
+            client_cert=client_cert,
+            client_key=client_key,
+            aws_region=aws_region,
+        )
         self._reached = False
         self.patience = patience
         self.timeout = timeout
 
     @property
     def url(self) -> str:
-        """The engine's URL, without credentials."""
-        return self._address.url
+        """The engine's URL, without credentials. Several have commas between them."""
+        return ",".join(self._address.urls)
+
+    @property
+    def has_credentials(self) -> bool:
+        return self._address.has_credentials
 
     def __repr__(self) -> str:
         return f"Engine({self.url!r})"
 
     def __getstate__(self) -> Json:
-        return {name: value for name, value in vars(self).items() if name != "_node"}
+        return {name: value for name, value in vars(self).items() if name != "_pool"}
 
     def request(
         self, method: str, path: str, body: Json | bytes | None = None, *, params: Params | None = None
@@ -113,47 +130,27 @@ class Engine:
         return complete(self.request("POST", path(index, "_search"), body, params=params), index)
 
     def _send(self, method: str, target: str, data: bytes | None, headers: HttpHeaders) -> bytes:
-        connect = self.timeout if self._reached else min(self.timeout, _FIRST_CONNECT_TIMEOUT)
-        timeout: Any = urllib3.Timeout(connect=connect, read=self.timeout)
+        connect = min(self.timeout, _CONNECT_TIMEOUT if self._reached else _FIRST_CONNECT_TIMEOUT)
+        timeout = urllib3.Timeout(connect=connect, read=self.timeout)
         try:
-            meta, reply = self._node.perform_request(method, target, data, headers, timeout)
-        except TransportError as error:
-            raise unreachable(self.url, error) from None
-        if meta.status < 300:
-            self._reached = True
-            return reply
-        error = refusal(self._address, f"{method} {target.partition('?')[0]}", meta.status, reply)
-        # A gateway's own error says nothing of the engine behind it.
-        self._reached |= meta.status < 500 or bool(error.kind)
-        raise error
+            reply = self._pool.send(method, target, data, headers, timeout)
+        except EngineError as error:
+            # A gateway's own error says nothing of the engine behind it.
+            self._reached |= error.status > 0 and (error.status < 500 or bool(error.kind))
+            raise
+        self._reached = True
+        return reply
 
     @cached_property
-    def _node(self) -> Urllib3HttpNode:
-        parts = urlsplit(self.url)
-        headers = {"accept": "application/json", "user-agent": "aboutness"}
-        if self._address.authorization:
-            headers["authorization"] = self._address.authorization
-        config = NodeConfig(
-            parts.scheme,
-            parts.hostname or "",
-            parts.port or _PORTS[parts.scheme],
-            path_prefix=parts.path,
-            headers=headers,
-            ca_certs=self._address.ca_file,
-            connections_per_node=_CONNECTIONS,
-        )
-        return _QuietNode(config)
-
-
-class _QuietNode(Urllib3HttpNode):
-    def _log_request(self, *args: Any, **kwargs: Any) -> None:
-        """The transport would decode every body for its debug log, even with that log switched off."""
+    def _pool(self) -> FailoverPool:
+        return FailoverPool(self._address)
 
 
 def path(*segments: str) -> str:
     """A request path, each segment quoted so that a name cannot reach another endpoint."""
     if any(segment in ("", ".", "..") for segment in segments):
         raise InputError("A name cannot be empty, '.' or '..'. Give the name of an index.")
+    refuse_url(segments[0])
     return "".join("/" + quote(segment, safe=",*", errors="replace") for segment in segments)
 
 
@@ -198,4 +195,5 @@ def _query_string(params: Params) -> str:
         return str(value).lower() if isinstance(value, bool) else str(value)
 
     pairs = {name: text(value) for name, value in params.items() if value is not None}
-    return "?" + urlencode(pairs, safe=",*:", quote_via=quote, errors="replace") if pairs else ""
+    # AWS checks a signature against the form in which every reserved character is escaped.
+    return "?" + urlencode(pairs, quote_via=quote, errors="replace") if pairs else ""

@@ -7,6 +7,7 @@ from ..mappings import FORMAT, PENDING, Json, template
 from ..mappings.fields import OUR_FIELDS
 from ..mappings.marker import KEY, marked, own_index
 from ..mappings.settings import Settings
+from ..mappings.synthetic_source import keeping_arrays
 from .connection import Engine, path
 from .read.shards import resolve
 from .state.store import Store
@@ -43,7 +44,8 @@ def install_pipeline(engine: Engine, index: str) -> Installed:
     indices = resolve(engine, source)
     # The mark must not reach an index before its mapping does.
     InPlace(engine, source, indices).prepare()
-    mapping = {"template": {"mappings": marked({}, source)}, "_meta": {KEY: {"format": FORMAT}}}
+    ours = keeping_arrays(marked({}, source), indices[-1].mapping, indices[-1].settings)
+    mapping = {"template": {"mappings": ours}, "_meta": {KEY: {"format": FORMAT}}}
     engine.request("PUT", component_path, mapping)
     engine.request("PUT", pipeline_path, _pipeline(store.settings()))
     final = indices[-1].settings.get("index.final_pipeline", "_none")

@@ -53,7 +53,10 @@ def _descend(value: object, rest: str) -> Iterator[object]:
         for item in value:
             yield from _descend(item, rest)
     elif not rest:
-        if value is not None:
+        # So a `semantic_text` field is stored in an index made on Elasticsearch 8.15 to 8.17.
+        if isinstance(value, dict) and value.keys() == {"text", "inference"}:
+            yield from _descend(value["text"], "")
+        elif value is not None:
             yield value
     elif isinstance(value, dict):
         if rest in value:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 
+from ..errors import refuse_url
 from . import FORMAT, Json, template
 
 KEY = "aboutness"
@@ -34,5 +35,6 @@ def marked(mapping: Json, name: str, **entries: str) -> Json:
 
 def own_index(kind: str, name: str) -> str:
     """Our index, template or pipeline for a name, which may be a pattern or too long to repeat."""
+    refuse_url(name)
     readable = re.sub(r"[^a-z0-9_.-]", "_", name.lower())[:_READABLE_CHARACTERS]
     return f"aboutness-{kind}-{readable}-{hashlib.sha256(name.encode()).hexdigest()[:_HASH_CHARACTERS]}"

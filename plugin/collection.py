@@ -110,7 +110,7 @@ class Collection:
         words = query if isinstance(query, str) else ""
         facets = Facets(self._with_paths(selected or {}), coherence=coherence, facets=self.facets)
         body = {
-            "query": queries.text_query(words, settings).to_dict()
+            "query": queries.text_query(words, settings, self._model().semantic_fields).to_dict()
             if words
             else query or MatchAll().to_dict(),
             "from": (page - 1) * size,

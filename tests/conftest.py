@@ -1,11 +1,17 @@
-"""The tests run on a real engine: the one at $ABOUTNESS_TEST_URL, or else a private local node."""
+"""The tests run on a real engine: the one at $ABOUTNESS_TEST_URL, or else a private node.
+
+That is OpenSearch, unless $ABOUTNESS_TEST_ELASTICSEARCH names a version of Elasticsearch, such as 9 or 9.2.0.
+"""
 
 import os
 import uuid
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 
+import elasticsearch_node
 import pytest
 from click.testing import CliRunner
+from lacking import NEEDS, needed_by
 
 from aboutness.cli.main import main
 from aboutness.engine.connection import Engine, dumps, path
@@ -18,6 +24,29 @@ for variable in ("ABOUTNESS_URL", "ABOUTNESS_CLOUD_ID"):
     os.environ.pop(variable, None)
 
 
+@cache
+def node_class():
+    version = os.environ.get("ABOUTNESS_TEST_ELASTICSEARCH")
+    return elasticsearch_node.node_class(version) if version else Node
+
+
+@cache
+def engine_parts():
+    """The modules of the engine under test, and `opensearch` or `elasticsearch`."""
+    if url := os.environ.get("ABOUTNESS_TEST_URL"):
+        node, *_ = Engine(url).request("GET", "/_nodes/plugins")["nodes"].values()
+        if "opensearch_version" not in node["modules"][0]:
+            return {"elasticsearch", *(module["name"] for module in node["modules"])}
+    elif node_class() is not Node:
+        return {"elasticsearch", *node_class().modules}
+    return NEEDS.keys() - {"elasticsearch"}
+
+
+def pytest_report_header():
+    if node_class() is not Node:
+        return f"engine: Elasticsearch {node_class().release}"
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "own_node: starts a local node of its own")
 
@@ -26,11 +55,15 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "new_node" in item.fixturenames:
             item.add_marker("own_node")
+        if needed_by(item) and (lacking := needed_by(item) - engine_parts()):
+            item.add_marker(pytest.mark.skip(reason=f"needs {', '.join(sorted(lacking))}"))
 
 
 @contextmanager
-def running_node(settings=None, join=None):
-    with Node.temporary(settings, join=join) as node:
+def running_node(settings=None, join=None, kind=None):
+    with (kind or node_class()).temporary(settings, join=join) as node:
+        # For snapshots. It is the one folder that the node may write and does not manage.
+        node.settings.setdefault("path.repo", (join or node).folder / "files" / "tmp" / "snapshots")
         node.start()
         yield node
 
@@ -49,15 +82,23 @@ def engine(engine_url):
     return Engine(engine_url)
 
 
+@pytest.fixture(scope="session")
+def node_kind():
+    return node_class()
+
+
 @pytest.fixture(scope="module")
 def new_node():
-    """Starts a node that a test may configure, restart or kill: `new_node(settings=None, join=None)`."""
+    """Starts a node that a test may configure, restart or kill: `new_node(settings=None, join=None)`.
+
+    It is of the engine under test, unless `kind` is another class of `Node`.
+    """
     try:
         install()
     except AboutnessError as error:
         pytest.skip(f"No local node can be had: {error}")
     with ExitStack() as nodes:
-        yield lambda settings=None, join=None: nodes.enter_context(running_node(settings, join))
+        yield lambda *args, **options: nodes.enter_context(running_node(*args, **options))
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +112,9 @@ def new_name(engine):
             engine.request("DELETE", path(kind, pattern))
     # Elasticsearch refuses to delete indices by wildcard.
     for index in engine.request("GET", path(pattern, "_settings"), params={"expand_wildcards": "all"}):
-        engine.request("DELETE", path(index))
+        # Without its data-streams module, Elasticsearch can make a data stream but not delete one.
+        if not index.startswith(".ds-"):
+            engine.request("DELETE", path(index))
     with suppress(EngineError):
         engine.request("DELETE", path("_ingest", "pipeline", pattern))
 

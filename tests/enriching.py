@@ -7,6 +7,8 @@ from samples import news
 from aboutness.engine.connection import Engine, path
 from aboutness.engine.rest.indices import own_indices
 from aboutness.engine.rest.scan import refresh, scan
+from aboutness.engine.state.store import Store
+from aboutness.ingest.enrich import enrich
 
 
 def few(count=24):
@@ -46,6 +48,12 @@ def put(engine, index, id, source, **params):
     """`source` may be JSON text, to keep the spelling of its numbers."""
     body = source if isinstance(source, bytes) else json.dumps(source).encode()
     return engine.request("PUT", path(index, "_doc", id), body, params={"refresh": True} | params)
+
+
+def written_again(engine, index):
+    """How many documents a run writes when it has forgotten how far it had got."""
+    Store(engine, index).update(lambda state: state["progress"].pop("shards"))
+    return enrich(engine, index, workers=1).written
 
 
 def alias(engine, name, *indices, **options):

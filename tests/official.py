@@ -24,7 +24,6 @@ from elasticsearch.dsl.document_base import InstrumentedField
 from elasticsearch.helpers import expand_action
 
 ENDPOINTS = {
-    "GET /": "info",
     "GET /_cluster/settings": "cluster.get_settings",
     "GET /_component_template/{name}": "cluster.get_component_template",
     "PUT /_component_template/{name}": "cluster.put_component_template",

@@ -67,7 +67,8 @@ class _Handler(BaseHTTPRequestHandler):
             {name: value for name, value in request.headers.items() if name == "content-type"}
         )
         target = self.path.removeprefix(self.server.prefix)
-        meta, reply = self.server.engine._node.perform_request(request.method, target, request.body, headers)
+        node = self.server.engine._pool._nodes.get()
+        meta, reply = node.perform_request(request.method, target, request.body, headers)
         return meta.status, reply
 
     def log_message(self, *args):

@@ -65,6 +65,8 @@ class Node:
     A `detached` node is not ended by signals to the terminal or process group that started it.
     """
 
+    _FOUNDERS_SETTING = "cluster.initial_cluster_manager_nodes"
+
     def __init__(
         self,
         folder: Path,
@@ -110,7 +112,7 @@ class Node:
         from filelock import FileLock
 
         prefix = program.install(progress)
-        cached(self._files, _lay_out)
+        cached(self._files, self._lay_out)
         with FileLock(self.folder / "start.lock"):
             if not self._process():
                 progress.start(f"Starting OpenSearch {program.version()}")
@@ -159,20 +161,39 @@ class Node:
         settings = _SETTINGS | {
             "node.name": state.name,
             "cluster.name": founder.name,
-            "cluster.initial_cluster_manager_nodes": founder.name,
+            self._FOUNDERS_SETTING: founder.name,
             "discovery.seed_hosts": f"{_HOST}:{founder.transport_port}",
             "http.port": state.http_port,
             "transport.port": state.transport_port,
             "path.data": self._files / "data",
             "path.logs": self._files / "tmp",
         }
-        command = program.command(prefix, self._files / "config", self._files / "tmp")
-        command += [f"-E{name}={_text(value)}" for name, value in (settings | self.settings).items()]
-        self._child = self._spawn(command, program.home(prefix))
+        options = [f"-E{name}={_text(value)}" for name, value in (settings | self.settings).items()]
+        self._child = self._spawn(self._command(prefix) + options, program.home(prefix))
         state.pid = self._child.pid
         draft = self.folder / "node.json.new"
         draft.write_text(json.dumps(asdict(state)))
         draft.replace(self.folder / "node.json")
+
+    def _command(self, prefix: Path) -> list[str]:
+        return program.command(prefix, self._files / "config", self._files / "tmp")
+
+    def _configuration(self) -> dict[str, str]:
+        """The text of each file in the node's `config` folder."""
+        return {"log4j2.properties": _LOGGING}
+
+    def _lay_out(self, files: Path) -> None:
+        """Makes the node's own folders. Root must not write there again: links could be planted."""
+        made = [files / name for name in ("config", "data", "tmp")]
+        for folder in made:
+            folder.mkdir(0o700)
+        for name, text in self._configuration().items():
+            made.append(files / "config" / name)
+            made[-1].write_text(text)
+        if account := program.unprivileged_account():
+            files.chmod(0o755)
+            for path in reversed(made):
+                shutil.chown(path, *account)
 
     def _spawn(self, command: list[str], home: Path) -> "subprocess.Popen[Any]":
         options: dict[str, Any] = {"start_new_session": self._detached}
@@ -227,19 +248,6 @@ def _is_ready(url: str) -> bool:
         )
     except urllib3.exceptions.HTTPError:
         return False
-
-
-def _lay_out(files: Path) -> None:
-    """Makes the folders that the node writes to. Root must not write there again: links could be planted."""
-    folders = [files / name for name in ("config", "data", "tmp")]
-    for folder in folders:
-        folder.mkdir(0o700)
-    logging = files / "config" / "log4j2.properties"
-    logging.write_text(_LOGGING)
-    if account := program.unprivileged_account():
-        files.chmod(0o755)
-        for path in (logging, *folders):
-            shutil.chown(path, *account)
 
 
 def _free_ports(*preferred: int) -> list[int]:

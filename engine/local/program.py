@@ -110,15 +110,19 @@ def home(prefix: Path) -> Path:
     return prefix / "libexec" / "opensearch"
 
 
+def java(prefix: Path) -> str:
+    folders = (prefix / "lib" / "jvm" / "bin", prefix / "Library" / "lib" / "jvm" / "bin", prefix / "bin")
+    found = shutil.which("java", path=os.pathsep.join(map(str, folders)))
+    if not found:
+        raise AboutnessError(f"Java is missing from {prefix}. Delete that folder and run this again.")
+    return found
+
+
 def command(prefix: Path, config: Path, temporary: Path) -> list[str]:
     """Runs Java directly, since the package's launcher needs bash. Run it in the program's `home`."""
-    folders = (prefix / "lib" / "jvm" / "bin", prefix / "Library" / "lib" / "jvm" / "bin", prefix / "bin")
-    java = shutil.which("java", path=os.pathsep.join(map(str, folders)))
-    if not java:
-        raise AboutnessError(f"Java is missing from {prefix}. Delete that folder and run this again.")
     heap = min(max(int(psutil.virtual_memory().total * _HEAP_SHARE / _MEGABYTE), _LEAST_HEAP), _MOST_HEAP)
     return [
-        java,
+        java(prefix),
         f"-Xms{min(heap, _FIRST_HEAP)}m",
         f"-Xmx{heap}m",
         *_JAVA_OPTIONS.split(),

@@ -12,15 +12,16 @@ import msgspec
 from ...errors import EngineError
 from ...mappings import Json
 from ..connection import Engine, complete, path, pauses
-from ..rest.indices import is_opensearch
-from ..transport.errors import is_partial
+from ..transport.errors import is_partial, tolerating
 from .raw_source import Respelled, SourceParser, decode_verbatim
 from .seq_ranges import SeqRange
 from .shards import Shard
+from .vectors import WithVectors
 from .visibility import ShardPosition
 
 PAGE_BYTES = 2_000_000
 _FIRST_PAGE, _MOST_PAGE = 1_000, 5_000
+_ELASTICSEARCH_PIT, _OPENSEARCH_PIT = ("_pit",), ("_search", "point_in_time")
 _KEEP_ALIVE = "10m"
 _MOST_POINTS_IN_TIME = 100
 _RETRIES = 5
@@ -92,7 +93,7 @@ class Pager:
     """Pages by sequence number, which needs no state in the engine and so outlives a restart."""
 
     engine: Engine
-    source: bool | Json = True
+    source: bool | WithVectors = True
     limiter: RateLimiter = field(default_factory=RateLimiter)
     points_in_time: Mapping[str, str] = field(default_factory=dict)
     """Points in time to read from while they last, by shard key."""
@@ -124,20 +125,34 @@ class Pager:
         docs = [{"_id": id} | ({"routing": routing} if routing else {}) for id, routing in keys]
         if not docs:
             return []
+        if self.source is WithVectors.IN_SOURCE:
+            return [
+                hit for doc in docs for hit in self._get_with_vectors(index, doc["_id"], doc.get("routing"))
+            ]
         params = {"_source": bool(self.source)}
         reply = self.engine.request_bytes("POST", path(index, "_mget"), {"docs": docs}, params=params)
         return _parse(reply, index)
+
+    def _get_with_vectors(self, index: str, id: str, routing: str | None) -> list[RawHit]:
+        """The API of a multi-get has no way to ask for them."""
+        params = {"routing": routing, "_source_exclude_vectors": False}
+        with tolerating(404):
+            reply = self.engine.request_bytes("GET", path(index, "_doc", id), params=params)
+            return _parse(b'{"docs":[%b]}' % reply, index)
+        return []
 
     def _page(self, seq_range: SeqRange, size: int) -> list[RawHit]:
         body = {
             "query": seq_range.query(),
             "size": size,
             "sort": ["_seq_no"],
-            "_source": self.source,
+            "_source": bool(self.source),
             "version": True,
             "seq_no_primary_term": True,
             "track_total_hits": False,
         }
+        if isinstance(self.source, WithVectors):
+            body.update([self.source.value])
         try:
             return self._search(seq_range.shard, body)
         except msgspec.DecodeError:
@@ -183,20 +198,25 @@ def points_in_time(engine: Engine, shards: Sequence[Shard]) -> Iterator[dict[str
 
     An update gives a document a new sequence number. Without these, it would leave its range uncounted.
     """
-    opensearch = is_opensearch(engine)
-    route = ("_search", "point_in_time") if opensearch else ("_pit",)
     opened: dict[str, str] = {}
+    route = _ELASTICSEARCH_PIT
     try:
-        with suppress(EngineError):
-            for shard in shards[:_MOST_POINTS_IN_TIME]:
-                params = {"keep_alive": _KEEP_ALIVE, "preference": shard.preference}
-                reply = engine.request("POST", path(shard.index, *route), params=params)
-                opened[shard.key] = reply["pit_id" if opensearch else "id"]
+        # Trying both needs no privilege, as asking the engine for its name would.
+        for route in (_ELASTICSEARCH_PIT, _OPENSEARCH_PIT):
+            with suppress(EngineError):
+                for shard in shards[:_MOST_POINTS_IN_TIME]:
+                    params = {"keep_alive": _KEEP_ALIVE, "preference": shard.preference}
+                    reply = engine.request("POST", path(shard.index, *route), params=params)
+                    opened[shard.key] = reply.get("id") or reply["pit_id"]
+            if opened:
+                break
         yield opened
     finally:
         with suppress(EngineError):
             for id in opened.values():
-                engine.request("DELETE", path(*route), {"pit_id": [id]} if opensearch else {"id": id})
+                engine.request(
+                    "DELETE", path(*route), {"id": id} if route == _ELASTICSEARCH_PIT else {"pit_id": [id]}
+                )
 
 
 def _parse(data: bytes, index: str) -> list[RawHit]:

@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterator
 from decimal import Decimal, InvalidOperation
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from ...mappings import ROOT, Json
 from ..connection import dumps
+
+T = TypeVar("T")
 
 _ESCAPES = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _MEMBERS = msgspec.json.Decoder(dict[str, msgspec.Raw])
@@ -79,7 +81,7 @@ class SourceParser:
             source = self._decoder.decode(raw)
         except (msgspec.DecodeError, UnicodeError):
             source = json.loads(raw, parse_float=self._decimal)
-        return source, list(_respelled(source, "")) if self._doubtful else []
+        return source, list(_values(source, "", Respelled)) if self._doubtful else []
 
     def _decimal(self, literal: str) -> float:
         value = float(literal)
@@ -93,9 +95,17 @@ class SourceParser:
 
 def is_harmed(path: str, decimal: Respelled, text_paths: Collection[str]) -> bool:
     """1.10 and 1.1 are one number, but two terms to a field that is indexed as text."""
+    return path.partition(".")[0] != ROOT and (_is_text(path, text_paths) or decimal.loses_value)
+
+
+def holds_decimal(source: Json, text_paths: Collection[str]) -> bool:
+    """Whether any decimal is indexed as text. For a source whose first spelling cannot be seen."""
+    return any(_is_text(path, text_paths) for path, _ in _values(source, "", float))
+
+
+def _is_text(path: str, text_paths: Collection[str]) -> bool:
     parts = path.split(".")
-    as_text = any(".".join(parts[:n]) in text_paths for n in range(1, len(parts) + 1))
-    return parts[0] != ROOT and (as_text or decimal.loses_value)
+    return any(".".join(parts[:n]) in text_paths for n in range(1, len(parts) + 1))
 
 
 def _as_java_writes(value: float) -> str:
@@ -105,12 +115,12 @@ def _as_java_writes(value: float) -> str:
     return f"{digits if '.' in digits else digits + '.0'}E{exponent.lstrip('+')}"
 
 
-def _respelled(value: object, path: str) -> Iterator[tuple[str, Respelled]]:
-    if isinstance(value, Respelled):
+def _values(value: object, path: str, kind: type[T]) -> Iterator[tuple[str, T]]:
+    if isinstance(value, kind):
         yield path, value
     elif isinstance(value, list):
         for item in value:
-            yield from _respelled(item, path)
+            yield from _values(item, path, kind)
     elif isinstance(value, dict):
         for name, item in value.items():
-            yield from _respelled(item, f"{path}.{name}" if path else name)
+            yield from _values(item, f"{path}.{name}" if path else name, kind)

@@ -10,6 +10,7 @@ from ...errors import EngineError
 from ...mappings import Json
 from ..connection import Engine, path
 from ..rest.scan import refresh
+from .sequence_numbers import check_sequence_numbers
 from .shards import Index, Shard
 
 # An owner who refreshes less often than this, in seconds, has a reason to, and we leave it to them.
@@ -49,6 +50,7 @@ class ShardPoller:
         self.has_statistics = True
         self.uuids: set[str] = set()
         """Those of the indices that the name stood for at the last poll, if statistics are available."""
+        self._checked: set[str] = set()
         self._refreshed: dict[str, float] = {}
         self._visible: dict[Shard, ShardPosition] = {}
 
@@ -57,6 +59,9 @@ class ShardPoller:
         self.uuids = {entry["uuid"] for entry in statistics.values()}
         positions: dict[Shard, ShardPosition] = {}
         for index in indices:
+            if index.uuid not in self._checked:
+                check_sequence_numbers(self.engine, index)
+                self._checked.add(index.uuid)
             copies = statistics.get(index.name, {}).get("shards", {})
             reported = {shard: _reported(copies.get(str(shard.number), ())) for shard in index.shards}
             behind = any(not position or self._hides(shard, position) for shard, position in reported.items())

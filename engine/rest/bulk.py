@@ -10,11 +10,19 @@ from ..transport.errors import is_passing
 
 REQUEST_BYTES = 4_000_000
 REQUEST_ITEMS = 2_000
-_REPLY = "items.*.status,items.*.error,items.*.result,items.*._seq_no"
+_REPLY = "items.*.status,items.*.error,items.*.result,items.*._seq_no,items.*.failure_store"
 # These statuses are about one document. Any other failure is the index's or the cluster's.
 _OWN_FAULTS = {400, 404, 409, 413}
 _INDEX_FAULTS = {"index_not_found_exception", "index_closed_exception"}
 _REASON_CHARACTERS = 300
+# The engine reports this as a success, though no search will find the document.
+_IN_FAILURE_STORE = {
+    "status": 400,
+    "error": {
+        "type": "failure_store",
+        "reason": "it went to the data stream's failure store, which says why",
+    },
+}
 
 
 def action(verb: str, metadata: Json, body: Json | bytes | None = None) -> bytes:
@@ -89,7 +97,8 @@ def _post(engine: Engine, index: str, chunk: list[bytes], params: Json) -> list[
             return [{"status": 413, "error": {"type": "too_large", "reason": "larger than a request may be"}}]
         half = len(chunk) // 2
         return _post(engine, index, chunk[:half], params) + _post(engine, index, chunk[half:], params)
-    return [result for item in reply["items"] for result in item.values()]
+    results = (result for item in reply["items"] for result in item.values())
+    return [_IN_FAILURE_STORE if result.get("failure_store") == "used" else result for result in results]
 
 
 def _is_settled(item: Json) -> bool:

@@ -38,18 +38,8 @@ def own_indices(engine: Engine, pattern: str) -> list[str]:
     return list(engine.request("GET", path(pattern, "_settings"), params=params))
 
 
-def is_opensearch(engine: Engine) -> bool:
-    return _version(engine).get("distribution") == "opensearch"
-
-
-def hides_vectors(engine: Engine) -> bool:
-    """Elasticsearch 9.2 and later leave vectors out of `_source` unless asked for them."""
-    version = _version(engine)
-    number = tuple(int(part) for part in version.get("number", "0.0").split(".")[:2])
-    return "distribution" not in version and number >= _HIDES_VECTORS_SINCE
-
-
-def _version(engine: Engine) -> Json:
-    with tolerating(403):
-        return engine.request("GET", "/").get("version", {})
-    return {}
+def knows_setting(engine: Engine, index: str, name: str) -> bool:
+    """Whether the engine has this setting at all. Asking for its version would need a cluster privilege."""
+    params = {"include_defaults": True, "flat_settings": True}
+    reply = engine.request("GET", path(index, "_settings", name), params=params)
+    return any(name in section for entry in reply.values() for section in entry.values())

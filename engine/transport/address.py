@@ -1,30 +1,51 @@
 """Where an engine is and how to prove who we are, from arguments or the environment."""
 
 import os
-import ssl
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from elastic_transport.client_utils import basic_auth_to_header, parse_cloud_id
 
 from ...errors import EngineError, InputError
+from .tls import Tls
+
+File = str | os.PathLike[str] | None
+
+SERVERLESS = (
+    "aboutness does not work with Elastic Serverless or Amazon OpenSearch Serverless: it reads an index "
+    "shard by shard, and they hide their shards. Use a hosted deployment or domain, or a cluster of your own."
+)
+# A password may hold a comma too.
+_BETWEEN_URLS = re.compile(r"\s*,\s*(?=https?://)", re.IGNORECASE)
+DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 @dataclass(frozen=True)
 class Address:
-    url: str
-    """Holds no credentials, so it can be shown."""
+    urls: tuple[str, ...]
+    """Nodes of one cluster. They hold no credentials, so they can be shown."""
     authorization: str | None = field(default=None, repr=False)
-    ca_file: str | None = None
+    tls: Tls = field(default_factory=Tls)
+    aws_region: str | None = None
+
+    @property
+    def has_credentials(self) -> bool:
+        return bool(self.authorization or self.aws_region or self.tls.client_cert)
 
 
 def find_address(
-    url: str | None = None,
+    url: str | Sequence[str] | None = None,
+    *,
     api_key: str | None = None,
     user: str | None = None,
     password: str | None = None,
     cloud_id: str | None = None,
-    ca_file: str | os.PathLike[str] | None = None,
+    ca_file: File = None,
+    client_cert: File = None,
+    client_key: File = None,
+    aws_region: str | None = None,
 ) -> Address:
     """What the arguments leave open comes from the ABOUTNESS_* variables, and then from the local node."""
     if not (url or cloud_id):
@@ -33,14 +54,18 @@ def find_address(
         raise InputError("Both a URL and an Elastic Cloud id name the engine. Give only one.")
     url = _cloud_url(cloud_id) if cloud_id else url
     if not url:
-        return Address(_local_url())
-    url, url_user, url_password = _split(url)
+        return Address((_local_url(),))
+    urls, url_user, url_password = _split_all(_BETWEEN_URLS.split(url) if isinstance(url, str) else url)
     user, password = user or url_user, password or url_password
-    if not (api_key or user):
-        api_key, user = _variable("API_KEY"), _variable("USER")
+    if not (api_key or user or aws_region):
+        api_key, user, aws_region = map(_variable, ("API_KEY", "USER", "AWS_REGION"))
+    if sum(map(bool, (api_key, user, aws_region))) > 1:
+        raise InputError("More than one of an API key, a user and an AWS region is given. Give only one.")
+    if aws_region and not re.fullmatch(r"[a-z0-9-]+", aws_region):
+        raise InputError("The AWS region is not valid. Write it like eu-west-1.")
     authorization = _authorization(api_key, user, password or _variable("PASSWORD"))
-    ca_file = ca_file or _variable("CA_FILE")
-    return Address(url, authorization, _checked_ca(ca_file) if ca_file and url.startswith("https") else None)
+    tls = _tls(ca_file, client_cert, client_key) if urls[0].startswith("https") else Tls()
+    return Address(urls, authorization, tls, aws_region)
 
 
 def is_named(url: str | None, cloud_id: str | None) -> bool:
@@ -73,6 +98,18 @@ def _cloud_url(cloud_id: str) -> str:
     return f"https://{address[0]}:{address[1]}"
 
 
+def _split_all(urls: Sequence[str]) -> tuple[tuple[str, ...], str, str]:
+    """The distinct URLs, and the user and password that any of them holds, which serve for all."""
+    parts = list(map(_split, urls))
+    bare = tuple(dict.fromkeys(url for url, _, _ in parts))
+    logins = {(user, password) for _, user, password in parts if user or password}
+    # Credentials that are meant for TLS must not travel without it after a failover.
+    if len(logins) > 1 or len({url.partition(":")[0] for url in bare}) > 1:
+        raise InputError("The URLs differ in their scheme or credentials. Give the same to every one.")
+    user, password = logins.pop() if logins else ("", "")
+    return bare, user, password
+
+
 def _split(url: str) -> tuple[str, str, str]:
     """The URL without its user and password, and those two."""
     try:
@@ -80,21 +117,23 @@ def _split(url: str) -> tuple[str, str, str]:
         # An @ after the host means that a / in the password was not escaped.
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
         valid = valid and not (parts.query or parts.fragment or "@" in parts.path)
+        valid = valid and not re.search(r"[,\s]", parts.netloc.rpartition("@")[2])
     except ValueError:
         parts, valid = urlsplit(""), False
     if not valid:
         # The URL is not quoted back: a broken one may hold a password anywhere.
         raise InputError(
             "The engine's URL is not valid. Write it like http://localhost:9200 or https://host/prefix, "
-            "and percent-encode any password in it."
+            "percent-encode any password in it, and put commas between several."
         )
-    bare = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+    if (parts.hostname or "").endswith(".aoss.amazonaws.com"):
+        raise InputError(SERVERLESS)
+    host = parts.netloc.rpartition("@")[2].lower().removesuffix(f":{DEFAULT_PORTS[parts.scheme]}")
+    bare = f"{parts.scheme}://{host}{parts.path.rstrip('/')}"
     return bare, unquote(parts.username or ""), unquote(parts.password or "")
 
 
 def _authorization(api_key: str | None, user: str | None, password: str | None) -> str | None:
-    if api_key and user:
-        raise InputError("Both an API key and a user are given. Give only one.")
     if api_key:
         api_key = api_key.strip()
         if not (api_key.isascii() and api_key.isprintable()):
@@ -108,11 +147,13 @@ def _authorization(api_key: str | None, user: str | None, password: str | None) 
     return basic_auth_to_header((user, password)) if user and password else None
 
 
-def _checked_ca(ca_file: str | os.PathLike[str]) -> str:
-    try:
-        ssl.create_default_context(cafile=ca_file)
-    except OSError as error:
-        raise InputError(
-            f"Cannot use {ca_file} as the CA file: {error.strerror}. Give a certificate in PEM format."
-        ) from None
-    return os.path.abspath(ca_file)
+def _tls(ca_file: File, client_cert: File, client_key: File) -> Tls:
+    client_cert, client_key = client_cert or _variable("CLIENT_CERT"), client_key or _variable("CLIENT_KEY")
+    if client_key and not client_cert:
+        raise InputError("A client key is given without its certificate. Give --client-cert too.")
+    files = (ca_file or _variable("CA_FILE"), client_cert, client_key)
+    ca, cert, key = (os.path.abspath(file) if file else None for file in files)
+    tls = Tls(ca, cert, key, _variable("CLIENT_KEY_PASSWORD") or "")
+    if any(files):
+        tls.context()
+    return tls

@@ -1,14 +1,16 @@
 """Turns a failed request into a short message with the next step."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 
 import orjson
 from elastic_transport import ConnectionTimeout, TlsError, TransportError
 
 from ...errors import EngineError
 from ...mappings import Json
-from .address import Address
+from .address import SERVERLESS, Address
 
 _PASSING_STATUSES = {0, 429, 502, 503, 504}
 # These come with a status that usually passes, but waiting does not cure them.
@@ -37,6 +39,11 @@ def is_partial(error: EngineError) -> bool:
     return error.status in (200, 500)
 
 
+def is_node_fault(error: EngineError) -> bool:
+    """Whether another node of the cluster may do better."""
+    return error.status == 0 or (error.status >= 500 and is_passing(error))
+
+
 @contextmanager
 def tolerating(*failures: int | str) -> Iterator[None]:
     """Like `suppress`, for the engine's errors of these statuses or kinds."""
@@ -56,6 +63,9 @@ def unreachable(url: str, error: TransportError) -> EngineError:
         return EngineError(f"{url} did not answer in time. Check the URL and the engine.", kind="timeout")
     hung_up = "Connection aborted" in detail and url.startswith("http:")
     step = "If it uses TLS, write https://." if hung_up else "Check the URL, and that the engine is running."
+    # In TLS 1.3 a server may hang up before the client has read why.
+    if url.startswith("https:") and re.search("EOF|Connection aborted", detail):
+        step = "It hung up. If it wants a client certificate, give --client-cert and --client-key."
     return EngineError(f"Cannot reach the engine at {url}. {step}", kind="unreachable")
 
 
@@ -65,6 +75,10 @@ def _tls_message(url: str, detail: str) -> str:
             f"The TLS certificate of {url} cannot be trusted: {detail.rpartition('verify failed: ')[2]}. "
             "Give its CA with --ca-file, and use a host name that the certificate lists."
         )
+    if re.search(
+        "certificate required|bad certificate|unknown ca|certificate unknown|certificate expired", detail
+    ):
+        return f"{url} wants a client certificate that it trusts. Give --client-cert and --client-key."
     return f"TLS with {url} failed: {detail}. If the engine has no TLS, use http://."
 
 
@@ -76,29 +90,34 @@ def not_an_engine(url: str, status: int) -> EngineError:
     )
 
 
-def refusal(address: Address, request: str, status: int, reply: bytes) -> EngineError:
+def refusal(address: Address, url: str, request: str, status: int, reply: bytes) -> EngineError:
     """The error for a reply with a failing status. Its `kind` is the type that the engine gave it."""
     cause = _cause(reply)
-    kind, reason = cause.get("type", ""), str(cause.get("reason") or "")[:_REASON_CHARACTERS].rstrip(".")
+    kind, reason = cause.get("type", ""), str(cause.get("reason") or "")
     if status < 400:
-        return not_an_engine(address.url, status)
+        return not_an_engine(url, status)
+    if "not available when running in serverless mode" in reason:
+        # Not its own status, which callers take for a missing privilege that they can do without.
+        return EngineError(SERVERLESS, HTTPStatus.NOT_IMPLEMENTED, "serverless")
     if status == 401:
-        problem = "refused the credentials" if address.authorization else "asks for credentials"
-        message = f"{address.url} {problem}. Give a valid --api-key, or --user and --password."
+        problem = "refused the credentials" if address.has_credentials else "asks for credentials"
+        message = f"{url} {problem}. Give a valid --api-key, or --user and --password."
     elif kind == "index_not_found_exception":
         name = cause.get("index") or cause.get("resource.id")
-        message = f"There is no index '{name}' at {address.url}. Check its name and the URL."
+        message = f"There is no index '{name}' at {url}. Check its name and the URL."
     else:
-        reason = f": {reason}" if reason else ""
-        message = f"{address.url} refused {request} (HTTP {status}){reason}. {_NEXT_STEPS.get(status, '')}"
+        reason = reason and f": {reason[:_REASON_CHARACTERS].rstrip('.')}"
+        message = f"{url} refused {request} (HTTP {status}){reason}. {_NEXT_STEPS.get(status, '')}"
     return EngineError(message.rstrip(), status, kind)
 
 
 def _cause(reply: bytes) -> Json:
     """The error in a reply. A failed search wraps the one that says what went wrong."""
     try:
-        error = orjson.loads(reply)["error"]
-    except (ValueError, KeyError, TypeError):
+        body = orjson.loads(reply)
+        # AWS words its own refusals, and after the first line quotes the request with its session token.
+        error = body.get("error") or (body.get("message") or body["Message"]).partition("\n")[0]
+    except (ValueError, KeyError, AttributeError):
         return {}
     if not isinstance(error, dict):
         return {"reason": error}

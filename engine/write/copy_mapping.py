@@ -9,9 +9,11 @@ from ...errors import InputError
 from ...mappings import ROOT, Json
 from ...mappings.fields import has_foreign_field
 from ...mappings.marker import KEY, marked, marker
+from ...mappings.semantic_text import LEGACY_SETTING, has_legacy_format
 from ..connection import Engine, path
 from ..read.shards import Index
-from ..rest.indices import create_index
+from ..read.vectors import EXCLUDE_SETTING
+from ..rest.indices import create_index, knows_setting
 
 # Where the copy keeps an `about` field that is the owner's.
 THEIRS = "about_original"
@@ -21,6 +23,12 @@ _SETTINGS = (
     *("max_ngram_diff", "max_shingle_diff", "number_of_shards", "number_of_routing_shards"),
     *("routing_partition_size", "number_of_replicas", "auto_expand_replicas"),
 )
+# Without these, a copy would reject documents that an index in the logsdb mode took.
+_DEFAULTS_OF_LOGS = {
+    "index.mapping.ignore_malformed": True,
+    "index.mapping.ignore_above": 8191,
+    "index.mapping.total_fields.ignore_dynamic_beyond_limit": True,
+}
 _FROM_TEMPLATES = ("index.default_pipeline", "index.final_pipeline", "index.lifecycle.name")
 _NOT_A_NAME = re.compile(r'^[-_+]|[*,:\\/?"<>| #]')
 _NAME_BYTES = 255
@@ -40,13 +48,23 @@ def copy_mapping(name: str, original: str, indices: Sequence[Index]) -> Json:
     return _merged(mapping, marked(mapping, name, copy_of=original))
 
 
-def copy_settings(indices: Sequence[Index], hides_vectors: bool) -> Json:
+def copy_settings(engine: Engine, indices: Sequence[Index]) -> Json:
     settings = {name: value for index in indices for name, value in index.settings.items()}
     kept = {name: settings[name] for name in settings if name.removeprefix("index.").startswith(_SETTINGS)}
     # The copy stores each source whole, so that it can be compared with the original.
     kept.pop("index.mapping.source.mode", None)
-    if hides_vectors:
-        kept["index.mapping.exclude_source_vectors"] = False
+    newest = indices[-1]
+    if knows_setting(engine, newest.name, EXCLUDE_SETTING):
+        kept[EXCLUDE_SETTING] = False
+    if has_legacy_format(newest.mapping, newest.settings) and knows_setting(
+        engine, newest.name, LEGACY_SETTING
+    ):
+        kept[LEGACY_SETTING] = True
+    if newest.settings.get("index.mode") == "logsdb":
+        kept = _DEFAULTS_OF_LOGS | kept
+    # A mounted snapshot needs no replica, but its copy does.
+    if newest.settings.get("index.store.type") == "snapshot":
+        kept |= {"index.auto_expand_replicas": "0-1"}
     limit = "index.mapping.total_fields.limit"
     return kept | ({limit: int(kept[limit]) + _ROOM_FOR_OUR_FIELDS} if limit in kept else {})
 

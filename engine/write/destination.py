@@ -7,6 +7,7 @@ from ...errors import UnsafeError
 from ...mappings import Json
 from ..read.pager import Pager, RawHit
 from ..read.shards import Index, Shard
+from ..read.vectors import WithVectors
 from ..rest.bulk import reason
 from .outcome import Outcome
 
@@ -43,7 +44,7 @@ class Destination(Protocol):
     name: str
     indices: Sequence[Index]
     """Those whose documents it takes."""
-    source: bool | Json
+    source: bool | WithVectors
     """What to ask for as `_source`."""
 
     def is_marked(self) -> bool:

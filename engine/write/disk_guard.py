@@ -13,6 +13,7 @@ from ..read.seq_ranges import SeqRange
 from ..read.shards import Shard
 from ..read.visibility import ShardPosition
 
+_WRITABLE_ROLES = {"data", "data_content", "data_hot", "data_warm", "data_cold"}
 _DISK = "cluster.routing.allocation.disk"
 _UNITS = {"b": 0, "k": 1, "m": 2, "g": 3, "t": 4, "p": 5}
 _SECONDS_BETWEEN_CHECKS = 2.0
@@ -52,7 +53,9 @@ class DiskGuard:
 
     def _check(self, needs: Counter[str]) -> None:
         self._checked = time.monotonic()
-        for id, node in self._read_nodes().items():
+        nodes = self._read_nodes()
+        self._leave_frozen_tier(nodes, needs)
+        for id, node in nodes.items():
             if id not in self._nodes:
                 continue
             free, total = (node["fs"]["total"][f"{key}_in_bytes"] for key in ("available", "total"))
@@ -64,11 +67,23 @@ class DiskGuard:
                     f"{_size(needs[id] + _MARGIN)}. Free some disk, then run this again."
                 )
 
+    def _leave_frozen_tier(self, nodes: Json, needs: Counter[str]) -> None:
+        """A frozen node's cache fills its disk by design. A copy of its indices goes where there is room."""
+        writable = [
+            id for id, node in nodes.items() if not _WRITABLE_ROLES.isdisjoint(node.get("roles", ["data"]))
+        ]
+        for id in self._nodes.intersection(nodes).difference(writable):
+            self._nodes.remove(id)
+            if writable:
+                roomiest = max(writable, key=lambda id: nodes[id]["fs"]["total"]["available_in_bytes"])
+                self._nodes.add(roomiest)
+                needs[roomiest] += needs[id]
+
     def _read_nodes(self) -> Json:
         try:
             if self._allowed:
                 self._settings = self._settings or self._read_settings()
-                params = {"filter_path": "nodes.*.name,nodes.*.fs.total"}
+                params = {"filter_path": "nodes.*.name,nodes.*.roles,nodes.*.fs.total"}
                 return self.engine.request("GET", "/_nodes/stats/fs", params=params).get("nodes", {})
         except EngineError as error:
             if error.status not in _DENIED:

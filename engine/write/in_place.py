@@ -1,14 +1,19 @@
 """Writing our fields into the owner's own documents, and refusing to when that could harm them."""
 
 from collections.abc import Iterator, Sequence
+from uuid import uuid4
 
+from ...errors import EngineError
 from ...mappings import ROOT, Json
 from ...mappings.fields import indexed_as_text, is_ours
 from ...mappings.marker import enriched_as, marker
-from ..connection import Engine
+from ...mappings.semantic_text import refuses_updates
+from ..connection import Engine, path
 from ..read.pager import RawHit
-from ..read.raw_source import is_harmed
+from ..read.raw_source import holds_decimal, is_harmed
+from ..read.sequence_numbers import DISABLING_SETTING, check_sequence_numbers
 from ..read.shards import Index, Shard, check_identity
+from ..read.vectors import WithVectors, is_respelled
 from ..rest.bulk import action, bulk
 from ..rest.scan import count
 from .destination import MALFORMED, Change, DocumentRef, check_sources, record_change
@@ -22,14 +27,14 @@ _BLOCKS = (
     "index.blocks.read_only",
     "index.blocks.read_only_allow_delete",
     "index.append_only.enabled",
-    "index.disable_sequence_numbers",
+    DISABLING_SETTING,
 )
 
 
 class InPlace:
     """Partial updates that apply only if the document is as it was read. Making one checks the indices."""
 
-    source: bool | Json = True
+    source: bool | WithVectors = True
 
     def __init__(self, engine: Engine, name: str, indices: Sequence[Index]) -> None:
         check_sources(indices)
@@ -37,10 +42,14 @@ class InPlace:
         self.name = name
         self.indices: Sequence[Index] = [index for index in indices if not write_block(index)]
         if not self.indices:
-            raise in_place_refusal(indices[0].name, f"takes no updates ({write_block(indices[0])} is set)")
+            # Without them, the advice to make a copy would fail too.
+            check_sequence_numbers(engine, indices[0])
+            raise in_place_refusal(indices[0].name, f"takes no updates ({write_block(indices[0])})")
         for index in self.indices:
             check_mapping(index)
+            _check_role(engine, index)
         self._text_paths = {index.name: indexed_as_text(index.mapping) for index in self.indices}
+        self._respelled = {index.name for index in self.indices if is_respelled(engine, index)}
         self._unmarked = {index.name for index in self.indices if not marker(index.mapping)}
 
     def is_marked(self) -> bool:
@@ -100,12 +109,18 @@ class InPlace:
                 )
             return _FOREIGN
         paths = self._text_paths[shard.index]
+        if shard.index in self._respelled and holds_decimal(hit.source, paths):
+            return DECIMALS
         return DECIMALS if hit.decimals and any(is_harmed(*found, paths) for found in hit.decimals) else ""
 
 
 def write_block(index: Index) -> str | None:
-    """The setting that keeps updates out, if any does."""
-    return next((name for name in _BLOCKS if index.settings.get(name) == "true"), None)
+    """What keeps updates out, if anything does."""
+    if index.settings.get("index.mode") == "time_series":
+        return "it is a time series"
+    if refuses_updates(index.mapping, index.settings):
+        return "text is copied to a semantic_text field of the format before 8.18"
+    return next((f"{name} is set" for name in _BLOCKS if index.settings.get(name) == "true"), None)
 
 
 def blocked_documents(engine: Engine, indices: Sequence[Index], *clauses: Json) -> Reasons:
@@ -113,8 +128,21 @@ def blocked_documents(engine: Engine, indices: Sequence[Index], *clauses: Json) 
     blocked = Reasons()
     for index in filter(write_block, indices):
         if documents := count(engine, index.name, index.shards[0].query(*clauses)):
-            blocked.counts[f"{index.name} takes no updates ({write_block(index)} is set)"] = documents
+            blocked.counts[f"{index.name} takes no updates ({write_block(index)})"] = documents
     return blocked
+
+
+def _check_role(engine: Engine, index: Index) -> None:
+    """Updates a document that does not exist. That changes nothing, but is refused if a real one would be."""
+    if engine.has_credentials:
+        try:
+            engine.request("POST", path(index.name, "_update", uuid4().hex), {"doc": {}})
+        except EngineError as error:
+            if "level security" in str(error):
+                cause = "takes no updates from a role with field- or document-level security"
+                raise in_place_refusal(index.name, cause) from None
+            if error.status not in (400, 404):
+                raise
 
 
 def _filled(about: Json | None) -> Json:

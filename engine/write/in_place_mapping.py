@@ -1,9 +1,10 @@
 """Whether an owner's mapping can take our fields, and the adding of them."""
 
 from ...errors import EngineError, UnsafeError
-from ...mappings import ROOT
-from ...mappings.fields import OUR_FIELDS, has_foreign_field
+from ...mappings import ROOT, template
+from ...mappings.fields import has_foreign_field
 from ...mappings.marker import enriched_as, marked, marker
+from ...mappings.synthetic_source import KEEP, keeping_arrays
 from ..connection import Engine, path
 from ..read.shards import Index, check_identity
 
@@ -20,14 +21,23 @@ def map_fields(engine: Engine, index: Index, name: str) -> None:
     """Maps our fields and marks the index as enriched under `name`, unless that is done."""
     mapped = index.mapping.get("properties", {}).get(ROOT, {}).get("properties", {})
     is_named = name in enriched_as([index.mapping]) and "copy_of" not in marker(index.mapping)
-    if is_named and mapped.keys() >= OUR_FIELDS:
+    wanted = keeping_arrays(template("about"), index.mapping, index.settings)["properties"][ROOT][
+        "properties"
+    ]
+    if is_named and all(
+        name in mapped and mapped[name].get(KEEP) == wanted[name].get(KEEP) for name in wanted
+    ):
         return
     check_identity(engine, index.name, index.uuid)
     # Read again, so as not to undo a change that the owner made to `_meta` while we were counting.
     mapping = engine.request("GET", path(index.name, "_mapping"))[index.name]["mappings"]
     check_mapping(Index(index.name, mapping, index.settings, index.shards))
     try:
-        engine.request("PUT", path(index.name, "_mapping"), marked(mapping, name))
+        engine.request(
+            "PUT",
+            path(index.name, "_mapping"),
+            keeping_arrays(marked(mapping, name), mapping, index.settings),
+        )
     except EngineError as error:
         if error.status != 400:
             raise

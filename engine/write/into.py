@@ -7,13 +7,14 @@ from ...errors import EngineError, InputError, UnsafeError
 from ...mappings import ROOT, Json
 from ...mappings.fields import has_foreign_field, is_ours, not_in_source
 from ...mappings.marker import marker
+from ...mappings.semantic_text import semantic_fields
 from ...progress import SILENT, Progress
-from ..connection import Engine, path
+from ..connection import Engine, loads, path
 from ..read.pager import Pager, RawHit
 from ..read.raw_source import renamed, with_about
 from ..read.shards import Index, Shard, check_identity, resolve, shards_of
+from ..read.vectors import WithVectors, whole_source, without_embeddings
 from ..rest.bulk import action, bulk, bulk_all
-from ..rest.indices import hides_vectors
 from ..rest.scan import count, refresh, scan
 from .copy_mapping import THEIRS, check_name, copy_mapping, copy_settings, create_copy
 from .destination import MALFORMED, Change, DocumentRef, check_sources, record_change, reread
@@ -40,7 +41,8 @@ class Into:
         self.name = name
         self.original = original
         self.indices = indices
-        self.source: bool | Json = {"exclude_vectors": False} if hides_vectors(engine) else True
+        self.source: bool | WithVectors = whole_source(engine, indices)
+        self._is_semantic = any(semantic_fields(index.mapping) for index in indices)
         self._uuid = self._existing()
         self._foreign = {index.name for index in indices if has_foreign_field(index.mapping)}
         for index in indices:
@@ -57,7 +59,7 @@ class Into:
     def prepare(self) -> None:
         mapping = copy_mapping(self.name, self.original, self.indices)
         if self._uuid is None:
-            create_copy(self.engine, self.name, mapping, copy_settings(self.indices, self.source is not True))
+            create_copy(self.engine, self.name, mapping, copy_settings(self.engine, self.indices))
             self._uuid = self._existing()
         else:
             # The source may have gained fields since.
@@ -83,7 +85,7 @@ class Into:
         for change in changes:
             ref, copy = change.ref, copies.get(change.ref.id)
             line = b"" if ref.refusal else with_about(ref.raw, change.about)
-            if not line or (copy and (copy.raw, copy.routing) == (line, ref.routing)):
+            if not line or (copy and copy.routing == ref.routing and self._is_same(copy, line)):
                 record_change(outcome, change, None, None, ref.seq_no)
             else:
                 due.append((change, copy))
@@ -117,6 +119,12 @@ class Into:
                 bulk_all(self.engine, self.name, deletions)
             yield len(gone)
         refresh(self.engine, self.name)
+
+    def _is_same(self, copy: RawHit, line: bytes) -> bool:
+        """Where there are embeddings, the engine stores a source without them, in a spelling of its own."""
+        if copy.raw == line or not self._is_semantic:
+            return copy.raw == line
+        return without_embeddings(copy.source or {}) == without_embeddings(loads(line))
 
     def _outdated(self, shard: Shard, refs: Sequence[DocumentRef]) -> list[DocumentRef]:
         """Those that have changed since they were read. A watcher may have copied the newer version first."""

@@ -1,9 +1,10 @@
 """The queries behind the search box, similar documents and suggestions. What is typed is only text."""
 
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from elasticsearch.dsl import Search, aggs
-from elasticsearch.dsl.query import Bool, Ids, MultiMatch, Query, Regexp
+from elasticsearch.dsl.query import Bool, Ids, Match, MultiMatch, Query, Regexp
 
 from ...mappings import CONCEPTS, KEYPHRASES, VOCABULARY, Json
 from ...mappings.settings import Settings
@@ -23,12 +24,21 @@ class Likeness(NamedTuple):
 LIKENESS = {KEYPHRASES: Likeness(2.0, 50), CONCEPTS: Likeness(1.0, 30), VOCABULARY: Likeness(0.5, 30)}
 
 
-def text_query(text: str, settings: Settings) -> Query:
-    """Documents with all the words, or with the text as a keyphrase. Those that are about it come first."""
-    title = [f"{settings.title_field}^{TITLE_BOOST}"] if settings.title_field else []
-    fields = [*title, *settings.text_fields]
-    words = MultiMatch(query=text, fields=fields, type="cross_fields", operator="and", lenient=True)
-    return Bool(should=[words, terms(KEYPHRASES, sorted({text, text.lower()}), boost=KEYPHRASE_BOOST)])
+def text_query(text: str, settings: Settings, semantic: Container[str] = ()) -> Query:
+    """Documents with all the words, or with the text as a keyphrase. Those that are about it come first.
+
+    The `semantic` fields match by meaning. Only a `match` query searches those.
+    """
+    title = {settings.title_field: f"^{TITLE_BOOST}"} if settings.title_field else {}
+    boosts = title | {field: "" for field in settings.text_fields if field not in title}
+    clauses: list[Query] = [
+        Match(field, {"query": text}, _expand__to_dot=False) for field in boosts if field in semantic
+    ]
+    if fields := [field + boost for field, boost in boosts.items() if field not in semantic]:
+        clauses.append(
+            MultiMatch(query=text, fields=fields, type="cross_fields", operator="and", lenient=True)
+        )
+    return Bool(should=[*clauses, terms(KEYPHRASES, sorted({text, text.lower()}), boost=KEYPHRASE_BOOST)])
 
 
 def one_document(id: str, index: str | None = None) -> Query:

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...engine.connection import Engine, loads
+from ...engine.rest.indices import mappings_of
 from ...engine.state.store import Store
+from ...engine.transport.errors import tolerating
 from ...mappings import Json
+from ...mappings.semantic_text import semantic_fields
 from ...mappings.settings import Settings
 from ..counts.background import Background
 from .cached import Cached
@@ -39,6 +42,13 @@ class SearchModel:
     @cached_property
     def settings(self) -> Settings:
         return self.store.settings()
+
+    @cached_property
+    def semantic_fields(self) -> set[str]:
+        with tolerating(403):  # Searching needs no right to see the mapping.
+            mappings = mappings_of(self.store.engine, self.index, "properties", ignore_unavailable=True)
+            return {field for mapping in mappings.values() for field in semantic_fields(mapping)}
+        return set()
 
     @cached_property
     def concepts(self) -> list[Concept]:

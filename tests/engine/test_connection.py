@@ -1,4 +1,5 @@
 import pickle
+import re
 import threading
 
 import pytest
@@ -156,3 +157,23 @@ def test_a_name_cannot_stand_for_the_whole_cluster(name):
 def test_a_used_engine_can_be_sent_to_a_worker(engine):
     engine.request("GET", HEALTH)
     assert "status" in pickle.loads(pickle.dumps(engine)).request("GET", HEALTH)
+
+
+@pytest.mark.parametrize(
+    "command", [["enrich", "--in-place"], ["enrich", "--into=copy"], ["preview"], ["watch", "--in-place"]]
+)
+def test_serverless_is_refused_before_anything_is_read_or_written(engine, make_index, run, command):
+    def serverless(request):
+        if re.search("/(_search_shards|_stats|_nodes|_cluster|_mapping/field)", request.path):
+            reason = f"[{request.path}] exists but is not available when running in serverless mode"
+            return refusal(410, "api_not_available_exception", reason)
+
+    with proxying(engine, serverless) as proxy:
+        result = run(*command, make_index([{"text": "Some words."}]), "--url", proxy.url, code=1)
+    assert "does not work with Elastic Serverless" in result.output
+    assert {request.method for request in proxy.requests} <= {"GET", "HEAD"}
+
+
+def test_amazon_serverless_is_refused_by_its_name():
+    with pytest.raises(InputError, match="Serverless"):
+        Engine("https://collection.eu-west-1.aoss.amazonaws.com")

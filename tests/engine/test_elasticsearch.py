@@ -1,21 +1,21 @@
 """Every kind of request that the product sends, checked against the official Elasticsearch client.
 
-A proxy answers `GET /` as Elasticsearch does, so the product takes the paths that it would take there.
+A proxy answers as Elasticsearch 9.2 does, so the product takes the paths that it would take there.
 """
 
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-import elasticsearch
 import pytest
 from fastapi.testclient import TestClient
+from lacking import NEEDS
 from official import ENDPOINTS, Unknown, check_request
 from proxy import Request, proxying
 from samples import news
 
 from aboutness.engine.connection import Engine, dumps, path
-from aboutness.engine.rest.indices import is_opensearch
 from aboutness.engine.rest.scan import scan
 from aboutness.ingest.watch.watcher import Watcher
 from aboutness.plugin.service.app import create_app
@@ -23,13 +23,14 @@ from aboutness.plugin.service.app import create_app
 
 def posing_as_elasticsearch(engine):
     """Puts in OpenSearch's words the few requests on which the two differ."""
-    translating = is_opensearch(engine)
+    translating = "opensearch_version" in str(engine.request("GET", "/_nodes/plugins"))
 
     def intercept(request):
         if not translating:
-            return None
-        if request.path == "/":
-            return 200, {"version": {"number": elasticsearch.__versionstr__}}
+            # Elastic's minimal server has no processors.
+            return (200, {}) if request.path.startswith("/_ingest/") else None
+        if request.path.endswith("/index.mapping.exclude_source_vectors"):
+            return 200, {"index": {"defaults": {"index.mapping.exclude_source_vectors": "false"}}}
         if request.path == "/_pit":
             closing = {"pit_id": [json.loads(request.body)["id"]]}
             return 200, engine.request("DELETE", "/_search/point_in_time", closing)
@@ -123,6 +124,13 @@ def test_the_official_client_knows_every_request(recorded):
             unknown.add(f"{request.method} {request.path.rpartition('/')[2]}: {error}")
     assert not unknown, "\n".join(unknown)
     assert known == set(ENDPOINTS.values())
+
+
+def test_the_tests_that_an_engine_may_skip_exist():
+    code = "".join(file.read_text(encoding="utf-8") for file in Path(__file__).parents[1].rglob("test_*.py"))
+    assert [
+        name for names in NEEDS.values() for name in names if f"def {name.split('[')[0]}(" not in code
+    ] == []
 
 
 def test_requests_ask_for_no_particular_version(recorded):

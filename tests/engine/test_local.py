@@ -18,7 +18,7 @@ as_root = pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reaso
 
 @pytest.fixture(scope="module")
 def node(new_node):
-    return new_node({"node.attr.colour": "green"})
+    return new_node({"node.attr.colour": "green"}, kind=Node)
 
 
 def about(node):
@@ -72,13 +72,13 @@ def test_the_commands_and_the_default_engine(node, run, monkeypatch):
 
 
 def test_a_second_node_joins(node, new_node):
-    second = new_node(join=node)
+    second = new_node(join=node, kind=Node)
     assert Engine(second.url).request("GET", "/_cluster/health")["number_of_nodes"] == 2
 
 
 def test_a_node_that_cannot_start_says_why(new_node):
     with pytest.raises(AboutnessError, match=r"(?s)node\.log.*no\.such\.setting"):
-        new_node({"no.such.setting": 1})
+        new_node({"no.such.setting": 1}, kind=Node)
 
 
 def test_another_program_with_the_same_process_id_is_left_alone(tmp_path):

@@ -173,7 +173,7 @@ def test_an_index_that_is_deleted_or_recreated_is_not_written_to(engine, engine_
 
 
 def test_a_copy_takes_the_mapping_and_analysis_and_leaves_the_source_alone(engine, make_index, new_name):
-    analysis = {"analyzer": {"plain": {"tokenizer": "whitespace"}}}
+    analysis = {"analyzer": {"plain": {"tokenizer": "standard"}}}
     mapping = {"dynamic": "true", "properties": {"text": {"type": "text", "analyzer": "plain"}}}
     index, copy = make_index(few(), mapping, {"analysis": analysis}), new_name()
     alias(engine, new_name(), index)
