@@ -1,0 +1,87 @@
+"""What a layout adds to a text: running headers and footers, section numbers, and words for turning pages."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .code import has_words
+from .edits import STOP, Edit, edited
+
+NAVIGATION_WORDS = frozenset(
+    {"Prev", "Previous", "Next", "Up", "Home", "Top", "Back", "Contents", "Index", "Back to top"}
+)
+_TURN = rf"(?:{'|'.join(sorted(NAVIGATION_WORDS, reverse=True))})\b"
+_BETWEEN = r"[\s|«»‹›<>←→·•/\[\]]{1,12}"
+_NAVIGATION = re.compile(rf"\b{_TURN}(?:{_BETWEEN}{_TURN})+|\bPrev\b(?!\.)")
+_SURE_NAVIGATION = re.compile(r"Prev\b|Previous\W+(?:Next|Up)|Next\W+Previous|\w\W+\w+\W+\w")
+
+# Plain numbers are never phrases, but "F.12" is a word. "X.25" and "B.1.1.7 spreads" are names.
+LETTERED = re.compile(r"\.(?<=\b[A-M]\.)\d\d?(?:\.\d\d?){0,4}\b(?!\.?\d)")
+_REFERENCE = re.compile(r"(?:\b(?:Section|Appendix|Annex|Table|Figure|Example)s?|§)\s\Z", re.IGNORECASE)
+_LINE_START = re.compile(rf"(?:\A|[\n\f{STOP}])[ \t]*\Z")
+_HEADING_FOLLOWS = re.compile(r"\.\s+\w|[ \t\xa0]+[A-Z]")
+_CONTEXT = 12
+
+_PAGE_END = re.compile(r"\f")
+PAGE_NUMBER = re.compile(r"age(?<=\b[Pp]age) \d{1,4}(?: ?(?:of|/) ?\d{1,4})?[ \t\r]*(?:\n|\Z)")
+_LINE = re.compile(r"\S[^\n\f]*")
+_NUMBER = re.compile(r"\d+")
+_EDGE_LINES = 3
+_LONGEST_LINE = 160
+# Books print one header on left pages and another on right ones.
+_NEARBY_PAGES, _LEAST_PAGES = 4, 3
+
+
+def navigation_edits(text: str) -> Iterator[Edit]:
+    """Two of the words may be a title, such as "Back Home" or "Top Up"."""
+    return ((*run.span(), STOP) for run in _NAVIGATION.finditer(text) if _SURE_NAVIGATION.search(run[0]))
+
+
+def section_number_edits(text: str) -> Iterator[Edit]:
+    for found in LETTERED.finditer(text):
+        start, end = found.start() - 1, found.end()
+        before = text[max(start - _CONTEXT, 0) : start]
+        if _REFERENCE.search(before) or (_LINE_START.search(before) and _HEADING_FOLLOWS.match(text, end)):
+            yield start, end, STOP
+
+
+def running_line_edits(text: str) -> list[Edit]:
+    """The lines that neighbouring pages begin or end with, whatever their numbers."""
+    ends = [end.end() for end in (_PAGE_END if "\f" in text else PAGE_NUMBER).finditer(text)]
+    pages = [
+        lines for page in pairwise([0, *ends, len(text)]) if (lines := list(_LINE.finditer(text, *page)))
+    ]
+    if len(pages) < 2:
+        return []
+    edits = [
+        (*line.span(), "")
+        for edges in (
+            [page[:_EDGE_LINES] for page in pages],
+            [page[: -_EDGE_LINES - 1 : -1] for page in pages],
+        )
+        for line in _running(edges)
+    ]
+    # Pages that are all alike, such as forms, have no other text.
+    return edits if has_words(edited(text, edits)) else []
+
+
+def _running(edges: list[list[re.Match[str]]]) -> Iterator[re.Match[str]]:
+    """`edges` are the lines of each page from one edge inwards. The first that does not recur is content."""
+    pages_with: dict[str, set[int]] = defaultdict(set)
+    for page, lines in enumerate(edges):
+        for line in lines:
+            pages_with[_wording(line)].add(page)
+    least = min(_LEAST_PAGES, len(edges))
+    for page, lines in enumerate(edges):
+        nearby = range(page - _NEARBY_PAGES, page + _NEARBY_PAGES + 1)
+        for line in lines:
+            recurs = len(pages_with[_wording(line)].intersection(nearby)) >= least
+            if len(_wording(line)) <= _LONGEST_LINE and recurs:
+                yield line
+            elif has_words(line[0]):
+                break
+
+
+def _wording(line: re.Match[str]) -> str:
+    return " ".join(_NUMBER.sub("", line[0]).split())

@@ -1,0 +1,142 @@
+"""Mail and news posts: headers, quoted replies and signatures, in a text that shows itself to be one."""
+
+import re
+from collections.abc import Iterator
+
+from .code import reads_as_prose
+from .edits import STOP, Edit, cuts, edited
+
+# Patterns for lines begin at the line break before them, which the regex engine can search for quickly.
+_QUOTE_MARK = r"[ \t]{0,8}+(?:[A-Za-z|:#}]{0,3}>|[:}] |\| (?!.*\|))"
+_QUOTATION = re.compile(rf"\n{_QUOTE_MARK}.*+(?:\n(?:{_QUOTE_MARK}.*+|[:|}}]?[ \r]*+(?=\n)))*+")
+_NESTED = re.compile(r"\n> ?> ?[^>\n]")
+_WROTE = re.compile(r"\b(?:writes|wrote)(?: ?:|\.\.\.)\s*\Z")
+_ARTICLE = re.compile(r"\nIn (?:article |message )?<[^\s<>]+@.*+(?:\n.{0,100}(?:writes|wrote|says):)?")
+_ADDRESS = re.compile(r"@(?<=\w@)[\w-]+\.\w")
+_TIME = re.compile(r"\d:\d\d")
+_PHONE = re.compile(r"(?:\+\d|\(\d{3}\)|\b(?i:tel|phone|fax)\b)[\d ().:/-]{7}")
+_FIELD = r"\*?[^\W\d_][\w-]{0,30}+(?: \w{2,4})? ?:\*?(?:[ \t].*+|\r?(?=\n))"
+_FIELDS = re.compile(rf"\n{_FIELD}(?:(?:\n[ \t]+\S.*+){{0,20}}+\n{_FIELD})++(?:\n[ \t]+\S*[=@].*+)*+")
+_MIME = re.compile(
+    r"\n(?:--\S{10,}\r?(?=\n|\Z)|(?i:content-(?:type|transfer-encoding|disposition)|mime-version): .*+)"
+)
+_SOFT_BREAK = re.compile(r"=\r?\n")
+_EARLIER_MAIL = re.compile(
+    r"\n[ \t]*-{2,9} ?(?i:original message|ursprüngliche nachricht|message d'origine|mensaje original"
+    r"|oorspronkelijk bericht) ?--"
+)
+_FORWARDED = re.compile(r"(?:--+ ?\w[^\n]*--|:)\s*\Z")
+_SIGNATURE = re.compile(r"\n(?:--|__)([ \t]*)\r?((?:\n.{0,200}+){1,12})\s{0,20}\Z")
+_SENTENCE_END = re.compile(r"\b[a-z]{3,}[.?!](?:\s|\Z)")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
+_ATTRIBUTION_CHARACTERS = 240
+_SIGNATURE_CHARACTERS = 2500
+_HEADER_CHARACTERS = 20_000
+# "FYI" above a whole mail is about that mail.
+_FEWEST_OWN_WORDS, _FEWEST_QUOTED_WORDS = 3, 8
+
+
+def mail_edits(text: str) -> list[Edit]:
+    """None, unless something in the text is found only in mail. Markdown has quotations and rules too."""
+    text = "\n" + text
+    quoted = cuts(_QUOTATION, text, STOP + "\n")
+    framing = cuts(_ARTICLE, text)
+    attributions = [found for start, _, _ in quoted if (found := _attribution(text, start))]
+    is_mail = bool(framing) or any(is_sure for _, is_sure in attributions)
+    framing += (line for line, _ in attributions)
+    for headers, is_earlier_mail in _header_blocks(text):
+        is_mail = True
+        framing += headers
+        if is_earlier_mail:
+            quoted.append((headers[0][0], len(text), STOP))
+    if "--" in text and (earlier := _EARLIER_MAIL.search(text)):
+        is_mail = True
+        framing.append((*earlier.span(), STOP))
+        quoted.append((earlier.start(), len(text), STOP))
+    signature = _SIGNATURE.search(text, max(len(text) - _SIGNATURE_CHARACTERS, 0))
+    if not is_mail and quoted:
+        hints = attributions, _NESTED.search(text), signature and signature[1], _ADDRESS.search(text)
+        is_mail = sum(map(bool, hints)) > 1
+    if signature and _is_signature(signature, is_mail):
+        framing.append((*signature.span(), STOP))
+    elif not is_mail:
+        return []
+    if is_mail and "-Type: " in text:
+        framing += cuts(_MIME, text) + (cuts(_SOFT_BREAK, text, "") if "quoted-printable" in text else [])
+    if is_mail and quoted and not _only_passes_on(text, framing, quoted):
+        framing += quoted
+    return [(max(start - 1, 0), end - 1, replacement) for start, end, replacement in framing]
+
+
+def _attribution(text: str, quotation: int) -> tuple[Edit, bool] | None:
+    """The line that says who is quoted, and whether it has the address or time that a mail program adds."""
+    earliest = max(quotation - _ATTRIBUTION_CHARACTERS, 0)
+    before = text[earliest:quotation].rstrip()
+    if not before.endswith((":", "...")) or (start := before.rfind("\n")) < 0:
+        return None
+    # A long one is wrapped, which leaves its date or address on the line above.
+    above = before.rfind("\n", 0, start)
+    if above >= 0 and before.startswith(("On ", "In ", "Am ", "Le "), above + 1) and "@" in before[above:]:
+        start = above
+    line = before[start:]
+    is_stamped = bool(_ADDRESS.search(line) or _TIME.search(line))
+    if (
+        _WROTE.search(line)
+        or ("<" in line and _ADDRESS.search(line))
+        or (is_stamped and "from" in _parsed(line))
+    ):
+        return (earliest + start, quotation, STOP), is_stamped
+    return None
+
+
+def _header_blocks(text: str) -> Iterator[tuple[list[Edit], bool]]:
+    """The cuts that leave only the subject of each, and whether it begins a mail that is being answered."""
+    for block in _FIELDS.finditer(text):
+        start, end = block.span()
+        fields = _parsed(block[0][:_HEADER_CHARACTERS])
+        is_addressed = "subject" in fields and ("to" in fields or "date" in fields)
+        if "from" not in fields or not (is_addressed or "@" in fields["from"]):
+            continue
+        headers = list(_header_cuts(text, start, end, fields.get("subject", "")))
+        before = text[max(start - _ATTRIBUTION_CHARACTERS, 0) : start]
+        if (forwarded := _FORWARDED.search(before)) and forwarded[0][0] == "-":
+            headers.append((start - len(forwarded[0]), start, STOP))
+        # Outlook quotes with no marks, under headers in this order.
+        is_outlook = [name for name in fields if name in ("from", "date", "to")] == ["from", "date", "to"]
+        yield headers, is_outlook and is_addressed and bool(before.strip()) and not forwarded
+
+
+def _header_cuts(text: str, start: int, end: int, subject: str) -> Iterator[Edit]:
+    """A form sent by mail goes on with fields of its own, such as "Problem: ...". Sentences stay."""
+    done = start
+    for line in text[start + 1 : end].split("\n"):
+        start += 1 + len(line)
+        value = line.partition(":")[2].strip("* \t\r")
+        if value and (subject.startswith(value) or reads_as_prose(value)):
+            at = start - len(line) + line.rindex(value)
+            yield done, at, STOP
+            done = start
+    yield done, end, STOP
+
+
+def _parsed(lines: str) -> dict[str, str]:
+    """The sender, date and so on of an attribution or of headers, in the languages that mail programs use."""
+    import quotequail
+
+    return quotequail.unwrap(lines.replace("\r", "").strip()) or {}
+
+
+def _is_signature(found: re.Match[str], is_mail: bool) -> bool:
+    """The standard mark is two hyphens and a space. Without the space, it is also a rule between parts."""
+    is_standard, lines = bool(found[1]), found[2]
+    has_contact = bool(_ADDRESS.search(lines) or _PHONE.search(lines))
+    has_sentences = _SENTENCE_END.search(lines) is not None or reads_as_prose(lines)
+    return sum((is_mail, is_standard, has_contact, not has_sentences)) > 1
+
+
+def _only_passes_on(text: str, framing: list[Edit], quoted: list[Edit]) -> bool:
+    def has_words(least: int, edits: list[Edit]) -> bool:
+        return len(_WORD.split(edited(text, edits), least)) > least
+
+    return not has_words(_FEWEST_OWN_WORDS, framing + quoted) and has_words(_FEWEST_QUOTED_WORDS, framing)

@@ -1,0 +1,107 @@
+"""Decides what a text is and reads it, for analysis or for display.
+
+Each rule runs only if a character that it needs is there, so plain text passes at the cost of a few searches.
+"""
+
+import re
+
+from . import characters, furniture, hyphens, noise, shortcodes
+from .edits import STOP, History, cuts, edited
+from .html import html_edits
+from .hyphens import Frequencies
+from .latex import latex_edits
+from .mail import mail_edits
+from .markdown import is_markdown, markdown_edits
+from .tags import is_html, is_page
+
+# A line that begins as none in running prose does: with a quotation mark, a rule, a header or encoded data.
+_MARKED_LINE = re.compile(r"\n(?:[ \t]{0,8}+(?:[>#~:}|*]|--|__|In [a<m])|[^\s:>]{1,45}+(?:[:>]|\S| :))")
+_PARAGRAPH_END = re.compile(rf"{STOP}|\n\s*\n")
+_STOPS = re.compile(rf"{STOP}[\s{STOP}]*")
+_NO_FREQUENCIES: Frequencies = {}
+
+
+def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, history: History | None = None) -> str:
+    """The author's own words, without markup, code, addresses, quoted mail and page furniture.
+
+    `frequencies` help to rejoin broken words. `history` is filled with the way back to offsets in `text`.
+    """
+    has_blocks = "\n" in text and _MARKED_LINE.search("\n" + text) is not None
+    if has_blocks and not is_page(text):
+        text = edited(text, mail_edits(text), history)
+        text = edited(text, cuts(noise.ENCODED_LINES, text), history)
+    text = _without_markup(text, has_blocks, False, history)[0]
+    if "\\" in text:
+        text = edited(text, latex_edits(text), history)
+    if "/" in text and "://" in text:
+        text = edited(text, noise.url_edits(text), history)
+    if "<" in text:
+        text = edited(text, cuts(noise.PLACEHOLDER, text), history)
+    if "@" in text:
+        text = edited(text, cuts(noise.RETWEET, text), history)
+    return _with_plain_words(_without_furniture(text, history), frequencies, history)
+
+
+def readable(text: str) -> str:
+    """The text as a reader should see it: without markup, but with its code, addresses and quotations."""
+    text, was_html = _without_markup(text, "\n" in text, True, None)
+    if was_html:
+        return paragraphs(text)
+    return _STOPS.sub("\n\n", text).strip() if STOP in text else text
+
+
+def paragraphs(text: str) -> str:
+    """The text of an HTML page with a blank line between its blocks, and no other line breaks."""
+    return "\n\n".join(filter(None, (" ".join(part.split()) for part in _PARAGRAPH_END.split(text))))
+
+
+def _without_markup(
+    text: str, has_blocks: bool, for_display: bool, history: History | None
+) -> tuple[str, bool]:
+    """Also says whether it was HTML."""
+    if "\x1b" in text:
+        text = edited(text, cuts(characters.TERMINAL_CODE, text, ""), history)
+    if "{" in text:
+        text = edited(text, cuts(shortcodes.TEMPLATE_TAG, text, "" if "](" in text else STOP), history)
+    if "`" in text and ">`" in text:
+        text = edited(text, shortcodes.rest_link_edits(text), history)
+    was_html = False
+    if is_plain := not (is_markdown(text, has_blocks) and not is_page(text)):
+        if was_html := "<" in text and is_html(text):
+            text = edited(text, html_edits(text, for_display=for_display), history)
+    else:
+        text = edited(text, markdown_edits(text, for_display=for_display), history)
+    if "&" in text:
+        is_escaped = is_plain and not was_html and "&lt;" in text
+        text = edited(text, characters.entity_edits(text), history)
+        if is_escaped and (was_html := is_html(text)):  # As feeds carry it.
+            text = edited(text, html_edits(text, for_display=for_display), history)
+    if ";" in text:
+        text = edited(text, characters.broken_entity_edits(text), history)
+    if "[" in text and ("[/" in text or "=" in text):
+        text = edited(text, shortcodes.shortcode_edits(text), history)
+    return text, was_html
+
+
+def _without_furniture(text: str, history: History | None) -> str:
+    if "\f" in text or ("\n" in text and furniture.PAGE_NUMBER.search(text)):
+        text = edited(text, furniture.running_line_edits(text), history)
+    if ("P" in text and "Prev" in text) or (
+        "H" in text and "N" in text and "Home" in text and "Next" in text
+    ):
+        text = edited(text, furniture.navigation_edits(text), history)
+    if furniture.LETTERED.search(text):
+        text = edited(text, furniture.section_number_edits(text), history)
+    return text
+
+
+def _with_plain_words(text: str, frequencies: Frequencies, history: History | None) -> str:
+    has_other_hyphens = False
+    if not text.isascii() or "\0" in text:
+        has_other_hyphens = any(map(text.__contains__, hyphens.OTHER_HYPHENS))
+        if any(map(text.__contains__, characters.UNUSUAL_CHARACTERS)):
+            text = edited(text, hyphens.ligature_gap_edits(text, frequencies), history)
+            text = edited(text, characters.unusual_character_edits(text), history)
+    if has_other_hyphens or ("-" in text and hyphens.ASCII_BREAK.search(text)):
+        text = edited(text, hyphens.hyphen_edits(text, frequencies, has_other_hyphens), history)
+    return text
