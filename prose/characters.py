@@ -3,36 +3,33 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
 from html.entities import html5
 
 from .edits import Edit
 
 # Without its semicolon, "&copy" is more likely to be part of a URL.
-_ENTITY = re.compile(
+ENTITY = re.compile(
     r"&(?:amp;){0,3}(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]{1,30};|quot(?![ae])|nbsp|amp\b(?!=))"
 )
 _NOT_WORDS = ("quot", "nbsp", "apos", "ldquo", "rdquo", "lsquo", "rsquo", "mdash", "ndash", "hellip")
 _NAMES = (*_NOT_WORDS, "amp", "lt", "gt")
-_BROKEN_END = re.compile(r";(?:(?<=\d;)|(?<=[a-z][ptosh];)|(?<=[lg]t;))")
+BROKEN_END = re.compile(r";(?:(?<=\d;)|(?<=[a-z][ptosh];)|(?<=[lg]t;))")
 _BROKEN = re.compile(rf"(?: ?(#\d{{2,4}})|(?: |\b)({'|'.join(_NAMES)}));\Z")
 _LONGEST_BROKEN = max(map(len, _NAMES)) + len(" ;")
-_UNUSUAL = re.compile("[\ufb00-\ufb06\u0132\u0133\u200b\u2060\ufeff\0]|\u00ad\\s{0,20}")
+UNUSUAL = re.compile("[\ufb00-\ufb06\u0132\u0133\u200b\u2060\ufeff\0]|\u00ad\\s{0,20}")
 UNUSUAL_CHARACTERS = "\0\u00ad\u200b\u2060\ufeff\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06\u0132\u0133"
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
 
 
-def entity_edits(text: str) -> Iterator[Edit]:
-    for found in _ENTITY.finditer(text):
-        if found[1][0] == "#" or found[1] in html5:
-            yield *found.span(), html.unescape("&" + found[1])
+def decoded(entity: re.Match[str]) -> str:
+    return html.unescape("&" + entity[1]) if entity[1][0] == "#" else html5.get(entity[1], entity[0])
 
 
 def broken_entity_edits(text: str) -> list[Edit]:
     """Feeds put a space for the ampersand: "China #39;s". One must be plain, or "bug #39; fixed" is meant."""
     edits: list[Edit] = []
     is_sure = False
-    for semicolon in _BROKEN_END.finditer(text):
+    for semicolon in BROKEN_END.finditer(text):
         end = semicolon.end()
         if not (found := _BROKEN.search(text, max(end - _LONGEST_BROKEN, 0), end)):
             continue
@@ -45,7 +42,6 @@ def broken_entity_edits(text: str) -> list[Edit]:
     return edits if is_sure else []
 
 
-def unusual_character_edits(text: str) -> Iterator[Edit]:
+def usual(unusual: re.Match[str]) -> str:
     """A soft hyphen takes the line break after it along."""
-    for found in _UNUSUAL.finditer(text):
-        yield *found.span(), unicodedata.normalize("NFKC", found[0]) if found[0].isalpha() else ""
+    return unicodedata.normalize("NFKC", unusual[0]) if unusual[0].isalpha() else ""

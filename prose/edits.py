@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from operator import itemgetter
 
 STOP = "\x1e"
@@ -61,6 +61,16 @@ def edited(text: str, edits: Iterable[Edit], history: History | None = None) -> 
         pieces += text[done:start], replacement
         done = end
     return "".join(pieces) + text[done:]
+
+
+def substituted(
+    text: str, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str], history: History | None
+) -> str:
+    """As `pattern.sub`, which is much quicker than a list of edits."""
+    if history:
+        spans = ((found, new if isinstance(new, str) else new(found)) for found in pattern.finditer(text))
+        history.record((*found.span(), put) for found, put in spans if put != found[0])
+    return pattern.sub(new, text)
 
 
 def cuts(pattern: re.Pattern[str], text: str, replacement: str = STOP) -> list[Edit]:

@@ -14,6 +14,8 @@ NAVIGATION_WORDS = frozenset(
 _TURN = rf"(?:{'|'.join(sorted(NAVIGATION_WORDS, reverse=True))})\b"
 _BETWEEN = r"[\s|«»‹›<>←→·•/\[\]]{1,12}"
 _NAVIGATION = re.compile(rf"\b{_TURN}(?:{_BETWEEN}{_TURN})+|\bPrev\b(?!\.)")
+_NAVIGATION_SIGNS = re.compile(r"Prev(?:ious)?\b(?! [a-z])"), re.compile(rf"Home{_BETWEEN}Next")
+TURNS_PAGE = re.compile(r"P(?:rev|age \d)")
 _SURE_NAVIGATION = re.compile(r"Prev\b|Previous\W+(?:Next|Up)|Next\W+Previous|\w\W+\w+\W+\w")
 
 # Plain numbers are never phrases, but "F.12" is a word. "X.25" and "B.1.1.7 spreads" are names.
@@ -24,7 +26,7 @@ _HEADING_FOLLOWS = re.compile(r"\.\s+\w|[ \t\xa0]+[A-Z]")
 _CONTEXT = 12
 
 _PAGE_END = re.compile(r"\f")
-PAGE_NUMBER = re.compile(r"age(?<=\b[Pp]age) \d{1,4}(?: ?(?:of|/) ?\d{1,4})?[ \t\r]*(?:\n|\Z)")
+_PAGE_NUMBER = re.compile(r"Page \d{1,4}(?: ?(?:of|/) ?\d{1,4})?[ \t\r]*(?:\n|\Z)")
 _LINE = re.compile(r"\S[^\n\f]*")
 _NUMBER = re.compile(r"\d+")
 _EDGE_LINES = 3
@@ -35,7 +37,11 @@ _NEARBY_PAGES, _LEAST_PAGES = 4, 3
 
 def navigation_edits(text: str) -> Iterator[Edit]:
     """Two of the words may be a title, such as "Back Home" or "Top Up"."""
-    return ((*run.span(), STOP) for run in _NAVIGATION.finditer(text) if _SURE_NAVIGATION.search(run[0]))
+    for sign in _NAVIGATION_SIGNS:
+        for found in sign.finditer(text):
+            around = max(found.start() - _LONGEST_LINE, 0), found.end() + _LONGEST_LINE
+            runs = _NAVIGATION.finditer(text, *around)
+            yield from ((*run.span(), STOP) for run in runs if _SURE_NAVIGATION.search(run[0]))
 
 
 def section_number_edits(text: str) -> Iterator[Edit]:
@@ -48,7 +54,7 @@ def section_number_edits(text: str) -> Iterator[Edit]:
 
 def running_line_edits(text: str) -> list[Edit]:
     """The lines that neighbouring pages begin or end with, whatever their numbers."""
-    ends = [end.end() for end in (_PAGE_END if "\f" in text else PAGE_NUMBER).finditer(text)]
+    ends = [end.end() for end in (_PAGE_END if "\f" in text else _PAGE_NUMBER).finditer(text)]
     pages = [
         lines for page in pairwise([0, *ends, len(text)]) if (lines := list(_LINE.finditer(text, *page)))
     ]

@@ -9,7 +9,8 @@ from .edits import STOP, Edit
 # A path such as C:\Users\{name} has none of these.
 _SIGN = re.compile(
     r"""\\(?:(?<![:\\]\\)[a-zA-Z]{2,}\*?(?:\[[^\[\]\n]{0,40}\])?\{ | (?<=[{$]\\)[a-zA-Z]{2}
-        | ["'`^~]\{[a-zA-Z]\} | (?<=\{\\)["'`^~] | (?<=[a-zA-Z]\\)"[aou][a-z] | (?<=\ \\)[a-z]{2,}[^$\n]{0,40}\$(?!\d))""",
+        | ["'`^~]\{[a-zA-Z]\} | (?<=\{\\)["'`^~] | (?<=[a-zA-Z]\\)"[aou][a-z]
+        | (?<=\ \\)[a-z]{2,}[^$\n]{0,40}\$(?!\d))""",
     re.VERBOSE,
 )
 _PART = re.compile(

@@ -11,12 +11,14 @@ _QUOTE_MARK = r"[ \t]{0,8}+(?:[A-Za-z|:#}]{0,3}>|[:}] |\| (?!.*\|))"
 _QUOTATION = re.compile(rf"\n{_QUOTE_MARK}.*+(?:\n(?:{_QUOTE_MARK}.*+|[:|}}]?[ \r]*+(?=\n)))*+")
 _NESTED = re.compile(r"\n> ?> ?[^>\n]")
 _WROTE = re.compile(r"\b(?:writes|wrote)(?: ?:|\.\.\.)\s*\Z")
+_WROTE_LINE = re.compile(r"wr(?:ites|ote):(?=[ \r]*\n)")
 _ARTICLE = re.compile(r"\nIn (?:article |message )?<[^\s<>]+@.*+(?:\n.{0,100}(?:writes|wrote|says):)?")
 _ADDRESS = re.compile(r"@(?<=\w@)[\w-]+\.\w")
 _TIME = re.compile(r"\d:\d\d")
 _PHONE = re.compile(r"(?:\+\d|\(\d{3}\)|\b(?i:tel|phone|fax)\b)[\d ().:/-]{7}")
 _FIELD = r"\*?[^\W\d_][\w-]{0,30}+(?: \w{2,4})? ?:\*?(?:[ \t].*+|\r?(?=\n))"
 _FIELDS = re.compile(rf"\n{_FIELD}(?:(?:\n[ \t]+\S.*+){{0,20}}+\n{_FIELD})++(?:\n[ \t]+\S*[=@].*+)*+")
+_SENDER = re.compile(r"\n\*?(?:from|von|de|van|från|от кого) ?:", re.IGNORECASE)
 _MIME = re.compile(
     r"\n(?:--\S{10,}\r?(?=\n|\Z)|(?i:content-(?:type|transfer-encoding|disposition)|mime-version): .*+)"
 )
@@ -41,7 +43,7 @@ def mail_edits(text: str) -> list[Edit]:
     """None, unless something in the text is found only in mail. Markdown has quotations and rules too."""
     text = "\n" + text
     quoted = cuts(_QUOTATION, text, STOP + "\n")
-    framing = cuts(_ARTICLE, text)
+    framing = [*cuts(_ARTICLE, text), *_addressed_attributions(text)]
     attributions = [found for start, _, _ in quoted if (found := _attribution(text, start))]
     is_mail = bool(framing) or any(is_sure for _, is_sure in attributions)
     framing += (line for line, _ in attributions)
@@ -56,7 +58,16 @@ def mail_edits(text: str) -> list[Edit]:
         quoted.append((earlier.start(), len(text), STOP))
     signature = _SIGNATURE.search(text, max(len(text) - _SIGNATURE_CHARACTERS, 0))
     if not is_mail and quoted:
-        hints = attributions, _NESTED.search(text), signature and signature[1], _ADDRESS.search(text)
+        is_reply = any(
+            start == 0 or not text[start:end].endswith("\n") for (start, end, _), _ in attributions
+        )
+        hints = (
+            attributions,
+            is_reply,
+            _NESTED.search(text),
+            signature and signature[1],
+            _ADDRESS.search(text),
+        )
         is_mail = sum(map(bool, hints)) > 1
     if signature and _is_signature(signature, is_mail):
         framing.append((*signature.span(), STOP))
@@ -67,6 +78,14 @@ def mail_edits(text: str) -> list[Edit]:
     if is_mail and quoted and not _only_passes_on(text, framing, quoted):
         framing += quoted
     return [(max(start - 1, 0), end - 1, replacement) for start, end, replacement in framing]
+
+
+def _addressed_attributions(text: str) -> Iterator[Edit]:
+    """These need no quotation after them, whose marks may be of any kind."""
+    for found in _WROTE_LINE.finditer(text):
+        start = text.rfind("\n", max(found.start() - _ATTRIBUTION_CHARACTERS, 0), found.start())
+        if start >= 0 and _ADDRESS.search(text, start, found.start()):
+            yield start, found.end(), STOP
 
 
 def _attribution(text: str, quotation: int) -> tuple[Edit, bool] | None:
@@ -80,6 +99,8 @@ def _attribution(text: str, quotation: int) -> tuple[Edit, bool] | None:
     if above >= 0 and before.startswith(("On ", "In ", "Am ", "Le "), above + 1) and "@" in before[above:]:
         start = above
     line = before[start:]
+    if line.startswith("\nAs "):  # How an essay brings in a quotation.
+        return None
     is_stamped = bool(_ADDRESS.search(line) or _TIME.search(line))
     if (
         _WROTE.search(line)
@@ -94,6 +115,8 @@ def _header_blocks(text: str) -> Iterator[tuple[list[Edit], bool]]:
     """The cuts that leave only the subject of each, and whether it begins a mail that is being answered."""
     for block in _FIELDS.finditer(text):
         start, end = block.span()
+        if not _SENDER.search(block[0]):
+            continue
         fields = _parsed(block[0][:_HEADER_CHARACTERS])
         is_addressed = "subject" in fields and ("to" in fields or "date" in fields)
         if "from" not in fields or not (is_addressed or "@" in fields["from"]):

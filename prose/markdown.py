@@ -9,10 +9,14 @@ from .html import html_edits
 from .tags import is_html
 
 # Each begins with a literal, which the regex engine can search for quickly.
-_LINK = re.compile(r"\](?:\([^\s()]|: +<?(?:\w+://|[./#]))")
+_LINK = re.compile(
+    r"""\](?: \([^\s()/#.]{0,200}+(?:[/#]|\.[a-zA-Z./]) | (?<=[^\W\d]{2}\])\([^\W\d][\w-]{2,200}+\)
+        | :\ +<?(?:\w+://|[./#]))""",
+    re.VERBOSE,
+)
 _CODE = re.compile(r"`(?:``|(?<![\w`]`)[^`'\n]+`(?!\w))")
 _STRONG = re.compile(r"\*\*(?<![\w*]\*\*)\w[^*\n]*(?<! )\*\*")
-_BLOCK = re.compile(r"\n(?:\#\#{1,5}\ \w | \#\ [A-Z] | >\ ?[\w\[*] | ~~~\w)", re.VERBOSE)
+_BLOCK = re.compile(r"\n(?:#{2,6} \w|~~~\w|(?<=[\n\r:]\n)(?:# [^\Wa-z]|> ?[\w\[*]))")
 
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 _ADDRESS = re.compile(r"[/#]|\w[.:]\w")
@@ -29,7 +33,7 @@ def is_markdown(text: str, has_blocks: bool) -> bool:
         ("]" in text and _LINK.search(text))
         or ("`" in text and _CODE.search(text))
         or ("*" in text and _STRONG.search(text))
-        or (has_blocks and _BLOCK.search("\n" + text))
+        or (has_blocks and _BLOCK.search("\n\n" + text))
     )
 
 

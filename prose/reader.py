@@ -4,9 +4,12 @@ Each rule runs only if a character that it needs is there, so plain text passes 
 """
 
 import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
 
 from . import characters, furniture, hyphens, noise, shortcodes
-from .edits import STOP, History, cuts, edited
+from .edits import STOP, History, edited, substituted
 from .html import html_edits
 from .hyphens import Frequencies
 from .latex import latex_edits
@@ -15,9 +18,19 @@ from .markdown import is_markdown, markdown_edits
 from .tags import is_html, is_page
 
 # A line that begins as none in running prose does: with a quotation mark, a rule, a header or encoded data.
-_MARKED_LINE = re.compile(r"\n(?:[ \t]{0,8}+(?:[>#~:}|*]|--|__|In [a<m])|[^\s:>]{1,45}+(?:[:>]|\S| :))")
+_MARKED_LINE = re.compile(
+    r"\n(?:[ \t]{0,8}+(?:[>#~:}|]|--|__|\w{1,3}+>)|\*?(?:From|Von|De|Van|Från|От кого) ?:|[!-~]{45})"
+)
 _PARAGRAPH_END = re.compile(rf"{STOP}|\n\s*\n")
 _STOPS = re.compile(rf"{STOP}[\s{STOP}]*")
+# A text with none of these is left alone by every rule.
+_SIGNS = (
+    *f"<&{{]`*\\@\f\x1b{characters.UNUSUAL_CHARACTERS}{hyphens.OTHER_HYPHENS}",
+    *("://", "Next", furniture.TURNS_PAGE),
+    *(_MARKED_LINE, characters.BROKEN_END, furniture.LETTERED, hyphens.ASCII_BREAK),
+)
+_SHORT_CHARACTERS = 400
+_TOP_CHARACTERS = 100
 _NO_FREQUENCIES: Frequencies = {}
 
 
@@ -27,19 +40,42 @@ def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, history: Histor
     `frequencies` help to rejoin broken words. `history` is filled with the way back to offsets in `text`.
     """
     has_blocks = "\n" in text and _MARKED_LINE.search("\n" + text) is not None
-    if has_blocks and not is_page(text):
+    if (has_blocks or ("@" in text and "\n" in text)) and not is_page(text):
         text = edited(text, mail_edits(text), history)
-        text = edited(text, cuts(noise.ENCODED_LINES, text), history)
+        text = substituted(text, noise.ENCODED_LINES, STOP, history)
     text = _without_markup(text, has_blocks, False, history)[0]
     if "\\" in text:
         text = edited(text, latex_edits(text), history)
     if "/" in text and "://" in text:
         text = edited(text, noise.url_edits(text), history)
     if "<" in text:
-        text = edited(text, cuts(noise.PLACEHOLDER, text), history)
+        text = substituted(text, noise.PLACEHOLDER, STOP, history)
     if "@" in text:
-        text = edited(text, cuts(noise.RETWEET, text), history)
+        text = substituted(text, noise.RETWEET, STOP, history)
     return _with_plain_words(_without_furniture(text, history), frequencies, history)
+
+
+def clean_all(texts: Sequence[str], frequencies: Frequencies = _NO_FREQUENCIES) -> list[str]:
+    """The same as `clean` on each. Most short texts need no rule, which one search of them all shows."""
+    short = [text if len(text) < _SHORT_CHARACTERS else "" for text in texts]
+    joined = "\n" + "\n".join(short)
+    ends = list(accumulate(len(text) + 1 for text in short))
+    marked = {row for row, text in enumerate(texts) if len(text) >= _SHORT_CHARACTERS}
+    for sign in _SIGNS:
+        at = 0
+        while (at := _find(sign, joined, at)) >= 0:
+            marked.add(row := bisect_right(ends, at))
+            at = ends[row]
+    cleaned = list(texts)
+    for row in marked:
+        cleaned[row] = clean(texts[row], frequencies)
+    return cleaned
+
+
+def _find(sign: str | re.Pattern[str], text: str, start: int) -> int:
+    if isinstance(sign, str):
+        return text.find(sign, start)
+    return found.start() if (found := sign.search(text, start)) else -1
 
 
 def readable(text: str) -> str:
@@ -60,9 +96,9 @@ def _without_markup(
 ) -> tuple[str, bool]:
     """Also says whether it was HTML."""
     if "\x1b" in text:
-        text = edited(text, cuts(characters.TERMINAL_CODE, text, ""), history)
+        text = substituted(text, characters.TERMINAL_CODE, "", history)
     if "{" in text:
-        text = edited(text, cuts(shortcodes.TEMPLATE_TAG, text, "" if "](" in text else STOP), history)
+        text = substituted(text, shortcodes.TEMPLATE_TAG, "" if "](" in text else STOP, history)
     if "`" in text and ">`" in text:
         text = edited(text, shortcodes.rest_link_edits(text), history)
     was_html = False
@@ -73,10 +109,10 @@ def _without_markup(
         text = edited(text, markdown_edits(text, for_display=for_display), history)
     if "&" in text:
         is_escaped = is_plain and not was_html and "&lt;" in text
-        text = edited(text, characters.entity_edits(text), history)
+        text = substituted(text, characters.ENTITY, characters.decoded, history)
         if is_escaped and (was_html := is_html(text)):  # As feeds carry it.
             text = edited(text, html_edits(text, for_display=for_display), history)
-    if ";" in text:
+    if ";" in text and characters.BROKEN_END.search(text):
         text = edited(text, characters.broken_entity_edits(text), history)
     if "[" in text and ("[/" in text or "=" in text):
         text = edited(text, shortcodes.shortcode_edits(text), history)
@@ -84,11 +120,10 @@ def _without_markup(
 
 
 def _without_furniture(text: str, history: History | None) -> str:
-    if "\f" in text or ("\n" in text and furniture.PAGE_NUMBER.search(text)):
+    turns_page = furniture.TURNS_PAGE.search(text)
+    if turns_page or "\f" in text:
         text = edited(text, furniture.running_line_edits(text), history)
-    if ("P" in text and "Prev" in text) or (
-        "H" in text and "N" in text and "Home" in text and "Next" in text
-    ):
+    if turns_page or "Next" in text[:_TOP_CHARACTERS]:  # A first page has no "Prev".
         text = edited(text, furniture.navigation_edits(text), history)
     if furniture.LETTERED.search(text):
         text = edited(text, furniture.section_number_edits(text), history)
@@ -101,7 +136,7 @@ def _with_plain_words(text: str, frequencies: Frequencies, history: History | No
         has_other_hyphens = any(map(text.__contains__, hyphens.OTHER_HYPHENS))
         if any(map(text.__contains__, characters.UNUSUAL_CHARACTERS)):
             text = edited(text, hyphens.ligature_gap_edits(text, frequencies), history)
-            text = edited(text, characters.unusual_character_edits(text), history)
+            text = substituted(text, characters.UNUSUAL, characters.usual, history)
     if has_other_hyphens or ("-" in text and hyphens.ASCII_BREAK.search(text)):
         text = edited(text, hyphens.hyphen_edits(text, frequencies, has_other_hyphens), history)
     return text
