@@ -135,7 +135,10 @@ class _Loader:
     def write(self, batch: Batch) -> None:
         stored = {} if self.is_new else self._stored(batch)
         fresh = {id: record for id, record in batch.items() if id not in stored}
-        actions = (action("create", {"_id": id}, record.source) for id, record in fresh.items())
+        actions = (
+            action("create", {"_id": id, "routing": record.routing}, record.source)
+            for id, record in fresh.items()
+        )
         taken: Batch = {}
         for (id, record), item in zip(fresh.items(), bulk(self.engine, self.index, actions), strict=True):
             if item["status"] == 409:
@@ -171,7 +174,9 @@ class _Loader:
             if "_source" in hit and _is_same(record.source, hit["_source"]):
                 self.loaded.unchanged += 1
             elif self.replace:
-                target = {"_id": id, "_index": hit.get("_index"), "routing": hit.get("_routing")}
+                # Under another routing, it would land on another shard, beside the stored one.
+                routing = hit.get("_routing") if hit else record.routing
+                target = {"_id": id, "_index": hit.get("_index"), "routing": routing}
                 replacements.append((record, action("index", target, record.source)))
             else:
                 self._fail(

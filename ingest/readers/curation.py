@@ -4,34 +4,25 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from ...errors import InputError
-from ...mappings.names import plain
 from ...mappings.settings import Entry
 from ...progress import SILENT, Progress
 from .files import File, StrPath, lines
+from .headings import KNOWN_HEADINGS, Headings, is_unknown_header, label_languages
 from .tables import CSV, QUOTE_THE_SEPARATOR, WORKBOOKS, Row, Table, read_tables, split_values
 
 SKOS = (".ttl", ".nt", ".rdf", ".xml", ".owl", ".skos")
 
-_HEADINGS = {
-    "phrase": "phrase phrases term terms word words keyword keywords keyphrase keyphrases block blocked "
-    "stopword stopwords concept name",
-    "label": "label labels preferred preferred_label preferred_term preflabel pref_label canonical "
-    "to replacement",
-    "synonyms": "synonym synonyms alias aliases variant variants altlabel altlabels alt_label alt_labels "
-    "hiddenlabel use_for uf from",
-    "broader": "broader broader_term broader_terms parent parents parent_id bt",
-    "id": "id uri identifier concept_id code",
-    "other": "note notes comment comments reason definition description",
-}
-_ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 _COMMENT = re.compile(r"#\s|##|```")
 _ARROW = re.compile("=>|->|→")
-_URI = re.compile(r"<?(https?://[^\s>]+)>?")
+_URI = re.compile(r"<?(https?://[^\s>]+|urn:[^\s>]+|(?<=<)\w+:[^\s>]+)>?")
+_LOWER_CASE_WORD = re.compile(r"[^\W\dA-Z_]{3}")
+_CLASS_NUMBER = re.compile(r"[^\W\d]{0,2}\d[\d.:/()-]*")
+_SAMPLE_ROWS = 20
 
 
 class CurationPieces(TypedDict, total=False):
@@ -61,26 +52,27 @@ def read_curation(
 ) -> CurationPieces:
     """The fields of a `Curation` for the files given: `Curation(**read_curation(block="block.txt"))`."""
     pieces: CurationPieces = {}
+    headings = Headings(language)
     if block is not None:
-        pieces["blocked"] = tuple(dict.fromkeys(_blocked(File(Path(block), progress))))
+        pieces["blocked"] = tuple(dict.fromkeys(_blocked(File(Path(block), progress), headings)))
     if aliases is not None:
-        pieces["aliases"] = _aliases(File(Path(aliases), progress))
+        pieces["aliases"] = _aliases(File(Path(aliases), progress), headings)
     if thesaurus is not None:
-        pieces["thesaurus"] = _thesaurus(File(Path(thesaurus), progress), language)
+        pieces["thesaurus"] = _thesaurus(File(Path(thesaurus), progress), headings)
     return pieces
 
 
-def _blocked(file: File) -> Iterator[str]:
-    for line in _lines(file):
+def _blocked(file: File, headings: Headings) -> Iterator[str]:
+    for line in _lines(file, headings):
         if line.named is None:
             yield from split_values(line.cells)
         else:
             yield from split_values(_required(line, line.cells_of("phrase", "label"), "phrase"))
 
 
-def _aliases(file: File) -> tuple[tuple[str, str], ...]:
+def _aliases(file: File, headings: Headings) -> tuple[tuple[str, str], ...]:
     pairs: dict[str, tuple[str, str]] = {}
-    for line in _lines(file):
+    for line in _lines(file, headings):
         phrases, label = _alias(line)
         for phrase in phrases:
             _, earlier = pairs.setdefault(phrase, (phrase, label))
@@ -109,14 +101,14 @@ def _alias(line: _Line) -> tuple[list[str], str]:
     return split_values(cells[:1]), cells[1]
 
 
-def _thesaurus(file: File, language: str) -> tuple[Entry, ...]:
+def _thesaurus(file: File, headings: Headings) -> tuple[Entry, ...]:
     if file.suffix in SKOS:
         from .skos import read_skos
 
-        return read_skos(file, language)
+        return read_skos(file, headings.language)
     # A concept may take several rows, one for each synonym or parent.
     entries: dict[tuple[str, str], Entry] = {}
-    for entry in map(_entry, _lines(file)):
+    for entry in map(_entry, _without_notations(file, list(_lines(file, headings)))):
         earlier = entries.get((entry.id, entry.label), entry)
         synonyms = tuple(dict.fromkeys(earlier.synonyms + entry.synonyms))
         entries[entry.id, entry.label] = replace(
@@ -127,6 +119,25 @@ def _thesaurus(file: File, language: str) -> tuple[Entry, ...]:
         replace(entry, broader=tuple(dict.fromkeys(labels.get(parent, parent) for parent in entry.broader)))
         for entry in entries.values()
     )
+
+
+def _without_notations(file: File, lines: list[_Line]) -> list[_Line]:
+    """Annif's vocabularies have no header: a URI in angle brackets, a label, and a notation such as 638."""
+    rows = ["\t".join(line.cells).rstrip("\t").split("\t") for line in lines if line.named is None]
+    if not rows or not all(len(row) in (2, 3) and _URI.fullmatch(row[0]) for row in rows):
+        return lines
+    third = [cell for row in rows for cell in row[2:]]
+    if rows[0][0].startswith("<"):
+        notations = sum(not _LOWER_CASE_WORD.search(cell) for cell in third)
+    else:
+        notations = sum(_CLASS_NUMBER.fullmatch(cell) is not None for cell in third)
+    if 2 * notations <= len(third):
+        return lines
+    file.progress.note(f"{file}: the third column is taken as notations, not as synonyms.")
+    return [
+        _Line(line.place, row, {"id": [row[0].strip("<>")], "label": [row[1].strip()]})
+        for line, row in zip(lines, rows, strict=True)
+    ]
 
 
 def _entry(line: _Line) -> Entry:
@@ -142,12 +153,12 @@ def _entry(line: _Line) -> Entry:
     return Entry(first, tuple(rest))
 
 
-def _lines(file: File) -> Iterator[_Line]:
+def _lines(file: File, headings: Headings) -> Iterator[_Line]:
     if file.suffix in (*SKOS, ".json", ".jsonl", ".jsonld", ".yaml", ".yml"):
         raise InputError(f"{file}: {file.suffix} files are not read here. Give a plain list, CSV or xlsx.")
     if file.suffix in CSV + WORKBOOKS:
-        for table in read_tables(file, _ROLES):
-            yield from _table_lines(file, table)
+        for table in read_tables(file, headings):
+            yield from _table_lines(file, table, headings)
         return
     for number, text in enumerate(map(str.strip, lines(file, file.blocks())), 1):
         if "\0" in text:
@@ -156,10 +167,10 @@ def _lines(file: File) -> Iterator[_Line]:
             yield _line(file.place(number), [text])
 
 
-def _table_lines(file: File, table: Table) -> Iterator[_Line]:
+def _table_lines(file: File, table: Table, headings: Headings) -> Iterator[_Line]:
     # A list may itself hold a word such as "term", so below other rows a header must stand apart.
     stands_apart = table.above and table.above[-1].line + 1 < table.header.line
-    if sum(map(bool, _roles(table.header) or ())) > (not stands_apart):
+    if sum(map(bool, headings.roles(table.header.cells) or ())) > (not stands_apart):
         table.note_above(file)
         rows = chain([table.header], table.rows)
     else:
@@ -167,20 +178,46 @@ def _table_lines(file: File, table: Table) -> Iterator[_Line]:
     rows = (row for row in rows if not _COMMENT.match(row.cells[0]))
     if not (first := next(rows, None)):
         return
-    if roles := _roles(first):
-        read = (cell for cell, role in zip(first.cells, roles, strict=True) if role not in ("", "other"))
-        file.progress.note(f"{table.place(first)}: reading the columns {', '.join(read)}.")
-    else:
-        rows = chain([first], rows)
-        if len(first.cells) > 1:
-            file.progress.note(f"{file}: no header that is known, so the columns are read by position.")
-    yield from (_line(table.place(row), row.cells, roles) for row in rows)
+    if roles := headings.roles(first.cells):
+        yield from _named_lines(file, table, first, roles, rows)
+        return
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    if languages := label_languages(first.cells):
+        raise InputError(
+            f"{table.place(first)}: no column has labels in {headings.language!r}. "
+            f"Choose one of its languages with --language: {', '.join(languages)}."
+        )
+    if is_unknown_header(first.cells, [row.cells for row in sample]):
+        raise InputError(
+            f"{table.place(first)}: cannot tell which of the columns {', '.join(first.cells)} holds the "
+            f"label. Name the columns ({KNOWN_HEADINGS})."
+        )
+    if len(first.cells) > 1:
+        file.progress.note(
+            f"{file}: no header that is known, so the columns are read by position, from the row "
+            f"{', '.join(first.cells)}. If that is a header, rename its columns ({KNOWN_HEADINGS})."
+        )
+    yield from (_line(table.place(row), row.cells) for row in chain([first], sample, rows))
 
 
-def _roles(row: Row) -> list[str] | None:
-    """What each column holds, if the row is a header."""
-    roles = [_ROLES.get(plain(cell).removeprefix("skos:"), "") for cell in row.cells]
-    return roles if {"phrase", "label"} & set(roles) else None
+def _named_lines(
+    file: File, table: Table, header: Row, roles: list[str], rows: Iterator[Row]
+) -> Iterator[_Line]:
+    columns = list(zip(header.cells, roles, strict=True))
+    note = f"{table.place(header)}: reading the columns "
+    note += ", ".join(name for name, role in columns if role not in ("", "other")) + "."
+    if unknown := [name for name, role in columns if name and not role]:
+        note += f" Not known: {', '.join(unknown)}. The names are {KNOWN_HEADINGS}."
+    file.progress.note(note)
+    is_multilingual, untranslated = len(label_languages(header.cells)) > 1, 0
+    for row in rows:
+        line = _line(table.place(row), row.cells, roles)
+        if is_multilingual and not line.cells_of("label", "phrase"):
+            untranslated += 1
+        else:
+            yield line
+    if untranslated:
+        file.progress.note(f"{file}: left out rows with no label in this language ({untranslated:,}).")
 
 
 def _line(place: str, cells: list[str], roles: list[str] | None = None) -> _Line:

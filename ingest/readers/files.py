@@ -6,6 +6,7 @@ import io
 import math
 import os
 import sys
+import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -23,11 +24,16 @@ Paths = StrPath | Iterable[StrPath]
 
 TOO_LONG = f"over the limit of {DOCUMENT_CHARACTERS:,} characters a document. Split it into parts."
 _BLOCK = 1 << 20
+_HEAD_BYTES = 1 << 16
 _PLACES_SHOWN = 3
 
 
 class NotTextError(InputError):
-    """The file is binary, or in a format that is not read."""
+    """The file is binary, damaged, or in a format that is not read. In a folder, it is skipped."""
+
+
+class NoTextError(NotTextError):
+    """The file is sound, but holds only pictures."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,17 @@ class File:
     def suffix(self) -> str:
         return Path(self.path.name.lower().removesuffix(".gz")).suffix
 
+    @property
+    def is_seekable(self) -> bool:
+        """Whether a library can be given its path."""
+        return not self.is_stdin and self.path.is_file() and self.path.suffix.lower() != ".gz"
+
+    def head(self) -> bytes:
+        """The first bytes, where they can be seen without using them up."""
+        if self.is_stdin:
+            return sys.stdin.buffer.peek() if isinstance(sys.stdin.buffer, io.BufferedReader) else b""
+        return next(self.byte_blocks(), b"")[:_HEAD_BYTES] if self.path.is_file() else b""
+
     def place(self, line: int) -> str:
         return f"{self}, line {line}"
 
@@ -65,7 +82,7 @@ class File:
         line_ends = io.IncrementalNewlineDecoder(None, translate=True)
         line = 1
         try:
-            for data in self._unpacked(most_bytes):
+            for data in self.byte_blocks(most_bytes):
                 if not decoder and (not data.isascii() or b"\0" in data):
                     decoder = self._decoder(data)
                 text = line_ends.decode(decoder.decode(data) if decoder else data.decode())
@@ -83,7 +100,25 @@ class File:
         return "".join(self.blocks(WHOLE_FILE_BYTES))
 
     def content(self) -> bytes:
-        return b"".join(self._unpacked(WHOLE_FILE_BYTES))
+        return b"".join(self.byte_blocks(WHOLE_FILE_BYTES))
+
+    def zip_content(self) -> bytes:
+        """The content of a format that is a zip archive inside, if that is within the limits."""
+        content = self.content()
+        parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+        self.check_size(len(content), sum(part.file_size for part in parts))
+        return content
+
+    @contextmanager
+    def explaining(self, kind: str, remedy: str, place: str = "") -> Iterator[None]:
+        """A damaged file fails in any layer of a library's parser, each in its own way."""
+        try:
+            yield
+        except InputError:
+            raise
+        except Exception as error:
+            cause = str(error.__cause__ or error).rstrip(".")
+            raise NotTextError(f"{place or self}: not a readable {kind} ({cause}). {remedy}") from None
 
     def check_size(self, packed: int, unpacked: int, most_bytes: float = WHOLE_FILE_BYTES) -> None:
         if unpacked > max(DOCUMENT_CHARACTERS, packed * EXPANSION):
@@ -93,20 +128,16 @@ class File:
             )
         if unpacked > most_bytes:
             raise InputError(
-                f"{self}: over the limit of {most_bytes:,} bytes for its format. Give it as CSV."
+                f"{self}: over the limit of {most_bytes:,} bytes for its format. Split it, or give a table as CSV."
             )
 
     def _decoder(self, data: bytes) -> codecs.IncrementalDecoder:
-        import chardet
-
-        era = chardet.EncodingEra.MODERN_WEB
-        found = chardet.detect(data, encoding_era=era, max_bytes=len(data), prefer_superset=True)
-        encoding = found["encoding"] or "utf-8"
+        encoding = encoding_of(data)
         if not encoding.lower().startswith("utf"):
             self.progress.note(f"Reading {self} as {encoding}. If letters look wrong, save it as UTF-8.")
         return codecs.getincrementaldecoder(encoding)()
 
-    def _unpacked(self, most_bytes: float) -> Iterator[bytes]:
+    def byte_blocks(self, most_bytes: float = math.inf) -> Iterator[bytes]:
         with self._opened() as raw:
             packed = _Counted(raw)
             stream = io.BufferedReader(packed)
@@ -163,6 +194,16 @@ class _Counted(io.RawIOBase):
         size = self.raw.readinto(buffer)
         self.count += size
         return size
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    return (
+        chardet.detect(data, encoding_era=era, max_bytes=len(data), prefer_superset=True)["encoding"]
+        or "utf-8"
+    )
 
 
 def lines(file: File, blocks: Iterable[str]) -> Iterator[str]:

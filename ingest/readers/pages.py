@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from ...errors import InputError
 from ...mappings import Json
 from ...mappings.limits import DOCUMENT_CHARACTERS
-from ..text.markup import markup_spans
+from ...prose.edits import edited
+from ...prose.html import html_edits
+from ...prose.reader import paragraphs
 from .files import TOO_LONG, File, NotTextError
 
 TEXT = (".txt", ".text", ".rst")
@@ -18,7 +20,6 @@ _FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?\n)---(?:\n|\Z)", re.DOTALL)
 _TITLE_ENTRY = re.compile(r"^title:(.*)$", re.MULTILINE)
 _HEADING = re.compile(r"# (.+)|(.+)\n=+$", re.MULTILINE)
 _TITLE_TAG = re.compile(r"<title[^<>]*>([^<]*)</title>", re.IGNORECASE)
-_PRE_TAG = re.compile(r"<(/?)pre\b", re.IGNORECASE)
 
 
 def read_page(file: File, blocks: Iterable[str]) -> Json:
@@ -33,7 +34,7 @@ def read_page(file: File, blocks: Iterable[str]) -> Json:
     text = text.strip()
     title = ""
     if file.suffix in HTML:
-        title, text = _html(text)
+        title, text = html_page(text)
     elif file.suffix in MARKDOWN:
         title, text = _markdown(text)
     return {"title": title, "text": text}
@@ -51,24 +52,14 @@ def _markdown(text: str) -> tuple[str, str]:
     return title, text
 
 
-def _html(page: str) -> tuple[str, str]:
+def html_page(page: str) -> tuple[str, str]:
     """The title and the paragraphs that a reader sees, without the page's navigation and scripts."""
     title = ""
     if found := _TITLE_TAG.search(page):
         title, page = _spaced(found[1]), page[: found.start()] + page[found.end() :]
-    # Preformatted text is code, except on a page that has nothing else.
-    text = _paragraphs(page) or _paragraphs(_PRE_TAG.sub(r"<\1div", page))
+    text = paragraphs(html.unescape(edited(page, html_edits(page, for_display=False))))
     first, _, rest = text.partition("\n\n")
     return title, rest if first == title else text
-
-
-def _paragraphs(page: str) -> str:
-    pieces, done = [], 0
-    for start, end, stops in markup_spans(page):
-        pieces += page[done:start], "\0" * stops
-        done = end
-    paragraphs = ("".join(pieces) + page[done:]).split("\0")
-    return "\n\n".join(filter(None, map(_spaced, paragraphs)))
 
 
 def _spaced(text: str) -> str:

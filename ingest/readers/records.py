@@ -11,13 +11,21 @@ from ...mappings import Json
 from ...mappings.names import IDS, TEXTS, TITLES, plain, title_and_texts
 from ...progress import SILENT, Progress
 from . import pages
-from .files import Cases, File, NotTextError, Paths, find_files
+from .exports import METADATA, exported_row, is_export
+from .files import Cases, File, NoTextError, NotTextError, Paths, find_files
 from .json_values import json_values
+from .mail import mail_suffix, read_mailbox, read_message
+from .parquet import parquet_rows
 from .tables import CSV, QUOTE_THE_SEPARATOR, WORKBOOKS, Table, extent, read_tables, split_values
 
 JSON = (".json", ".jsonl", ".ndjson")
-_NOT_READ = (".doc", ".docx", ".ods", ".odt", ".parquet", ".pdf", ".rtf", ".tar", ".xls", ".xml", ".zip")
-_FORMATS = "JSON Lines, JSON, CSV, xlsx, text, Markdown or HTML"
+_MAILBOXES = (".mbox", ".mbx")
+_PARQUET = (".parquet", ".pq")
+_READ = (*JSON, *CSV, *WORKBOOKS, *_PARQUET, *_MAILBOXES, *pages.TEXT, *pages.MARKDOWN, *pages.HTML)
+_READ += ".pdf", ".docx", ".eml"
+_NOT_READ = (".doc", ".msg", ".ods", ".odt", ".pptx", ".pst", ".rtf", ".tar", ".xls", ".xml", ".zip")
+_SIGNATURES = {b"%PDF": ".pdf", b"PAR1": ".parquet"}
+_FORMATS = "JSON Lines, JSON, CSV, xlsx, Parquet, text, Markdown, HTML, PDF, DOCX, .eml or mbox"
 
 # Columns whose cells hold several values.
 LISTS = ("labels", "tags", "keywords", "keyphrases", "categories", "topics")
@@ -34,6 +42,8 @@ class Record(NamedTuple):
     source: Json
     place: str = ""
     """Where it came from, for messages."""
+    routing: str | None = None
+    """What chose its shard in the index that it was exported from."""
 
     @classmethod
     def of(cls, source: Json, place: str = "") -> "Record":
@@ -44,9 +54,14 @@ class Record(NamedTuple):
             [given] = given.values()
         if isinstance(given, float) and given.is_integer():
             given = int(given)
-        if name == "_id":  # The engine keeps this name for itself.
-            source = {key: value for key, value in source.items() if key != name}
-        return cls(None if given is None or given == "" else str(given), source, place)
+        routing = source.get("_routing")
+        if not METADATA.isdisjoint(source):
+            source = {key: value for key, value in source.items() if key not in METADATA}
+        return cls(_text_or_none(given), source, place, _text_or_none(routing))
+
+
+def _text_or_none(value: object) -> str | None:
+    return None if value is None or value == "" else str(value)
 
 
 def read_records(paths: Paths, progress: Progress = SILENT) -> Iterator[Record]:
@@ -68,7 +83,7 @@ def records_by_file(
         try:
             first = next(records, None)
         except NotTextError as error:
-            if not file.folder:
+            if not file.folder and not isinstance(error, NoTextError):
                 raise
             progress.note(f"Skipped {error}")
             continue
@@ -83,10 +98,11 @@ def records_by_file(
 
 def _records(file: File, known: Collection[str]) -> Iterator[Record]:
     suffix, blocks = file.suffix, file.blocks()
-    if suffix not in (*JSON, *CSV, *WORKBOOKS, *pages.TEXT, *pages.MARKDOWN, *pages.HTML):
+    if suffix not in _READ:
         if suffix in _NOT_READ or (file.folder and _EXTENSION.fullmatch(suffix)):
             raise NotTextError(f"{file}: {suffix} files are not read. Convert it to {_FORMATS}.")
-        suffix = ".txt"
+        start = file.head()
+        suffix = _SIGNATURES.get(start[:4]) or mail_suffix(start) or ".txt"
     # Exports are often named .txt, and a pipe has no name.
     if suffix == ".txt" and not file.folder:
         head = next(blocks, "")
@@ -96,9 +112,26 @@ def _records(file: File, known: Collection[str]) -> Iterator[Record]:
     elif suffix in CSV or suffix in WORKBOOKS:
         for table in read_tables(file, known, blocks):
             yield from _table_records(file, table, known)
-    elif any((page := pages.read_page(file, blocks)).values()):
+    elif suffix in _PARQUET:
+        yield from (Record.of(source, place) for place, source in parquet_rows(file))
+    elif suffix in _MAILBOXES:
+        yield from (Record(source.get("message_id"), source, place) for place, source in read_mailbox(file))
+    elif any((page := _whole_file(file, suffix, blocks)).values()):
         folder = file.name.rpartition("/")[0]
         yield Record(file.name, page | ({"folder": folder} if folder else {}), str(file))
+
+
+def _whole_file(file: File, suffix: str, blocks: Iterator[str]) -> Json:
+    """The fields of a file that is one document."""
+    if suffix == ".pdf":
+        from .pdf import read_pdf
+
+        return read_pdf(file)
+    if suffix == ".docx":
+        from .word import read_word
+
+        return read_word(file)
+    return read_message(file) if suffix == ".eml" else pages.read_page(file, blocks)
 
 
 def _suffix_of(head: str, known: Collection[str]) -> str:
@@ -124,7 +157,10 @@ def _json_records(file: File, blocks: Iterator[str]) -> Iterator[Record]:
         match value:
             # The bulk API's format, in which a line of its own gives each document's id.
             case {"index": dict(details)} | {"create": dict(details)} if len(value) == 1 and not action:
-                action = {"_id": details.get("_id")}
+                action = {
+                    "_id": details.get("_id"),
+                    "_routing": details.get("routing", details.get("_routing")),
+                }
             case {"delete": {"_id": _}} | {"update": {"_id": _}} if len(value) == 1 and not action:
                 raise InputError(
                     f"{file.place(line)}: a bulk {min(value)}, not a document. Remove that action."
@@ -137,7 +173,10 @@ def _json_records(file: File, blocks: Iterator[str]) -> Iterator[Record]:
 def _json_record(value: Any, place: str) -> Record:
     match value:
         case {"_source": dict(source)}:
-            return Record.of(source if value.get("_id") is None else source | {"_id": value["_id"]}, place)
+            # Exports from before Elasticsearch 5 have the routing among the `fields`.
+            given = (value["fields"] if isinstance(value.get("fields"), dict) else {}) | value
+            kept = {name: given[name] for name in ("_id", "_routing") if given.get(name) is not None}
+            return Record.of(source | kept, place)
         case dict():
             return Record.of(value, place)
         case str():
@@ -162,7 +201,7 @@ def _wrapped_items(value: Any) -> list[Json] | None:
 def _table_records(file: File, table: Table, known: Collection[str]) -> Iterator[Record]:
     names = _column_names(table, known)
     table.note_above(file)
-    lists = [name for name in names if name in LISTS]
+    exported = is_export(names)
     width = extent(table.header)
     short = Cases("fewer cells than the header. If a cell holds a line break, put quotes around it.")
     for row in table.rows:
@@ -176,8 +215,11 @@ def _table_records(file: File, table: Table, known: Collection[str]) -> Iterator
         elif len(row.cells) < width and not table.ragged:
             short.add(table.place(row))
         source: Json = {name: cell for name, cell in zip(names, row.cells, strict=False) if cell}
-        for name in filter(source.__contains__, lists):
-            source[name] = _listed(source[name])
+        if exported:
+            source = exported_row(source)
+        for name in filter(source.__contains__, LISTS):
+            # Kibana joins the values of an array with commas.
+            source[name] = _listed(source[name].replace(", ", ";") if exported else source[name])
         yield Record.of(source, table.place(row))
     short.report(file.progress)
 

@@ -4,7 +4,7 @@ import logging
 import re
 from xml.etree import ElementTree
 
-from rdflib import RDF, SKOS, Graph, Literal, URIRef
+from rdflib import DCTERMS, OWL, RDF, SKOS, Graph, Literal, Namespace, URIRef
 from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.term import Node
 
@@ -12,6 +12,7 @@ from ...errors import InputError
 from ...mappings.settings import Entry
 from .files import File
 
+_SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _XML_START = re.compile(r"\s*<(\?xml|!|[\w:]+\s)")
 # Relative URIs would otherwise depend on the folder that the command is run in.
 _BASE = "file:///"
@@ -23,6 +24,11 @@ logging.getLogger("rdflib").addHandler(logging.NullHandler())
 def read_skos(file: File, language: str) -> tuple[Entry, ...]:
     """The concepts that have a preferred label in this language or in none, in the order of their URIs."""
     graph = _graph(file)
+    _add_plain_labels(graph)
+    if unreplaced := _replace_deprecated(graph):
+        file.progress.note(
+            f"{file}: left out deprecated concepts with no single replacement ({unreplaced:,})."
+        )
     containers = {*graph.subjects(RDF.type, SKOS.ConceptScheme), *graph.subjects(RDF.type, SKOS.Collection)}
     concepts = {*graph.subjects(SKOS.prefLabel), *graph.subjects(RDF.type, SKOS.Concept)} - containers
     preferred = {
@@ -41,11 +47,52 @@ def read_skos(file: File, language: str) -> tuple[Entry, ...]:
         synonyms += _labels(graph, node, SKOS.altLabel, language)
         synonyms += _labels(graph, node, SKOS.hiddenLabel, language)
         parents = {*graph.objects(node, SKOS.broader), *graph.subjects(SKOS.narrower, node)}
-        broader = sorted({preferred[parent][0] for parent in parents if parent in preferred})
+        broader = sorted({preferred[parent][0] for parent in parents - {node} if parent in preferred})
         uri = str(node) if isinstance(node, URIRef) else ""
-        return Entry(label, tuple(dict.fromkeys(synonyms)), tuple(broader), uri)
+        return Entry(
+            label, tuple(dict.fromkeys(one for one in synonyms if one != label)), tuple(broader), uri
+        )
 
     return tuple(sorted(map(entry, preferred), key=lambda entry: (entry.id, entry.label)))
+
+
+def _add_plain_labels(graph: Graph) -> None:
+    """In SKOS-XL a label is a thing of its own, whose `literalForm` is the text."""
+    for kind in ("prefLabel", "altLabel", "hiddenLabel"):
+        for concept, label in list(graph.subject_objects(_SKOS_XL[kind])):
+            for text in list(graph.objects(label, _SKOS_XL.literalForm)):
+                graph.add((concept, SKOS[kind], text))
+
+
+def _replace_deprecated(graph: Graph) -> int:
+    """Hands each one's labels and children to its replacement. Returns how many have none, or several."""
+    marks = graph.subject_objects(OWL.deprecated)
+    deprecated = {node for node, mark in marks if str(mark).strip().lower() in ("true", "1")}
+
+    def successors(node: Node, _: Graph) -> list[Node]:
+        if node not in deprecated:
+            return []
+        return [*graph.objects(node, DCTERMS.isReplacedBy), *graph.subjects(DCTERMS.replaces, node)]
+
+    heirs = {
+        node: {
+            heir
+            for heir in graph.transitiveClosure(successors, node)
+            if (heir, SKOS.prefLabel, None) in graph
+        }
+        - deprecated
+        for node in deprecated
+    }
+    replaced = {node: found.pop() for node, found in heirs.items() if len(found) == 1}
+    for node, heir in replaced.items():
+        for kind in (SKOS.prefLabel, SKOS.altLabel, SKOS.hiddenLabel):
+            for label in list(graph.objects(node, kind)):
+                graph.add((heir, SKOS.hiddenLabel, label))
+        for child in {*graph.subjects(SKOS.broader, node), *graph.objects(node, SKOS.narrower)}:
+            graph.add((child, SKOS.broader, heir))
+    for node in deprecated:
+        graph.remove((node, None, None))
+    return len(deprecated) - len(replaced)
 
 
 def _labels(graph: Graph, concept: Node, kind: URIRef, language: str) -> list[str]:

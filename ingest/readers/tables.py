@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from statistics import median_low
@@ -49,7 +49,7 @@ class Table:
     """Whether rows may differ in length, as a sheet's do."""
 
     @classmethod
-    def of(cls, origin: str, rows: Iterator[Row], known: Collection[str], ragged: bool) -> "Table | None":
+    def of(cls, origin: str, rows: Iterator[Row], known: Container[str], ragged: bool) -> "Table | None":
         sample = list(islice(rows, _SAMPLE_ROWS))
         if not sample:
             return None
@@ -65,7 +65,7 @@ class Table:
             file.progress.note(f"{self.place(self.header)}: taken as the header; skipped {count} above it.")
 
 
-def read_tables(file: File, known: Collection[str], blocks: Iterator[str] | None = None) -> Iterator[Table]:
+def read_tables(file: File, known: Container[str], blocks: Iterator[str] | None = None) -> Iterator[Table]:
     """The table of a CSV file, or those of a workbook. `known` are the plain names that a header may have."""
     if file.suffix in WORKBOOKS:
         yield from _sheet_tables(file, known)
@@ -100,7 +100,7 @@ def split_values(cells: Iterable[str]) -> list[str]:
     return [value for cell in cells for part in re.split("[;|\n]", cell) if (value := part.strip())]
 
 
-def _sheet_tables(file: File, known: Collection[str]) -> Iterator[Table]:
+def _sheet_tables(file: File, known: Container[str]) -> Iterator[Table]:
     """The sheets with a known column, else the first: the others are covers, notes and charts."""
     from .workbooks import sheets
 
@@ -142,7 +142,7 @@ def _csv_rows(file: File, blocks: Iterable[str], dialect: _Dialect) -> Iterator[
     return filled_rows(file, numbered())
 
 
-def _fit(file: File, head: str, dialect: _Dialect, known: Collection[str]) -> tuple[float, ...]:
+def _fit(file: File, head: str, dialect: _Dialect, known: Container[str]) -> tuple[float, ...]:
     """How well a dialect explains the first rows: known names, then rows as long as the header."""
     sample: list[Row] = []
     broken = False
@@ -162,7 +162,7 @@ def _fit(file: File, head: str, dialect: _Dialect, known: Collection[str]) -> tu
     return not misread, _known_cells(header, known), width > 1 and even > 0.6, even, width
 
 
-def _header_position(sample: Sequence[Row], known: Collection[str]) -> int:
+def _header_position(sample: Sequence[Row], known: Container[str]) -> int:
     """The row with the most known names, or else the first that is as wide as the table."""
     extents = [extent(row) for row in sample]
     usual = median_low(extents) if len(sample) > 2 else max(extents)
@@ -178,5 +178,5 @@ def _header_position(sample: Sequence[Row], known: Collection[str]) -> int:
     return max(range(len(sample)), key=rank)
 
 
-def _known_cells(row: Row, known: Collection[str]) -> int:
+def _known_cells(row: Row, known: Container[str]) -> int:
     return len({name for cell in row.cells if len(cell) < 100 and (name := plain(cell)) in known})

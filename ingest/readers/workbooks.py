@@ -2,9 +2,7 @@
 
 import io
 import warnings
-import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date, datetime, time
 from typing import Any
 
@@ -15,16 +13,16 @@ from ...errors import InputError
 from ...mappings.limits import SHEET_ROWS
 from .files import File
 
+_REMEDY = "Save it again as .xlsx with no password, or as CSV."
+
 Rows = Iterator[tuple[int, list[str]]]
 
 
 def sheets(file: File) -> Iterator[tuple[str, Rows]]:
     """The name and numbered rows of each visible sheet. A formula gives the value last saved with it."""
-    content = file.content()
-    with _explaining(file), warnings.catch_warnings(action="ignore"):
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
-        file.check_size(len(content), unpacked)
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    with file.explaining("workbook", _REMEDY), warnings.catch_warnings(action="ignore"):
+        content = io.BytesIO(file.zip_content())
+        book = openpyxl.load_workbook(content, read_only=True, data_only=True, keep_links=False)
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             yield sheet.title, _rows(file, sheet)
@@ -35,7 +33,7 @@ def sheets(file: File) -> Iterator[tuple[str, Rows]]:
 def _rows(file: File, sheet: Any) -> Rows:
     # Some programs state a wrong size for the sheet, which would cut it short.
     sheet.reset_dimensions()
-    with _explaining(file):
+    with file.explaining("workbook", _REMEDY):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if number > SHEET_ROWS:
                 raise InputError(f"{file}: over the limit of {SHEET_ROWS:,} rows a sheet. Save it as CSV.")
@@ -56,18 +54,3 @@ def _text(value: object) -> str:
             return f"{value:.15g}"
         case _:
             return str(value)
-
-
-@contextmanager
-def _explaining(file: File) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except (
-        Exception
-    ) as error:  # A damaged workbook fails in the zip, XML or cell parser, each in its own way.
-        raise InputError(
-            f"{file}: not a readable workbook ({error.__cause__ or error}). "
-            "Save it again as .xlsx with no password, or as CSV."
-        ) from None

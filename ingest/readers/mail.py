@@ -1,0 +1,137 @@
+"""Saved mail: one message in an .eml file, or many in an mbox."""
+
+import email
+import email.policy
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from email.message import EmailMessage
+from email.utils import getaddresses, parsedate_to_datetime
+from typing import Any
+
+from ...errors import InputError
+from ...mappings import Json
+from ...mappings.limits import DOCUMENT_CHARACTERS, WHOLE_FILE_BYTES
+from .files import TOO_LONG, File, NotTextError, encoding_of
+from .pages import html_page
+
+# A sentence may begin a line with "From" too, but has no time after it.
+_SEPARATOR = re.compile(rb"From \S+ .{0,40}\d:\d\d.{0,30}\d{4}.{0,20}\s*\Z|From (?:- ?)?\s*\Z")
+_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_HEADERS = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){3,}")
+_SENDER = re.compile(rb"^From: .*@", re.MULTILINE | re.IGNORECASE)
+
+
+def mail_suffix(head: bytes) -> str | None:
+    """Mail programs keep their files with no extension."""
+    first, _, rest = head.partition(b"\n")
+    if _SEPARATOR.match(first) and _HEADERS.match(rest):
+        return ".mbox"
+    return ".eml" if (headers := _HEADERS.match(head)) and _SENDER.search(headers[0]) else None
+
+
+def read_message(file: File) -> Json:
+    source = _source(file, str(file), file.content().removeprefix(b"\xef\xbb\xbf").lstrip())
+    _note_attachments(file, len(source.get("attachments", ())))
+    return source
+
+
+def read_mailbox(file: File) -> Iterator[tuple[str, Json]]:
+    """Each message's place and fields. It is streamed, which the standard library's `mailbox` cannot do."""
+    attachments = 0
+    for line, content in _messages(file):
+        source = _source(file, file.place(line), _ESCAPED_FROM.sub(rb"\1", content))
+        attachments += len(source.get("attachments", ()))
+        yield file.place(line), source
+    _note_attachments(file, attachments)
+
+
+def _messages(file: File) -> Iterator[tuple[int, bytes]]:
+    start, content = 0, bytearray()
+    lines = (line for block in file.byte_blocks() for line in block.splitlines(keepends=True))
+    for number, line in enumerate(lines, 1):
+        if line.startswith(b"From ") and _SEPARATOR.match(line):
+            if content.strip():
+                yield start, bytes(content)
+            start, content = number, bytearray()
+        elif start:
+            content += line
+            if len(content) > WHOLE_FILE_BYTES:
+                raise InputError(
+                    f"{file.place(start)}: over the limit of {WHOLE_FILE_BYTES:,} bytes a message."
+                )
+        elif line.strip():
+            raise NotTextError(f'{file}: not an mbox, which begins with "From ". Name a single mail .eml.')
+    if content.strip():
+        yield start, bytes(content)
+
+
+def _source(file: File, place: str, content: bytes) -> Json:
+    with file.explaining("mail", "Save it again from the mail program.", place):
+        message = email.message_from_bytes(content, policy=email.policy.default)
+        if not message.keys():
+            raise NotTextError(f"{place}: not a mail, which begins with headers. Name a plain text .txt.")
+        texts, attachments = [], []
+        for part in _parts(message):
+            if part.get_content_type() in ("text/plain", "text/html") and not part.is_attachment():
+                texts.append(_text(part))
+            elif name := part.get_filename():
+                attachments.append(_spelled(name))
+        # The library's parsers for addresses and dates fail on much that mail programs write.
+        raw = {name.lower(): _spelled(str(value)) for name, value in message.raw_items()}
+        source: Json = {
+            **{name: _addresses(raw.get(name, "")) for name in ("from", "to", "cc")},
+            "message_id": raw.get("message-id", "").strip("<> \r\n"),
+            "labels": [one.strip() for one in _decoded(raw.get("x-gmail-labels", "")).split(",") if one],
+            "attachments": attachments,
+        }
+        with suppress(ValueError, OverflowError):
+            source["date"] = parsedate_to_datetime(raw.get("date", "")).isoformat()
+        title, text = _decoded(raw.get("subject", "")), "\n\n".join(filter(None, texts))
+    if len(text) > DOCUMENT_CHARACTERS:
+        raise InputError(f"{place}: {TOO_LONG}")
+    return {"title": title, "text": text} | {name: value for name, value in source.items() if value}
+
+
+def _parts(part: Any) -> Iterator[EmailMessage]:
+    """The parts that hold content, with those of a forwarded mail. Of alternatives, plain text is taken."""
+    if not part.is_multipart():
+        yield part
+        return
+    inner = part.get_payload()
+    if part.get_content_type() == "multipart/alternative":
+        plain = [one for one in inner if one.get_content_type() == "text/plain" and _text(one)]
+        html = [one for one in inner if one.get_content_type() == "text/html" or one.is_multipart()]
+        inner = (plain or html or inner)[:1]
+    for one in inner:
+        yield from _parts(one)
+
+
+def _text(part: Any) -> str:
+    content = part.get_payload(decode=True) or b""
+    try:
+        text = content.decode(part.get_content_charset("utf-8"))
+    except (LookupError, ValueError):  # The declared encoding is unknown or untrue.
+        text = content.decode(encoding_of(content), "replace")
+    text = text.replace("\r\n", "\n")
+    return html_page(text)[1] if part.get_content_subtype() == "html" else text.strip()
+
+
+def _spelled(header: str) -> str:
+    """The parser keeps bytes that are not ASCII as surrogates."""
+    content = header.encode(errors="surrogateescape")
+    return header if header.isascii() else content.decode(encoding_of(content), "replace")
+
+
+def _decoded(header: str) -> str:
+    return " ".join(email.policy.default.header_factory("subject", " ".join(header.split())).split())
+
+
+def _addresses(header: str) -> list[str]:
+    pairs = getaddresses([" ".join(header.split())])
+    return [f"{_decoded(name)} <{address}>" if name else address for name, address in pairs if address]
+
+
+def _note_attachments(file: File, count: int) -> None:
+    if count:
+        file.progress.note(f"{file}: attachments are not read ({count:,}). Save them as files to load them.")
