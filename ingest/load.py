@@ -74,6 +74,8 @@ def load_records(
     """
     if "*" in index or "," in index or index == "_all":
         raise InputError(f"{index} names several indices. Load into one index or alias.")
+    if isinstance(records, str | dict):
+        raise InputError('Give the records as a list, such as [{"text": "..."}]. To read files, use load.')
     progress.start(f"Loading {index}")
     loader = _Loader(engine, index, progress, replace)
     batches = _batches(loader.identified(records))

@@ -150,8 +150,8 @@ class _Request:
 
 def _documents_by_label(collection: AnalysedCollection) -> dict[str, list[Document]]:
     """Each label's documents of lowest `sample_rank`."""
-    usual = collection.passes.class_labels()
-    labels = sorted(set(usual.values()))
+    named = collection.passes.class_labels()
+    labels = sorted(set().union(*named.values()))
     budget = _CHARACTERS_BY_LABEL // len(labels)
 
     def lowest(documents: Iterable[Document]) -> list[Document]:
@@ -164,7 +164,7 @@ def _documents_by_label(collection: AnalysedCollection) -> dict[str, list[Docume
     def read(analysis: Analysis) -> dict[str, list[Document]]:
         found: dict[str, list[Document]] = {label: [] for label in labels}
         for document in analysis.documents:
-            for label in {usual[name] for name in document.labels if name in usual}:
+            for label in {label for value in document.labels for label in named.get(value, ())}:
                 found[label].append(document)
         return found
 

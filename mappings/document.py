@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from . import Json
+from .arguments import hold_tuples
 from .settings import Settings
 
 _FINGERPRINT_CHARACTERS = 16
@@ -20,6 +21,10 @@ class Document:
     labels: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
     """Phrases that people gave it, for `Settings.learn_from`."""
+
+    def __post_init__(self) -> None:
+        if not type(self.texts) is type(self.labels) is type(self.keywords) is tuple:
+            hold_tuples(self, "texts", "labels", "keywords")
 
     @classmethod
     def from_source(cls, id: str, source: Json, settings: Settings) -> "Document":

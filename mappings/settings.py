@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..errors import InputError
 from . import Json
+from .arguments import hold_tuples
 
 RANKER = "ranker"
 """The keyphrase method that is not one of the papers'."""
@@ -43,6 +45,9 @@ class Entry:
     """The labels of its parents."""
     id: str = ""
 
+    def __post_init__(self) -> None:
+        hold_tuples(self, "synonyms", "broader")
+
 
 @dataclass(frozen=True)
 class Curation:
@@ -55,6 +60,15 @@ class Curation:
     thesaurus_only: bool = False
     ceiling: float = 0.8
     """A phrase found in more than this share of a collection's documents tells none of them apart."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.aliases, Mapping):
+            object.__setattr__(self, "aliases", self.aliases.items())
+        hold_tuples(self, "blocked", "aliases", "thesaurus")
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in self.aliases):
+            raise InputError('Give aliases as pairs of a phrase and its label: [("MRI", "scan")].')
+        if not all(isinstance(entry, Entry) for entry in self.thesaurus):
+            raise InputError('Give a thesaurus as entries, [Entry("solar power")], or use read_curation.')
 
     def to_json(self) -> Json:
         thesaurus = [_stored(entry, _ENTRY_NAMES) for entry in self.thesaurus]
@@ -82,6 +96,9 @@ class Settings:
     parameters: dict[str, float] = field(default_factory=dict)
     """Thresholds of the chosen methods, by name. One left out takes its published value."""
     curation: Curation = Curation()
+
+    def __post_init__(self) -> None:
+        hold_tuples(self, "text_fields", "extra_fields")
 
     def changed(self, **overrides: Any) -> "Settings":
         """With these fields replaced. A dict as `curation` replaces only the fields of it that it names."""

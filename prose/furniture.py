@@ -1,7 +1,7 @@
 """What a layout adds to a text: running headers and footers, section numbers, and words for turning pages."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -28,7 +28,7 @@ _CONTEXT = 12
 _PAGE_END = re.compile(r"\f")
 _PAGE_NUMBER = re.compile(r"Page \d{1,4}(?: ?(?:of|/) ?\d{1,4})?[ \t\r]*(?:\n|\Z)")
 _LINE = re.compile(r"\S[^\n\f]*")
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"\d{1,9}")
 _EDGE_LINES = 3
 _LONGEST_LINE = 160
 # Books print one header on left pages and another on right ones.
@@ -75,19 +75,30 @@ def running_line_edits(text: str) -> list[Edit]:
 def _running(edges: list[list[re.Match[str]]]) -> Iterator[re.Match[str]]:
     """`edges` are the lines of each page from one edge inwards. The first that does not recur is content."""
     pages_with: dict[str, set[int]] = defaultdict(set)
+    numbered: Counter[tuple[str, int]] = Counter()
     for page, lines in enumerate(edges):
         for line in lines:
             pages_with[_wording(line)].add(page)
+            numbered.update(_numberings(line, page))
     least = min(_LEAST_PAGES, len(edges))
     for page, lines in enumerate(edges):
         nearby = range(page - _NEARBY_PAGES, page + _NEARBY_PAGES + 1)
         for line in lines:
-            recurs = len(pages_with[_wording(line)].intersection(nearby)) >= least
-            if len(_wording(line)) <= _LONGEST_LINE and recurs:
+            wording = _wording(line)
+            recurs = len(pages_with[wording].intersection(nearby)) >= least
+            counts_pages = any(numbered[one] > 1 for one in _numberings(line, page))
+            if len(wording) <= _LONGEST_LINE and (recurs or counts_pages):
                 yield line
-            elif has_words(line[0]):
+            elif has_words(wording):
                 break
 
 
 def _wording(line: re.Match[str]) -> str:
     return " ".join(_NUMBER.sub("", line[0]).split())
+
+
+def _numberings(line: re.Match[str], page: int) -> set[tuple[str, int]]:
+    """The same for two lines that differ only in a page number at one end. A chapter may have just two."""
+    words = line[0].split()
+    numbers = (word for word in (words[0], words[-1]) if _NUMBER.fullmatch(word))
+    return {(_wording(line), int(number) - page) for number in numbers}

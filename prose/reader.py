@@ -98,7 +98,9 @@ def _without_markup(
     if "\x1b" in text:
         text = substituted(text, characters.TERMINAL_CODE, "", history)
     if "{" in text:
-        text = substituted(text, shortcodes.TEMPLATE_TAG, "" if "](" in text else STOP, history)
+        text = substituted(text, shortcodes.TEMPLATED_TARGET, "](#)", history)
+        if not for_display:
+            text = substituted(text, shortcodes.TEMPLATE_TAG, STOP, history)
     if "`" in text and ">`" in text:
         text = edited(text, shortcodes.rest_link_edits(text), history)
     was_html = False

@@ -12,6 +12,7 @@ _SHORTCODE = re.compile(
 _QUOTED_VALUE = re.compile(rf"\s[\w-]+=[{_QUOTES}]")
 _INLINE = frozenset("b i u s url color size font".split())
 TEMPLATE_TAG = re.compile(r"\{(?:\{[<%] ?/?[a-z][^{}\n]{0,500}[>%]\}\}|%-? ?[a-z][^{}\n]{0,500}%\})")
+TEMPLATED_TARGET = re.compile(r"\]\([^\s(){]{0,200}\{[{%][^\n()]{0,500}\)")
 # The role, the words and the target of :ref:`words <target>` or `words <target>`_.
 _REST_LINK = re.compile(r"(:[a-z:]{2,20}:`|`)[^`<>]{1,200}?(\s<[^\s<>`]+>`_{0,2})")
 

@@ -10,11 +10,12 @@ from scipy import sparse
 
 from ...mappings import Json
 from ...mappings.document import Document
+from ...prose.edits import STOP
+from ...prose.reader import clean
+from ...prose.tags import is_html
 from ..core.arrays import Array, Groups
-from ..text.clean import STOP, clean
 from ..text.english import ENGLISH
 from ..text.lexicon import describe_words
-from ..text.markup import is_html
 from ..text.other_languages import other_language
 from ..text.tokens import PADDING, tokenise
 from ..text.words import Kind

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...mappings import Json
+from ...mappings.arguments import hold_tuples
 from ...mappings.document import Document
 from ..bag_of_words.latent import Latent, unit
 from ..bag_of_words.space import Space, count_batches
@@ -29,6 +30,9 @@ class Seeds:
     """Phrases that its documents are about."""
     examples: Sequence[str] = ()
     """The ids of some of its documents."""
+
+    def __post_init__(self) -> None:
+        hold_tuples(self, "concepts", "examples")
 
 
 def grow(

@@ -13,7 +13,7 @@ from ...mappings.parts import TRAINING_REPORT
 from ...mappings.settings import Settings
 from ...progress import Progress
 from ..corpus.corpus import batches
-from ..corpus.label_names import usual_spellings
+from ..corpus.label_names import named_classes
 from ..model.model import Model
 from .examples import MOST_CLASSES, SAMPLE_CHARACTERS, Example, bounded_sample
 
@@ -115,16 +115,20 @@ class ExampleSource:
 
 
 def _with_classes(examples: list[Example], label_field: str, progress: Progress) -> list[Example]:
-    """The spellings of a label become one class, under the commonest."""
-    usual = usual_spellings(Counter(label for example in examples for label in example.document.labels))
-    sizes = Counter(usual[label] for example in examples for label in example.document.labels)
-    if variant := next((spelling for spelling in usual if spelling not in sizes), None):
-        progress.note(f"A label may have several spellings: {variant!r} counts as {usual[variant]!r}.")
+    """The spellings of a label become one class, under the commonest, and joined labels become several."""
+    named = named_classes(Counter(value for example in examples for value in example.document.labels))
+    examples = [e.labelled(label for value in e.document.labels for label in named[value]) for e in examples]
+    sizes = Counter(label for example in examples for label in example.document.labels)
+    if variant := next((value for value in named if value not in sizes and len(named[value]) == 1), None):
+        progress.note(f"A label may have several spellings: {variant!r} counts as {named[variant][0]!r}.")
+    if joined := next((value for value in named if len(named[value]) > 1), None):
+        parts = " and ".join(map(repr, named[joined]))
+        progress.note(f"A value may hold several labels: {joined!r} counts as {parts}.")
     _check_classes(sizes, label_field)
     if len(sizes) > MOST_CLASSES:
         progress.note(f"{label_field!r} has {len(sizes):,} classes. Learning the {MOST_CLASSES} largest.")
     kept = dict(sizes.most_common(MOST_CLASSES))
-    relabelled = [e.labelled(usual[x] for x in e.document.labels if usual[x] in kept) for e in examples]
+    relabelled = [e.labelled(filter(kept.__contains__, e.document.labels)) for e in examples]
     if len(relabelled) > (most := _MOST_CELLS // len(kept)):
         progress.note(f"With {len(kept)} classes, learning from {most:,} documents.")
     return relabelled[:most]

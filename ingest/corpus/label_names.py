@@ -1,9 +1,15 @@
-"""Which spellings of the user's labels are one label."""
+"""The classes that the values of a label field name: several spellings may be one, and one cell several."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Set
 
 _WHOLE_NUMBER = re.compile(r"\A(-?\d+)\.0\Z")
+# A name may hold one of the second kind itself, as "Health, safety and environment" and "TCP/IP" do.
+_SEPARATORS, _SEPARATORS_IN_NAMES = "#;|\n", ",/+"
+_WRITTEN_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*")[\s,]*)+\]""")
+_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+_MOST_PARTS = 100
 
 
 def label_key(label: str) -> str:
@@ -11,8 +17,52 @@ def label_key(label: str) -> str:
     return _WHOLE_NUMBER.sub(r"\1", label.strip().casefold())
 
 
-def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
-    """For each spelling, the commonest one of the same label, without any half of a surrogate pair."""
+def named_classes(counts: Mapping[str, int]) -> dict[str, tuple[str, ...]]:
+    """For each value, its classes, each in its commonest spelling and without half a surrogate pair."""
+    parts = _parts(counts.keys())
+    uses: Counter[str] = Counter()
+    for value, count in counts.items():
+        uses.update(dict.fromkeys(parts[value], count))
     usual: dict[str, str] = {}
-    ranked = sorted(counts, key=lambda spelling: (-counts[spelling], spelling))
-    return {one: usual.setdefault(label_key(one), one.encode(errors="replace").decode()) for one in ranked}
+    for spelling in sorted(uses, key=lambda spelling: (-uses[spelling], spelling)):
+        usual.setdefault(label_key(spelling), spelling.encode(errors="replace").decode())
+    return {value: tuple(dict.fromkeys(usual[label_key(one)] for one in parts[value])) for value in counts}
+
+
+def _parts(values: Set[str]) -> dict[str, list[str]]:
+    """A value is several labels if they all occur alone too.
+
+    Once that shows a mark such as `#` to be the field's separator, one part that occurs alone is enough.
+    """
+    parts = {value: _written_list(value) or [value] for value in values}
+    known = {label_key(one) for found in parts.values() for one in found}
+    for separator in _SEPARATORS + _SEPARATORS_IN_NAMES:
+        joined = [value for value, found in parts.items() if separator in value and found == [value]]
+        split = {value: found for value in joined if (found := _known_parts(value, separator, known))}
+        if split and separator in _SEPARATORS:
+            for value in joined:
+                pieces = [piece.strip() for piece in value.split(separator)]
+                if all(pieces) and not known.isdisjoint(map(label_key, pieces)):
+                    split[value] = pieces
+        parts |= split
+    return parts
+
+
+def _written_list(value: str) -> list[str]:
+    """The items of `['a', 'b']`, as pandas writes a list."""
+    is_list = _WRITTEN_LIST.fullmatch(value)
+    return [item for pair in _QUOTED.findall(value) for item in pair if item] if is_list else []
+
+
+def _known_parts(value: str, separator: str, known: Set[str]) -> list[str]:
+    """Two or more known labels that make up the value. One of them may hold the separator itself."""
+    pieces = value.split(separator, _MOST_PARTS)
+    # For each number of leading pieces, the finest way to read them as labels.
+    readings: dict[int, list[str]] = {0: []}
+    for end in range(1, len(pieces) + 1):
+        for start in reversed(readings):
+            if (label := separator.join(pieces[start:end]).strip()) and label_key(label) in known:
+                readings[end] = [*readings[start], label]
+                break
+    found = readings.get(len(pieces), [])
+    return found if len(found) > 1 else []

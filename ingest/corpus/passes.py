@@ -14,7 +14,7 @@ from ..core.arrays import Array, find
 from ..core.counts import CountTable
 from ..text.analysis import Analyser, Analysis
 from .corpus import Corpus, Tally
-from .label_names import label_key, usual_spellings
+from .label_names import label_key, named_classes
 from .spans import Finder, among
 from .statistics import Statistics
 from .surface_forms import NO_FORMS, SurfaceForms, Votes
@@ -24,6 +24,7 @@ T = TypeVar("T")
 FIXED_POINT = 10**8
 """Fractions are summed as whole multiples of its inverse, since the order of a float sum changes it."""
 MOST_LABELS = 1000
+_MOST_VALUES = 50 * MOST_LABELS  # Labels joined in one cell come in many combinations.
 _PARTS_AT_ONCE = 16
 
 
@@ -99,22 +100,24 @@ class Passes:
         votes, counts = self.gather(read, total)
         return votes.winners().keeping(self.known), counts["count"]
 
-    def class_labels(self, least: int = 1) -> dict[str, str]:
-        """The label that each value of the label field spells. Raises `InputError` for too few or many."""
+    def class_labels(self, least: int = 1) -> dict[str, tuple[str, ...]]:
+        """The labels that each value of the label field names. Raises `InputError` for too few or many."""
 
         def read(analysis: Analysis) -> Counter[str]:
             return Counter(label for one in analysis.documents for label in one.labels)
 
         def total(parts: list[Counter[str]]) -> Counter[str]:
             counts = sum(parts, Counter[str]())
-            kept = set(sorted(set(map(label_key, counts)))[: MOST_LABELS + 1])
+            kept = set(sorted(set(map(label_key, counts)))[: _MOST_VALUES + 1])
             return Counter({label: count for label, count in counts.items() if label_key(label) in kept})
 
-        usual = usual_spellings(self.gather(read, total))
-        if not least <= len(found := set(usual.values())) <= MOST_LABELS:
+        named = named_classes(self.gather(read, total))
+        is_cut_short = len(set(map(label_key, named))) > _MOST_VALUES
+        found = set(named) if is_cut_short else set().union(*named.values())
+        if not least <= len(found) <= MOST_LABELS:
             number = f"over {MOST_LABELS:,}" if len(found) > MOST_LABELS else len(found)
             raise InputError(
                 f"This needs from {least} to {MOST_LABELS:,} labels, and the documents have {number}. "
                 "Name another --label-field."
             )
-        return usual
+        return named

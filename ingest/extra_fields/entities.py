@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...progress import SILENT, Progress
+from ...prose.edits import STOP
 from ..core.arrays import Array
 from ..text.analysis import Analysis
-from ..text.clean import STOP
 from ..text.occurrences import Occurrences, SpanMark, span_keys, span_sums
 from ..text.words import Kind
 

@@ -5,10 +5,12 @@ from functools import cache
 
 import numpy as np
 
+from ...prose.edits import History
+from ...prose.reader import clean
 from ..core.arrays import Array
 from ..core.counts import DOCUMENTS
 from ..corpus.domain_model import DomainModel
-from ..text.clean import original_offsets
+from ..text.frequency import zipf_frequencies
 from .features import features
 from .keyphrases import Keyphrases
 from .ranker import Ranker
@@ -64,14 +66,19 @@ def _offsets(keyphrases: Keyphrases) -> list[list[Span]]:
         for document in analysis.documents
         for n, text in enumerate((document.title, *document.texts))
     ]
-    offsets_in = cache(lambda field: original_offsets(fields[field][1]))
+
+    @cache
+    def history_of(field: int) -> History:
+        history = History()
+        clean(fields[field][1], zipf_frequencies(passages.language_code), history)
+        return history
 
     def span(occurrence: int) -> Span:
         first = occurrences.start[occurrence]
         start, end = passages.start[first], passages.end[first + occurrences.length[occurrence] - 1]
         field = int(np.searchsorted(passages.field_start, start, "right")) - 1
-        (starts, ends), base = offsets_in(field), passages.field_start[field]
-        return Span(fields[field][0], int(starts[start - base]), int(ends[end - 1 - base]))
+        base = passages.field_start[field]
+        return Span(fields[field][0], *history_of(field).origin(int(start - base), int(end - base)))
 
     first, count = pairs.first[keyphrases.rows].tolist(), pairs.count[keyphrases.rows].tolist()
     return [list(map(span, range(at, at + n))) for at, n in zip(first, count, strict=True)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice
 
 from ...errors import InputError
+from ...mappings.arguments import several
 from ...mappings.document import Document
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
@@ -28,8 +29,8 @@ def read_documents(
     Fields may be named in any case. Those not named are chosen for each file, and `progress` is told which.
     An empty `title_field` reads no title.
     """
-    wanted = Settings(title_field, tuple(text_fields), label_field, learn_from)
-    columns = [name for name in (title_field, *text_fields, label_field, learn_from) if name]
+    wanted = Settings(title_field, several(text_fields), label_field, learn_from)
+    columns = [name for name in (title_field, *wanted.text_fields, label_field, learn_from) if name]
     positions = count(1)
     ids: set[str] = set()
     repeats = Cases("the id is used again. Every copy is kept.")

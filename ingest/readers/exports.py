@@ -1,4 +1,4 @@
-"""What an engine's own exports add to a document: metadata, and in Kibana's tables a column for each subfield."""
+"""What exports of an index add to a document: metadata, and in Kibana's tables a column a subfield."""
 
 from collections.abc import Collection
 

@@ -29,7 +29,11 @@ _PLACES_SHOWN = 3
 
 
 class NotTextError(InputError):
-    """The file is binary, damaged, or in a format that is not read. In a folder, it is skipped."""
+    """The file is binary, or in a format that is not read. In a folder, it is skipped."""
+
+
+class DamagedError(InputError):
+    """The library for the file's format could not read it."""
 
 
 class NoTextError(NotTextError):
@@ -118,7 +122,7 @@ class File:
             raise
         except Exception as error:
             cause = str(error.__cause__ or error).rstrip(".")
-            raise NotTextError(f"{place or self}: not a readable {kind} ({cause}). {remedy}") from None
+            raise DamagedError(f"{place or self}: not a readable {kind} ({cause}). {remedy}") from None
 
     def check_size(self, packed: int, unpacked: int, most_bytes: float = WHOLE_FILE_BYTES) -> None:
         if unpacked > max(DOCUMENT_CHARACTERS, packed * EXPANSION):
@@ -128,7 +132,8 @@ class File:
             )
         if unpacked > most_bytes:
             raise InputError(
-                f"{self}: over the limit of {most_bytes:,} bytes for its format. Split it, or give a table as CSV."
+                f"{self}: over the limit of {most_bytes:,} bytes for its format. "
+                "Split it, or give a table as CSV."
             )
 
     def _decoder(self, data: bytes) -> codecs.IncrementalDecoder:

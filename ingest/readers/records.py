@@ -12,7 +12,7 @@ from ...mappings.names import IDS, TEXTS, TITLES, plain, title_and_texts
 from ...progress import SILENT, Progress
 from . import pages
 from .exports import METADATA, exported_row, is_export
-from .files import Cases, File, NoTextError, NotTextError, Paths, find_files
+from .files import Cases, DamagedError, File, NoTextError, NotTextError, Paths, find_files
 from .json_values import json_values
 from .mail import mail_suffix, read_mailbox, read_message
 from .parquet import parquet_rows
@@ -123,15 +123,18 @@ def _records(file: File, known: Collection[str]) -> Iterator[Record]:
 
 def _whole_file(file: File, suffix: str, blocks: Iterator[str]) -> Json:
     """The fields of a file that is one document."""
-    if suffix == ".pdf":
-        from .pdf import read_pdf
+    try:
+        if suffix == ".pdf":
+            from .pdf import read_pdf
 
-        return read_pdf(file)
-    if suffix == ".docx":
-        from .word import read_word
+            return read_pdf(file)
+        if suffix == ".docx":
+            from .word import read_word
 
-        return read_word(file)
-    return read_message(file) if suffix == ".eml" else pages.read_page(file, blocks)
+            return read_word(file)
+        return read_message(file) if suffix == ".eml" else pages.read_page(file, blocks)
+    except DamagedError as error:  # One locked file is no reason to stop a folder of thousands.
+        raise NotTextError(str(error)) from None
 
 
 def _suffix_of(head: str, known: Collection[str]) -> str:

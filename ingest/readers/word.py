@@ -27,7 +27,7 @@ _TITLE_STYLES = "Title", "Heading 1"
 
 
 def read_word(file: File) -> Json:
-    """Its paragraphs, tables, text boxes and notes, with tracked changes accepted. Not headers or comments."""
+    """Its paragraphs, tables, text boxes and notes, with tracked changes accepted."""
     with file.explaining("Word file", "Save it again as .docx with no password."):
         document: Any = docx.Document(io.BytesIO(file.zip_content()))
         links = document.part.rels.values()

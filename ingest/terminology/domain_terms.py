@@ -49,9 +49,10 @@ def rank_terms(table: TermTable, method: Method, parameters: Parameters) -> Rank
         scores = load(method.function)(table, parameters)
         order = np.lexsort((-table.frequency, -scores))
         return Ranking(table.keys[order], scores[order], np.zeros(len(order), np.int64), [])
-    usual = table.passes.class_labels(least=2)
-    labels = sorted(set(usual.values()))
-    terms = _count_by_label(table, {name: bisect_left(labels, usual[name]) for name in usual}, len(labels))
+    named = table.passes.class_labels(least=2)
+    labels = sorted(set().union(*named.values()))
+    columns = {value: [bisect_left(labels, label) for label in named[value]] for value in named}
+    terms = _count_by_label(table, columns, len(labels))
     with np.errstate(divide="ignore"):
         scores = load(method.function)(terms, parameters)
     order = np.lexsort((-terms.count, -scores, terms.label))
@@ -59,12 +60,12 @@ def rank_terms(table: TermTable, method: Method, parameters: Parameters) -> Rank
     return ranking.where(before_drop(ranking.label, ranking.scores, parameters.drop) & (ranking.scores > 0))
 
 
-def _count_by_label(table: TermTable, columns: dict[str, int], width: int) -> TermsByLabel:
+def _count_by_label(table: TermTable, columns: dict[str, list[int]], width: int) -> TermsByLabel:
     """A key is a cell of a matrix: a row a term, a column a label."""
     keys = table.keys
 
     def tally(analysis: Analysis) -> dict[str, CountTable]:
-        listed = [{columns[name] for name in one.labels if name in columns} for one in analysis.documents]
+        listed = [{at for name in one.labels for at in columns.get(name, ())} for one in analysis.documents]
         sizes = np.array(list(map(len, listed)), np.int64)
         label = np.array([column for found in listed for column in found], np.int64)
         pairs = Pairs(among(keys, noun_phrases(analysis)), analysis.passages)

@@ -187,8 +187,12 @@ class Reduction:
     def sample(self) -> tuple[Array, Incidence]:
         """The keys of its terms, and as many documents of lowest `sample_rank` as can be afforded."""
         finder, needs_labels = self.finder, self.method.needs == "labels"
-        if needs_labels:
-            self.passes.class_labels(least=2)
+        named = self.passes.class_labels(least=2) if needs_labels else {}
+
+        def classes_of(values: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(
+                sorted({label_key(label) for value in values for label in named.get(value, [value])})
+            )
 
         def read(analysis: Analysis) -> list[_Member]:
             pairs = Pairs(finder(analysis), analysis.passages)
@@ -197,12 +201,7 @@ class Reduction:
                 pairs.key[order], np.searchsorted(pairs.document[order], range(len(analysis.documents)))
             )
             return [
-                _Member(
-                    sample_rank(one.id),
-                    one.id,
-                    tuple(sorted(set(map(label_key, one.labels)))),
-                    terms.tobytes(),
-                )
+                _Member(sample_rank(one.id), one.id, classes_of(one.labels), terms.tobytes())
                 for one, terms in zip(analysis.documents, keys[1:], strict=True)
                 if len(terms) and (one.labels or not needs_labels)
             ]

@@ -6,8 +6,8 @@ from functools import cache, partial
 from typing import Any
 
 from ...progress import SILENT, Progress
+from ...prose.edits import STOP
 from ..resources import load_spacy
-from .clean import STOP
 from .language import Language, words
 
 

@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ...mappings.document import Document
+from ...prose.edits import STOP
+from ...prose.reader import clean_all
 from ..core.arrays import Array, ranges, run_lengths, run_starts
-from .clean import STOP, clean
+from .frequency import zipf_frequencies
 from .language import Language
 from .lexicon import describe_words
 from .tokens import LAST_ASCII, PADDING, Tokens, tokenise
@@ -47,6 +49,7 @@ class Passages:
     """Each document's first token, then the number of tokens."""
     body_start: Array
     """Each document's first token after its title."""
+    language_code: str
 
     def __len__(self) -> int:
         return len(self.word)
@@ -108,7 +111,8 @@ class Passages:
 
 
 def read_passages(documents: Sequence[Document], language: Language) -> Passages:
-    fields = [clean(text) for document in documents for text in (document.title, *document.texts)]
+    stored = [text for document in documents for text in (document.title, *document.texts)]
+    fields = clean_all(stored, zipf_frequencies(language.code))
     text = PADDING + STOP.join(fields) + PADDING
     field_start = np.cumsum([len(PADDING)] + [len(field) + 1 for field in fields])
     title_field = np.cumsum([0] + [1 + len(document.texts) for document in documents])
@@ -126,7 +130,18 @@ def read_passages(documents: Sequence[Document], language: Language) -> Passages
     start, end, word = (column.astype(np.int32) for column in (tokens.start, tokens.end, tokens.spelling))
     document_start, body_start = first_token[title_field], first_token[title_field[:-1] + 1]
     return Passages(
-        text, field_start, start, end, words, word, kind, shape, opens, document_start, body_start
+        text,
+        field_start,
+        start,
+        end,
+        words,
+        word,
+        kind,
+        shape,
+        opens,
+        document_start,
+        body_start,
+        language.code,
     )
 
 

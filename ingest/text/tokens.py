@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ...prose.edits import STOP
 from ..core.arrays import Array, Groups, code_points, ranges
-from .clean import STOP
 
 _SPACE, _NEWLINE, _STOP, _LOWER, _UPPER, _DIGIT = range(6)
 _HYPHEN, _DOT, _COMMA, _APOSTROPHE, _SLASH, _UNDERSCORE, _PLUS, _SYMBOL, _UNSEEN = range(6, 15)

@@ -7,7 +7,7 @@ from ...mappings import ROOT, Json
 from ...mappings.document import Document
 from ...mappings.settings import Settings
 from .highlighting import SNIPPET, Passage, cut, highlight, snippet
-from .readable import readable
+from ...prose.reader import readable
 
 TITLE = 300
 WHOLE_TEXT = 20_000
