@@ -1,0 +1,225 @@
+"""Each format is read as its author meant it, and prose that only looks like one loses no word."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aboutness.ingest.extract import extract
+from aboutness.ingest.text.frequency import zipf_frequencies
+from aboutness.prose.edits import STOP, History
+from aboutness.prose.reader import clean, clean_all, readable
+
+seeded = settings(derandomize=True, max_examples=400, deadline=None, database=None)
+
+
+def left_of(text):
+    return " ".join(clean(text, zipf_frequencies("en")).replace(STOP, " ").split())
+
+
+def words(text):
+    return re.findall(r"[^\W\d_]+", text)
+
+
+PROSE = [
+    "We assume that a<b holds. The sorting algorithm then uses a binary heap.",
+    "If i<p and p>q then the heap is full, and if x <a then it is not.",
+    "Stock is <low and the price >20 pounds",
+    "Our page has a <p> element and then a <script> tag that never loads. We want a refund.",
+    "<script> tags never load, although I close them with </script> as usual.",
+    "Put <style> at the top, write your rules, and end with </style> after them.",
+    "I added <script>track()</script> to my page, and the <br> tag broke.",
+    "A comment opens with <!-- and the parser then waits for ever.",
+    "Map<Key, List<Values>> will not compile.",
+    "The law has three parts.\n\nIn article 17 the regulation grants data erasure.\n\nFines may follow.",
+    "Agenda\n--\nThe roof needs repair before winter.\nThe boiler too.",
+    "Changes\n--\nfaster start\nsmaller files",
+    "From: London\nTo: Paris\nDate: the first Monday\n\nThe train is full.",
+    "As Orwell wrote:\n> Never use a long word where a short one will do.\nWe agree.",
+    "The minister wrote:\nthat the bridge is safe.",
+    "[Agent]: Hello\n\n[Customer]: Refund\n\nSee **below**.",
+    "Heat pumps\n~~~~~~~~~~\n\nThey hum **loudly**.\n\nFans\n~~~~~~~~~~\n\nThey whirr.",
+    "## Notes\n\n```\nThe fence above is never closed, so this stays.",
+    "## Notes\n\n    An indented paragraph about heat pumps.",
+    "The value table[row](column) is **wrong** [sic], and [user_id] is empty.",
+    "It costs $5 for the small pump and $6 for the large one.",
+    r"Open C:\Users\{name}\Documents first.",
+    "We fixed bug #39; the guitar amp; and pre- and post-war man- or horse-drawn carts.",
+    "RT PCR finds the virus. X.25 Networks are slow. Back Home is a film. Previous Work follows.",
+    "B.1.1.7 spreads quickly.",
+    "Invoice for pump repair\fInvoice for pump repair\fInvoice for pump repair",
+]
+
+
+@pytest.mark.parametrize("text", PROSE)
+def test_prose_that_looks_like_markup_keeps_every_word(text):
+    assert words(left_of(text)) == words(readable(text)) == words(text)
+
+
+BAR = '<div class="navheader"><a href="a">Prev</a> <b>Triggers</b> <a href="b">Rules</a></div>'
+HEADERS = "From: Ann Lee <ann@example.org>\nSent: Monday 9:14\nTo: Bob\nSubject: Pump\n"
+READINGS = {
+    "html": [
+        ("<nav>Log in</nav><p>Tidal&nbsp;power</p>", "Tidal power"),
+        ("<p>so<b>lar</b></p><script>var a = '<p>';</script><!-- hidden -->", "solar"),
+        ("<p>kept</p><style>p { color: red }", "kept"),
+        ("<p>If a<b holds, the heap is full.</p><p>Done</p>", "If a<b holds, the heap is full. Done"),
+        ("<p>A <script> tag fails.</p><script>go()</script>", "A <script> tag fails."),
+        ("<p>Use List<String> here</p>", "Use List<String> here"),
+        ("<div><nav>Menu<p>never closed</p></div>", "Menu never closed"),
+        ('<p>One</p><iframe src="a"/><title>Two <b>three</b>', "One Two three"),
+        ("first <br> second<p>third", "first second third"),
+        (f"{BAR}<p>Body</p>", "Body"),
+        ('<div class="nav-content"><p><a href="a">Wind</a>, <a href="b">sun</a></p></div>', "Wind, sun"),
+        ('<p>Body</p><a href="a">Next</a>', "Body"),
+        ('<p>Body</p><aside class="note">Back up</aside><aside>Buy</aside>', "Body Back up"),
+        ("<h1>Mail</h1><pre>the pump has been leaking for a week</pre>", "Mail the pump has been leaking for a week"),
+        ("<p>Run</p><pre>SELECT * FROM t;</pre>", "Run"),
+        ('<div>Fixed</div><blockquote type="cite">Broken</blockquote>', "Fixed"),
+        ('Acme &lt;A HREF="http://a.org/b c=d"&gt;grows&lt;/A&gt;', "Acme grows"),
+        ('<p>Cut short</p><a href="http://exam', "Cut short"),
+        ("<jats:p>An <jats:italic>abstract</jats:italic></jats:p>", "An abstract"),
+    ],
+    "markdown": [
+        ("> [!WARNING]\n> Restart queue\n> workers.", "Restart queue workers."),
+        ("[revoke the *token*](/docs/passport#revoking 'Title') now", "revoke the token now"),
+        ("Café [menü][1] été\n\n[1]: ./carte.md", "Café menü été"),
+        ("[![a badge](a.svg)](/ci) [](/empty) passes", "a badge passes"),
+        ('See [the guide]({{< ref "setup.md" >}}).', "See the guide."),
+        ("## Set up {#set-up}\nrun\n```\nimport os\n```\nit", "Set up run it"),
+        ("Use `<script>` and **bold** <b>text</b>, 2*3*4", "Use <script> and bold text, 2*3*4"),
+        ("Error:\n```\nthe disk is full and cannot be written\n```", "Error: the disk is full and cannot be written"),
+        ("```\nNullPointerException\n```", "NullPointerException"),
+        ("!!! note\n\n    Read [the guide](/guide).\n\n## Then\n\n    x = f(1);", "!!! note Read the guide. Then"),
+        ("See :ref:`the guide <setup-page>` and `this <a.html>`_.", "See the guide and this."),
+    ],
+    "mail": [
+        ("Ann wrote:\n> quoted\n>> older\nreply\n-- \nAnn Smith\nAcme", "reply"),
+        ("Fixed.\n\nOn Mon, 4 May 2026 at 09:14, Ann Lee <\nann@example.org> wrote:\n\n> Broken", "Fixed."),
+        ("Gut.\r\n\r\nAm 04.05.26 um 09:14 schrieb Ann:\r\n> Kaputt\r\n", "Gut."),
+        ("In article <1@a.org> ann@a.org writes:\n> one\nyes\n: two\nno", "yes no"),
+        ("mine\n-----Original Message-----\ntheirs", "mine"),
+        (f"It works again.\n\n{HEADERS}\nIt leaks.", "It works again."),
+        (f"Look at this.\n\n----- Forwarded message -----\n{HEADERS}\nIt leaks.", "Look at this. Pump It leaks."),
+        (f"FYI\n\n{HEADERS}\nThe pump in the cellar has leaked since May.", "FYI Pump The pump in the cellar has leaked since May."),
+        (f"MIME-Version: 1.0\n{HEADERS}Received: by a\n\tfor b\nX-Mailer: Mutt\n\nIt leaks.", "Pump It leaks."),
+        ("It leaks.\n--\nAnn Lee\nann@example.org", "It leaks."),
+    ],
+    "remains": [
+        ("[vc_row][vc_text]Bread[/vc_text] [gallery ids=\"1,2\"] [b]rye[/b] [sic]", "Bread rye [sic]"),
+        ("{% include note.html %}Bread", "Bread"),
+        (r"We map \emph{dark matter}~\cite[p. 3]{lee99} with {\em weak} lensing", "We map dark matter with weak lensing"),
+        (r"$k$-means, $\alpha$-helix, Schr\"{o}dinger, $O(n \log n)$ 5\%", "k-means, α-helix, Schrödinger, 5%"),
+        (r"\href{http://a.org}{Our code} costs $5 or less and $6", "Our code costs $5 or less and $6"),
+        ("RT @ferry: No service", "@ferry: No service"),
+        ("China #39;s  quot;bank quot; AT amp;T &amp;quot;x&quot", "China's \"bank\" AT&T \"x\""),
+        ("F.12. dblink\nSee Section A.2 too", ". dblink See Section too"),
+        ("Prev Up Home Next\nTriggers\n« Previous | Next »", "Triggers « »"),
+        ("see https://example.org/a?b=c now, 见https://a.cn/b了解", "see now, 见 了解"),
+        ("\x1b[32mgreen\x1b[0m opti\u00admal caf&eacute; <NAME>", "green optimal café"),
+    ],
+    "words": [
+        ("eﬃcient ﬁ nance, oﬀ the coast", "efficient finance, off the coast"),
+        *((f"ferti{mark}liser", "fertiliser") for mark in ("-\n", "- ", "-\r\n  ", "\u2010\n", "\u00ad\n")),
+        *((f"ferti{mark}liser", "fertiliser") for mark in ("\u00ad ", "¬\n", "\ufffe", "-\n\n\f", "\u2011\n")),
+        ("FERTI-\nLISER, real-\ntime, Anglo-\nSaxon, COVID-\n19", "FERTILISER, real-time, Anglo-Saxon, COVID-19"),
+        ("pre-\nand post-war", "pre- and post-war"),
+        ("zorbo- flex and zorboflex, zor-\nbix and zor-bix", "zorboflex and zorboflex, zor-bix and zor-bix"),
+    ],
+    "pages": [
+        ("".join(f"Acme report\n{w}\nPage {n} of 3\n\f" for n, w in enumerate(["a", "b", "c"], 1)), "a b c"),
+        ("".join(f"{w}\nAcme Ltd\nPage {n} of 2\n" for n, w in enumerate(["one", "two"], 1)), "one two"),
+        ("Start\fPumps 2\nferti-\n\fPumps 3\nliser\fEnd", "Start fertiliser End"),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [pytest.param(*case, id=f"{kind}-{n}") for kind in READINGS for n, case in enumerate(READINGS[kind])],
+)
+def test_cleaning_leaves_the_authors_words(text, left):
+    assert left_of(text) == left
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Stock is <low and the price >20 pounds", "Stock is <low and the price >20 pounds"),
+        ("<p>Stock is <low and the price >20 pounds</p>", "Stock is <low and the price >20 pounds"),
+        (f"{BAR}<p>Run\nit</p><pre>ls -l</pre>", "Run it\n\nls -l"),
+        ("## Set up\n\nSee [the guide](/a) and `ls`.", "Set up\n\nSee the guide and ls."),
+        ("ann@a.org wrote:\n> Broken\nFixed: http://a.org", "ann@a.org wrote:\n> Broken\nFixed: http://a.org"),
+    ],
+)
+def test_display_keeps_code_addresses_and_quotations(text, shown):
+    assert readable(text) == shown
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        ("The eﬃcient ﬁlter failed. An eﬃcient ﬁlter is rare.", "efficient filter", "ﬁlter"),
+        (r"We map \emph{dark matter} with \textit{weak lensing}.", "weak lensing", "lensing"),
+        ("RT @coachpat: Our goalkeeper has a knee injury", "knee injury", "RT"),
+        ("Fans call it a  quot;knee injury quot; again.", "knee injury", "quot"),
+        ("To end a session, [revoke the access token](/docs/passport#revoking).", "access token", "passport"),
+    ],
+)
+def test_markup_is_no_keyphrase(text, wanted, unwanted):
+    [phrases] = extract([text])
+    assert wanted in phrases and unwanted not in phrases
+
+
+WORDS = "the a b i p and pump heap leaks holds script style title refund In article From wrote".split()
+STRAY = [*"<>[](){}*_`#|~\\$&;=\"'", "<p>", "<script>", "<style>", "<b", "<!--", "</", "--", "```", "\n", "\n\n"]
+STRAY += ["\n> ", "\n--\n", "\n# ", "\n    ", ". ", ", ", "**", "<title>", "<nav>", "<textarea>", "]("]
+
+
+@seeded
+@given(st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from([""] * 30 + STRAY)), max_size=30), st.data())
+def test_prose_with_stray_markup_characters_keeps_all_its_words(pairs, data):
+    """Each word is numbered, so that no tag's name can stand in for it."""
+    numbered = [f"{word}{n}" for n, (word, _) in enumerate(pairs)]
+    gaps = st.sampled_from([" {} ", "{} ", " {}"])
+    text = "".join(word + data.draw(gaps).format(mark) for word, (_, mark) in zip(numbered, pairs, strict=True))
+    text = re.sub(r"<(/?\w+\d ?)>", r"< \1>", text)  # By chance, a whole tag.
+    for read in (left_of(text), readable(text)):
+        assert re.findall(r"\d+", read) == re.findall(r"\d+", text)
+
+
+SAMPLES = [*PROSE, *(text for cases in READINGS.values() for text, _ in cases)]
+FRAGMENTS = sorted({piece for text in SAMPLES for piece in re.findall(r"\s*\S+", text)})
+any_text = st.lists(
+    st.sampled_from(FRAGMENTS) | st.sampled_from([*STRAY, "\0", "\ud800", "😀", "\r"]) | st.text(max_size=4),
+    max_size=20,
+).map("".join)
+
+
+@seeded
+@given(any_text)
+def test_each_cleaned_character_knows_its_origin(text):
+    history = History()
+    cleaned = clean(text, {}, history)
+    assert cleaned == clean(text) and "\0" not in cleaned
+    origins = [history.origin(at, at + 1) for at in range(len(cleaned))]
+    assert origins == sorted(origins)
+    for character, (start, end) in zip(cleaned, origins, strict=True):
+        assert 0 <= start < end <= len(text)
+        source = text[start:end]
+        assert character == source or not character.isalnum() or not (source.isascii() and source.isalnum())
+
+
+@seeded
+@given(st.lists(any_text | st.sampled_from(SAMPLES), max_size=6))
+def test_a_batch_is_read_as_its_texts_are(texts):
+    assert clean_all(texts) == [clean(text) for text in texts]
+
+
+def test_plain_text_loads_no_parser():
+    script = "import sys; from aboutness.prose.reader import clean; clean('a < b\\nc'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"turbohtml", "pyromark", "quotequail", "numpy"} & set(loaded)
