@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..engine.downloads.cache import cache_dir, cached, usual_permissions
 from ..errors import AboutnessError, InputError
 from ..mappings import Json
+from ..mappings.arguments import several
 from ..progress import SILENT, Progress
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def load_spacy(language: str, *, exclude: Sequence[str] = (), progress: Progress
     names = [f"{language}_core_{genre}_{size}" for size in ("sm", "md", "lg")]
     model = next(filter(spacy.util.is_package, names), None)
     model = model or cached(cache_dir() / "spacy" / language, partial(_fetch_model, names, progress))
-    return spacy.load(model, exclude=list(exclude))
+    return spacy.load(model, exclude=list(several(exclude)))
 
 
 def _fetch_model(names: list[str], progress: Progress, folder: Path) -> None:

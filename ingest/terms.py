@@ -9,6 +9,7 @@ import numpy as np
 
 from ..engine.connection import Engine
 from ..errors import InputError
+from ..mappings.arguments import several
 from ..mappings.document import Document
 from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
@@ -64,7 +65,10 @@ def index_terms(
     chosen = settings_of(engine, index, settings, progress)
     chosen = replace(chosen, parameters=parameters_for(TERMS[method], chosen, settings))
     parameters = _check_labels(method, chosen, by_label, bool(chosen.label_field))
-    others = [(name, settings_of(engine, name, {"language": chosen.language}, progress)) for name in contrast]
+    others = [
+        (name, settings_of(engine, name, {"language": chosen.language}, progress))
+        for name in several(contrast)
+    ]
     with ExitStack() as opened:
         collection = opened.enter_context(open_collection(engine, index, chosen, workers, progress))
         corpora = [opened.enter_context(open_corpus(engine, *other, workers, progress)) for other in others]
@@ -82,7 +86,7 @@ def terms(
     **settings: Any,
 ) -> list[Term]:
     """As `index_terms`, for documents in memory. `contrast` holds other collections of them."""
-    corpus, others = memory_corpus(documents), list(map(memory_corpus, contrast))
+    corpus, others = memory_corpus(documents), list(map(memory_corpus, several(contrast)))
     _check_request(method, top, bool(others))
     chosen = Settings().changed(**settings)
     parameters = _check_labels(method, chosen, by_label, any(one.labels for one in corpus.documents))

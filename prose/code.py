@@ -3,6 +3,7 @@
 import re
 
 SAMPLE_CHARACTERS = 2000
+_CHARACTERS_A_SIGN = 80
 _SENTENCE = re.compile(
     r"(?<!\S)(?:[^\W\d_][^\W\d_A-Z]*+(?:['’-][a-z]++)?[,.?!:]?(?:\s++|\Z)){6,}|[\u2e80-\ud7ff]{6,}"
 )
@@ -17,7 +18,9 @@ def reads_as_prose(block: str) -> bool:
 
 
 def reads_as_code(block: str) -> bool:
-    return _SYNTAX.search(block, 0, SAMPLE_CHARACTERS) is not None and not reads_as_prose(block)
+    """A short block may be neither."""
+    sample = block[:SAMPLE_CHARACTERS]
+    return _CHARACTERS_A_SIGN * len(_SYNTAX.findall(sample)) > len(sample) and not reads_as_prose(sample)
 
 
 def has_words(text: str) -> bool:

@@ -18,7 +18,7 @@ _INSIDE_WORD = re.compile(r"\ufffe(?<=[^\W\d_].)()(?=(\w{1,40}))")
 _AFTER_LIGATURE = re.compile(r"[\ufb00-\ufb04] (?=([a-z]{1,40}))")
 _HEAD = re.compile(r"[^\W\d_]*")
 _LONGEST_WORD = 40
-_NEARBY_CHARACTERS = 20_000
+_NEARBY_CHARACTERS = 10_000
 _COMMON, _CONJUNCTION = 3.0, 6.3
 _TEN_TIMES = 1.0
 

@@ -34,7 +34,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 
 _ATTRIBUTION_CHARACTERS = 240
 _SIGNATURE_CHARACTERS = 2500
-_HEADER_CHARACTERS = 20_000
+_HEADER_LINES = 200
 # "FYI" above a whole mail is about that mail.
 _FEWEST_OWN_WORDS, _FEWEST_QUOTED_WORDS = 3, 8
 
@@ -117,7 +117,7 @@ def _header_blocks(text: str) -> Iterator[tuple[list[Edit], bool]]:
         start, end = block.span()
         if not _SENDER.search(block[0]):
             continue
-        fields = _parsed(block[0][:_HEADER_CHARACTERS])
+        fields = _parsed("\n".join(block[0].split("\n", _HEADER_LINES)[:_HEADER_LINES]))
         is_addressed = "subject" in fields and ("to" in fields or "date" in fields)
         if "from" not in fields or not (is_addressed or "@" in fields["from"]):
             continue
@@ -154,8 +154,12 @@ def _is_signature(found: re.Match[str], is_mail: bool) -> bool:
     """The standard mark is two hyphens and a space. Without the space, it is also a rule between parts."""
     is_standard, lines = bool(found[1]), found[2]
     has_contact = bool(_ADDRESS.search(lines) or _PHONE.search(lines))
+    words = _WORD.findall(lines)
+    is_names = len(words) > 1 and 2 * sum(map(str.islower, words)) < len(words)
     has_sentences = _SENTENCE_END.search(lines) is not None or reads_as_prose(lines)
-    return sum((is_mail, is_standard, has_contact, not has_sentences)) > 1
+    if is_mail:
+        return is_standard or has_contact or not has_sentences
+    return not has_sentences and (has_contact or (is_standard and is_names))
 
 
 def _only_passes_on(text: str, framing: list[Edit], quoted: list[Edit]) -> bool:

@@ -142,7 +142,7 @@ class _Parts:
             or not body.endswith(fence[1])
             or " " in language.partition("=")[0].partition("{")[0].strip()
         ):
-            return reads_as_code(body)
+            return False
         body = body.rstrip(fence[1][0])
         self.syntax += (start, start + fence.end(), "\n"), (start + fence.end() + len(body), end, "\n")
         self.literal.append((start, end, ""))

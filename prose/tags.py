@@ -2,8 +2,6 @@
 
 import re
 
-from .code import reads_as_code
-
 INLINE = frozenset(
     "a abbr acronym b bdi big cite code del dfn em font i ins kbd mark nobr q s samp small span strike "
     "strong sub sup time tt u var wbr".split()
@@ -46,7 +44,14 @@ _SENTENCE_GOES_ON = re.compile(r""" [a-z]|[.,;:?!)"'`”’](?!\w)""")
 _CALLED_A_TAG = re.compile(r"s? (?:tag|element)s?\b|[\"'`”’]")
 _AFTER_ARTICLE = re.compile(r"\b(?:an?|the) \Z")
 _CONTEXT = 5
-_PROGRAM_OPENING = 60
+# How scripts and style sheets begin: with a comment, a block, a call or an assignment.
+_PROGRAM = re.compile(
+    r"""\s{0,80}+(?:/[/*]|<!--|[(!]function|\{\s*"|@(?:import|media|font)
+        | (?:(?:var|let|const|function|import|if)\ )?[\w$.]{1,80}+(?:\(\S{0,80}[)'"]
+            | \ ?=\ ?[\w'"\[{].{0,80}[;{(])
+        | [\w.#*:,>\[\]="\ -]{1,80}\{\s*[\w-]+\s*:)""",
+    re.VERBOSE,
+)
 
 
 def is_page(text: str) -> bool:
@@ -84,9 +89,7 @@ def disarmed(text: str, closed: set[str]) -> str:
         name = tag[2].lower()
         if tag[1]:
             return tag[0]
-        is_program = name in PROGRAMS and reads_as_code(
-            tag.string[tag.end() : tag.end() + _PROGRAM_OPENING].partition("<")[0]
-        )
+        is_program = name in PROGRAMS and _PROGRAM.match(tag.string, tag.end()) is not None
         is_bare = len(tag[0]) == len(f"<{name}>")
         may_be_word = name not in closed or name in _RAW_TEXT or name in UNSEEN or name in ASIDES
         if is_bare and may_be_word and not is_program and _is_mentioned(tag):

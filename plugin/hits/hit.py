@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from ...mappings import ROOT, Json
 from ...mappings.document import Document
 from ...mappings.settings import Settings
-from .highlighting import SNIPPET, Passage, cut, highlight, snippet
 from ...prose.reader import readable
+from .highlighting import SNIPPET, Passage, cut, highlight, snippet
 
 TITLE = 300
 WHOLE_TEXT = 20_000

@@ -128,3 +128,30 @@ def test_a_bulk_file_keeps_its_ids_and_its_deletions_are_not_documents(engine, n
     with pytest.raises(InputError, match="line 1: a bulk delete"):
         load(engine, index, file)
     assert list(stored(index)) == ["0"]
+
+
+def test_a_kibana_export_loads_as_the_documents_it_came_from(run, new_name, stored, tmp_path):
+    export = """"@timestamp",_id,_ignored,_index,_score,tags,"tags.keyword",text,title,"title.keyword","team.keyword"
+"May 4, 2026 @ 09:14:00.000",a1," - ",news," - ","wind, sun","wind, sun",Farms grow.,Wind,Wind,north
+"May 5, 2026 @ 09:14:00.000",a2,"text.keyword",news,1.0,-,-,Pumps hum.,"(empty)",-,-
+"""
+    index = new_name()
+    run("load", index, save(tmp_path / "Untitled discover search.csv", export), code=0)
+    first = {"tags": ["wind", "sun"], "text": "Farms grow.", "title": "Wind", "team": "north"}
+    assert stored(index) == {
+        "a1": {"@timestamp": "May 4, 2026 @ 09:14:00.000", **first},
+        "a2": {"@timestamp": "May 5, 2026 @ 09:14:00.000", "text": "Pumps hum."},
+    }
+
+
+def test_a_dump_keeps_its_routing(engine, new_name, tmp_path):
+    lines = [
+        {"_index": "old", "_id": "1", "_score": 1, "_routing": "acme", "_source": {"text": "Wind"}},
+        *({"index": {"_id": "2", "routing": "zeta"}}, {"text": "Sun"}),
+        {"_index": "old", "_id": "3", "_source": {"text": "Coal"}},
+    ]
+    index, dump = new_name(), save(tmp_path / "dump.json", json_lines(lines))
+    assert load(engine, index, dump, shards=3).added == load(engine, index, dump).unchanged == 3
+    hits = engine.search(index, {})["hits"]["hits"]
+    assert {hit["_id"]: hit.get("_routing") for hit in hits} == {"1": "acme", "2": "zeta", "3": None}
+    assert engine.request("GET", path(index, "_doc", "1"), params={"routing": "acme"})["found"]

@@ -76,7 +76,10 @@ READINGS = {
         ('<div class="nav-content"><p><a href="a">Wind</a>, <a href="b">sun</a></p></div>', "Wind, sun"),
         ('<p>Body</p><a href="a">Next</a>', "Body"),
         ('<p>Body</p><aside class="note">Back up</aside><aside>Buy</aside>', "Body Back up"),
-        ("<h1>Mail</h1><pre>the pump has been leaking for a week</pre>", "Mail the pump has been leaking for a week"),
+        (
+            "<h1>Mail</h1><pre>the pump has been leaking for a week</pre>",
+            "Mail the pump has been leaking for a week",
+        ),
         ("<p>Run</p><pre>SELECT * FROM t;</pre>", "Run"),
         ('<div>Fixed</div><blockquote type="cite">Broken</blockquote>', "Fixed"),
         ('Acme &lt;A HREF="http://a.org/b c=d"&gt;grows&lt;/A&gt;', "Acme grows"),
@@ -91,9 +94,15 @@ READINGS = {
         ('See [the guide]({{< ref "setup.md" >}}).', "See the guide."),
         ("## Set up {#set-up}\nrun\n```\nimport os\n```\nit", "Set up run it"),
         ("Use `<script>` and **bold** <b>text</b>, 2*3*4", "Use <script> and bold text, 2*3*4"),
-        ("Error:\n```\nthe disk is full and cannot be written\n```", "Error: the disk is full and cannot be written"),
+        (
+            "Error:\n```\nthe disk is full and cannot be written\n```",
+            "Error: the disk is full and cannot be written",
+        ),
         ("```\nNullPointerException\n```", "NullPointerException"),
-        ("!!! note\n\n    Read [the guide](/guide).\n\n## Then\n\n    x = f(1);", "!!! note Read the guide. Then"),
+        (
+            "!!! note\n\n    Read [the guide](/guide).\n\n## Then\n\n    x = f(1);",
+            "!!! note Read the guide. Then",
+        ),
         ("See :ref:`the guide <setup-page>` and `this <a.html>`_.", "See the guide and this."),
     ],
     "mail": [
@@ -103,19 +112,34 @@ READINGS = {
         ("In article <1@a.org> ann@a.org writes:\n> one\nyes\n: two\nno", "yes no"),
         ("mine\n-----Original Message-----\ntheirs", "mine"),
         (f"It works again.\n\n{HEADERS}\nIt leaks.", "It works again."),
-        (f"Look at this.\n\n----- Forwarded message -----\n{HEADERS}\nIt leaks.", "Look at this. Pump It leaks."),
-        (f"FYI\n\n{HEADERS}\nThe pump in the cellar has leaked since May.", "FYI Pump The pump in the cellar has leaked since May."),
-        (f"MIME-Version: 1.0\n{HEADERS}Received: by a\n\tfor b\nX-Mailer: Mutt\n\nIt leaks.", "Pump It leaks."),
+        (
+            f"Look at this.\n\n----- Forwarded message -----\n{HEADERS}\nIt leaks.",
+            "Look at this. Pump It leaks.",
+        ),
+        (
+            f"FYI\n\n{HEADERS}\nThe pump in the cellar has leaked since May.",
+            "FYI Pump The pump in the cellar has leaked since May.",
+        ),
+        (
+            f"MIME-Version: 1.0\n{HEADERS}Received: by a\n\tfor b\nX-Mailer: Mutt\n\nIt leaks.",
+            "Pump It leaks.",
+        ),
         ("It leaks.\n--\nAnn Lee\nann@example.org", "It leaks."),
     ],
     "remains": [
-        ("[vc_row][vc_text]Bread[/vc_text] [gallery ids=\"1,2\"] [b]rye[/b] [sic]", "Bread rye [sic]"),
+        ('[vc_row][vc_text]Bread[/vc_text] [gallery ids="1,2"] [b]rye[/b] [sic]', "Bread rye [sic]"),
         ("{% include note.html %}Bread", "Bread"),
-        (r"We map \emph{dark matter}~\cite[p. 3]{lee99} with {\em weak} lensing", "We map dark matter with weak lensing"),
-        (r"$k$-means, $\alpha$-helix, Schr\"{o}dinger, $O(n \log n)$ 5\%", "k-means, α-helix, Schrödinger, 5%"),
+        (
+            r"We map \emph{dark matter}~\cite[p. 3]{lee99} with {\em weak} lensing",
+            "We map dark matter with weak lensing",
+        ),
+        (
+            r"$k$-means, $\alpha$-helix, Schr\"{o}dinger, $O(n \log n)$ 5\%",
+            "k-means, α-helix, Schrödinger, 5%",
+        ),
         (r"\href{http://a.org}{Our code} costs $5 or less and $6", "Our code costs $5 or less and $6"),
         ("RT @ferry: No service", "@ferry: No service"),
-        ("China #39;s  quot;bank quot; AT amp;T &amp;quot;x&quot", "China's \"bank\" AT&T \"x\""),
+        ("China #39;s  quot;bank quot; AT amp;T &amp;quot;x&quot", 'China\'s "bank" AT&T "x"'),
         ("F.12. dblink\nSee Section A.2 too", ". dblink See Section too"),
         ("Prev Up Home Next\nTriggers\n« Previous | Next »", "Triggers « »"),
         ("see https://example.org/a?b=c now, 见https://a.cn/b了解", "see now, 见 了解"),
@@ -124,8 +148,14 @@ READINGS = {
     "words": [
         ("eﬃcient ﬁ nance, oﬀ the coast", "efficient finance, off the coast"),
         *((f"ferti{mark}liser", "fertiliser") for mark in ("-\n", "- ", "-\r\n  ", "\u2010\n", "\u00ad\n")),
-        *((f"ferti{mark}liser", "fertiliser") for mark in ("\u00ad ", "¬\n", "\ufffe", "-\n\n\f", "\u2011\n")),
-        ("FERTI-\nLISER, real-\ntime, Anglo-\nSaxon, COVID-\n19", "FERTILISER, real-time, Anglo-Saxon, COVID-19"),
+        *(
+            (f"ferti{mark}liser", "fertiliser")
+            for mark in ("\u00ad ", "¬\n", "\ufffe", "-\n\n\f", "\u2011\n")
+        ),
+        (
+            "FERTI-\nLISER, real-\ntime, Anglo-\nSaxon, COVID-\n19",
+            "FERTILISER, real-time, Anglo-Saxon, COVID-19",
+        ),
         ("pre-\nand post-war", "pre- and post-war"),
         ("zorbo- flex and zorboflex, zor-\nbix and zor-bix", "zorboflex and zorboflex, zor-bix and zor-bix"),
     ],
@@ -152,7 +182,10 @@ def test_cleaning_leaves_the_authors_words(text, left):
         ("<p>Stock is <low and the price >20 pounds</p>", "Stock is <low and the price >20 pounds"),
         (f"{BAR}<p>Run\nit</p><pre>ls -l</pre>", "Run it\n\nls -l"),
         ("## Set up\n\nSee [the guide](/a) and `ls`.", "Set up\n\nSee the guide and ls."),
-        ("ann@a.org wrote:\n> Broken\nFixed: http://a.org", "ann@a.org wrote:\n> Broken\nFixed: http://a.org"),
+        (
+            "ann@a.org wrote:\n> Broken\nFixed: http://a.org",
+            "ann@a.org wrote:\n> Broken\nFixed: http://a.org",
+        ),
     ],
 )
 def test_display_keeps_code_addresses_and_quotations(text, shown):
@@ -175,17 +208,33 @@ def test_markup_is_no_keyphrase(text, wanted, unwanted):
 
 
 WORDS = "the a b i p and pump heap leaks holds script style title refund In article From wrote".split()
-STRAY = [*"<>[](){}*_`#|~\\$&;=\"'", "<p>", "<script>", "<style>", "<b", "<!--", "</", "--", "```", "\n", "\n\n"]
+STRAY = [
+    *"<>[](){}*_`#|~\\$&;=\"'",
+    "<p>",
+    "<script>",
+    "<style>",
+    "<b",
+    "<!--",
+    "</",
+    "--",
+    "```",
+    "\n",
+    "\n\n",
+]
 STRAY += ["\n> ", "\n--\n", "\n# ", "\n    ", ". ", ", ", "**", "<title>", "<nav>", "<textarea>", "]("]
 
 
 @seeded
-@given(st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from([""] * 30 + STRAY)), max_size=30), st.data())
+@given(
+    st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from([""] * 30 + STRAY)), max_size=30), st.data()
+)
 def test_prose_with_stray_markup_characters_keeps_all_its_words(pairs, data):
     """Each word is numbered, so that no tag's name can stand in for it."""
     numbered = [f"{word}{n}" for n, (word, _) in enumerate(pairs)]
     gaps = st.sampled_from([" {} ", "{} ", " {}"])
-    text = "".join(word + data.draw(gaps).format(mark) for word, (_, mark) in zip(numbered, pairs, strict=True))
+    text = "".join(
+        word + data.draw(gaps).format(mark) for word, (_, mark) in zip(numbered, pairs, strict=True)
+    )
     text = re.sub(r"<(/?\w+\d ?)>", r"< \1>", text)  # By chance, a whole tag.
     for read in (left_of(text), readable(text)):
         assert re.findall(r"\d+", read) == re.findall(r"\d+", text)

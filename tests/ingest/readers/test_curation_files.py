@@ -106,3 +106,76 @@ def test_skos_in_another_language(tmp_path):
 def test_broken_files(tmp_path, kind, name, content, cause):
     with pytest.raises(InputError, match=cause):
         read_curation(**{kind: save(tmp_path / name, content)})
+
+
+BEES, HONEY = Entry("beekeeping", id=ONE), Entry("honey", id=TWO)
+PUBLISHED = {
+    "annif.tsv": (f"<{ONE}>\tbeekeeping\t638\n<{TWO}>\thoney\tTX560.H7\n", (BEES, HONEY)),
+    "annif.txt": (f"<{ONE}>\tbeekeeping\t638.1\n<{TWO}>\thoney\n", (BEES, HONEY)),
+    "synonyms.tsv": (f"<{ONE}>\tbeekeeping\tapiculture\n", (Entry("beekeeping", ("apiculture",), id=ONE),)),
+    "annif.csv": (
+        f"uri,notation,label_fi,label_en\n{ONE},638,hoito,beekeeping\n{TWO},,hunaja,honey\nx,,vain,\n",
+        (BEES, HONEY),
+    ),
+    "esco.csv": (
+        f'conceptType,conceptUri,preferredLabel,altLabels,hiddenLabels\nSkill,{ONE},bees,"hives\nswarms",api\n',
+        (Entry("bees", ("hives", "swarms", "api"), id=ONE),),
+    ),
+    "tagged.csv": (
+        "prefLabel@en,altLabel (en),altLabel (de)\nbees,hives,Bienen\n",
+        (Entry("bees", ("hives",)),),
+    ),
+    "terms.csv": (
+        "long term care,LTC\niPhone,handset\n",
+        (Entry("long term care", ("LTC",)), Entry("iPhone", ("handset",))),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_vocabularies_as_they_are_published(tmp_path, name):
+    content, entries = PUBLISHED[name]
+    assert read_curation(thesaurus=save(tmp_path / name, content)) == {"thesaurus": entries}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Begriff,Synonyms\nBiene,Imme\n", "which of the columns Begriff, Synonyms"),
+        ("Main term,Other names\nbees,hives\n", "which of the columns"),
+        ("subject_heading,see_also\nbees,hives\n", "which of the columns"),
+        (f"Link,Titel\n{ONE},bees\n", "which of the columns"),
+        (f"uri,label_fi,label_sv\n{ONE},hunaja,honung\n", "--language: fi, sv"),
+    ],
+)
+def test_an_unknown_header_is_not_guessed_at(tmp_path, content, message):
+    with pytest.raises(InputError, match=f"line 1: .*{message}"):
+        read_curation(thesaurus=save(tmp_path / "a.csv", content))
+
+
+def test_a_column_that_is_not_read_is_named(tmp_path):
+    notes = Notes()
+    read_curation(thesaurus=save(tmp_path / "a.csv", "label,Also called\nbees,hives\n"), progress=notes)
+    assert "Not known: Also called" in notes.text
+
+
+def test_skos_xl_and_deprecated_concepts(tmp_path):
+    vocabulary = (
+        TURTLE.partition("\n")[0]
+        + """
+    @prefix xl: <http://www.w3.org/2008/05/skos-xl#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+    @prefix dct: <http://purl.org/dc/terms/> .
+    :1 xl:prefLabel [ xl:literalForm "energy"@en ] ; xl:altLabel :name ; dct:replaces :older .
+    :name xl:literalForm "power"@en .
+    :2 skos:prefLabel "solar power" ; skos:broader :old ; owl:deprecated false .
+    :old skos:prefLabel "force" ; owl:deprecated true ; dct:isReplacedBy :older .
+    :older skos:prefLabel "energy" ; skos:altLabel "vigour" ; owl:deprecated "true" .
+    :gone skos:prefLabel "phlogiston" ; owl:deprecated true ; dct:isReplacedBy :gone .
+    """
+    )
+    notes = Notes()
+    assert read_curation(thesaurus=save(tmp_path / "a.ttl", vocabulary), progress=notes)["thesaurus"] == (
+        Entry("energy", ("power", "force", "vigour"), id=ONE),
+        Entry("solar power", broader=("energy",), id=TWO),
+    )
+    assert "no single replacement (1)" in notes.text

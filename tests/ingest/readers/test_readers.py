@@ -90,7 +90,12 @@ BROKEN = {
     "numbers.json": ("[\n1, 2]", "line 2: not a document"),
     "cut.jsonl.gz": (gzip.compress(json_lines(SOURCES).encode())[:-20], "damaged or cut short"),
     "fake.xlsx": ("id,text\n", "not a readable workbook"),
-    "paper.pdf": ("%PDF-1.4", ".pdf files are not read"),
+    "paper.pdf": ("%PDF-1.4", "not a readable PDF"),
+    "letter.docx": ("Dear Ann", "not a readable Word file"),
+    "rows.parquet": ("PAR1", "not a readable Parquet file"),
+    "note.eml": ("Dear Ann", "not a mail"),
+    "notes.mbox": ("Dear Ann", "not an mbox"),
+    "old.doc": ("Dear Ann", ".doc files are not read"),
     "picture.png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not utf-8 text"),
     "two.csv": ("id,a,b\n1,one two three four five six,one two three four five six\n", "--text-field: a, b"),
 }

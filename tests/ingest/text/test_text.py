@@ -1,4 +1,4 @@
-"""Cleaning, tokenising and folding."""
+"""Tokenising and folding."""
 
 import numpy as np
 import pytest
@@ -9,9 +9,9 @@ from aboutness.ingest.core.arrays import find
 from aboutness.ingest.corpus.curator import phrase_keys
 from aboutness.ingest.extract import explain
 from aboutness.ingest.text.analysis import Analyser
-from aboutness.ingest.text.clean import STOP, clean, original_offsets
 from aboutness.ingest.text.tokens import PADDING, tokenise
 from aboutness.mappings.document import Document
+from aboutness.prose.reader import clean
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 
@@ -53,24 +53,6 @@ def test_technical_tokens_stay_whole():
 
 def test_elided_articles_are_split_off():
     assert tokens("l'eau qu'il boit aujourd'hui", elides=True) == "l' eau qu' il boit aujourd'hui".split()
-
-
-@pytest.mark.parametrize(
-    ("text", "left"),
-    [
-        ("<nav>Log in</nav><p>Tidal&nbsp;power</p>", "Tidal power"),
-        ("<p>so<b>lar</b></p><script>var a = '<p>';</script><!-- hidden -->", "solar"),
-        ("<p>kept</p><style>p { color: red }", "kept"),
-        ("if a < b and c > d", "if a < b and c > d"),
-        ("see https://example.org/a?b=c now", "see now"),
-        ("Ann wrote:\n> quoted\n>> older\nreply\n-- \nAnn Smith\nAcme", "reply"),
-        ("mine\n-----Original Message-----\ntheirs", "mine"),
-        ("run\n```\nimport os\n```\nit", "run it"),
-        ("\x1b[32mgreen\x1b[0m opti\u00admal caf&eacute;", "green optimal café"),
-    ],
-)
-def test_cleaning_leaves_the_authors_prose(text, left):
-    assert clean(text).replace(STOP, " ").split() == left.split()
 
 
 @pytest.mark.parametrize(
@@ -120,17 +102,6 @@ def test_variants_are_one_term(variants):
 )
 def test_different_words_never_merge(pair):
     assert key(pair[0]) != key(pair[1])
-
-
-@seeded
-@given(any_text)
-def test_each_cleaned_character_knows_its_origin(text):
-    cleaned, (starts, ends) = clean(text), original_offsets(text)
-    assert len(cleaned) == len(starts) == len(ends)
-    assert (np.diff(starts) > 0).all()
-    for character, start, end in zip(cleaned, starts, ends, strict=True):
-        assert start < end <= len(text)
-        assert character in (text[start], STOP) or "&" in text[max(start - 1, 0) : start + 1]
 
 
 @seeded
