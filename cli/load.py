@@ -20,9 +20,9 @@ def command(
 ) -> None:
     """Index documents from files.
 
-    Reads JSON Lines, JSON, CSV and xlsx (also gzipped), text, Markdown and HTML, folders of them, and
-    standard input for "-". Loading the same files again changes nothing. Exits with 1 if a record was not
-    loaded.
+    Reads JSON Lines, JSON, CSV, xlsx, Parquet, text, Markdown, HTML, PDF, DOCX, .eml and mbox (also
+    gzipped), folders of them, and standard input for "-". Loading the same files again changes nothing.
+    Exits with 1 if a record was not loaded.
     """
     with showing_progress() as progress:
         loaded = load(engine, index, paths, progress, shards=shards, replace=replace)

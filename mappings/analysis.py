@@ -10,7 +10,7 @@ from .settings import Settings
 
 # Raise one when a release changes it. The tests notice if that is forgotten.
 REVISIONS = {
-    "text rules": "1",
+    "text rules": "2",
     "English word lists": "1",
     "English tagger": "1",
     "ranker weights": "1",

@@ -131,7 +131,8 @@ def test_a_bulk_file_keeps_its_ids_and_its_deletions_are_not_documents(engine, n
 
 
 def test_a_kibana_export_loads_as_the_documents_it_came_from(run, new_name, stored, tmp_path):
-    export = """"@timestamp",_id,_ignored,_index,_score,tags,"tags.keyword",text,title,"title.keyword","team.keyword"
+    export = """\
+"@timestamp",_id,_ignored,_index,_score,tags,"tags.keyword",text,title,"title.keyword","team.keyword"
 "May 4, 2026 @ 09:14:00.000",a1," - ",news," - ","wind, sun","wind, sun",Farms grow.,Wind,Wind,north
 "May 5, 2026 @ 09:14:00.000",a2,"text.keyword",news,1.0,-,-,Pumps hum.,"(empty)",-,-
 """

@@ -199,7 +199,11 @@ def test_display_keeps_code_addresses_and_quotations(text, shown):
         (r"We map \emph{dark matter} with \textit{weak lensing}.", "weak lensing", "lensing"),
         ("RT @coachpat: Our goalkeeper has a knee injury", "knee injury", "RT"),
         ("Fans call it a  quot;knee injury quot; again.", "knee injury", "quot"),
-        ("To end a session, [revoke the access token](/docs/passport#revoking).", "access token", "passport"),
+        (
+            "To end a session, [restart the queue worker](/docs/passport#revoking).",
+            "queue worker",
+            "passport",
+        ),
     ],
 )
 def test_markup_is_no_keyphrase(text, wanted, unwanted):

@@ -36,7 +36,8 @@ def pdf(*pages, title="Microsoft Word - draft.doc"):
         lines = "".join(f"({line}) Tj T* " for line in page)
         drawn = PICTURE if page == PICTURE else f"BT /F 11 Tf 14 TL 50 800 Td {lines}ET"
         objects += [
-            f"<< /Type /Page /Parent 2 0 R /Resources << /Font << /F 3 0 R >> >> /Contents {len(objects) + 2} 0 R >>",
+            "<< /Type /Page /Parent 2 0 R /Resources << /Font << /F 3 0 R >> >> "
+            f"/Contents {len(objects) + 2} 0 R >>",
             f"<< /Length {len(drawn)} >>\nstream\n{drawn}\nendstream",
         ]
     body = "".join(f"{n} 0 obj\n{one}\nendobj\n" for n, one in enumerate(objects, 1))
