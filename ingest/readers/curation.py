@@ -123,21 +123,27 @@ def _thesaurus(file: File, headings: Headings) -> tuple[Entry, ...]:
 
 def _without_notations(file: File, lines: list[_Line]) -> list[_Line]:
     """Annif's vocabularies have no header: a URI in angle brackets, a label, and a notation such as 638."""
-    rows = ["\t".join(line.cells).rstrip("\t").split("\t") for line in lines if line.named is None]
-    if not rows or not all(len(row) in (2, 3) and _URI.fullmatch(row[0]) for row in rows):
-        return lines
-    third = [cell for row in rows for cell in row[2:]]
-    if rows[0][0].startswith("<"):
-        notations = sum(not _LOWER_CASE_WORD.search(cell) for cell in third)
-    else:
-        notations = sum(_CLASS_NUMBER.fullmatch(cell) is not None for cell in third)
+    rows = {
+        at: cells
+        for at, line in enumerate(lines)
+        if line.named is None and _URI.fullmatch((cells := "\t".join(line.cells).rstrip("\t").split("\t"))[0])
+    }
+    third = [(row[0], row[2]) for row in rows.values() if len(row) > 2]
+    notations = sum(
+        bool(not _LOWER_CASE_WORD.search(cell) if uri[0] == "<" else _CLASS_NUMBER.fullmatch(cell))
+        for uri, cell in third
+    )
     if 2 * notations <= len(third):
         return lines
     file.progress.note(f"{file}: the third column is taken as notations, not as synonyms.")
-    return [
-        _Line(line.place, row, {"id": [row[0].strip("<>")], "label": [row[1].strip()]})
-        for line, row in zip(lines, rows, strict=True)
-    ]
+    for at, (uri, *cells) in rows.items():
+        named = {
+            "id": [uri.strip("<>")],
+            "label": "".join(cells[:1]).strip().splitlines(),
+            "synonyms": cells[2:],
+        }
+        lines[at] = lines[at]._replace(named=named)
+    return lines
 
 
 def _entry(line: _Line) -> Entry:

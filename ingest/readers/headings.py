@@ -51,6 +51,8 @@ def label_languages(cells: Sequence[str]) -> list[str]:
 def is_unknown_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether a first row with no known label column is a header all the same."""
     filled = [cell for cell in cells if cell]
+    if any(map(_ADDRESS_OR_NUMBER.match, filled)):
+        return False
     if len(cells) > 1 and any(_parsed(cell)[0] in ("synonyms", "broader", "id") for cell in filled):
         return True
     if len(filled) > 1 and all(any(_parsed(word)[0] for word in _WORDS.findall(cell)) for cell in filled):
@@ -59,7 +61,7 @@ def is_unknown_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> b
         if cell and (column := [row[at] for row in below if at < len(row) and row[at]]):
             if _IDENTIFIER.fullmatch(cell) and not any(map(_IDENTIFIER.fullmatch, column)):
                 return True
-            if not _ADDRESS_OR_NUMBER.match(cell) and all(map(_ADDRESS_OR_NUMBER.match, column)):
+            if all(map(_ADDRESS_OR_NUMBER.match, column)):
                 return True
     return False
 

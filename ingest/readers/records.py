@@ -208,6 +208,8 @@ def _table_records(file: File, table: Table, known: Collection[str]) -> Iterator
     width = extent(table.header)
     short = Cases("fewer cells than the header. If a cell holds a line break, put quotes around it.")
     for row in table.rows:
+        if row.cells == ["```"]:  # The end of a table that was copied from a chat or a wiki.
+            continue
         if len(row.cells) > len(names) and extent(row) > len(names):
             if not table.ragged:
                 raise InputError(

@@ -45,6 +45,7 @@ SAME = {
     "header.csv": table([[" ID", "Title ", "TEXT"], *ROWS[1:]]),
     "empty-rows.csv": table([[], ROWS[0], ROWS[1], ["", "", ""], [" "], *ROWS[2:], []]),
     "titled.csv": table([["Export, March"], ["Title", "All news"], [], *ROWS], delimiter=";"),
+    "fenced.csv": f"```csv\n{table(ROWS)}```\n",
     "trailing.csv": table([[*row, ""] for row in ROWS]),
     "pandas.csv": table([["", *ROWS[0]], *([n, *row] for n, row in enumerate(ROWS[1:]))]),
     "packed.csv.gz": gzip.compress(table(ROWS).encode()),
