@@ -14,6 +14,7 @@ RUNS = [
     "live",
     "search",
     "keyphrases",
+    "dropped_words",
     "terms",
     "coherence",
     "concepts",

@@ -15,10 +15,11 @@ import pytest
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
     "cli": {"plugin", "ingest", "engine", "mappings"},
-    "plugin": {"engine", "mappings"},
-    "ingest": {"engine", "mappings"},
+    "plugin": {"engine", "mappings", "prose"},
+    "ingest": {"engine", "mappings", "prose"},
     "engine": {"mappings"},
     "mappings": set(),
+    "prose": set(),
 }
 # Inside these, a folder or a loose file imports only what stands before it.
 ORDER = {
