@@ -77,7 +77,7 @@ class Curation:
     @classmethod
     def from_json(cls, stored: Json) -> "Curation":
         thesaurus = tuple(Entry(**_attributes(entry, _ENTRY_NAMES)) for entry in stored["thesaurus"])
-        return replace(cls(**_attributes(stored, _CURATION_NAMES)), thesaurus=thesaurus)
+        return cls(**_attributes(stored | {"thesaurus": thesaurus}, _CURATION_NAMES))
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,9 @@ _NAVIGATION_SIGNS = re.compile(r"Prev(?:ious)?\b(?! [a-z])"), re.compile(rf"Home
 TURNS_PAGE = re.compile(r"P(?:rev|age \d)")
 _SURE_NAVIGATION = re.compile(r"Prev\b|Previous\W+(?:Next|Up)|Next\W+Previous|\w\W+\w+\W+\w")
 
+_LOWER_CASE_WORD = re.compile(r"[\"'”]? [a-z]")
+_SMALL_WORD = re.compile(r"\b[a-z]{1,4} [\"'“]?\Z")
+
 # Plain numbers are never phrases, but "F.12" is a word. "X.25" and "B.1.1.7 spreads" are names.
 LETTERED = re.compile(r"\.(?<=\b[A-M]\.)\d\d?(?:\.\d\d?){0,4}\b(?!\.?\d)")
 _REFERENCE = re.compile(r"(?:\b(?:Section|Appendix|Annex|Table|Figure|Example)s?|§)\s\Z", re.IGNORECASE)
@@ -41,7 +44,16 @@ def navigation_edits(text: str) -> Iterator[Edit]:
         for found in sign.finditer(text):
             around = max(found.start() - _LONGEST_LINE, 0), found.end() + _LONGEST_LINE
             runs = _NAVIGATION.finditer(text, *around)
-            yield from ((*run.span(), STOP) for run in runs if _SURE_NAVIGATION.search(run[0]))
+            yield from ((*run.span(), STOP) for run in runs if _is_navigation(run))
+
+
+def _is_navigation(run: re.Match[str]) -> bool:
+    """Prose speaks of "the Next/Previous buttons"."""
+    text, (start, end) = run.string, run.span()
+    is_in_sentence = _LOWER_CASE_WORD.match(text, end) or _SMALL_WORD.search(
+        text[max(start - _CONTEXT, 0) : start]
+    )
+    return not is_in_sentence and _SURE_NAVIGATION.search(run[0]) is not None
 
 
 def section_number_edits(text: str) -> Iterator[Edit]:

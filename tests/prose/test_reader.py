@@ -49,6 +49,7 @@ PROSE = [
     r"Open C:\Users\{name}\Documents first.",
     "We fixed bug #39; the guitar amp; and pre- and post-war man- or horse-drawn carts.",
     "RT PCR finds the virus. X.25 Networks are slow. Back Home is a film. Previous Work follows.",
+    "Next/Previous buttons fail when I click on Prev",
     "B.1.1.7 spreads quickly.",
     "Invoice for pump repair\fInvoice for pump repair\fInvoice for pump repair",
 ]
