@@ -9,7 +9,7 @@ from .edits import Edit
 
 # Without its semicolon, "&copy" is more likely to be part of a URL.
 ENTITY = re.compile(
-    r"&(?:amp;){0,3}(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]{1,30};|quot(?![ae])|nbsp|amp\b(?!=))"
+    r"&(?:amp;){0,3}(#\d{1,7};|#3[49](?!\d)|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]{1,30};|quot(?![ae])|nbsp|amp\b(?!=))"
 )
 _NOT_WORDS = ("quot", "nbsp", "apos", "ldquo", "rdquo", "lsquo", "rsquo", "mdash", "ndash", "hellip")
 _NAMES = (*_NOT_WORDS, "amp", "lt", "gt")

@@ -10,10 +10,11 @@ Frequencies = Mapping[str, float]
 """Lower-case words and their Zipf values: the log10 of how often they occur in a billion."""
 
 # Scanners give the not sign, and PDF converters two characters of their own.
-OTHER_HYPHENS = "\u2010\u2011\u00ac\ufffe"
+_HYPHENS, _DASHES = "\u2010\u2011\u00ac\ufffe", "\u2013\u2212"
+OTHER_HYPHENS = _HYPHENS + _DASHES
 _BREAK = r"(?<=[^\W\d_].)(\s{1,24})(?=(\w{1,40}))"
-ASCII_BREAK = re.compile(f"-{_BREAK}")
-_ANY_BREAK = re.compile(f"[-{OTHER_HYPHENS}]{_BREAK}")
+_BREAKS = {hyphen: re.compile(hyphen + _BREAK) for hyphen in "-" + OTHER_HYPHENS}
+ASCII_BREAK = _BREAKS["-"]
 _INSIDE_WORD = re.compile(r"\ufffe(?<=[^\W\d_].)()(?=(\w{1,40}))")
 _AFTER_LIGATURE = re.compile(r"[\ufb00-\ufb04] (?=([a-z]{1,40}))")
 _HEAD = re.compile(r"[^\W\d_]*")
@@ -23,10 +24,10 @@ _COMMON, _CONJUNCTION = 3.0, 6.3
 _TEN_TIMES = 1.0
 
 
-def hyphen_edits(text: str, frequencies: Frequencies, has_other_hyphens: bool) -> Iterator[Edit]:
+def hyphen_edits(text: str, frequencies: Frequencies) -> Iterator[Edit]:
     """The hyphen goes from "cap-ture", stays in "real-time", and stays apart in "pre- and post-war"."""
-    breaks = (_ANY_BREAK, _INSIDE_WORD) if has_other_hyphens else (ASCII_BREAK,)
-    for pattern in breaks:
+    breaks = [pattern for hyphen, pattern in _BREAKS.items() if hyphen in text]
+    for pattern in breaks + [_INSIDE_WORD] * ("\ufffe" in text):
         for found in pattern.finditer(text):
             if (joint := _joint(found, frequencies)) is not None:
                 yield *found.span(), joint
@@ -45,6 +46,8 @@ def _joint(found: re.Match[str], frequencies: Frequencies) -> str | None:
     text, gap = found.string, found[1]
     head, tail = _word_before(text, found.start()), found[2]
     is_line_end = not gap or gap.count("\n") == 1 or gap.strip(" ") in ("\r", "\u2028")
+    if found[0][0] in _DASHES:  # Seldom a hyphen.
+        return "" if is_line_end and _is_one_word(head.lower(), tail, frequencies) else None
     if not (tail[0].islower() or (head + tail).isupper()) or not tail.isalpha():
         return "-" if is_line_end else None
     if _is_one_word(head.lower(), tail.lower(), frequencies):

@@ -11,14 +11,20 @@ _QUOTE_MARK = r"[ \t]{0,8}+(?:[A-Za-z|:#}]{0,3}>|[:}] |\| (?!.*\|))"
 _QUOTATION = re.compile(rf"\n{_QUOTE_MARK}.*+(?:\n(?:{_QUOTE_MARK}.*+|[:|}}]?[ \r]*+(?=\n)))*+")
 _NESTED = re.compile(r"\n> ?> ?[^>\n]")
 _WROTE = re.compile(r"\b(?:writes|wrote)(?: ?:|\.\.\.)\s*\Z")
+_NAME_WROTE = re.compile(r"\n(?!As |The )(?:\W?[^\Wa-z]\S* ){1,4}wr(?:ites|ote)")
 _WROTE_LINE = re.compile(r"wr(?:ites|ote):(?=[ \r]*\n)")
 _ARTICLE = re.compile(r"\nIn (?:article |message )?<[^\s<>]+@.*+(?:\n.{0,100}(?:writes|wrote|says):)?")
 _ADDRESS = re.compile(r"@(?<=\w@)[\w-]+\.\w")
-_TIME = re.compile(r"\d:\d\d")
+_TIME = re.compile(r"\d:\d\d|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), ")
 _PHONE = re.compile(r"(?:\+\d|\(\d{3}\)|\b(?i:tel|phone|fax)\b)[\d ().:/-]{7}")
 _FIELD = r"\*?[^\W\d_][\w-]{0,30}+(?: \w{2,4})? ?:\*?(?:[ \t].*+|\r?(?=\n))"
 _FIELDS = re.compile(rf"\n{_FIELD}(?:(?:\n[ \t]+\S.*+){{0,20}}+\n{_FIELD})++(?:\n[ \t]+\S*[=@].*+)*+")
 _SENDER = re.compile(r"\n\*?(?:from|von|de|van|från|от кого) ?:", re.IGNORECASE)
+_UNFOLDED = re.compile(r"\n\*?([^:\n]+):\*?(.*(?:\n[ \t].*)*)")
+_TECHNICAL = re.compile(
+    r"\w+-[\w-]+|to|cc|received|references|newsgroups|organi[sz]ation|lines|sender|path|distribution|importance",
+    re.IGNORECASE,
+)
 _MIME = re.compile(
     r"\n(?:--\S{10,}\r?(?=\n|\Z)|(?i:content-(?:type|transfer-encoding|disposition)|mime-version): .*+)"
 )
@@ -50,25 +56,20 @@ def mail_edits(text: str) -> list[Edit]:
     for headers, is_earlier_mail in _header_blocks(text):
         is_mail = True
         framing += headers
-        if is_earlier_mail:
-            quoted.append((headers[0][0], len(text), STOP))
+        if is_earlier_mail and headers:
+            quoted.append((min(headers)[0], len(text), STOP))
     if "--" in text and (earlier := _EARLIER_MAIL.search(text)):
         is_mail = True
         framing.append((*earlier.span(), STOP))
         quoted.append((earlier.start(), len(text), STOP))
     signature = _SIGNATURE.search(text, max(len(text) - _SIGNATURE_CHARACTERS, 0))
     if not is_mail and quoted:
-        is_reply = any(
-            start == 0 or not text[start:end].endswith("\n") for (start, end, _), _ in attributions
+        # An essay has "Orwell wrote:" too, but leaves a blank line before its quotation.
+        named = [text[start:end] for (start, end, _), _ in attributions if _NAME_WROTE.match(text, start)]
+        is_signed = signature is not None and bool(signature[1])
+        is_mail = any(not line.endswith("\n") for line in named) or (
+            bool(named) + is_signed + bool(_NESTED.search(text)) > 1
         )
-        hints = (
-            attributions,
-            is_reply,
-            _NESTED.search(text),
-            signature and signature[1],
-            _ADDRESS.search(text),
-        )
-        is_mail = sum(map(bool, hints)) > 1
     if signature and _is_signature(signature, is_mail):
         framing.append((*signature.span(), STOP))
     elif not is_mail:
@@ -99,8 +100,6 @@ def _attribution(text: str, quotation: int) -> tuple[Edit, bool] | None:
     if above >= 0 and before.startswith(("On ", "In ", "Am ", "Le "), above + 1) and "@" in before[above:]:
         start = above
     line = before[start:]
-    if line.startswith("\nAs "):  # How an essay brings in a quotation.
-        return None
     is_stamped = bool(_ADDRESS.search(line) or _TIME.search(line))
     if (
         _WROTE.search(line)
@@ -119,9 +118,10 @@ def _header_blocks(text: str) -> Iterator[tuple[list[Edit], bool]]:
             continue
         fields = _parsed("\n".join(block[0].split("\n", _HEADER_LINES)[:_HEADER_LINES]))
         is_addressed = "subject" in fields and ("to" in fields or "date" in fields)
-        if "from" not in fields or not (is_addressed or "@" in fields["from"]):
+        sender = fields.get("from", "")
+        if "@" not in sender and not (is_addressed and sender[:1] != sender[:1].lower()):
             continue
-        headers = list(_header_cuts(text, start, end, fields.get("subject", "")))
+        headers = list(_header_cuts(text, start, end, fields))
         before = text[max(start - _ATTRIBUTION_CHARACTERS, 0) : start]
         if (forwarded := _FORWARDED.search(before)) and forwarded[0][0] == "-":
             headers.append((start - len(forwarded[0]), start, STOP))
@@ -130,17 +130,14 @@ def _header_blocks(text: str) -> Iterator[tuple[list[Edit], bool]]:
         yield headers, is_outlook and is_addressed and bool(before.strip()) and not forwarded
 
 
-def _header_cuts(text: str, start: int, end: int, subject: str) -> Iterator[Edit]:
-    """A form sent by mail goes on with fields of its own, such as "Problem: ...". Sentences stay."""
-    done = start
-    for line in text[start + 1 : end].split("\n"):
-        start += 1 + len(line)
-        value = line.partition(":")[2].strip("* \t\r")
-        if value and (subject.startswith(value) or reads_as_prose(value)):
-            at = start - len(line) + line.rindex(value)
-            yield done, at, STOP
-            done = start
-    yield done, end, STOP
+def _header_cuts(text: str, start: int, end: int, fields: dict[str, str]) -> Iterator[Edit]:
+    """A form that is sent by mail goes on with fields of its own, such as "Problem: ...". Those stay."""
+    for field in _UNFOLDED.finditer(text, start, end):
+        name, value = field[1], field[2].partition("\n")[0].strip("* \t\r")
+        if value and fields.get("subject", "").startswith(value):
+            yield field.start(), field.start(2), STOP
+        elif _TECHNICAL.fullmatch(name) or (value and any(one.startswith(value) for one in fields.values())):
+            yield *field.span(), STOP
 
 
 def _parsed(lines: str) -> dict[str, str]:

@@ -24,6 +24,8 @@ _FENCE = re.compile(r"(`{3,}|~{3,})(.*)\n")
 _LINE = re.compile(r"\S.*")
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*(?:\[!\w+\])?", re.MULTILINE)
 _HEADING_MARKS = re.compile(r"\A#+ +|\{ ?#[\w-]+ ?\}\s*\Z")
+_FRONT_MATTER = re.compile(r"---\r?\n(?:[a-z][\w-]*:.*\n(?:[ \t-] .*\n)*+)++---\r?\n")
+_DESCRIPTION = re.compile(r"\n(?:title|description|summary|tags|keywords): ?(.*(?:\n[ \t-] .*)*)")
 _DELIMITERS = {"Emphasis": 1, "Strong": 2, "Strikethrough": 2}
 
 
@@ -32,6 +34,7 @@ def is_markdown(text: str, has_blocks: bool) -> bool:
     return bool(
         ("]" in text and _LINK.search(text))
         or ("`" in text and _CODE.search(text))
+        or (has_blocks and _FRONT_MATTER.match(text))
         or ("*" in text and _STRONG.search(text))
         or (has_blocks and _BLOCK.search("\n\n" + text))
     )
@@ -59,8 +62,19 @@ class _Parts:
         self.literal: list[Edit] = []
         """Where a tag is only quoted."""
         self._quoted_until = 0
-        self._read(0, len(text))
+        self._read(self._front_matter(), len(text))
         self._definitions()
+
+    def _front_matter(self) -> int:
+        """Returns where it ends. Of its settings, those that describe the text keep their values."""
+        if not (front := _FRONT_MATTER.match(self.text)):
+            return 0
+        done = 0
+        for value in _DESCRIPTION.finditer(self.text, 0, front.end()):
+            self.syntax.append((done, value.start(1), STOP))
+            done = value.end()
+        self.syntax.append((done, front.end(), STOP))
+        return front.end()
 
     def _read(self, offset: int, limit: int, is_line: bool = False) -> None:
         import pyromark

@@ -37,7 +37,7 @@ _NO_FREQUENCIES: Frequencies = {}
 def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, history: History | None = None) -> str:
     """The author's own words, without markup, code, addresses, quoted mail and page furniture.
 
-    `frequencies` help to rejoin broken words. `history` is filled with the way back to offsets in `text`.
+    `frequencies` tell words from pieces. `history` is filled with the way back to offsets in `text`.
     """
     has_blocks = "\n" in text and _MARKED_LINE.search("\n" + text) is not None
     if (has_blocks or ("@" in text and "\n" in text)) and not is_page(text):
@@ -49,8 +49,8 @@ def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, history: Histor
     if "/" in text and "://" in text:
         text = edited(text, noise.url_edits(text), history)
     if "<" in text:
-        text = substituted(text, noise.PLACEHOLDER, STOP, history)
-    if "@" in text:
+        text = noise.without_placeholders(text, frequencies, history)
+    if "@" in text and ("RT" in text or "rt @" in text):
         text = substituted(text, noise.RETWEET, STOP, history)
     return _with_plain_words(_without_furniture(text, history), frequencies, history)
 
@@ -116,7 +116,7 @@ def _without_markup(
             text = edited(text, html_edits(text, for_display=for_display), history)
     if ";" in text and characters.BROKEN_END.search(text):
         text = edited(text, characters.broken_entity_edits(text), history)
-    if "[" in text and ("[/" in text or "=" in text):
+    if "[" in text and ("[/" in text or "=" in text or "][" in text):
         text = edited(text, shortcodes.shortcode_edits(text), history)
     return text, was_html
 
@@ -140,5 +140,5 @@ def _with_plain_words(text: str, frequencies: Frequencies, history: History | No
             text = edited(text, hyphens.ligature_gap_edits(text, frequencies), history)
             text = substituted(text, characters.UNUSUAL, characters.usual, history)
     if has_other_hyphens or ("-" in text and hyphens.ASCII_BREAK.search(text)):
-        text = edited(text, hyphens.hyphen_edits(text, frequencies, has_other_hyphens), history)
+        text = edited(text, hyphens.hyphen_edits(text, frequencies), history)
     return text

@@ -34,7 +34,7 @@ _END_TAG = re.compile(rf"</({_NAME})\s*>")
 _SPACED_OR_RAW = re.compile(
     rf"""<(?:(?<![^\s"'`(“‘]<)|(?=(?i:{"|".join(sorted(_RAW_TEXT))})\b)){_TAG}""", re.VERBOSE
 )
-_TELLING = re.compile(r"<(?i:/|!doctype|(?:html|head|body|br|hr|img|li|p)\b)")
+_TELLING = re.compile(r"<(?i:/|!--|!doctype|(?:html|head|body|br|hr|img|li|p)\b)")
 _PAGE = re.compile(r"\s*+(?:<\?xml[^<>]*>\s*+)?<(?:!doctype\s+html|(?:html|head|body)\b[^<>]*>\s*<)", re.I)
 _OPENING = re.compile(rf"\s*+(?:<\?xml[^<>]*>\s*+)?<({_NAME})")
 
@@ -63,7 +63,7 @@ def is_html(text: str) -> bool:
     """Whether a tag in it is used, rather than talked about."""
     if not _TELLING.search(text):
         return False
-    if is_page(text):
+    if is_page(text) or (text.startswith("<!--") and "-->" in text):
         return True
     if (opening := _OPENING.match(text)) and f"</{opening[1]}>" in text and not _talks_first(text):
         return True

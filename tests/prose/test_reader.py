@@ -33,12 +33,16 @@ PROSE = [
     "Put <style> at the top, write your rules, and end with </style> after them.",
     "I added <script>track()</script> to my page, and the <br> tag broke.",
     "A comment opens with <!-- and the parser then waits for ever.",
+    "Shares of <BDEP> and <BBCZ.Z> rose.",
     "Map<Key, List<Values>> will not compile.",
     "The law has three parts.\n\nIn article 17 the regulation grants data erasure.\n\nFines may follow.",
     "Agenda\n--\nThe roof needs repair before winter.\nThe boiler too.",
     "Changes\n--\nfaster start\nsmaller files",
     "From: London\nTo: Paris\nDate: the first Monday\n\nThe train is full.",
     "As Orwell wrote:\n> Never use a long word where a short one will do.\nWe agree.",
+    "The auditor wrote:\n> The ledger is incomplete.\n>> So is the index.\nWe agree.",
+    "Orwell wrote:\n\n> Never use a long word.\n\nWe agree.",
+    "From: the start we saw it\nDate: unknown\nSubject: none",
     "The minister wrote:\nthat the bridge is safe.",
     "[Agent]: Hello\n\n[Customer]: Refund\n\nSee **below**.",
     "Heat pumps\n~~~~~~~~~~\n\nThey hum **loudly**.\n\nFans\n~~~~~~~~~~\n\nThey whirr.",
@@ -88,6 +92,7 @@ READINGS = {
         ("<jats:p>An <jats:italic>abstract</jats:italic></jats:p>", "An abstract"),
     ],
     "markdown": [
+        ("---\ntitle: Wind\nlayout: post\n---\nFarms grow.", "Wind Farms grow."),
         ("> [!WARNING]\n> Restart queue\n> workers.", "Restart queue workers."),
         ("[revoke the *token*](/docs/passport#revoking 'Title') now", "revoke the token now"),
         ("Café [menü][1] été\n\n[1]: ./carte.md", "Café menü été"),
@@ -107,6 +112,8 @@ READINGS = {
         ("See :ref:`the guide <setup-page>` and `this <a.html>`_.", "See the guide and this."),
     ],
     "mail": [
+        ("Fixed.\n\nOn Tue, 3 Jan 2023, Ann wrote:\n\n> Broken", "Fixed."),
+        ("From: ann@example.org\nProduct: Heat pump\nProblem: noise", "Product: Heat pump Problem: noise"),
         ("Ann wrote:\n> quoted\n>> older\nreply\n-- \nAnn Smith\nAcme", "reply"),
         ("Fixed.\n\nOn Mon, 4 May 2026 at 09:14, Ann Lee <\nann@example.org> wrote:\n\n> Broken", "Fixed."),
         ("Gut.\r\n\r\nAm 04.05.26 um 09:14 schrieb Ann:\r\n> Kaputt\r\n", "Gut."),
@@ -128,6 +135,8 @@ READINGS = {
         ("It leaks.\n--\nAnn Lee\nann@example.org", "It leaks."),
     ],
     "remains": [
+        ("[vc_row][vc_column]Bread [gallery columns=4]", "Bread"),
+        ("<!-- wp:paragraph -->Bread<!-- /wp:paragraph -->", "Bread"),
         ('[vc_row][vc_text]Bread[/vc_text] [gallery ids="1,2"] [b]rye[/b] [sic]', "Bread rye [sic]"),
         ("{% include note.html %}Bread", "Bread"),
         (
@@ -144,14 +153,14 @@ READINGS = {
         ("F.12. dblink\nSee Section A.2 too", ". dblink See Section too"),
         ("Prev Up Home Next\nTriggers\n« Previous | Next »", "Triggers « »"),
         ("see https://example.org/a?b=c now, 见https://a.cn/b了解", "see now, 见 了解"),
-        ("\x1b[32mgreen\x1b[0m opti\u00admal caf&eacute; <NAME>", "green optimal café"),
+        ("\x1b[32mgreen\x1b[0m opti\u00admal caf&eacute; <NAME> <PERSON_1>", "green optimal café"),
     ],
     "words": [
         ("eﬃcient ﬁ nance, oﬀ the coast", "efficient finance, off the coast"),
         *((f"ferti{mark}liser", "fertiliser") for mark in ("-\n", "- ", "-\r\n  ", "\u2010\n", "\u00ad\n")),
         *(
             (f"ferti{mark}liser", "fertiliser")
-            for mark in ("\u00ad ", "¬\n", "\ufffe", "-\n\n\f", "\u2011\n")
+            for mark in ("\u00ad ", "¬\n", "\u2013\n", "\ufffe", "-\n\n\f", "\u2011\n")
         ),
         (
             "FERTI-\nLISER, real-\ntime, Anglo-\nSaxon, COVID-\n19",
@@ -199,6 +208,7 @@ def test_display_keeps_code_addresses_and_quotations(text, shown):
         ("The eﬃcient ﬁlter failed. An eﬃcient ﬁlter is rare.", "efficient filter", "ﬁlter"),
         (r"We map \emph{dark matter} with \textit{weak lensing}.", "weak lensing", "lensing"),
         ("RT @coachpat: Our goalkeeper has a knee injury", "knee injury", "RT"),
+        ("Fans call it a quot knee injury quot again, nbsp and nbsp worse.", "knee injury", "quot"),
         ("Fans call it a  quot;knee injury quot; again.", "knee injury", "quot"),
         (
             "To end a session, [restart the queue worker](/docs/passport#revoking).",
