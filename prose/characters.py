@@ -11,8 +11,9 @@ from .edits import Edit
 ENTITY = re.compile(
     r"&(?:amp;){0,3}(#\d{1,7};|#3[49](?!\d)|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z][a-zA-Z0-9]{1,30};|quot(?![ae])|nbsp|amp\b(?!=))"
 )
-_NOT_WORDS = ("quot", "nbsp", "apos", "ldquo", "rdquo", "lsquo", "rsquo", "mdash", "ndash", "hellip")
-_NAMES = (*_NOT_WORDS, "amp", "lt", "gt")
+BARE_ENTITIES = ("quot", "nbsp", "ldquo", "rdquo", "lsquo", "rsquo", "mdash", "ndash", "hellip")
+"""Names that are no words, even where nothing else is left of their entity."""
+_NAMES = (*BARE_ENTITIES, "amp", "apos", "lt", "gt")
 BROKEN_END = re.compile(r";(?:(?<=\d;)|(?<=[a-z][ptosh];)|(?<=[lg]t;))")
 _BROKEN = re.compile(rf"(?: ?(#\d{{2,4}})|(?: |\b)({'|'.join(_NAMES)}));\Z")
 _LONGEST_BROKEN = max(map(len, _NAMES)) + len(" ;")
@@ -37,7 +38,7 @@ def broken_entity_edits(text: str) -> list[Edit]:
         character = html.unescape(f"&{name};")
         if character and (not character.isalnum() or text[end : end + 1].isalpha()):
             edits.append((found.start(), end, character))
-            is_sure |= name in _NOT_WORDS or bool(text[end : end + 1].strip()) or before == " "
+            is_sure |= name in BARE_ENTITIES or bool(text[end : end + 1].strip()) or before == " "
             is_sure |= before + character == "s'"
     return edits if is_sure else []
 

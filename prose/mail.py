@@ -22,7 +22,7 @@ _FIELDS = re.compile(rf"\n{_FIELD}(?:(?:\n[ \t]+\S.*+){{0,20}}+\n{_FIELD})++(?:\
 _SENDER = re.compile(r"\n\*?(?:from|von|de|van|från|от кого) ?:", re.IGNORECASE)
 _UNFOLDED = re.compile(r"\n\*?([^:\n]+):\*?(.*(?:\n[ \t].*)*)")
 _TECHNICAL = re.compile(
-    r"\w+-[\w-]+|to|cc|received|references|newsgroups|organi[sz]ation|lines|sender|path|distribution|importance",
+    r"\w+-[\w-]+|from|to|cc|sent|date|received|references|newsgroups|organi[sz]ation|lines|sender|path|distribution|importance",
     re.IGNORECASE,
 )
 _MIME = re.compile(

@@ -15,6 +15,7 @@ from zlib import crc32
 import numpy as np
 
 from ...mappings.limits import TOKEN_CHARACTERS
+from ...prose.characters import BARE_ENTITIES
 from ..core.arrays import Array
 from .foreign import foreign_markers, foreign_script
 from .frequency import zipf_frequencies
@@ -90,6 +91,7 @@ class Describer:
         self.kinds = dict.fromkeys(language.function_words, Kind.FUNCTION)
         self.kinds |= dict.fromkeys(language.links | language.binders, Kind.LINK)
         self.kinds |= dict.fromkeys(language.number_words, Kind.NUMBER)
+        self.kinds |= dict.fromkeys(BARE_ENTITIES, Kind.MARK)
         self.traits: defaultdict[str, int] = defaultdict(int)
         for trait, listed in (
             (Trait.VAGUE, language.vague_words),

@@ -113,7 +113,10 @@ READINGS = {
     ],
     "mail": [
         ("Fixed.\n\nOn Tue, 3 Jan 2023, Ann wrote:\n\n> Broken", "Fixed."),
-        ("From: ann@example.org\nProduct: Heat pump\nProblem: noise", "Product: Heat pump Problem: noise"),
+        (
+            "From: ann@example.org\nTo: help\nProduct: Heat pump\nProblem: noise",
+            "Product: Heat pump Problem: noise",
+        ),
         ("Ann wrote:\n> quoted\n>> older\nreply\n-- \nAnn Smith\nAcme", "reply"),
         ("Fixed.\n\nOn Mon, 4 May 2026 at 09:14, Ann Lee <\nann@example.org> wrote:\n\n> Broken", "Fixed."),
         ("Gut.\r\n\r\nAm 04.05.26 um 09:14 schrieb Ann:\r\n> Kaputt\r\n", "Gut."),
