@@ -4,22 +4,22 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 
-from ..errors import InputError, NotEnrichedError
+from ..errors import InputError, NotEnrichedError, UnsafeError
 from ..mappings import FINGERPRINT, ROOT
 from ..mappings.marker import enriched_as, marker
 from ..progress import SILENT, Progress
 from .connection import Engine
 from .read.pager import Pager
-from .read.seq_ranges import SeqRange, measured, whole
-from .read.shards import Index, resolve, shards_of
+from .read.seq_ranges import SeqRange, count_in, measured, whole
+from .read.shards import Index, closed_indices, resolve, shards_of
 from .read.visibility import ShardPoller
 from .rest.indices import delete_index, own_indices
-from .rest.scan import count
 from .state.lease import Lease
 from .state.store import Store
 from .state.work_indices import clear_work_indices
 from .transport.errors import tolerating
-from .write.destination import Change, reread
+from .write.audit import unaccounted
+from .write.destination import Change, Covered, reread
 from .write.disk_guard import DiskGuard
 from .write.in_place import InPlace, blocked_documents, write_block
 from .write.outcome import Outcome, Reasons
@@ -87,6 +87,7 @@ class Removal:
         ranges = measured(self.engine, whole(positions))
         disk.reserve(ranges, positions)
         progress.start("Removing", sum(seq_range.documents for seq_range in ranges))
+        before = positions
         for _ in range(_ROUNDS):
             for seq_range in ranges:
                 self._clear_range(
@@ -97,6 +98,13 @@ class Removal:
             moved = (SeqRange(shard, before[shard].upto, now.upto) for shard, now in positions.items())
             if not (ranges := measured(self.engine, filter(self._has_fields, moved))):
                 break
+        claims = (Covered(seq_range, 0, positions[seq_range.shard].hidden) for seq_range in whole(before))
+        left = sum(unaccounted(self.engine, claim, _HAS_FIELDS) for claim in claims) - outcome.skipped.total
+        if left > 0:
+            raise UnsafeError(
+                f"The totals do not add up: {left:,} documents of {self.index} still have their fields. "
+                "Stop whatever writes them, then run this again."
+            )
         removed.cleared = outcome.written
         removed.skipped.merge(outcome.skipped)
 
@@ -122,12 +130,16 @@ class Removal:
             disk.check()
 
     def _has_fields(self, seq_range: SeqRange) -> bool:
-        query = {"bool": {"filter": [seq_range.query(), _HAS_FIELDS]}}
-        return count(self.engine, seq_range.shard.index, query, preference=seq_range.shard.preference) > 0
+        return count_in(self.engine, seq_range, _HAS_FIELDS) > 0
 
     def _indices(self, progress: Progress) -> list[Index]:
         """None if the index is gone: its model may not be."""
         with tolerating(404):
+            closed = closed_indices(self.engine, self.index)
+            if names := ", ".join(name for name in closed if marker(closed[name])):
+                raise UnsafeError(
+                    f"{names} is closed, and would keep its fields. Open it, then run this again."
+                )
             return resolve(self.engine, self.index, progress)
         return []
 
@@ -135,6 +147,8 @@ class Removal:
         """Whether every document that was enriched under that name is among these."""
         shards = set(shards_of(indices))
         with tolerating(404), suppress(InputError):
+            if closed_indices(self.engine, name):
+                return False
             theirs = shards_of(resolve(self.engine, name))
             return all(shard in shards or replace(shard, filter=None) in shards for shard in theirs)
         return True

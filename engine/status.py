@@ -16,13 +16,12 @@ from .read.visibility import ShardPoller
 from .rest.scan import count, scan
 from .state.checkpoints import Checkpoints
 from .state.enrichment import resolve_source
-from .state.pending import IS_PENDING
 from .state.store import Store
+from .write.audit import HAS_FIELDS, LACKS_FIELDS
 from .write.in_place import blocked_documents, write_block
 from .write.outcome import Reasons
 
 _MOST_INSPECTED = 1_000
-_HAS_FIELDS = {"bool": {"filter": {"exists": {"field": FINGERPRINT}}, "must_not": IS_PENDING}}
 
 
 @dataclass(frozen=True)
@@ -61,18 +60,18 @@ def status(engine: Engine, index: str) -> Status:
     indices, skipped, ranges, hidden = resolve_source(engine, source, state["into"]), Reasons(), [], 0
     if not state["into"]:
         # No run can catch up with an index that takes no updates.
-        skipped = blocked_documents(engine, indices, {"bool": {"must_not": _HAS_FIELDS}})
+        skipped = blocked_documents(engine, indices, LACKS_FIELDS)
         indices = [each for each in indices if not write_block(each)]
     positions = ShardPoller(engine, source, refreshing=False).poll(indices)
     for shard, position in positions.items():
-        checkpoint = checkpoints[shard]
+        checkpoint = checkpoints.at(shard, position)
         skipped.merge(checkpoint.skipped)
         hidden += max(0, position.upto + position.hidden - max(position.upto, checkpoint.done))
         ranges += measured(engine, checkpoints.peek(shard, position))
     documents = count(engine, source, ignore_unavailable=True)
     due = sum(seq_range.documents for seq_range in ranges)
     stale = round(due * _stale_share(engine, destination, ranges, settings))
-    filled = min(documents, count(engine, destination, _HAS_FIELDS, ignore_unavailable=True))
+    filled = min(documents, count(engine, destination, HAS_FIELDS, ignore_unavailable=True))
     return Status(
         index=source,
         destination=destination,

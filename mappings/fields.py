@@ -12,6 +12,12 @@ from .settings import Settings
 
 _PROSE = {"text", "match_only_text", "annotated_text", "semantic_text", "search_as_you_type"}
 _STRINGS = _PROSE | {"keyword", "wildcard", "constant_keyword", "flattened", "flat_object", "completion"}
+_NUMBERS = {
+    *("long", "integer", "short", "byte", "unsigned_long", "double", "float", "half_float", "scaled_float"),
+    *("long_range", "integer_range", "double_range", "float_range", "histogram", "aggregate_metric_double"),
+    *("dense_vector", "sparse_vector", "knn_vector", "rank_vectors", "rank_feature", "rank_features"),
+    *("geo_point", "geo_shape", "point", "shape", "xy_point", "xy_shape"),
+}
 _MOST_LISTED = 30
 
 OUR_FIELDS = frozenset(template("about")["properties"][ROOT]["properties"])
@@ -26,14 +32,18 @@ def leaves(mapping: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
             yield prefix + name, definition
 
 
-def indexed_as_text(mapping: Json) -> frozenset[str]:
-    """The fields in which the spelling of a number matters."""
+def numeric_fields(mapping: Json) -> frozenset[str]:
+    """The fields that are indexed only by value, so that the spelling of a number does not matter."""
 
-    def is_text(definition: Json) -> bool:
+    def is_numeric(definition: Json) -> bool:
         forms = (definition, *definition.get("fields", {}).values())
-        return "copy_to" in definition or any(form.get("type") in _STRINGS for form in forms)
+        return "copy_to" not in definition and all(form.get("type") in _NUMBERS for form in forms)
 
-    return frozenset(field for field, definition in leaves(mapping) if is_text(definition))
+    def under(node: Json, prefix: str) -> Iterator[str]:
+        for name, definition in node.get("properties", {}).items() if node.get("enabled", True) else ():
+            yield from [prefix + name] if is_numeric(definition) else under(definition, f"{prefix}{name}.")
+
+    return frozenset(under(mapping, ""))
 
 
 def not_in_source(mapping: Json) -> list[str]:

@@ -8,6 +8,7 @@ from ..errors import refuse_url
 from . import FORMAT, Json, template
 
 KEY = "aboutness"
+DEMO_KEY = "aboutness_demo"
 STORES = "aboutness-model-*"
 
 # With a work index's suffix, these stay within the 255 bytes that a name may have.

@@ -12,6 +12,7 @@ import msgspec
 from ...errors import EngineError
 from ...mappings import Json
 from ..connection import Engine, complete, path, pauses
+from ..rest.scan import scan
 from ..transport.errors import is_partial, tolerating
 from .raw_source import Respelled, SourceParser, decode_verbatim
 from .seq_ranges import SeqRange
@@ -39,7 +40,7 @@ class RawHit(NamedTuple):
     raw: bytes
     source: Json | None
     """None if it is not standard JSON: the engine also takes comments."""
-    decimals: Sequence[tuple[str, Respelled]]
+    respelled: Sequence[tuple[str, Respelled]]
 
 
 class _Found(msgspec.Struct):
@@ -101,13 +102,21 @@ class Pager:
     def pages(self, seq_range: SeqRange) -> Iterator[list[RawHit]]:
         most = min(self.limiter.step, seq_range.shard.window)
         size = min(max(1, PAGE_BYTES // seq_range.document_bytes), _FIRST_PAGE, most)
-        while seq_range.after < seq_range.upto and (page := self._page(seq_range, size)):
-            self.limiter.wait(len(page))
-            yield page
-            if len(page) < size:
+        # Other documents may share the last one's number, so the next page starts at it, without these.
+        tied: list[RawHit] = []
+        while seq_range.after < seq_range.upto:
+            page, listed = self._page(seq_range, size, tied)
+            if page:
+                self.limiter.wait(len(page))
+                yield page
+            if len(listed) < size:
                 return
-            seq_range = replace(seq_range, after=page[-1].seq_no)
-            fitting = PAGE_BYTES * len(page) // sum(len(hit.raw) + _METADATA_BYTES for hit in page)
+            last = listed[-1].seq_no
+            tied = [hit for hit in (*tied, *listed) if hit.seq_no == last]
+            seq_range = replace(seq_range, after=last - 1)
+            fitting = (
+                PAGE_BYTES * len(listed) // sum(len(hit.raw) + _METADATA_BYTES for hit in page or listed)
+            )
             size = min(max(1, fitting), _PAGE_GROWTH * size, most)
 
     def late_changes(self, positions: Mapping[Shard, ShardPosition]) -> list[SeqRange]:
@@ -141,9 +150,12 @@ class Pager:
             return _parse(b'{"docs":[%b]}' % reply, index)
         return []
 
-    def _page(self, seq_range: SeqRange, size: int) -> list[RawHit]:
+    def _page(
+        self, seq_range: SeqRange, size: int, without: Sequence[RawHit]
+    ) -> tuple[list[RawHit], list[RawHit]]:
+        """The documents, and those that the search listed. They differ only around a malformed source."""
         body = {
-            "query": seq_range.query(),
+            "query": seq_range.query({"bool": {"must_not": list(map(_just, without))}}),
             "size": size,
             "sort": ["_seq_no"],
             "_source": bool(self.source),
@@ -154,21 +166,18 @@ class Pager:
         if isinstance(self.source, WithVectors):
             body.update([self.source.value])
         try:
-            return self._search(seq_range.shard, body)
+            page = self._search(seq_range.shard, body)
         except msgspec.DecodeError:
-            return self._around_malformed(seq_range.shard, body)
+            # One source that is not JSON spoils the whole reply, so each is fetched alone.
+            listed = self._search(seq_range.shard, body | {"_source": False})
+            return [hit for bare in listed for hit in self._alone(seq_range.shard, body, bare)], listed
+        return page, page
 
-    def _around_malformed(self, shard: Shard, body: Json) -> list[RawHit]:
-        """One source that is not JSON spoils the whole reply, so each is fetched alone."""
-        page = []
-        for bare in self._search(shard, body | {"_source": False}):
-            try:
-                page += self._search(
-                    shard, body | {"query": SeqRange(shard, bare.seq_no - 1, bare.seq_no).query()}
-                )
-            except msgspec.DecodeError:
-                page.append(bare)
-        return page
+    def _alone(self, shard: Shard, body: Json, bare: RawHit) -> list[RawHit]:
+        try:
+            return self._search(shard, body | {"query": _just(bare)})
+        except msgspec.DecodeError:
+            return [bare]
 
     def _search(self, shard: Shard, body: Json) -> list[RawHit]:
         params: Json = {"allow_partial_search_results": False}
@@ -217,6 +226,20 @@ def points_in_time(engine: Engine, shards: Sequence[Shard]) -> Iterator[dict[str
                 engine.request(
                     "DELETE", path(*route), {"id": id} if route == _ELASTICSEARCH_PIT else {"pit_id": [id]}
                 )
+
+
+def keys_in(engine: Engine, shard: Shard, query: Json) -> Iterator[tuple[str, str | None, int]]:
+    """The id, routing and sequence number of each match in the shard."""
+    page = min(_FIRST_PAGE, shard.window)
+    for hit in scan(engine, shard.index, query, source=False, page=page, preference=shard.preference):
+        yield hit["_id"], hit.get("_routing"), hit["_seq_no"]
+
+
+def _just(hit: RawHit) -> Json:
+    """Matches this version of this document. In a shrunk shard it takes all three to tell."""
+    unrouted = {"bool": {"must_not": {"exists": {"field": "_routing"}}}}
+    routing = {"term": {"_routing": hit.routing}} if hit.routing else unrouted
+    return {"bool": {"filter": [{"term": {"_seq_no": hit.seq_no}}, {"ids": {"values": [hit.id]}}, routing]}}
 
 
 def _parse(data: bytes, index: str) -> list[RawHit]:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterator
 from decimal import Decimal, InvalidOperation
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 
@@ -14,6 +14,7 @@ from ..connection import dumps
 T = TypeVar("T")
 
 _ESCAPES = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+_MINUS_ZERO = re.compile(rb"-0(?<=[:,\[\s]-0)[\s,\]}]")
 _MEMBERS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 # Outside these, Java writes a double with an exponent.
 _LEAST_PLAIN, _MOST_PLAIN = 1e-3, 1e7
@@ -55,9 +56,15 @@ def renamed(raw: bytes, old: str, new: str | None) -> bytes:
 
 
 class Respelled(float):
-    """A decimal that an update would write back differently: the engine keeps only the nearest double."""
+    """A number that an update would write back differently: the engine keeps its value, at best."""
 
     literal: str
+
+    @classmethod
+    def of(cls, literal: str) -> Self:
+        number = cls(literal)
+        number.literal = literal
+        return number
 
     @property
     def loses_value(self) -> bool:
@@ -68,44 +75,55 @@ class Respelled(float):
 
 
 class SourceParser:
-    """Parses sources one at a time. Only a source that holds a doubtful decimal is looked at twice."""
+    """Parses sources one at a time. Only a source that holds a doubtful number is looked at twice."""
 
     def __init__(self) -> None:
         self._decoder = msgspec.json.Decoder(float_hook=self._decimal)
         self._doubtful = False
 
     def parse(self, raw: bytes) -> tuple[Json, list[tuple[str, Respelled]]]:
-        """The source, and its respelled decimals with their paths. Raises `ValueError`."""
+        """The source, and its respelled numbers with their paths. Raises `ValueError`."""
         self._doubtful = False
         try:
             source = self._decoder.decode(raw)
         except (msgspec.DecodeError, UnicodeError):
             source = json.loads(raw, parse_float=self._decimal)
-        return source, list(_values(source, "", Respelled)) if self._doubtful else []
+        spelled = source
+        # msgspec has no hook for integers, of which only this one can be spelled in two ways.
+        if _MINUS_ZERO.search(raw):
+            spelled, self._doubtful = json.loads(raw, parse_float=self._decimal, parse_int=_integer), True
+        return source, list(_values(spelled, "", Respelled)) if self._doubtful else []
 
     def _decimal(self, literal: str) -> float:
         value = float(literal)
         if literal == _as_java_writes(value):
             return value
         self._doubtful = True
-        respelled = Respelled(value)
-        respelled.literal = literal
-        return respelled
+        return Respelled.of(literal)
 
 
-def is_harmed(path: str, decimal: Respelled, text_paths: Collection[str]) -> bool:
-    """1.10 and 1.1 are one number, but two terms to a field that is indexed as text."""
-    return path.partition(".")[0] != ROOT and (_is_text(path, text_paths) or decimal.loses_value)
+def is_harmed(path: str, number: Respelled, numeric_paths: Collection[str]) -> bool:
+    """1.10 and 1.1 are one value only to a numeric field. To any other reader they may be two strings."""
+    return _is_owners(path) and (number.loses_value or not _is_numeric(path, numeric_paths))
 
 
-def holds_decimal(source: Json, text_paths: Collection[str]) -> bool:
-    """Whether any decimal is indexed as text. For a source whose first spelling cannot be seen."""
-    return any(_is_text(path, text_paths) for path, _ in _values(source, "", float))
+def holds_decimal(source: Json, numeric_paths: Collection[str]) -> bool:
+    """Whether any decimal is outside the numeric fields. For a source whose first spelling cannot be seen."""
+    paths = (path for path, _ in _values(source, "", float))
+    return any(_is_owners(path) and not _is_numeric(path, numeric_paths) for path in paths)
 
 
-def _is_text(path: str, text_paths: Collection[str]) -> bool:
+def _is_owners(path: str) -> bool:
+    return path.partition(".")[0] != ROOT
+
+
+def _is_numeric(path: str, numeric_paths: Collection[str]) -> bool:
     parts = path.split(".")
-    return any(".".join(parts[:n]) in text_paths for n in range(1, len(parts) + 1))
+    return any(".".join(parts[:n]) in numeric_paths for n in range(1, len(parts) + 1))
+
+
+def _integer(literal: str) -> Respelled | None:
+    return Respelled.of(literal) if literal == "-0" else None
 
 
 def _as_java_writes(value: float) -> str:

@@ -1,4 +1,7 @@
-"""The unit of work: a range of one shard's sequence numbers."""
+"""The unit of work: a range of one shard's sequence numbers.
+
+Several documents may have one number: a shrink puts those of several shards into one.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,18 +32,24 @@ class SeqRange:
     upto: int
     only: tuple[int, ...] = ()
     documents: int = field(default=0, compare=False)
-    """An estimate, as is `document_bytes`."""
+    """Exact when measured. The pieces of a range share its number evenly, and only add up exactly."""
     document_bytes: int = field(default=_USUAL_DOCUMENT_BYTES, compare=False)
 
     @property
     def size(self) -> int:
         return self.documents * self.document_bytes
 
-    def query(self) -> Json:
+    def query(self, *others: Json) -> Json:
         clauses: list[Json] = [{"range": {"_seq_no": {"gt": self.after, "lte": self.upto}}}]
         if self.only:
             clauses.append({"terms": {"_seq_no": self.only}})
-        return self.shard.query(*clauses)
+        return self.shard.query(*clauses, *others)
+
+
+def count_in(engine: Engine, seq_range: SeqRange, *clauses: Json) -> int:
+    """The documents in the range that match the clauses."""
+    shard = seq_range.shard
+    return count(engine, shard.index, seq_range.query(*clauses), preference=shard.preference)
 
 
 def listed(shard: Shard, seq_nos: Sequence[int]) -> list[SeqRange]:
@@ -55,15 +64,7 @@ def whole(positions: Mapping[Shard, ShardPosition]) -> list[SeqRange]:
 
 def measured(engine: Engine, ranges: Iterable[SeqRange]) -> list[SeqRange]:
     """Those that hold documents, with their number and size. A shard's statistics lag too much to tell."""
-    counted = (
-        replace(
-            seq_range,
-            documents=count(
-                engine, seq_range.shard.index, seq_range.query(), preference=seq_range.shard.preference
-            ),
-        )
-        for seq_range in ranges
-    )
+    counted = (replace(seq_range, documents=count_in(engine, seq_range)) for seq_range in ranges)
     return [
         replace(seq_range, document_bytes=_document_bytes(engine, seq_range))
         for seq_range in counted
@@ -116,7 +117,8 @@ def _cut(engine: Engine, seq_range: SeqRange, pieces: int) -> list[SeqRange]:
     reply = engine.search(seq_range.shard.index, body, preference=seq_range.shard.preference)
     cuts = {int(cut["value"]) for cut in reply["aggregations"]["cuts"]["values"] if cut["value"] is not None}
     bounds = sorted({seq_range.after, *cuts, seq_range.upto})
-    documents = math.ceil(seq_range.documents / (len(bounds) - 1))
+    each, more = divmod(seq_range.documents, len(bounds) - 1)
     return [
-        replace(seq_range, after=after, upto=upto, documents=documents) for after, upto in pairwise(bounds)
+        replace(seq_range, after=after, upto=upto, documents=each + (n < more))
+        for n, (after, upto) in enumerate(pairwise(bounds))
     ]

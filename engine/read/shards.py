@@ -1,5 +1,6 @@
 """The concrete indices and shards behind the name that a user gives."""
 
+import re
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from ..connection import Engine, dumps, path
 
 _STRAY = "If you only deleted it, our last request made the engine create an empty one: delete that too."
 _DEFAULT_WINDOW = 10_000
+_MOVING = re.compile(rb'"now\b|"path":|"script"|"has_(child|parent)"')
+_RESTORE = "index.history.uuid"
 
 
 class IndexGone(UnsafeError):
@@ -32,11 +35,19 @@ class Shard:
     """That of its primary, which is the copy we read: what one copy shows, another may not yet."""
     window: int = field(default=_DEFAULT_WINDOW, compare=False)
     """The most hits that one search may return."""
+    restore: str = ""
+    """Names the last restore of a snapshot over its index. That keeps the UUID, and rewinds the numbers."""
 
     @property
     def key(self) -> str:
-        """It changes with the alias's filter, since that changes which documents are due."""
-        return f"{self.uuid}/{self.number}" + (f"/{zlib.crc32(dumps(self.filter)):x}" if self.filter else "")
+        """It changes with the alias's filter and with a restore, since those change what is due."""
+        digest = f"{zlib.crc32(dumps(self.filter)):x}" if self.filter else ""
+        return "/".join(part for part in (self.uuid, str(self.number), digest, self.restore) if part)
+
+    @property
+    def has_moving_filter(self) -> bool:
+        """Whether documents can enter and leave it unchanged, as time passes or another index changes."""
+        return bool(self.filter and _MOVING.search(dumps(self.filter)))
 
     @property
     def preference(self) -> str:
@@ -58,6 +69,11 @@ class Index:
     def uuid(self) -> str:
         return self.settings["index.uuid"]
 
+    @property
+    def may_be_shrunk(self) -> bool:
+        """Every resize writes this setting out, and Elasticsearch leaves no other trace of one."""
+        return "index.routing_partition_size" in self.settings
+
 
 def resolve(engine: Engine, name: str, progress: Progress = SILENT) -> list[Index]:
     """The open indices of an index, alias, data stream or pattern, oldest first."""
@@ -69,8 +85,7 @@ def resolve(engine: Engine, name: str, progress: Progress = SILENT) -> list[Inde
     indices = []
     for index, entry in found.items():
         settings = entry["settings"]
-        # A closed index keeps its shards, so only this setting tells it from an open one.
-        if settings.get("index.verified_before_close") == "true" or index not in searched["indices"]:
+        if _is_closed(settings) or index not in searched["indices"]:
             progress.note(f"Leaving out {index}, which is closed.")
             continue
         if len(primaries.get(index, ())) < int(settings["index.number_of_shards"]):
@@ -81,6 +96,13 @@ def resolve(engine: Engine, name: str, progress: Progress = SILENT) -> list[Inde
     if not indices:
         raise InputError(f"No open index matches '{name}'. Check the name, or open the index.")
     return sorted(indices, key=lambda index: (int(index.settings["index.creation_date"]), index.name))
+
+
+def closed_indices(engine: Engine, name: str) -> dict[str, Json]:
+    """The mapping of each index behind the name that `resolve` leaves out."""
+    params = {"flat_settings": True, "expand_wildcards": "open,closed"}
+    found = engine.request("GET", path(name), params=params)
+    return {index: entry["mappings"] for index, entry in found.items() if _is_closed(entry["settings"])}
 
 
 def shards_of(indices: Iterable[Index]) -> list[Shard]:
@@ -97,6 +119,20 @@ def check_identity(engine: Engine, index: str, uuid: str, *, was_written: bool =
         raise IndexGone(f"{index} was {what} during the run, which has stopped. {step}", index)
 
 
+def histories(engine: Engine, names: Iterable[str]) -> list[str]:
+    """What changes when one of these indices is deleted, made again, or restored from a snapshot."""
+    params = {"flat_settings": True, "ignore_unavailable": True}
+    found = engine.request("GET", path(",".join(names), "_settings"), params=params)
+    settings = (entry["settings"] for entry in found.values())
+    return sorted(f"{each['index.uuid']}/{each.get(_RESTORE, '')}" for each in settings)
+
+
+def _is_closed(settings: Json) -> bool:
+    # A closed index keeps its shards, so only this setting tells it from an open one.
+    return settings.get("index.verified_before_close") == "true"
+
+
 def _shard(index: str, settings: Json, primary: Json, alias_filter: Json | None) -> Shard:
     window = int(settings.get("index.max_result_window", _DEFAULT_WINDOW))
-    return Shard(index, settings["index.uuid"], primary["shard"], alias_filter, primary["node"], window)
+    uuid, restore = settings["index.uuid"], settings.get(_RESTORE, "")
+    return Shard(index, uuid, primary["shard"], alias_filter, primary["node"], window, restore)

@@ -3,13 +3,14 @@
 import math
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...errors import EngineError
 from ...mappings import Json
 from ..connection import Engine, path
 from ..rest.scan import refresh
+from ..transport.errors import partial_results
 from .sequence_numbers import check_sequence_numbers
 from .shards import Index, Shard
 
@@ -19,7 +20,10 @@ _LONGEST_INTERVAL = 5.0
 _IN_FLIGHT = 1_000
 _SECONDS = {"nanos": 1e-9, "micros": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
 _DENIED = {400, 403, 404, 405, 410}
-_STATS = "indices.*.uuid,indices.*.shards.*.routing,indices.*.shards.*.seq_no"
+_STATS = ",".join(
+    f"indices.*.{part}"
+    for part in ("uuid", "shards.*.routing", "shards.*.seq_no", "shards.*.commit.user_data.history_uuid")
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class ShardPosition:
     """Changes after `upto` that wait for a refresh."""
     nodes: tuple[str, ...] = ()
     """Those that hold a copy."""
+    history: str = ""
+    """Changes when the shard is rewound: restored, or replaced by a stale or empty copy. Empty if unknown."""
 
 
 class ShardPoller:
@@ -53,9 +59,12 @@ class ShardPoller:
         self._checked: set[str] = set()
         self._refreshed: dict[str, float] = {}
         self._visible: dict[Shard, ShardPosition] = {}
+        self._histories: dict[Shard, str] = {}
 
     def poll(self, indices: Sequence[Index]) -> dict[Shard, ShardPosition]:
-        statistics = self._statistics()
+        statistics = _statistics(self.engine, self.name)
+        self.has_statistics = statistics is not None
+        statistics = statistics or {}
         self.uuids = {entry["uuid"] for entry in statistics.values()}
         positions: dict[Shard, ShardPosition] = {}
         for index in indices:
@@ -64,6 +73,7 @@ class ShardPoller:
                 self._checked.add(index.uuid)
             copies = statistics.get(index.name, {}).get("shards", {})
             reported = {shard: _reported(copies.get(str(shard.number), ())) for shard in index.shards}
+            self._check_histories(reported)
             behind = any(not position or self._hides(shard, position) for shard, position in reported.items())
             settled = not behind or self._refresh(index)
             for shard, position in reported.items():
@@ -74,16 +84,12 @@ class ShardPoller:
         self._refreshing &= self.has_statistics or not self._endless
         return positions
 
-    def _statistics(self) -> Json:
-        params = {"level": "shards", "filter_path": _STATS, "forbid_closed_indices": False}
-        try:
-            reply = self.engine.request("GET", path(self.name, "_stats", "docs"), params=params)
-        except EngineError as error:
-            if error.status not in _DENIED or error.kind == "index_not_found_exception":
-                raise
-            self.has_statistics = False
-            return {}
-        return reply.get("indices", {})
+    def _check_histories(self, reported: Mapping[Shard, ShardPosition | None]) -> None:
+        """What was read before a rewind no longer holds, so the job must start again."""
+        for shard, position in reported.items():
+            history = position.history if position else ""
+            if history and self._histories.setdefault(shard, history) != history:
+                raise partial_results(f"{shard.index} was restored to an earlier state. Run this again.")
 
     def _hides(self, shard: Shard, position: ShardPosition) -> bool:
         # Not `upto` alone: an earlier write may have finished since, or a replica have taken over.
@@ -127,6 +133,24 @@ def refresh_interval(index: Index) -> float:
     return float(match[1]) * _SECONDS.get(match[2], 0) if match else math.inf
 
 
+def last_change(engine: Engine, shard: Shard) -> int | None:
+    """The shard's highest sequence number, searchable or not. None without statistics."""
+    shards = (_statistics(engine, shard.index) or {}).get(shard.index, {}).get("shards", {})
+    position = _reported(shards.get(str(shard.number), ()))
+    return position.upto if position else None
+
+
+def _statistics(engine: Engine, name: str) -> Json | None:
+    """By index. None if they are denied."""
+    params = {"level": "shards", "filter_path": _STATS, "forbid_closed_indices": False}
+    try:
+        return engine.request("GET", path(name, "_stats", "docs"), params=params).get("indices", {})
+    except EngineError as error:
+        if error.status not in _DENIED or error.kind == "index_not_found_exception":
+            raise
+        return None
+
+
 def _reported(copies: Sequence[Json]) -> ShardPosition | None:
     primary = next((copy for copy in copies if copy["routing"]["primary"] and "seq_no" in copy), None)
     if primary is None:
@@ -135,4 +159,5 @@ def _reported(copies: Sequence[Json]) -> ShardPosition | None:
         upto=primary["seq_no"]["max_seq_no"],
         safe=primary["seq_no"]["global_checkpoint"],
         nodes=tuple(copy["routing"]["node"] for copy in copies),
+        history=primary.get("commit", {}).get("user_data", {}).get("history_uuid", ""),
     )

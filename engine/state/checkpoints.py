@@ -1,11 +1,12 @@
 """How far each shard has been enriched with the current model."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...mappings import Json
 from ..read.seq_ranges import SeqRange, listed
-from ..read.shards import Shard
+from ..read.shards import Index, Shard, histories, shards_of
+from ..read.unseen import unseen_indices
 from ..read.visibility import ShardPosition
 from ..write.outcome import Outcome, Reasons
 from .store import Store
@@ -27,6 +28,10 @@ class Checkpoint:
     """The last number that was handed out. Those after `done` will be again: more may turn up among them."""
     safe: int = -1
     """What was safe then."""
+    history: str = ""
+    """That of the shard, to which these numbers belong."""
+    is_rewound: bool = False
+    """Whether it must replace a stored checkpoint that is further on."""
 
     def mark_done(self, seq_no: int) -> None:
         if (place := seq_no - self.done - 1) >= 0:
@@ -75,14 +80,47 @@ class Checkpoints:
         self.drift: Json = state["progress"].get("drift", {"documents": 0, "novelty": 0.0})
         self.fitted_on: int = state["progress"].get("fitted_on", 0)
         """How many documents the index had at the fit."""
-        self._by_shard = {
-            key: Checkpoint(entry["done"], Reasons.from_report(entry["skipped"], entry["retry"]))
-            for key, entry in state["progress"].get("shards", {}).items()
-        }
+        self.unseen: dict[str, str] = {}
+        """The names, by UUID, of indices that were enriched before and cannot be read now."""
+        self._own_indices = [store.name, *filter(None, [state["into"]])]
+        self._histories = histories(store.engine, self._own_indices)
+        progress = state["progress"]
+        self._indices: dict[str, str] = {_uuid(key): "" for key in progress.get("shards", {})}
+        self._indices |= progress.get("indices", {})
+        self._departed: set[str] = set()
+        self._shards: set[str] | None = None
+        self._by_shard = {key: _loaded(entry) for key, entry in self._valid_entries(progress).items()}
         self._unsaved = Outcome()
 
     def __getitem__(self, shard: Shard) -> Checkpoint:
         return self._by_shard.setdefault(shard.key, Checkpoint())
+
+    def at(self, shard: Shard, position: ShardPosition) -> Checkpoint:
+        """The shard's checkpoint, which is back at the start if the shard has been rewound."""
+        if position.history and self[shard].history != position.history:
+            if self[shard].history:
+                self.rewind(shard)
+            self[shard].history = position.history
+        return self[shard]
+
+    def rewind(self, shard: Shard) -> None:
+        """Makes all its documents due."""
+        self._by_shard[shard.key] = Checkpoint(history=self[shard].history, is_rewound=True)
+
+    def is_outdated(self) -> bool:
+        """Whether the copy or the store has been restored or made again since these were loaded."""
+        return histories(self.store.engine, self._own_indices) != self._histories
+
+    def follow(self, source: str, indices: Sequence[Index]) -> bool:
+        """Forgets the shards that were seen to leave the source. Returns whether there is that to save."""
+        self.unseen = unseen_indices(self.store.engine, source, self._indices, indices)
+        before, self._indices = self._indices, self.unseen | {index.uuid: index.name for index in indices}
+        self._departed = (self._departed | before.keys()) - self._indices.keys()
+        self._shards = {shard.key for shard in shards_of(indices)}
+        left = [key for key in self._by_shard if self._has_left(key)]
+        for key in left:
+            del self._by_shard[key]
+        return bool(left) or before != self._indices
 
     @property
     def drift_share(self) -> float | None:
@@ -95,7 +133,8 @@ class Checkpoints:
 
     def peek(self, shard: Shard, position: ShardPosition) -> list[SeqRange]:
         """The changes since the checkpoint, other than our own."""
-        after, ahead = self[shard].done, self[shard].ahead
+        checkpoint = self.at(shard, position)
+        after, ahead = checkpoint.done, checkpoint.ahead
         marks = ahead[: max(0, position.upto - after)]
         ranges = listed(shard, [after + 1 + n for n, is_done in enumerate(marks) if not is_done])
         rest = after + len(marks)
@@ -103,7 +142,7 @@ class Checkpoints:
 
     def take(self, shard: Shard, position: ShardPosition) -> list[SeqRange]:
         """As `peek`, and moves the checkpoint past them. None if the shard is as it was the last time."""
-        checkpoint = self[shard]
+        checkpoint = self.at(shard, position)
         if (checkpoint.taken, checkpoint.safe) == (position.upto, position.safe):
             return []
         ranges = self.peek(shard, position)
@@ -111,9 +150,9 @@ class Checkpoints:
         checkpoint.move(position.safe)
         return ranges
 
-    def take_skipped(self, shard: Shard) -> list[SeqRange]:
+    def take_skipped(self, shard: Shard, position: ShardPosition) -> list[SeqRange]:
         """Gives skipped documents another chance. Call it before `take`."""
-        checkpoint = self[shard]
+        checkpoint = self.at(shard, position)
         skipped, checkpoint.skipped = checkpoint.skipped, Reasons()
         if len(skipped.seq_nos) < skipped.total:
             checkpoint.done = -1
@@ -128,22 +167,48 @@ class Checkpoints:
         checkpoint.move(checkpoint.done)
         self._unsaved.merge(outcome)
 
-    def save(self, shards: Iterable[Shard] | None = None) -> None:
-        """Does nothing if the model has changed meanwhile. Given all the shards, it forgets any others."""
-        keys = None if shards is None else {shard.key for shard in shards}
-        self.store.update(lambda state: self._enter(state, keys))
+    def save(self) -> None:
+        """Does nothing if the model has changed meanwhile."""
+        self.store.update(self._enter)
         self._unsaved = Outcome()
+        for checkpoint in self._by_shard.values():
+            checkpoint.is_rewound = False
 
-    def _enter(self, state: Json, keys: set[str] | None) -> None:
+    def _valid_entries(self, progress: Json) -> Json:
+        """None if the copy or the store has been restored since: it may not hold what they say."""
+        is_valid = progress.get("histories", self._histories) == self._histories
+        return progress.get("shards", {}) if is_valid else {}
+
+    def _has_left(self, key: str) -> bool:
+        return self._shards is not None and key not in self._shards and _uuid(key) not in self.unseen
+
+    def _enter(self, state: Json) -> None:
+        progress = state["progress"]
+        known = progress.get("indices", {}) | self._indices
+        progress["indices"] = {uuid: name for uuid, name in known.items() if uuid not in self._departed}
         if state["version"] != self.version:
             return
-        shards = state["progress"].setdefault("shards", {})
+        shards = {
+            key: entry for key, entry in self._valid_entries(progress).items() if not self._has_left(key)
+        }
         for key, checkpoint in self._by_shard.items():
-            if checkpoint.done >= shards.get(key, {}).get("done", -1):
-                skipped = checkpoint.skipped
-                shards[key] = {"done": checkpoint.done, "skipped": skipped.report(), "retry": skipped.seq_nos}
-        for key in set() if keys is None else shards.keys() - keys:
-            del shards[key]
-        self.drift = state["progress"].setdefault("drift", {"documents": 0, "novelty": 0.0})
+            if checkpoint.is_rewound or checkpoint.done >= shards.get(key, {}).get("done", -1):
+                shards[key] = _stored(checkpoint)
+        progress["shards"], progress["histories"] = shards, self._histories
+        self.drift = progress.setdefault("drift", {"documents": 0, "novelty": 0.0})
         self.drift["documents"] += self._unsaved.new_texts
         self.drift["novelty"] += self._unsaved.novelty
+
+
+def _uuid(shard_key: str) -> str:
+    return shard_key.partition("/")[0]
+
+
+def _stored(checkpoint: Checkpoint) -> Json:
+    skipped = {"skipped": checkpoint.skipped.report(), "retry": checkpoint.skipped.seq_nos}
+    return {"done": checkpoint.done, "history": checkpoint.history} | skipped
+
+
+def _loaded(entry: Json) -> Checkpoint:
+    skipped = Reasons.from_report(entry["skipped"], entry["retry"])
+    return Checkpoint(entry["done"], skipped, history=entry.get("history", ""))

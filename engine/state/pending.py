@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from ...mappings import FINGERPRINT, PENDING
 from ..connection import Engine
 from ..read.seq_ranges import SeqRange, listed
 from ..read.shards import Shard
 from ..rest.scan import count
+from ..write.audit import IS_PENDING
 from .checkpoints import Checkpoints
-
-IS_PENDING = {"term": {FINGERPRINT: PENDING}}
 
 
 class PendingMarks:

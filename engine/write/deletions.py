@@ -1,9 +1,7 @@
 """Mirrors deletions for a watcher, a little at a time, so that new documents need not wait."""
 
 import time
-from collections.abc import Iterator
-
-from .destination import Destination
+from collections.abc import Callable, Iterator
 
 # In seconds of each round. After a pass it rests for so many times as long as the pass worked.
 _SLICE = 0.2
@@ -24,14 +22,14 @@ class DeletionSync:
         # A pass trusts equal counts, and a document that arrived just before it may have made them so.
         self._is_due |= has_gaps or self._only_counted
 
-    def step(self, destination: Destination, skipped: int) -> int:
+    def step(self, new_pass: Callable[[], Iterator[int]]) -> int:
         """How many documents it deleted."""
         started, deleted = time.monotonic(), 0
         if self._pass is None:
             self._only_counted = False
             if not self._is_due or started < self._rested_at:
                 return 0
-            self._pass, self._is_due = destination.deletions(skipped), False
+            self._pass, self._is_due = new_pass(), False
             self._worked, self._only_counted = 0, True
         for found in self._pass:
             deleted += found

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 from ...errors import UnsafeError
 from ...mappings import Json
 from ..read.pager import Pager, RawHit
+from ..read.seq_ranges import SeqRange
 from ..read.shards import Index, Shard
 from ..read.vectors import WithVectors
 from ..rest.bulk import reason
@@ -26,8 +27,8 @@ class DocumentRef(NamedTuple):
     raw: bytes = b""
     refusal: str = ""
     """Why it must not be written."""
-    is_new: bool = False
-    """Whether this is the document's first version."""
+    version: int = 0
+    """That of the document that will be written to, if it is known."""
 
 
 class Change(NamedTuple):
@@ -36,6 +37,23 @@ class Change(NamedTuple):
     problem: str = ""
     """Why it gets no fields."""
     novelty: float | None = None
+
+
+class Shortfall(NamedTuple):
+    """Documents that the checkpoints have passed, and that were neither written nor skipped."""
+
+    documents: int
+    shards: Sequence[Shard]
+    """Those that they may be in."""
+
+
+class Covered(NamedTuple):
+    """What a shard's checkpoint claims."""
+
+    seq_range: SeqRange
+    skipped: int
+    hidden: int
+    """Changes that no search shows yet."""
 
 
 class Destination(Protocol):
@@ -65,6 +83,10 @@ class Destination(Protocol):
 
     def deletions(self, skipped: int) -> Iterator[int]:
         """Catches up with deletions in short steps, and yields how many each found."""
+        ...
+
+    def shortfall(self, covered: Sequence[Covered]) -> Shortfall:
+        """Compares the claims with what the engine holds."""
         ...
 
 
@@ -98,6 +120,6 @@ def record_change(outcome: Outcome, change: Change, old: Json | None, item: Json
         outcome.written += is_written
         is_edited = (old or {}).get("fingerprint") != (change.about or {}).get("fingerprint")
         # A new document that needs no writing arrived enriched. Its words are new to the model all the same.
-        if (is_edited if is_written else ref.is_new) and change.novelty is not None:
+        if (is_edited if is_written else ref.version == 1) and change.novelty is not None:
             outcome.new_texts += 1
             outcome.novelty += change.novelty

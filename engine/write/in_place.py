@@ -5,22 +5,25 @@ from uuid import uuid4
 
 from ...errors import EngineError
 from ...mappings import ROOT, Json
-from ...mappings.fields import indexed_as_text, is_ours
+from ...mappings.fields import is_ours, numeric_fields
 from ...mappings.marker import enriched_as, marker
 from ...mappings.semantic_text import refuses_updates
 from ..connection import Engine, path
-from ..read.pager import RawHit
+from ..read.pager import RawHit, keys_in
 from ..read.raw_source import holds_decimal, is_harmed
 from ..read.sequence_numbers import DISABLING_SETTING, check_sequence_numbers
 from ..read.shards import Index, Shard, check_identity
 from ..read.vectors import WithVectors, is_respelled
 from ..rest.bulk import action, bulk
 from ..rest.scan import count
-from .destination import MALFORMED, Change, DocumentRef, check_sources, record_change
+from .audit import LACKS_FIELDS, unaccounted
+from .destination import MALFORMED, Change, Covered, DocumentRef, Shortfall, check_sources, record_change
+from .external_versions import check_version
 from .in_place_mapping import check_mapping, in_place_refusal, map_fields
 from .outcome import Outcome, Reasons
+from .shared_ids import SharedIds
 
-DECIMALS = "an update would change how the engine stores one of its decimals; use --into"
+RESPELLED = "an update would change how one of its decimals, or a -0, is written; use --into"
 _FOREIGN = f"it has an '{ROOT}' value that is not ours"
 _BLOCKS = (
     "index.blocks.write",
@@ -48,8 +51,10 @@ class InPlace:
         for index in self.indices:
             check_mapping(index)
             _check_role(engine, index)
-        self._text_paths = {index.name: indexed_as_text(index.mapping) for index in self.indices}
         self._respelled = {index.name for index in self.indices if is_respelled(engine, index)}
+        self._numeric_paths = {index.name: numeric_fields(index.mapping) for index in self.indices}
+        self._shared_ids = SharedIds(engine)
+        self._lacking: set[Shard] = set()
         self._unmarked = {index.name for index in self.indices if not marker(index.mapping)}
 
     def is_marked(self) -> bool:
@@ -62,14 +67,17 @@ class InPlace:
 
     def ref(self, shard: Shard, hit: RawHit) -> DocumentRef:
         about = (hit.source or {}).get(ROOT)
-        refusal = self._vet(shard, hit, about) if shard.index in self._text_paths else ""
-        about, is_new = None if refusal else about, hit.version == 1
-        return DocumentRef(hit.id, hit.routing, hit.seq_no, hit.primary_term, about, b"", refusal, is_new)
+        refusal = self._vet(shard, hit, about) if shard.index in self._numeric_paths else ""
+        about = None if refusal else about
+        return DocumentRef(
+            hit.id, hit.routing, hit.seq_no, hit.primary_term, about, b"", refusal, hit.version
+        )
 
     def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[DocumentRef]:
-        due = []
-        for change in changes:
-            if change.ref.refusal or _filled(change.ref.about) == _filled(change.about):
+        due, unindexed = [], self._unindexed(shard, changes)
+        for change in self._shared_ids.refused(shard, changes):
+            is_current = _filled(change.ref.about) == _filled(change.about) and change.ref.id not in unindexed
+            if change.ref.refusal or is_current:
                 record_change(outcome, change, None, None, change.ref.seq_no)
             else:
                 due.append(change)
@@ -93,13 +101,23 @@ class InPlace:
     def deletions(self, skipped: int) -> Iterator[int]:
         return iter(())
 
+    def shortfall(self, covered: Sequence[Covered]) -> Shortfall:
+        """From now on, `write` makes sure of each document in a shard that has one."""
+        lacking = {each.seq_range.shard: unaccounted(self.engine, each, LACKS_FIELDS) for each in covered}
+        self._lacking = {shard for shard, documents in lacking.items() if documents}
+        return Shortfall(sum(lacking.values()), list(self._lacking))
+
+    def _unindexed(self, shard: Shard, changes: Sequence[Change]) -> set[str]:
+        """A document that arrived with its fields before they were mapped cannot be found by them."""
+        if shard not in self._lacking:
+            return set()
+        query = shard.query(
+            {"ids": {"values": [change.ref.id for change in changes if change.about]}}, LACKS_FIELDS
+        )
+        return {id for id, _, _ in keys_in(self.engine, shard, query)}
+
     def _vet(self, shard: Shard, hit: RawHit, about: object) -> str:
-        # Each internal version takes a sequence number, so only an external one can be this high.
-        if hit.version > hit.seq_no + 1:
-            cause = f"is written with external versions (document '{hit.id}' has version {hit.version})"
-            raise in_place_refusal(
-                shard.index, f"{cause}, and our updates would make its owner's next writes fail"
-            )
+        check_version(shard, hit)
         if hit.source is None:
             return MALFORMED
         if not is_ours(about):
@@ -108,10 +126,10 @@ class InPlace:
                     shard.index, f"has an '{ROOT}' field that is not ours (in document '{hit.id}')"
                 )
             return _FOREIGN
-        paths = self._text_paths[shard.index]
+        paths = self._numeric_paths[shard.index]
         if shard.index in self._respelled and holds_decimal(hit.source, paths):
-            return DECIMALS
-        return DECIMALS if hit.decimals and any(is_harmed(*found, paths) for found in hit.decimals) else ""
+            return RESPELLED
+        return RESPELLED if hit.respelled and any(is_harmed(*found, paths) for found in hit.respelled) else ""
 
 
 def write_block(index: Index) -> str | None:
@@ -154,4 +172,7 @@ def _update(change: Change) -> bytes:
     unchanged = {"if_seq_no": ref.seq_no, "if_primary_term": ref.primary_term}
     # The engine merges objects, so a field that is no longer written has to be set to null.
     about = change.about and change.about | dict.fromkeys(_filled(ref.about).keys() - change.about.keys())
-    return action("update", {"_id": ref.id, "routing": ref.routing} | unchanged, {"doc": {ROOT: about}})
+    body: Json = {"doc": {ROOT: about}}
+    if _filled(ref.about) == _filled(change.about):
+        body["detect_noop"] = False
+    return action("update", {"_id": ref.id, "routing": ref.routing} | unchanged, body)

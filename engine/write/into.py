@@ -10,15 +10,26 @@ from ...mappings.marker import marker
 from ...mappings.semantic_text import semantic_fields
 from ...progress import SILENT, Progress
 from ..connection import Engine, loads, path
-from ..read.pager import Pager, RawHit
+from ..read.pager import Pager, RawHit, keys_in
 from ..read.raw_source import renamed, with_about
+from ..read.seq_ranges import count_in
 from ..read.shards import Index, Shard, check_identity, resolve, shards_of
 from ..read.vectors import WithVectors, whole_source, without_embeddings
 from ..rest.bulk import action, bulk, bulk_all
 from ..rest.scan import count, refresh, scan
 from .copy_mapping import THEIRS, check_name, copy_mapping, copy_settings, create_copy
-from .destination import MALFORMED, Change, DocumentRef, check_sources, record_change, reread
+from .destination import (
+    MALFORMED,
+    Change,
+    Covered,
+    DocumentRef,
+    Shortfall,
+    check_sources,
+    record_change,
+    reread,
+)
 from .outcome import Outcome
+from .shared_ids import SharedIds
 
 _IDS_AT_ONCE = 1_000
 
@@ -44,6 +55,7 @@ class Into:
         self.source: bool | WithVectors = whole_source(engine, indices)
         self._is_semantic = any(semantic_fields(index.mapping) for index in indices)
         self._uuid = self._existing()
+        self._shared_ids = SharedIds(engine)
         self._foreign = {index.name for index in indices if has_foreign_field(index.mapping)}
         for index in indices:
             if missing := ", ".join(not_in_source(index.mapping)):
@@ -74,6 +86,7 @@ class Into:
         return DocumentRef(hit.id, hit.routing, hit.seq_no, hit.primary_term, None, raw, refusal)
 
     def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[DocumentRef]:
+        changes = self._shared_ids.refused(shard, changes)
         refs = [change.ref for change in changes]
         self._check_collisions(refs)
         check_identity(self.engine, shard.index, shard.uuid)
@@ -126,6 +139,13 @@ class Into:
             return copy.raw == line
         return without_embeddings(copy.source or {}) == without_embeddings(loads(line))
 
+    def shortfall(self, covered: Sequence[Covered]) -> Shortfall:
+        # The copy is counted first: what a checkpoint has passed can only get less meanwhile.
+        refresh(self.engine, self.name)
+        copies = count(self.engine, self.name)
+        due = sum(max(0, count_in(self.engine, each.seq_range) - each.skipped) for each in covered)
+        return Shortfall(max(0, due - copies), [each.seq_range.shard for each in covered])
+
     def _outdated(self, shard: Shard, refs: Sequence[DocumentRef]) -> list[DocumentRef]:
         """Those that have changed since they were read. A watcher may have copied the newer version first."""
         found = reread(Pager(self.engine, source=False), shard, refs)
@@ -162,7 +182,7 @@ class Into:
         if count(self.engine, self.original, query, ignore_unavailable=True) <= len(refs):
             return
         homes: dict[str, str] = {}
-        for hit in self._find(self.original, query):
+        for hit in self._find(query):
             if homes.setdefault(hit["_id"], hit["_index"]) != hit["_index"]:
                 raise IdCollision(
                     f"The id '{hit['_id']}' is in both {homes[hit['_id']]} and {hit['_index']}, and would "
@@ -170,17 +190,25 @@ class Into:
                 )
 
     def _gone(self, keys: set[_Key]) -> set[_Key]:
-        keys = keys - set(map(_key, self._find(self.original, _ids(keys))))
-        # The replica that answered may not show a new document yet, so the copies that were read decide.
-        for shard in shards_of(self.indices):
-            if keys:
-                keys -= set(map(_key, self._find(shard.index, shard.query(_ids(keys)), shard.preference)))
+        """Those that every shard was asked for by name, and has not got. One that cannot answer raises."""
+        keys = keys - set(map(_key, self._find(_ids(keys))))
+        for index in self.indices:
+            for shard in index.shards:
+                found = keys_in(self.engine, shard, shard.query(_ids(keys))) if keys else ()
+                keys -= {(id, routing) for id, routing, _ in found}
+            # A get also sees what is not searchable yet, but knows nothing of an alias's filter.
+            if not index.shards[0].filter:
+                is_required = index.mapping.get("_routing", {}).get("required")
+                asked = (key for key in keys if key[1] or not is_required)
+                keys -= {
+                    (hit.id, hit.routing) for hit in Pager(self.engine, source=False).get(index.name, asked)
+                }
         return keys
 
-    def _find(self, index: str, query: Json, preference: str | None = None) -> Iterator[Json]:
-        params = {"preference": preference, "ignore_unavailable": True}
+    def _find(self, query: Json) -> Iterator[Json]:
+        """In those of the source's indices that are open."""
         page = min(_IDS_AT_ONCE, *(shard.window for shard in shards_of(self.indices)))
-        return scan(self.engine, index, query, source=False, page=page, **params)
+        return scan(self.engine, self.original, query, source=False, page=page, ignore_unavailable=True)
 
 
 def _ids(keys: Iterable[_Key]) -> Json:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from ...engine.connection import Engine
 from ...engine.read.pager import Pager, points_in_time
 from ...engine.read.seq_ranges import divided, measured, whole
 from ...engine.read.shards import resolve
+from ...engine.read.totals import check_all_read
 from ...engine.read.visibility import ShardPoller
 from ...engine.state.enrichment import Enrichment, choose_settings, sample_hits
 from ...engine.state.store import Store
@@ -110,7 +111,8 @@ def open_corpus(
         pool.expect(ranges)
         pager = Pager(engine, points_in_time=pinned)
         ranges = divided(engine, ranges, len(pool)) + pager.late_changes(positions)
-        yield IndexCorpus(Reader(pager, settings), pool, ranges, (index, READING), progress)
+        check_totals = partial(check_all_read, engine, positions)
+        yield IndexCorpus(Reader(pager, settings), pool, ranges, (index, READING), check_totals, progress)
 
 
 @contextmanager

@@ -13,13 +13,12 @@ from ...engine.rest.indices import delete_index, mappings_of
 from ...engine.transport.errors import tolerating
 from ...errors import InputError, NotEnrichedError
 from ...mappings import Json
+from ...mappings.marker import DEMO_KEY
 from ...progress import SILENT, Progress
 from ..load import load_records
 from ..readers import read_records
 from ..resources import reuters
 
-# In the mapping's `_meta`: `source` says whose documents the index holds, and `contents` in which state.
-_MARK = "aboutness_demo"
 _NAME_CHARACTERS = 40
 _DIGEST_DIGITS = 16
 
@@ -27,6 +26,7 @@ _DIGEST_DIGITS = 16
 def load_demo(engine: Engine, paths: Sequence[Path] = (), progress: Progress = SILENT) -> str:
     """Loads the files, or else Reuters, and returns the index. It is rebuilt only if the files changed."""
     paths = [given.resolve() for given in paths]
+    # `source` says whose documents the index holds, and `contents` in which state.
     mark = {"source": _digest(list(map(str, paths))), "contents": _digest(_states(paths))}
     stem = re.sub(r"[\W_]+", "-", paths[0].stem.lower())[:_NAME_CHARACTERS].strip("-") if paths else "reuters"
     index, found = _claim(engine, f"demo-{stem or 'files'}", mark["source"])
@@ -38,10 +38,10 @@ def load_demo(engine: Engine, paths: Sequence[Path] = (), progress: Progress = S
             remove(engine, index, progress)
         delete_index(engine, index)
     records = read_records(paths, progress) if paths else reuters(progress)
-    loaded = load_records(engine, index, records, progress, meta={_MARK: mark | {"contents": None}})
+    loaded = load_records(engine, index, records, progress, meta={DEMO_KEY: mark | {"contents": None}})
     if not loaded.added:
         raise InputError("No document could be loaded. Give JSON, CSV, xlsx, text, Markdown or HTML files.")
-    engine.request("PUT", path(index, "_mapping"), {"_meta": {_MARK: mark}})
+    engine.request("PUT", path(index, "_mapping"), {"_meta": {DEMO_KEY: mark}})
     progress.note(f"{index}: {loaded}.")
     return index
 
@@ -51,7 +51,7 @@ def _claim(engine: Engine, name: str, source: str) -> tuple[str, Json | None]:
     index, numbers = name, count(2)
     with tolerating(404):
         while True:
-            mark = mappings_of(engine, index, "_meta").get(index, {}).get("_meta", {}).get(_MARK)
+            mark = mappings_of(engine, index, "_meta").get(index, {}).get("_meta", {}).get(DEMO_KEY)
             if isinstance(mark, dict) and mark.get("source") == source:
                 return index, mark
             index = f"{name}-{next(numbers)}"

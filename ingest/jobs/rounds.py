@@ -1,16 +1,17 @@
 """Writing what is due, one round after another: the loop that `enrich` and `watch` share."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 
 from ...engine.read.seq_ranges import SeqRange
 from ...engine.read.shards import Shard, shards_of
+from ...engine.read.totals import RangeTotals, check_all_read
 from ...engine.read.visibility import ShardPoller, ShardPosition
 from ...engine.state.checkpoints import Checkpoints
 from ...engine.state.enrichment import Enrichment
-from ...engine.write.destination import Destination
+from ...engine.write.destination import Covered, Destination, Shortfall
 from ...engine.write.disk_guard import DiskGuard
 from ...engine.write.outcome import Outcome
-from ...errors import EngineError
+from ...errors import EngineError, UnsafeError
 from ...progress import Progress
 from ..enricher import Enricher
 from ..workers.pool import WorkerPool
@@ -28,6 +29,7 @@ class Rounds:
     ) -> None:
         self._enrichment = enrichment
         self._rate = rate
+        self._progress = progress
         self._destination = enrichment.destination(progress)
         self._poller = ShardPoller(enrichment.engine, enrichment.source, endless=endless)
         self._disk = DiskGuard(enrichment.engine, progress)
@@ -81,6 +83,21 @@ class Rounds:
         self.poll()
         return True
 
+    def align(self, checkpoints: Checkpoints) -> bool:
+        """Tells the checkpoints which indices there are. Returns whether any came, left or went from view."""
+        enrichment, unseen = self._enrichment, checkpoints.unseen
+        if has_changed := checkpoints.follow(enrichment.source, enrichment.indices):
+            checkpoints.save()
+        if enrichment.into and checkpoints.unseen and checkpoints.unseen != unseen:
+            names = ", ".join(sorted(checkpoints.unseen.values()))
+            self._progress.note(f"Nothing is deleted from {enrichment.into} while {names} cannot be read.")
+        return has_changed or checkpoints.unseen != unseen
+
+    def take_skipped(self, checkpoints: Checkpoints) -> list[SeqRange]:
+        return [
+            due for shard in self.shards for due in checkpoints.take_skipped(shard, self._positions[shard])
+        ]
+
     def take(self, checkpoints: Checkpoints) -> list[SeqRange]:
         return [due for shard in self.shards for due in checkpoints.take(shard, self._positions[shard])]
 
@@ -103,10 +120,46 @@ class Rounds:
         """Each measured range with its outcome, as they finish. `is_new` text counts towards drift."""
         self.reserve_disk(ranges)
         writer = Writer(self._enrichment.engine, self._destination, enricher, self.worker_rate(pool), is_new)
+        totals: dict[SeqRange, RangeTotals] = {}
         for seq_range, outcome in pool.run(writer, ranges):
             checkpoints.record(seq_range, outcome)
+            totals[seq_range] = RangeTotals(outcome.read, len(outcome.own))
             yield seq_range, outcome
             self.check_disk()
+        check_all_read(self._enrichment.engine, self._positions, totals)
+
+    def deletions(self, checkpoints: Checkpoints) -> Iterator[int]:
+        """A copy's documents do not say which index they came from, so none goes while one is unseen."""
+        return iter(()) if checkpoints.unseen else self._destination.deletions(self.skipped(checkpoints))
+
+    def shortfall(self, checkpoints: Checkpoints) -> Shortfall:
+        """Call it only when all that was taken has been written."""
+        claims = ((shard, checkpoints[shard], self._positions[shard]) for shard in self.shards)
+        return self._destination.shortfall(
+            [
+                Covered(SeqRange(shard, -1, checkpoint.done), checkpoint.skipped.total, position.hidden)
+                for shard, checkpoint, position in claims
+            ]
+        )
+
+    def rewind(self, checkpoints: Checkpoints, shortfall: Shortfall) -> None:
+        """Makes the documents that were passed over due, with all the others of their shards."""
+        self._progress.note(
+            f"{shortfall.documents:,} documents of {self._enrichment.source} were passed over, or have lost "
+            "their fields. Reading it again."
+        )
+        for shard in shortfall.shards:
+            checkpoints.rewind(shard)
+
+    def shortfall_error(self, shortfall: Shortfall) -> UnsafeError | None:
+        """For one that reading again has not cured. None if documents may simply have entered the filter."""
+        if not shortfall.documents or any(shard.has_moving_filter for shard in shortfall.shards):
+            return None
+        return UnsafeError(
+            f"The totals do not add up: {shortfall.documents:,} documents of {self._enrichment.source} have "
+            f"no fields in {self._destination.name}, and were not skipped. Check the cluster's health, and "
+            "that nothing else deletes from a copy or strips the fields, then run this again."
+        )
 
     def skipped(self, checkpoints: Checkpoints) -> int:
         return sum(checkpoints[shard].skipped.total for shard in self.shards)

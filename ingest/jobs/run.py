@@ -5,15 +5,18 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 
-from ...engine.read.pager import Pager, RateLimiter, points_in_time
+from ...engine.read.pager import Pager, RateLimiter, RawHit, points_in_time
 from ...engine.read.seq_ranges import SeqRange, divided, measured, whole
-from ...engine.read.shards import check_identity
+from ...engine.read.shards import Shard, check_identity
+from ...engine.read.totals import RangeTotals, check_all_read
 from ...engine.rest.indices import delete_index
 from ...engine.rest.scan import count
 from ...engine.state.checkpoints import Checkpoints
 from ...engine.state.enrichment import Enrichment, choose_settings, sample_hits
 from ...engine.state.lease import Lease
 from ...engine.state.work_indices import FITTING, clear_work_indices
+from ...engine.write.cautions import in_place_cautions
+from ...engine.write.external_versions import check_version_sums
 from ...engine.write.in_place import blocked_documents
 from ...engine.write.into import IdCollision
 from ...engine.write.outcome import Outcome, Reasons
@@ -65,6 +68,7 @@ class Run:
         self._fits = refit or stored is None or needs_fit(stored, settings)
         if self._fits:
             self._check_fit()
+        self._caution()
         with self._leased():
             if self.lease.waited or self._version() != self._first_version:
                 raise ConcurrentRun(f"Another run has been working on {self.store.index}. Run this again.")
@@ -78,6 +82,10 @@ class Run:
     @cached_property
     def _everything(self) -> list[SeqRange]:
         return measured(self.engine, whole(self.rounds.positions))
+
+    @cached_property
+    def _sample(self) -> list[tuple[Shard, RawHit]]:
+        return list(sample_hits(self.engine, self._everything))
 
     def _version(self) -> str | None:
         with suppress(NotEnrichedError):
@@ -102,14 +110,13 @@ class Run:
     def _choose_settings(self, stored: Settings | None, overrides: Mapping[str, Any]) -> Settings:
         if stored and stored.changed(**overrides) == stored:
             return stored
-        sampled = list(sample_hits(self.engine, self._everything))
-        for shard, hit in sampled:
+        for shard, hit in self._sample:
             self.destination.ref(shard, hit)
         if stored is None and self._inherits():
             stored = self.store.settings()
         source, indices = self.enrichment.source, self.enrichment.indices
         settings = choose_settings(
-            source, indices, (hit for _, hit in sampled), stored, overrides, self.progress
+            source, indices, (hit for _, hit in self._sample), stored, overrides, self.progress
         )
         check(settings)
         return settings
@@ -121,6 +128,12 @@ class Run:
                 "Index some, or refresh it, then run this again."
             )
         self.rounds.reserve_disk(self._everything)
+
+    def _caution(self) -> None:
+        if self.enrichment.into is None and not self.destination.is_marked():
+            hits = [hit for _, hit in self._sample]
+            for caution in in_place_cautions(self.enrichment.source, self.destination.indices, hits):
+                self.progress.note(caution)
 
     @contextmanager
     def _leased(self) -> Iterator[None]:
@@ -148,7 +161,9 @@ class Run:
             reader = Reader(pager, settings, self.destination)
             work = (self.destination.name, FITTING)
             ranges = self._analysed + pager.late_changes(self.rounds.positions)
-            corpus = IndexCorpus(reader, self.pool, ranges, work, self.progress, self._check)
+            corpus = IndexCorpus(
+                reader, self.pool, ranges, work, self._check_totals, self.progress, self._check
+            )
             return fit(corpus, settings, previous, self.progress)
 
     def _switch(self, model: Model, *, is_first: bool) -> None:
@@ -167,18 +182,29 @@ class Run:
 
     def _write(self) -> Summary:
         checkpoints, outcome = Checkpoints(self.store), Outcome()
-        retries = [seq_range for shard in self.shards for seq_range in checkpoints.take_skipped(shard)]
+        self.rounds.align(checkpoints)
+        self._catch_up(checkpoints, outcome, self.rounds.take_skipped(checkpoints))
+        deleted = sum(self.rounds.deletions(checkpoints))
+        if (shortfall := self.rounds.shortfall(checkpoints)).documents:
+            self.rounds.rewind(checkpoints, shortfall)
+            self._analysed, outcome.empty = [], Reasons()
+            self._catch_up(checkpoints, outcome)
+            deleted += sum(self.rounds.deletions(checkpoints))
+            if error := self.rounds.shortfall_error(self.rounds.shortfall(checkpoints)):
+                raise error
+        return self._summary(checkpoints, outcome, deleted)
+
+    def _catch_up(self, checkpoints: Checkpoints, outcome: Outcome, retries: Sequence[SeqRange] = ()) -> None:
         for _ in range(_ROUNDS):
             if not (ranges := self._planned([*retries, *self.rounds.take(checkpoints)])):
                 break
             self._write_ranges(ranges, checkpoints, outcome)
             checkpoints.save()
             self.rounds.poll()
-            retries = []
+            retries = ()
         for index in self.destination.indices:
             check_identity(self.engine, index.name, index.uuid)
-        checkpoints.save(self.shards)
-        return self._summary(checkpoints, outcome)
+        checkpoints.save()
 
     def _planned(self, ranges: Sequence[SeqRange]) -> list[SeqRange]:
         # A shard that was just fitted on keeps its ranges, which the workers have analysed already.
@@ -205,11 +231,10 @@ class Run:
             self.progress.advance(seq_range.documents)
             self.lease.check()
 
-    def _summary(self, checkpoints: Checkpoints, outcome: Outcome) -> Summary:
+    def _summary(self, checkpoints: Checkpoints, outcome: Outcome, deleted: int) -> Summary:
         skipped = Reasons()
         for shard in self.shards:
             skipped.merge(checkpoints[shard].skipped)
-        deleted = sum(self.destination.deletions(skipped.total))
         if self.enrichment.into is None:
             skipped.merge(blocked_documents(self.engine, self.enrichment.indices))
         return Summary(
@@ -224,6 +249,11 @@ class Run:
             fitted_on=checkpoints.fitted_on,
             pending=self.rounds.unread(checkpoints),
         )
+
+    def _check_totals(self, totals: Mapping[SeqRange, RangeTotals]) -> None:
+        check_all_read(self.engine, self.rounds.positions, totals)
+        if self.enrichment.into is None:
+            check_version_sums(self.destination.indices, self.rounds.positions, totals)
 
     def _check(self) -> None:
         self.lease.check()

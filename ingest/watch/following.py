@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 # Seconds between two looks at the model and the indices, while no document changes.
 _REVIEW = 5.0
+# Seconds between two checks of the totals, each of which counts every shard.
+_AUDIT = 300.0
 # A smaller round is over before worker processes would have loaded the model.
 _BYTES_FOR_WORKERS = 2_000_000
 
@@ -60,10 +62,8 @@ class Follower:
         self.stats = stats
         self.stopped = stopped
         self.engine, self.store = rounds.enrichment.engine, rounds.enrichment.store
-        self.checkpoints = Checkpoints(self.store)
         self.enricher = Enricher.of(self.store)
         self.marks = PendingMarks(self.engine, rounds.enrichment.source)
-        self.deletion_sync = DeletionSync()
         self.other_run = LeaseObserver(self.store)
         self._last: list[SeqRange] = []
         self._advised = ""
@@ -71,6 +71,7 @@ class Follower:
         # The first document to arrive should not have to wait for the language's data.
         self.enricher.describe([Document("", "first")])
         rounds.destination.prepare()
+        self._load_checkpoints()
         if not rounds.has_statistics:
             log.warning(_NO_STATISTICS)
 
@@ -79,8 +80,9 @@ class Follower:
         # What this wrote with the old model is due again as soon as the run that switched has ended.
         is_switching = self.checkpoints.version != self.enricher.version
         if rounds.has_moved() or is_switching or time.monotonic() > self._reviewed + _REVIEW:
-            ranges += self._review_model()
             self._review_indices()
+            if again := [seq_range for seq_range in self._review_model() if seq_range.shard in rounds.shards]:
+                self._write(again)
             if not rounds.has_statistics:
                 # A search does not show that the last change was a deletion.
                 self.deletion_sync.notice(has_gaps=True)
@@ -88,8 +90,16 @@ class Follower:
             ranges += self.marks.take(rounds.shards, self.checkpoints)
         if ranges := ranges + rounds.take(self.checkpoints):
             self._write(ranges)
-        self._sync_deletions()
+        if not self.stopped.is_set():
+            self._sync_deletions()
+            self._audit()
         self.stats.lag = rounds.unread(self.checkpoints)
+
+    def _load_checkpoints(self) -> None:
+        self.checkpoints = Checkpoints(self.store)
+        self.rounds.align(self.checkpoints)
+        self.deletion_sync = DeletionSync()
+        self._audit_at, self._shortfall, self._is_repairing = 0.0, 0, False
 
     def _review_model(self) -> list[SeqRange]:
         """Follows a switch to another model. Returns what may have got the old one's fields after it."""
@@ -99,13 +109,33 @@ class Follower:
             log.info("Using model %s.", short_version(self.enricher.version))
         # While the run that switched is rewriting the index, the old checkpoints keep this to what is new.
         if self.checkpoints.version != self.enricher.version and not self.other_run.is_alive():
-            self.checkpoints = Checkpoints(self.store)
+            self._load_checkpoints()
         return again
 
     def _review_indices(self) -> None:
-        before = self.rounds.shards
-        if self.rounds.follow_indices():
-            self.deletion_sync.notice(has_gaps=not set(self.rounds.shards).issuperset(before))
+        before, has_changed = self.rounds.shards, self.rounds.follow_indices()
+        if self.checkpoints.is_outdated():
+            self._load_checkpoints()
+        elif self.rounds.align(self.checkpoints) or (has_changed and self.rounds.shards != before):
+            # A pass that has begun knows only the indices that there were then.
+            self.deletion_sync = DeletionSync()
+
+    def _audit(self) -> None:
+        """Checks the totals now and then. It reads again what falls short, but not for ever."""
+        if time.monotonic() < self._audit_at:
+            return
+        shortfall = self.rounds.shortfall(self.checkpoints)
+        self._audit_at = time.monotonic() + _AUDIT
+        if shortfall.documents > self._shortfall and not self._is_repairing:
+            self.rounds.rewind(self.checkpoints, shortfall)
+            self.deletion_sync.notice(has_gaps=True)
+            self._audit_at, self._is_repairing = 0.0, True
+            return
+        self._shortfall, self._is_repairing = 0, False
+        if error := self.rounds.shortfall_error(shortfall):
+            self._shortfall = shortfall.documents
+            self.stats.failures += 1
+            log.error("%s", error)
 
     def _write(self, ranges: Sequence[SeqRange]) -> None:
         self._last = measured(self.engine, ranges)
@@ -124,7 +154,7 @@ class Follower:
                 self._count(seq_range, outcome)
                 if self.stopped.is_set():
                     return
-        self.checkpoints.save(self.rounds.shards)
+        self.checkpoints.save()
         self.stats.drift = self.checkpoints.drift_share or 0.0
         _report(total)
         self._advise()
@@ -139,7 +169,7 @@ class Follower:
                 log.warning(advice)
 
     def _sync_deletions(self) -> None:
-        if deleted := self.deletion_sync.step(self.rounds.destination, self.rounds.skipped(self.checkpoints)):
+        if deleted := self.deletion_sync.step(lambda: self.rounds.deletions(self.checkpoints)):
             self.stats.deleted += deleted
             log.info("Deleted %d from the copy.", deleted, extra={"fields": {"deleted": deleted}})
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ...engine.read.seq_ranges import SeqRange
+from ...engine.read.totals import RangeTotals
 from ...engine.rest.indices import delete_index
 from ...engine.state.work_indices import new_work_index
 from ...errors import AboutnessError, EngineError
@@ -37,6 +38,8 @@ class IndexCorpus:
     ranges: Sequence[SeqRange]
     work_for: tuple[str, str]
     """The name and the purpose that its work indices are for."""
+    check_totals: Callable[[Mapping[SeqRange, RangeTotals]], None]
+    """Is given what was read for each count. It raises to stop the run."""
     progress: Progress = SILENT
     check: Callable[[], None] = lambda: None
     """Called between tasks. It raises to stop the run."""
@@ -82,15 +85,18 @@ class IndexCorpus:
         self.progress.start("Analysing", sum(seq_range.documents for seq_range in self.ranges))
         deliveries: list[Delivery] = []
         due = dict.fromkeys(self.ranges)
+        totals: dict[SeqRange, RangeTotals] = {}
         for _ in range(_ROUNDS):
             for seq_range, (delivery, covered) in self.pool.run(counter, list(due), closing=True):
                 self.check()
                 self.progress.advance(seq_range.documents if seq_range else 0)
                 if delivery and all(seq_range in due for seq_range in covered):
                     deliveries.append(delivery)
+                    totals |= covered
                     for seq_range in covered:
                         del due[seq_range]
             if not due:
+                self.check_totals(totals)
                 return deliveries
         raise AboutnessError("Workers keep dying. If memory is short, use fewer --workers.")
 
@@ -136,24 +142,28 @@ class _Counter:
     analyser: Analyser
     tally: Tally
     work: WorkIndex
-    ranges: list[SeqRange] = field(default_factory=list)
+    ranges: dict[SeqRange, RangeTotals] = field(default_factory=dict)
     tallies: list[Mapping[str, CountTable]] = field(default_factory=list)
 
     def __call__(
         self, cache: WorkerCache, seq_range: SeqRange | None
-    ) -> tuple[Delivery | None, list[SeqRange]]:
+    ) -> tuple[Delivery | None, dict[SeqRange, RangeTotals]]:
         if seq_range:
+            totals = RangeTotals()
             for batch in self.reader.batches(seq_range, self.analyser, cache):
+                refs = [*batch.refs, *(change.ref for change in batch.set_aside)]
+                totals.read += len(refs)
+                totals.versions += sum(ref.version for ref in refs)
                 self.tallies.append(self.tally(batch.analysis))
                 if self._rows() > 2 * _ROWS_PER_DELIVERY:
                     self._add_up()
-            self.ranges.append(seq_range)
+            self.ranges[seq_range] = totals
         if not self.ranges or (seq_range and self._rows() < _ROWS_PER_DELIVERY):
-            return None, []
+            return None, {}
         tables = self._add_up()
         if seq_range and self._rows() < _ROWS_PER_DELIVERY / 2:
-            return None, []
-        ranges, self.ranges, self.tallies = self.ranges, [], []
+            return None, {}
+        ranges, self.ranges, self.tallies = self.ranges, {}, []
         return self.work.deliver(tables), ranges
 
     def _rows(self) -> int:

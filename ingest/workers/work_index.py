@@ -32,6 +32,8 @@ _KEYS_PER_DOCUMENT = 50_000
 _PARTS_PER_SHARD = 64
 _MOST_SHARDS = 16
 _ID_DIGITS = 12
+# A shard that is searched in slices cuts each to `shard_size` before adding them up, and reports no error.
+_UNCUT = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class WorkIndex:
 
     def check(self, deliveries: Sequence[Delivery]) -> None:
         """A node that fails must not take counts with it unnoticed."""
-        terms = {"field": "delivery", "size": len(deliveries)}
+        terms = {"field": "delivery", "size": len(deliveries), "shard_size": _UNCUT}
         found = self._buckets({"query": _only(deliveries), "aggs": {"all": {"terms": terms}}})
         if sum(bucket.doc_count for bucket in found) != sum(delivery.documents for delivery in deliveries):
             message = "The engine lost some of the counts, as it does when a node fails. Run this again."
@@ -95,7 +97,7 @@ class WorkIndex:
 
     def _all_buckets(self, query: Json, sums: Json, routing: str, least: int) -> list[Any]:
         """A part lies on one shard, so its counts are exact unless the reply is full. Then it is split."""
-        terms = {"field": "keys", "size": _MOST_BUCKETS, "shard_size": _MOST_BUCKETS}
+        terms = {"field": "keys", "size": _MOST_BUCKETS, "shard_size": _UNCUT}
         terms |= {"min_doc_count": least, "shard_min_doc_count": least, "collect_mode": "depth_first"}
         found: list[Any] = []
         slices = [(0, 1)]

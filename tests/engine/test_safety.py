@@ -13,6 +13,7 @@ from aboutness.engine.status import status
 from aboutness.engine.write.disk_guard import must_stay_free
 from aboutness.errors import EngineError, InputError, UnsafeError
 from aboutness.ingest.enrich import enrich
+from aboutness.progress import Progress
 
 STORY = {"title": "Glacier melt", "text": "Glacier melt threatens alpine reservoirs."}
 FIRST, SECOND = list(few())[:2]
@@ -81,6 +82,42 @@ def test_external_versions_are_refused(engine, make_index, others):
     assert put(engine, index, "x", STORY, version=501, version_type="external")["_version"] == 501
 
 
+def test_an_external_version_of_zero_is_refused(engine, make_index):
+    index = make_index(few(6))
+    put(engine, index, "x", STORY, version=0, version_type="external")
+    assert_refused(engine, index, "external versions")
+
+
+def test_low_external_versions_are_refused_by_their_sum(engine, make_index):
+    index = make_index(few())
+    put(engine, index, "x", STORY, version=2, version_type="external")
+    assert_refused(engine, index, "external versions")
+
+
+def test_the_engines_own_versions_are_no_sign(engine, make_index):
+    index = make_index(few())
+    for _ in range(3):
+        put(engine, index, FIRST, STORY)
+        engine.request("DELETE", path(index, "_doc", FIRST))
+    put(engine, index, FIRST, STORY)
+    assert enrich(engine, index, in_place=True).written == 24
+
+
+def test_only_a_first_run_in_place_cautions_and_before_it_writes(engine, run, make_index, new_name):
+    index, notes = make_index([source | {"version": 1} for source in few(6).values()]), []
+    before = trace(engine, index)
+
+    class Noting(Progress):
+        def note(self, message):
+            notes.append(message)
+            assert trace(engine, index) == before
+
+    assert "external" not in run("enrich", index, "--into", new_name(), code=0).stderr
+    enrich(engine, index, in_place=True, progress=Noting())
+    assert re.search("external versions.*field 'version'.*name no fields", " ".join(notes))
+    assert "external" not in run("enrich", index, "--in-place", "--refit", code=0).stderr
+
+
 def test_a_write_block_is_refused_and_can_be_copied(engine, make_index, new_name):
     index = make_index(few())
     engine.request("PUT", path(index, "_settings"), {"index.blocks.write": True})
@@ -113,25 +150,38 @@ def test_the_owners_about_is_refused_and_kept_in_a_copy(engine, make_index, new_
     assert copied["about_original"] == "us" and copied["about"]["keyphrases"]
 
 
-def test_decimals_are_never_changed(engine, make_index, new_name):
+def test_numbers_are_never_respelled(engine, make_index, new_name):
     fields = {"text": {"type": "text"}, "price": {"type": "double"}, "release": {"type": "keyword"}}
+    fields |= {"kept": {"type": "object", "enabled": False}, "place": {"type": "geo_point"}}
     index, copy = make_index([], {"dynamic": False, "properties": fields}), new_name()
     harmed = [
         b'"price": 0.12345678901234567890123',
         b'"release": 1.10',
         b'"x": [{"y": 1e400}]',
         b'"release": 0.0001',
+        b'"release": -0',
+        b'"release": [1,-0 ]',
+        b'"kept": {"price": 1.10}',
+        b'"kept": {"n":-0}',
+        b'"unmapped": 1E2',
     ]
-    unharmed = [b'"price": 1.10', b'"release": 1.5', b'"x": 123456789012345678901234567890', b'"x": "1.10"']
+    unharmed = [
+        b'"x": 123456789012345678901234567890',
+        b'"price": 1.10',
+        b'"price": -0',
+        b'"place": {"lat": 1.10, "lon": 2.20}',
+        b'"release": [1.5, -0.0, -0.5, 0]',
+        b'"x": "1.10, -0, 4-0 "',
+    ]
     written = [b'{"text": "Wheat prices rose.",\n %b}' % field for field in harmed + unharmed]
     for n, source in enumerate(written):
         put(engine, index, str(n), source)
     enrich(engine, index, into=copy)
     summary = enrich(engine, index, in_place=True)
-    assert (summary.written, summary.skipped) == (4, 4)
+    assert (summary.written, summary.skipped) == (len(unharmed), len(harmed))
     assert "decimals" in summary.reasons.report()[0]["reason"]
-    assert [raw(engine, index, str(n)) for n in range(4)] == written[:4]
-    assert b"123456789012345678901234567890" in raw(engine, index, "6")
+    assert [raw(engine, index, str(n)) for n in range(len(harmed))] == written[: len(harmed)]
+    assert b"123456789012345678901234567890" in raw(engine, index, str(len(harmed)))
     for n, source in enumerate(written):
         assert raw(engine, copy, str(n)).startswith(source[:-1].replace(b"\n", b" ") + b',"about":{')
 

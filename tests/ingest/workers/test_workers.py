@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import psutil
 import pytest
 from enriching import Meddling, abouts, few, ours, owned, put
@@ -14,7 +15,9 @@ from aboutness.engine.connection import path
 from aboutness.engine.state.checkpoints import Checkpoint
 from aboutness.engine.state.lease import Lease
 from aboutness.engine.state.store import Store
+from aboutness.engine.transport.errors import tolerating
 from aboutness.errors import InputError, UnsafeError
+from aboutness.ingest.core.counts import DOCUMENTS, CountTable
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.corpus.statistics import tally
 from aboutness.ingest.enrich import enrich
@@ -67,6 +70,24 @@ def test_counts_are_exact_over_many_deliveries_parts_and_pages(engine, undisturb
         assert_counts_as_in_memory(corpus)
         assert corpus.sample(7) == MEMORY.sample(7)
     assert ours(engine, undisturbed) == ["model"]
+
+
+def test_counts_are_exact_when_a_shard_is_searched_in_slices(engine, new_name, monkeypatch):
+    """Each slice has more keys than a reply may hold, and the common ones are no commoner in any."""
+    monkeypatch.setattr(work_index, "_MOST_BUCKETS", 50)
+    work, common = work_index.WorkIndex(engine, new_name(), 1, {"terms": (DOCUMENTS,)}), [1_000, 1_001]
+    work.create()
+    # Elasticsearch has no such settings, and slices as it sees fit.
+    with tolerating(400):
+        concurrent = {"concurrent_segment_search.mode": "all", "concurrent.max_slice_count": 4}
+        engine.request("PUT", path(work.name, "_settings"), {"index": {"search": concurrent}})
+    deliveries = []
+    for n in range(4):
+        keys = np.array([*range(100 * n, 100 * n + 100), *common], np.int64)
+        deliveries.append(work.deliver({"terms": CountTable(keys, {DOCUMENTS: np.ones_like(keys)})}))
+        work.open(deliveries)
+    total = work.total(deliveries, "terms", 0, least=2)
+    assert (sorted(total.keys.tolist()), total[DOCUMENTS].tolist()) == (common, [4, 4])
 
 
 def test_a_table_is_pruned_as_in_memory(engine, undisturbed, monkeypatch):
@@ -137,7 +158,7 @@ def test_a_second_run_is_refused_while_the_first_lives(engine, undisturbed):
 
 
 def test_a_silent_run_on_another_machine_is_taken_over(engine, undisturbed, monkeypatch):
-    monkeypatch.setattr("aboutness.engine.state.lease._SILENCE", 0.3)
+    monkeypatch.setattr("aboutness.engine.state.lease._EXPIRY", 0.3)
     lease = {"run": "0", "host": "elsewhere", "process": 1}
     engine.request("PUT", path(Store(engine, undisturbed).name, "_doc", "lease"), lease)
     assert enrich(engine, undisturbed).unchanged == 90
@@ -159,7 +180,7 @@ def test_dask_gives_the_same_fields(engine, fresh, undisturbed):
 def test_rate_holds_back_reading_and_writing(engine, fresh, monkeypatch):
     steps = []
     monkeypatch.setattr(
-        "aboutness.engine.read.pager.Pace.wait", lambda limiter, n: limiter.rate and steps.append(n)
+        "aboutness.engine.read.pager.RateLimiter.wait", lambda limiter, n: limiter.rate and steps.append(n)
     )
     enrich(engine, fresh, in_place=True, workers=1, rate=5)
     assert (max(steps), sum(steps)) == (5, 2 * 90)
