@@ -24,10 +24,13 @@ _COMMON, _CONJUNCTION = 3.0, 6.3
 _TEN_TIMES = 1.0
 
 
-def hyphen_edits(text: str, frequencies: Frequencies) -> Iterator[Edit]:
-    """The hyphen goes from "cap-ture", stays in "real-time", and stays apart in "pre- and post-war"."""
-    breaks = [pattern for hyphen, pattern in _BREAKS.items() if hyphen in text]
-    for pattern in breaks + [_INSIDE_WORD] * ("\ufffe" in text):
+def hyphen_edits(text: str, frequencies: Frequencies, marks: str) -> Iterator[Edit]:
+    """The hyphen goes from "cap-ture", stays in "real-time", and stays apart in "pre- and post-war".
+
+    Only the hyphens among `marks` are looked for.
+    """
+    breaks = [pattern for hyphen, pattern in _BREAKS.items() if hyphen in marks]
+    for pattern in breaks + [_INSIDE_WORD] * ("\ufffe" in marks):
         for found in pattern.finditer(text):
             if (joint := _joint(found, frequencies)) is not None:
                 yield *found.span(), joint
@@ -52,12 +55,14 @@ def _joint(found: re.Match[str], frequencies: Frequencies) -> str | None:
         return "-" if is_line_end else None
     if _is_one_word(head.lower(), tail.lower(), frequencies):
         return ""
-    nearby = max(found.start() - _NEARBY_CHARACTERS, 0), found.end() + _NEARBY_CHARACTERS
     first, second, whole = (frequencies.get(word.lower(), 0) for word in (head, tail, head + tail))
+    if second > _CONJUNCTION and not is_line_end:
+        return None
+    nearby = max(found.start() - _NEARBY_CHARACTERS, 0), found.end() + _NEARBY_CHARACTERS
     # Its first letter is left out, since it may be a capital in one place only.
     if text.find(f"{head[1:] or head}-{tail}", *nearby) >= 0:
         return "-"
-    if second > _CONJUNCTION and not (is_line_end and whole):
+    if second > _CONJUNCTION and not whole:
         return None
     if len(head) > 1 and text.find(head[1:] + tail, *nearby) >= 0 and (whole or min(first, second) < _COMMON):
         return ""

@@ -19,7 +19,8 @@ _TIME = re.compile(r"\d:\d\d|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), ")
 _PHONE = re.compile(r"(?:\+\d|\(\d{3}\)|\b(?i:tel|phone|fax)\b)[\d ().:/-]{7}")
 _FIELD = r"\*?[^\W\d_][\w-]{0,30}+(?: \w{2,4})? ?:\*?(?:[ \t].*+|\r?(?=\n))"
 _FIELDS = re.compile(rf"\n{_FIELD}(?:(?:\n[ \t]+\S.*+){{0,20}}+\n{_FIELD})++(?:\n[ \t]+\S*[=@].*+)*+")
-_SENDER = re.compile(r"\n\*?(?:from|von|de|van|från|от кого) ?:", re.IGNORECASE)
+SENDER = r"\*?(?:From|FROM|Von|De|Van|Från|От кого) ?:"
+_SENDER = re.compile(rf"\n{SENDER}")
 _UNFOLDED = re.compile(r"\n\*?([^:\n]+):\*?(.*(?:\n[ \t].*)*)")
 _TECHNICAL = re.compile(
     r"\w+-[\w-]+|from|to|cc|sent|date|received|references|newsgroups|organi[sz]ation|lines|sender|path|distribution|importance",
@@ -43,6 +44,10 @@ _SIGNATURE_CHARACTERS = 2500
 _HEADER_LINES = 200
 # "FYI" above a whole mail is about that mail.
 _FEWEST_OWN_WORDS, _FEWEST_QUOTED_WORDS = 3, 8
+
+
+def has_attribution(text: str) -> bool:
+    return "\n" in text and bool(_WROTE_LINE.search(text) or _ARTICLE.search("\n" + text))
 
 
 def mail_edits(text: str) -> list[Edit]:
@@ -112,7 +117,7 @@ def _attribution(text: str, quotation: int) -> tuple[Edit, bool] | None:
 
 def _header_blocks(text: str) -> Iterator[tuple[list[Edit], bool]]:
     """The cuts that leave only the subject of each, and whether it begins a mail that is being answered."""
-    for block in _FIELDS.finditer(text):
+    for block in _FIELDS.finditer(text) if _SENDER.search(text) else ():
         start, end = block.span()
         if not _SENDER.search(block[0]):
             continue

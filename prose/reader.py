@@ -13,14 +13,12 @@ from .edits import STOP, History, edited, substituted
 from .html import html_edits
 from .hyphens import Frequencies
 from .latex import latex_edits
-from .mail import mail_edits
+from .mail import SENDER, has_attribution, mail_edits
 from .markdown import is_markdown, markdown_edits
 from .tags import is_html, is_page
 
 # A line that begins as none in running prose does: with a quotation mark, a rule, a header or encoded data.
-_MARKED_LINE = re.compile(
-    r"\n(?:[ \t]{0,8}+(?:[>#~:}|]|--|__|\w{1,3}+>)|\*?(?:From|Von|De|Van|Från|От кого) ?:|[!-~]{45})"
-)
+_MARKED_LINE = re.compile(rf"\n(?:[ \t]{{0,8}}+(?:[>#~:}}|]|--|__|\w{{1,3}}+>)|{SENDER}|[!-~]{{45}})")
 _PARAGRAPH_END = re.compile(rf"{STOP}|\n\s*\n")
 _STOPS = re.compile(rf"{STOP}[\s{STOP}]*")
 # A text with none of these is left alone by every rule.
@@ -31,6 +29,7 @@ _SIGNS = (
 )
 _SHORT_CHARACTERS = 400
 _TOP_CHARACTERS = 100
+_ASCII = bytes(range(128))
 _NO_FREQUENCIES: Frequencies = {}
 
 
@@ -39,14 +38,17 @@ def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, history: Histor
 
     `frequencies` tell words from pieces. `history` is filled with the way back to offsets in `text`.
     """
-    has_blocks = "\n" in text and _MARKED_LINE.search("\n" + text) is not None
-    if (has_blocks or ("@" in text and "\n" in text)) and not is_page(text):
+    has_blocks = (
+        "\n" in text
+        and (_MARKED_LINE.match("\n" + text[:_TOP_CHARACTERS]) or _MARKED_LINE.search(text)) is not None
+    )
+    if (has_blocks or ("@" in text and has_attribution(text))) and not is_page(text):
         text = edited(text, mail_edits(text), history)
         text = substituted(text, noise.ENCODED_LINES, STOP, history)
     text = _without_markup(text, has_blocks, False, history)[0]
     if "\\" in text:
         text = edited(text, latex_edits(text), history)
-    if "/" in text and "://" in text:
+    if "/" in text and ":" in text and "://" in text:
         text = edited(text, noise.url_edits(text), history)
     if "<" in text:
         text = noise.without_placeholders(text, frequencies, history)
@@ -133,12 +135,11 @@ def _without_furniture(text: str, history: History | None) -> str:
 
 
 def _with_plain_words(text: str, frequencies: Frequencies, history: History | None) -> str:
-    has_other_hyphens = False
-    if not text.isascii() or "\0" in text:
-        has_other_hyphens = any(map(text.__contains__, hyphens.OTHER_HYPHENS))
-        if any(map(text.__contains__, characters.UNUSUAL_CHARACTERS)):
-            text = edited(text, hyphens.ligature_gap_edits(text, frequencies), history)
-            text = substituted(text, characters.UNUSUAL, characters.usual, history)
-    if has_other_hyphens or ("-" in text and hyphens.ASCII_BREAK.search(text)):
-        text = edited(text, hyphens.hyphen_edits(text, frequencies), history)
+    # Searching a text for each of twenty characters is slower than taking out its ASCII once.
+    rare = "" if text.isascii() else text.encode(errors="ignore").translate(None, _ASCII).decode()
+    if "\0" in text or (rare and characters.UNUSUAL.search(rare)):
+        text = edited(text, hyphens.ligature_gap_edits(text, frequencies), history)
+        text = substituted(text, characters.UNUSUAL, characters.usual, history)
+    if rare or ("-" in text and hyphens.ASCII_BREAK.search(text)):
+        text = edited(text, hyphens.hyphen_edits(text, frequencies, "-" + rare), history)
     return text
