@@ -17,8 +17,9 @@ _NAMES = (*BARE_ENTITIES, "amp", "apos", "lt", "gt")
 BROKEN_END = re.compile(r";(?:(?<=\d;)|(?<=[a-z][ptosh];)|(?<=[lg]t;))")
 _BROKEN = re.compile(rf"(?: ?(#\d{{2,4}})|(?: |\b)({'|'.join(_NAMES)}));\Z")
 _LONGEST_BROKEN = max(map(len, _NAMES)) + len(" ;")
-UNUSUAL = re.compile("[\ufb00-\ufb06\u0132\u0133\u200b\u2060\ufeff\0]|\u00ad\\s{0,20}")
-UNUSUAL_CHARACTERS = "\0\u00ad\u200b\u2060\ufeff\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06\u0132\u0133"
+LIGATURES = "\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06\u0132\u0133"
+UNUSUAL_CHARACTERS = "\0\u00ad\u200b\u2060\ufeff" + LIGATURES
+UNUSUAL = re.compile(rf"[{UNUSUAL_CHARACTERS}](?:(?<=\u00ad)\s{{1,20}})?")
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
 
 

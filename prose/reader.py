@@ -59,19 +59,18 @@ def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, history: Histor
 
 def clean_all(texts: Sequence[str], frequencies: Frequencies = _NO_FREQUENCIES) -> list[str]:
     """The same as `clean` on each. Most short texts need no rule, which one search of them all shows."""
-    short = [text if len(text) < _SHORT_CHARACTERS else "" for text in texts]
-    joined = "\n" + "\n".join(short)
-    ends = list(accumulate(len(text) + 1 for text in short))
-    marked = {row for row, text in enumerate(texts) if len(text) >= _SHORT_CHARACTERS}
+    short = [row for row, length in enumerate(map(len, texts)) if length < _SHORT_CHARACTERS]
+    pieces = [texts[row] for row in short]
+    joined = "\n" + "\n".join(pieces)
+    ends = list(accumulate([len(piece) + 1 for piece in pieces]))
+    plain = set(short)
     for sign in _SIGNS:
         at = 0
         while (at := _find(sign, joined, at)) >= 0:
-            marked.add(row := bisect_right(ends, at))
-            at = ends[row]
-    cleaned = list(texts)
-    for row in marked:
-        cleaned[row] = clean(texts[row], frequencies)
-    return cleaned
+            piece = bisect_right(ends, at)
+            plain.discard(short[piece])
+            at = ends[piece]
+    return [text if row in plain else clean(text, frequencies) for row, text in enumerate(texts)]
 
 
 def _find(sign: str | re.Pattern[str], text: str, start: int) -> int:
@@ -138,7 +137,8 @@ def _with_plain_words(text: str, frequencies: Frequencies, history: History | No
     # Searching a text for each of twenty characters is slower than taking out its ASCII once.
     rare = "" if text.isascii() else text.encode(errors="ignore").translate(None, _ASCII).decode()
     if "\0" in text or (rare and characters.UNUSUAL.search(rare)):
-        text = edited(text, hyphens.ligature_gap_edits(text, frequencies), history)
+        if any(map(rare.__contains__, characters.LIGATURES)):
+            text = edited(text, hyphens.ligature_gap_edits(text, frequencies), history)
         text = substituted(text, characters.UNUSUAL, characters.usual, history)
     if rare or ("-" in text and hyphens.ASCII_BREAK.search(text)):
         text = edited(text, hyphens.hyphen_edits(text, frequencies, "-" + rare), history)

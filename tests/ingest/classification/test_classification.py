@@ -33,6 +33,7 @@ def stories():
                 "desk": topic.upper() if n < 6 else topic.title(),
             },
             "lonely": topic if n else "only one",
+            "joined": topic if n > 3 else f"{min(TOPICS)}#{topic}",
             "constant": "news",
         }
 
@@ -170,6 +171,7 @@ def test_a_copy_is_labelled_and_its_source_is_not(engine, make_index, new_name, 
     [
         ("meta.code", set("012345")),
         ("meta.desk.keyword", {topic.title() for topic in TOPICS}),
+        ("joined", set(TOPICS)),
         ("lonely", {*TOPICS, "only one"}),
     ],
 )
