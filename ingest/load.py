@@ -10,7 +10,7 @@ from ..engine.rest.bulk import REQUEST_BYTES, action, bulk, reason
 from ..engine.rest.indices import create_index
 from ..engine.transport.errors import tolerating
 from ..errors import InputError
-from ..mappings import ROOT, Json
+from ..mappings import ROOT, Json, template
 from ..progress import SILENT, Progress
 from .readers import Paths, Record, read_records
 from .readers.fields import SampledFields
@@ -129,7 +129,12 @@ class _Loader:
         # With no replica on a single node, its health stays green.
         settings = {"auto_expand_replicas": "0-1"} | ({"number_of_shards": shards} if shards else {})
         mappings = {"date_detection": False, "properties": properties} | ({"_meta": meta} if meta else {})
-        create_index(self.engine, self.index, {"settings": settings, "mappings": mappings})
+        with tolerating(400):  # An engine built without the usual analysers keeps its default one.
+            create_index(
+                self.engine, self.index, {"settings": settings | template("search"), "mappings": mappings}
+            )
+        if not self._exists():
+            create_index(self.engine, self.index, {"settings": settings, "mappings": mappings})
         self.is_new = True
         texts = [name for name, mapping in properties.items() if mapping["type"] == "text"]
         self.progress.note(f"Created {self.index}, with text in: {', '.join(texts) or 'no field yet'}.")
