@@ -1,6 +1,8 @@
 """Applies the stored classifier: to the documents of its index, or to new text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 from ...engine.connection import Engine
 from ...engine.state.store import Store
@@ -9,6 +11,7 @@ from ...mappings.document import Document
 from ...mappings.parts import CLASSIFIER, no_classifier
 from ...progress import SILENT, Progress
 from ..classifier.classifier import Classifier, Prediction
+from ..corpus.curator import phrase_keys
 from ..enrich import Summary, enrich
 from ..jobs.collection import is_whole
 from ..model.model import Model
@@ -43,7 +46,18 @@ class Labeller:
 
     def classify_all(self, documents: Sequence[Document]) -> list[list[Prediction]]:
         abouts = self._model.describe(self._model.analyser.analyse(documents))
-        return list(map(self._classifier.explain, documents, abouts))
+        found = list(map(self._classifier.explain, documents, abouts))
+        blocked = self._blocked([term for predictions in found for one in predictions for term in one.terms])
+        return [
+            [replace(one, terms=[term for term in one.terms if term not in blocked]) for one in predictions]
+            for predictions in found
+        ]
+
+    def _blocked(self, terms: Sequence[str]) -> set[str]:
+        if not self._model.settings.curation.blocked:
+            return set()
+        keys, _ = phrase_keys(terms, self._model.analyser)
+        return set(compress(terms, self._model.curator.is_blocked(keys)))
 
 
 def _stored_classifier(store: Store) -> bytes:

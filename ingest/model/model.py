@@ -15,6 +15,7 @@ from ...mappings.document import Document
 from ...mappings.settings import Settings
 from ..core.arrays import Array, find
 from ..corpus.corpus import Corpus
+from ..corpus.curator import Curator
 from ..corpus.statistics import Statistics
 from ..keyphrases.explanation import Keyphrase
 from ..keyphrases.extractors import Extractor, RankerExtractor
@@ -47,6 +48,10 @@ class Model:
     @property
     def terms(self) -> CollectionTerms:
         return self.learned["terms"]
+
+    @property
+    def curator(self) -> Curator:
+        return self._assembly.product("curator")
 
     @property
     def vocabulary(self) -> Vocabulary:

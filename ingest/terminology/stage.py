@@ -65,7 +65,8 @@ class VocabularyStage(Stage[Vocabulary, IndexedVocabulary]):
         return IndexedVocabulary(learned, self._method, self.curator)
 
     def exports(self, product: IndexedVocabulary) -> dict[str, bytes]:
-        return {parts.OVERVIEW: orjson.dumps(overview(self.statistics, self.terms.forms, product.vocabulary))}
+        figures = overview(self.statistics, self.terms.forms, product.vocabulary, self.curator)
+        return {parts.OVERVIEW: orjson.dumps(figures)}
 
     def fill(self, product: IndexedVocabulary, batch: Batch) -> Columns:
         return {"vocabulary": product.field.values(batch.analysis)}
