@@ -4,10 +4,10 @@ import click
 
 from ..engine.connection import Engine
 from ..mappings import PATH_SEPARATOR
-from ..plugin import Collection
 from ..plugin.counts.values import walk
 from ..plugin.export.skos import to_skos
 from .connection import with_engine
+from .facets import open_collection
 from .output import json_option, print_json, print_table
 
 
@@ -22,7 +22,7 @@ def command(engine: Engine, index: str, depth: int | None, skos: bool, base: str
     """Print the concept tree with its counts of documents, or export it."""
     if skos and as_json:
         raise click.UsageError("Choose either --skos or --json.")
-    collection = Collection(engine, index)
+    collection = open_collection(engine, index)
 
     def is_shown(path: str) -> bool:
         return depth is None or path.count(PATH_SEPARATOR) < depth

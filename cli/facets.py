@@ -1,11 +1,12 @@
 """aboutness facets"""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import click
 
 from ..engine.connection import Engine
-from ..plugin import FACETS, Collection, Counts, Results
+from ..plugin import FACETS, Collection, Counts, Facet, Results
 from ..plugin.counts.values import Value, walk
 from .connection import with_engine
 from .output import json_option, print_json, print_table
@@ -15,8 +16,16 @@ MOST_TOP = 1000
 _HEADINGS = {"keyphrase": "Keyphrases", "label": "Labels", "cluster": "Clusters"}
 
 
+def open_collection(engine: Engine, index: str, facets: Sequence[Facet] = FACETS) -> Collection:
+    """Says which indices its counts will lack."""
+    collection = Collection(engine, index, facets=facets)
+    for closed in collection.closed():
+        click.echo(f"Leaving out {closed}, which is closed.", err=True)
+    return collection
+
+
 def print_facets(engine: Engine, index: str, query: str = "") -> None:
-    _print(Collection(engine, index).search(query, size=0), TOP)
+    _print(open_collection(engine, index).search(query, size=0), TOP)
 
 
 def _print(results: Results, top: int) -> None:
@@ -50,7 +59,7 @@ def _concept_rows(tree: list[Value], top: int) -> list[tuple[int, str]]:
 @click.command("facets")
 @click.argument("index")
 @click.argument("query", default="")
-@click.option("--concept", multiple=True, help="Only documents under this concept; a path or a label.")
+@click.option("--concept", multiple=True, help="Only documents under this concept; a path, id or label.")
 @click.option("--keyphrase", multiple=True, help="Only documents with this keyphrase.")
 @click.option("--label", multiple=True, help="Only documents with this predicted class.")
 @click.option("--cluster", multiple=True, help="Only documents in this cluster.")
@@ -76,7 +85,7 @@ def command(
     Repeating an option selects any of its values. Different options must all hold.
     """
     facets = [replace(f, size=max(f.size, top) if f.is_tree else top) for f in FACETS]
-    results = Collection(engine, index, facets=facets).search(
+    results = open_collection(engine, index, facets).search(
         query, selected, coherence=(min_coherence, 1), size=0
     )
     if as_json:

@@ -2,18 +2,21 @@
 
 import math
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any
 
+from elasticsearch.dsl import Search
 from elasticsearch.dsl.function import BoostFactor
 from elasticsearch.dsl.query import Bool, FunctionScore, MatchNone, Query, SpanFirst, SpanTerm
 
 from ..engine.connection import loads
-from ..engine.state.store import Store
 from ..errors import InputError
-from ..mappings import Json
+from ..mappings import LABELS, Json
 from ..mappings.parts import CLASS_QUERIES, no_classifier
 from .requests.clauses import term, terms
 from .requests.clients import as_engine
+from .stored.model import SearchModel
+from .stored.target import Target
 
 NEAREST_NAMES = 5
 WEIGHT_DECIMALS = 4
@@ -26,14 +29,17 @@ class Classes:
     """
 
     def __init__(self, client: Any, index: str) -> None:
-        stored = Store(as_engine(client), index).read(CLASS_QUERIES)
+        engine = as_engine(client)
+        self._model = SearchModel(engine, Target.of(engine, index))
+        stored = self._model.store.read(CLASS_QUERIES)
         if stored is None:
             raise no_classifier(index)
         self._classes: dict[str, Json] = loads(stored)
 
     @property
     def labels(self) -> list[str]:
-        return list(self._classes)
+        """Behind a filtered alias, only the classes that some of its documents are in."""
+        return list(self._labels)
 
     def query(self, label: str | int) -> Json:
         """Matches the documents of a class, and scores the clearest highest. Every match scores at least 1.
@@ -41,20 +47,34 @@ class Classes:
         The engine refuses negative weights, so instead of adding weights it multiplies their exponentials.
         """
         learned = self._find(label)
-        factors = [
-            BoostFactor(filter=_clause(*clause), weight=_factor(weight))
-            for *clause, weight in learned["clauses"]
-        ]
-        return FunctionScore(
-            query=_candidates(learned),
-            functions=[BoostFactor(weight=_factor(learned["bias"])), *factors],
-            score_mode="multiply",
-            boost_mode="replace",
-            min_score=1,
-        ).to_dict()
+        if self._model.target.filters:
+            learned = self._without_outside_terms(learned)
+        return _class_query(learned).to_dict()
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        if not self._model.target.filters:
+            return list(self._classes)
+        written = self._model.held(LABELS, self._classes)
+        # Until `classify` has run, only the queries can tell.
+        return list(filter(written.__contains__ if written else self._has_documents, self._classes))
+
+    def _has_documents(self, label: str) -> bool:
+        search = Search().query(_class_query(self._classes[label])).extra(size=0, track_total_hits=1)
+        return bool(self._model.send(search)["hits"]["total"]["value"])
+
+    def _without_outside_terms(self, learned: Json) -> Json:
+        """A term that none of the alias's documents has changes no score there, and may be a secret."""
+        clauses = learned["clauses"]
+        counts = self._model.count_each(
+            {str(n): term(field, word) for n, (field, word, *_) in enumerate(clauses)}
+        )
+        return learned | {
+            "clauses": [one for one, count in zip(clauses, counts.values(), strict=True) if count]
+        }
 
     def _find(self, label: str | int) -> Json:
-        names = {name.casefold(): name for name in self._classes}
+        names = {name.casefold(): name for name in self._labels}
         wanted = str(label).casefold()
         if wanted not in names:
             nearest = ", ".join(
@@ -62,6 +82,19 @@ class Classes:
             )
             raise InputError(f"There is no class {label!r}. The nearest names are: {nearest}.")
         return self._classes[names[wanted]]
+
+
+def _class_query(learned: Json) -> Query:
+    factors = [
+        BoostFactor(filter=_clause(*clause), weight=_factor(weight)) for *clause, weight in learned["clauses"]
+    ]
+    return FunctionScore(
+        query=_candidates(learned),
+        functions=[BoostFactor(weight=_factor(learned["bias"])), *factors],
+        score_mode="multiply",
+        boost_mode="replace",
+        min_score=1,
+    )
 
 
 def _clause(field: str, word: Any, within: int) -> Query:

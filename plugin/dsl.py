@@ -43,11 +43,12 @@ class _KeywordFacet(TermsFacet[Any]):
 
     def __init__(self, **options: Any) -> None:
         default = _DEFAULTS[self.name]
-        defaults: dict[str, Any] = {"field": default.field, "size": default.size}
-        super().__init__(**defaults | options)
+        options.setdefault("size", default.size)
+        super().__init__(field=default.field, **options)
 
     def add_filter(self, filter_values: list[Any]) -> Query | None:
-        return super().add_filter([*values_of(filter_values)])
+        values = values_of(filter_values)
+        return _DEFAULTS[self.name].filter(values) if values else None
 
     def is_filtered(self, key: str, filter_values: list[Any]) -> bool:
         return key in values_of(filter_values)
@@ -72,7 +73,7 @@ class ClusterFacet(_KeywordFacet):
 
 
 class ConceptFacet(_KeywordFacet):
-    """Concepts by path, down to `depth` levels. Selecting one takes in all that are under it."""
+    """Concepts by path, down to `depth` levels. Selecting one, by path or id, takes in all under it."""
 
     name = "concept"
 

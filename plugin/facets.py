@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from elasticsearch.dsl import aggs
-from elasticsearch.dsl.query import Query
+from elasticsearch.dsl.query import Bool, Query
 
 from ..errors import InputError
 from ..mappings import CLUSTER, CONCEPT_PATHS, KEYPHRASES, LABELS, Json
 from .counts.background import Background, bucket_counts
 from .counts.coherence import between, histogram, read_bins
-from .counts.values import Counts, Value, concept, lineage, nest, on_one_branch
-from .requests.clauses import Verbatim, all_of, term, terms
+from .counts.values import Counts, Value, concept, lineage, nest, on_one_branch, walk
+from .requests.clauses import Verbatim, all_of, any_concept, is_concept_id, term, terms
 
 Search = TypeVar("Search")
 Choice = str | int | float | Iterable[str | int | float]
@@ -31,6 +31,7 @@ _PREFIX = "aboutness:"
 _RESULTS = "results"
 _COHERENCE = "coherence"
 _PINNED = _PREFIX + "pinned"
+_ADDED = _PREFIX + "added"
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,22 @@ class Facet:
     size: int = 20
     candidates: int = 0
     """How many of the commonest values to weigh for the distinctive ones. With 0, none is."""
+    match: Literal["any", "all"] = "any"
+    """With "all", each selected value narrows the results, and values are counted within them."""
+    count_added: bool = False
+    """Whether to fill in `Value.added`."""
 
     @property
     def is_tree(self) -> bool:
         return self.field == CONCEPT_PATHS
+
+    def filter(self, values: Sequence[str]) -> Query:
+        if self.match == "all":
+            return all_of(self.matching([value]) for value in values)
+        return self.matching(values)
+
+    def matching(self, values: Sequence[str]) -> Query:
+        return any_concept(values) if self.is_tree else terms(self.field, values)
 
     def aggregation(self) -> aggs.Agg:
         size = max(self.size, self.candidates)
@@ -77,7 +90,7 @@ class Facets:
         self.facets = facets
         self.selected = _checked(selected or {}, facets)
         self._filters: dict[str, Query] = {
-            facet.name: terms(facet.field, self.selected[facet.name])
+            facet.name: facet.filter(self.selected[facet.name])
             for facet in facets
             if facet.name in self.selected
         }
@@ -88,6 +101,14 @@ class Facets:
             )
         if (least, most) != (0, 1):
             self._filters[_COHERENCE] = between(least, most)
+        narrowing = {facet.name for facet in facets if facet.match == "all"}
+        self._widening = [name for name in self._filters if name not in narrowing]
+
+    def others(self, name: str) -> list[Query]:
+        """The filters that a facet is counted under."""
+        return [
+            query for other, query in self._filters.items() if other != name or name not in self._widening
+        ]
 
     def filter(self) -> Json:
         """The whole selection as a query, to narrow your own aggregations by."""
@@ -101,8 +122,13 @@ class Facets:
             return kept | self._additions(given)
         return copy(given).update_from_dict(self._additions(given.to_dict()))
 
-    def read(self, response: Any, background: Background | None = None) -> Counts:
-        """The values in the response to an applied search. Distinctive and related ones need `background`."""
+    def read(
+        self, response: Any, background: Background | None = None, *, near: Sequence[str] = ()
+    ) -> Counts:
+        """The values in the response to an applied search. Distinctive and related ones need `background`.
+
+        `near` are paths to offer as related before any others.
+        """
         body = response.to_dict() if hasattr(response, "to_dict") else response
         aggregations = body["aggregations"] if "aggregations" in body else {}  # noqa: SIM401
         if _PREFIX + _RESULTS not in aggregations:
@@ -110,17 +136,19 @@ class Facets:
         counts = Counts({}, {}, [], [], read_bins(aggregations[self._scope(_COHERENCE)][_COHERENCE]))
         for facet in self.facets:
             if facet.is_tree:
-                self._read_tree(facet, aggregations, background or {}, counts)
+                self._read_tree(facet, aggregations, background or {}, near, counts)
             else:
                 self._read_list(facet, aggregations, background or {}, counts)
+            if outside := aggregations[self._scope(facet.name)].get(_ADDED):
+                _fill_added(counts.facets[facet.name], outside[facet.name])
         return counts
 
     def _scope(self, name: str) -> str:
-        return _PREFIX + (name if name in self._filters else _RESULTS)
+        return _PREFIX + (name if name in self._widening else _RESULTS)
 
     def _additions(self, body: Mapping[str, Any]) -> Json:
         theirs: list[Query] = [Verbatim(body["post_filter"])] if "post_filter" in body else []
-        counted: dict[str, dict[str, aggs.Agg]] = {_PREFIX + name: {} for name in (_RESULTS, *self._filters)}
+        counted: dict[str, dict[str, aggs.Agg]] = {_PREFIX + name: {} for name in (_RESULTS, *self._widening)}
         counted[self._scope(_COHERENCE)][_COHERENCE] = histogram()
         for facet in self.facets:
             own = counted[self._scope(facet.name)]
@@ -128,22 +156,29 @@ class Facets:
             if pinned := self._pinned(facet):
                 filters = {str(n): term(facet.field, value) for n, value in enumerate(pinned)}
                 own[_PINNED] = aggs.Filters(filters=filters)
+            if facet.count_added and facet.name in self._widening:
+                unselected = Bool(must_not=[self._filters[facet.name]])
+                own[_ADDED] = aggs.Filter(unselected, aggs={facet.name: facet.aggregation()})
             if facet.is_tree:
                 counted[_PREFIX + _RESULTS][facet.name] = facet.aggregation()
         scopes: Json = {}
         for scope, within in counted.items():
-            others = [query for name, query in self._filters.items() if _PREFIX + name != scope]
+            others = self.others(scope.removeprefix(_PREFIX))
             scopes[scope] = aggs.Filter(all_of(theirs + others), aggs=within).to_dict()
         additions = {"aggs": {**body.get("aggregations", {}), **body.get("aggs", {}), **scopes}}
         if self._filters:
             additions["post_filter"] = all_of([*theirs, *self._filters.values()]).to_dict()
         return additions
 
+    def _paths(self, facet: Facet) -> list[str]:
+        """An id selects its documents, but only the model knows where in the tree it stands."""
+        return [value for value in self.selected.get(facet.name, []) if not is_concept_id(value)]
+
     def _pinned(self, facet: Facet) -> list[str]:
         """The values to list however rare they are: those selected, and the concepts above them."""
         selected = self.selected.get(facet.name, [])
         if facet.is_tree:
-            selected = sorted({path for value in selected for path in lineage(value)})
+            selected = sorted({path for value in self._paths(facet) for path in lineage(value)})
         if len(selected) > MOST_SELECTED:
             raise InputError(
                 f"A facet can have {MOST_SELECTED} values selected, counting the concepts above them. "
@@ -171,9 +206,11 @@ class Facets:
             telling = background[facet.field].distinctive(found, scope["doc_count"])
             into.distinctive[facet.name] = values(telling[: facet.size])
 
-    def _read_tree(self, facet: Facet, aggregations: Json, background: Background, into: Counts) -> None:
+    def _read_tree(
+        self, facet: Facet, aggregations: Json, background: Background, near: Sequence[str], into: Counts
+    ) -> None:
         scope, results = aggregations[self._scope(facet.name)], aggregations[_PREFIX + _RESULTS]
-        selected = self.selected.get(facet.name, [])
+        selected = self._paths(facet)
         within = bucket_counts(results[facet.name])
         # What is under a selected concept has the same count in the results, where it ranks higher.
         opened = {path: within[path] for path in within if any(on_one_branch(path, s) for s in selected)}
@@ -182,7 +219,8 @@ class Facets:
         into.breadcrumbs = [[concept(p, found[p], p in selected) for p in lineage(s)] for s in selected]
         if facet.field in background:
             telling = background[facet.field].distinctive(within, results["doc_count"])
-            into.related = [concept(path, within[path]) for path in _one_a_branch(telling, selected)]
+            related = _one_a_branch([*(path for path in near if found.get(path)), *telling], selected)
+            into.related = [concept(path, found.get(path) or within[path]) for path in related]
 
 
 def values_of(given: Choice) -> list[str]:
@@ -201,6 +239,13 @@ def _checked(selected: Selected, facets: Sequence[Facet]) -> dict[str, list[str]
         raise InputError(f"There is no facet named {unknown[0]!r}. Choose from: {', '.join(names)}.")
     listed = {name: values_of(given) for name, given in selected.items()}
     return {name: values for name, values in listed.items() if values}
+
+
+def _fill_added(values: Iterable[Value], aggregation: Json) -> None:
+    """A value that is missing from a list that was cut short has no known count."""
+    added, unlisted = bucket_counts(aggregation), None if aggregation["sum_other_doc_count"] else 0
+    for _, value in walk(values):
+        value.added = added.get(value.value, unlisted)
 
 
 def _commonest(counts: Mapping[str, int]) -> list[str]:

@@ -1,10 +1,12 @@
 """An enriched index with every facet, and a running service, for the tests of search."""
 
+import re
 import threading
 from contextlib import closing, contextmanager
 
 from elasticsearch import Elasticsearch
 from opensearchpy import OpenSearch
+from playwright.sync_api import expect
 from proxy import proxying
 from samples import news
 
@@ -62,3 +64,7 @@ def official_client(engine):
 
 def opensearch_client(engine):
     return closing(OpenSearch(engine.url))
+
+
+def expect_total(page, total):
+    expect(page.locator("h1")).to_have_text(re.compile(rf"^{total:,} documents?\b"))

@@ -16,6 +16,10 @@ class Value:
     count: int
     selected: bool = False
     children: list["Value"] = field(default_factory=list)
+    added: int | None = None
+    """With `Facet.count_added` and a selection in this facet: the results that selecting it too would add."""
+    id: str | None = field(default=None, compare=False)
+    """A concept's lasting id, where a `Collection` did the search."""
 
 
 @dataclass(slots=True)
@@ -33,7 +37,7 @@ class Counts:
     distinctive: dict[str, list[Value]]
     """The values that are much commoner in the results than in the collection, most telling first."""
     related: list[Value]
-    """Concepts from other branches that go with the results, counted within them."""
+    """Concepts from other branches: near the selected ones in meaning, or going with the results."""
     breadcrumbs: list[list[Value]]
     """For each selected concept, the way down to it."""
     coherence: list[Bin]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from ...errors import InputError
-from ..stored.model import Concept
+from ..stored.concepts import Concept
 
 
 def to_skos(concepts: Sequence[Concept], title: str, *, base: str = "", language: str = "en") -> str:
@@ -21,6 +21,7 @@ def to_skos(concepts: Sequence[Concept], title: str, *, base: str = "", language
         return URIRef(quote(text, safe="%/:#?=&@+,;~!$'()*"))
 
     uris = {c.path: uri(c.id if "://" in c.id or c.id.startswith("urn:") else base + c.id) for c in concepts}
+    by_id = {c.id: uris[c.path] for c in concepts}
     scheme = uri(base.rstrip(":"))
     graph = Graph()
     graph.add((scheme, RDF.type, SKOS.ConceptScheme))
@@ -29,6 +30,10 @@ def to_skos(concepts: Sequence[Concept], title: str, *, base: str = "", language
         node = uris[concept.path]
         graph.add((node, RDF.type, SKOS.Concept))
         graph.add((node, SKOS.prefLabel, Literal(concept.label, lang=language)))
+        for alternative in set(concept.alternatives) - {concept.label}:
+            graph.add((node, SKOS.altLabel, Literal(alternative, lang=language)))
+        for other in by_id.keys() & concept.related:
+            graph.add((node, SKOS.related, by_id[other]))
         graph.add((node, SKOS.inScheme, scheme))
         if concept.parent is None:
             graph.add((node, SKOS.topConceptOf, scheme))

@@ -1,22 +1,17 @@
 """A passage of a text, and where phrases and the query occur in it."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
+
+from .words import WORD, SearchedText, fold
 
 SNIPPET = 300
 _OPENING = 0.7  # The share of a snippet within which a match leaves it at the start of the text.
 _LEAD_IN = 0.25  # The share that comes before a later match.
 _SPACE_ALLOWANCE = 4  # Characters that are read for each one shown, since runs of spaces shrink.
-_SHORTEST_INFLECTED = 3
-_CACHED_STEMS = 50_000
-
-# Chinese and Japanese have no spaces, so each of their characters is matched as a word.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
-_BETWEEN_WORDS = re.compile(r"[^,;:!?()，。]{0,3}|\s+")
+_SHORTEST_STEM = 4
+_LONGEST_ENDING = 3
 
 
 @dataclass(slots=True)
@@ -26,6 +21,8 @@ class Highlight:
     start: int
     end: int
     kind: Literal["phrase", "query"]
+    has_query: bool = False
+    """Whether a word of the query is in it, as one may be in a phrase."""
 
 
 @dataclass(slots=True)
@@ -36,54 +33,50 @@ class Passage:
     marks: list[Highlight]
 
 
+def first_match(text: str, query: str) -> tuple[int, int] | None:
+    """The first place of the longest word of the query that the text has."""
+    searched, words = SearchedText(text), sorted(_query_words(query), key=len, reverse=True)
+    return next((span for word in words for span in searched.find(word)), None)
+
+
 def snippet(text: str, query: str, length: int = SNIPPET) -> str:
-    """The opening of the text, or if the query's longest word comes only later, the words around that."""
-    word = max(re.findall(r"\w+", query), key=len, default="")
-    boundary = "" if re.match(f"[{_UNSPACED}]", word) else r"\b"
-    found = re.search(boundary + word, text, re.IGNORECASE) if word else None
-    if not found or found.end() < length * _OPENING:
-        return cut(" ".join(text[: _SPACE_ALLOWANCE * length].split()), length)
-    start = max(found.start() - int(length * _LEAD_IN), 0)
-    start = max(start, text.find(" ", start, found.start()))
-    return "… " + cut(" ".join(text[start : start + _SPACE_ALLOWANCE * length].split()), length)
+    """The opening of the text, or if the query matches only later, the words around that."""
+    found = first_match(text, query) or _first_stem(text, query)
+    if not found or found[1] < length * _OPENING:
+        return _cut(" ".join(text[: _SPACE_ALLOWANCE * length].split()), length)
+    start = max(found[0] - int(length * _LEAD_IN), 0)
+    start = max(start, text.find(" ", start, found[0]))
+    return "… " + _cut(" ".join(text[start : start + _SPACE_ALLOWANCE * length].split()), length)
 
 
-def cut(text: str, length: int) -> str:
+def _first_stem(text: str, query: str) -> tuple[int, int] | None:
+    """An index's own analyser may have matched another form of a word, such as "drilled" for "drilling"."""
+    word = max(_query_words(query), key=len, default="")
+    stem = word[: max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM)]
+    return next(((at, at + len(stem)) for at in SearchedText(text).starts(stem)), None) if stem else None
+
+
+def _query_words(query: str) -> list[str]:
+    return list(dict.fromkeys(WORD.findall(fold(query))))
+
+
+def _cut(text: str, length: int) -> str:
     if len(text) <= length:
         return text
     space = text.rfind(" ", length // 2, length)
     return text[: space if space > 0 else length] + " …"
 
 
-@lru_cache(maxsize=_CACHED_STEMS)
-def _stem(word: str) -> str:
-    """Just enough for a written phrase to find its plural in the text."""
-    word = word.casefold()
-    return (
-        word
-        if len(word) < _SHORTEST_INFLECTED
-        else word.removesuffix("s").removesuffix("e").replace("y", "i")
-    )
-
-
 def highlight(text: str, phrases: Iterable[str], query: str = "") -> Passage:
     """Marks the longest phrase at each place, and the query's words outside those."""
-    wanted = {tuple(map(_stem, _WORD.findall(phrase))) for phrase in phrases} - {()}
-    openers = {phrase[0] for phrase in wanted}
-    asked = set(map(_stem, _WORD.findall(query)))
-    words = list(_WORD.finditer(text))
-    stems = tuple(_stem(word[0]) for word in words)
+    searched = SearchedText(text)
+    asked = {span for word in _query_words(query) for span in searched.find(word)}
+    found = [Highlight(*span, "phrase") for phrase in phrases for span in searched.find(phrase)]
+    found += [Highlight(*span, "query", has_query=True) for span in asked]
     marks: list[Highlight] = []
-
-    def occurs(phrase: tuple[str, ...], at: int) -> bool:
-        gaps = (text[words[n - 1].end() : words[n].start()] for n in range(at + 1, at + len(phrase)))
-        return stems[at : at + len(phrase)] == phrase and all(map(_BETWEEN_WORDS.fullmatch, gaps))
-
-    for at, (word, stem) in enumerate(zip(words, stems, strict=True)):
-        if marks and word.start() < marks[-1].end:
-            continue
-        if stem in openers and (length := max((len(p) for p in wanted if occurs(p, at)), default=0)):
-            marks.append(Highlight(word.start(), words[at + length - 1].end(), "phrase"))
-        elif stem in asked:
-            marks.append(Highlight(word.start(), word.end(), "query"))
+    for mark in sorted(found, key=lambda mark: (mark.start, -mark.end)):
+        if marks and mark.start < marks[-1].end:
+            marks[-1].has_query |= mark.has_query
+        else:
+            marks.append(mark)
     return Passage(text, marks)

@@ -1,17 +1,16 @@
 """A search hit made ready to show: its title, a passage, and where its phrases and the query occur."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...mappings import ROOT, Json
 from ...mappings.document import Document
 from ...mappings.settings import Settings
 from ...prose.reader import readable
-from .highlighting import SNIPPET, Passage, cut, highlight, snippet
+from .highlighting import SNIPPET, Passage, first_match, highlight, snippet
 
 TITLE = 300
-WHOLE_TEXT = 20_000
-_MARKUP_ALLOWANCE = 5  # Stored characters that are read for each one shown.
+_READ_FIRST = 20_000  # Characters.
 
 
 @dataclass(slots=True)
@@ -38,21 +37,18 @@ def source_fields(settings: Settings) -> list[str]:
 
 
 def read_hit(hit: Json, settings: Settings, query: str = "", *, whole: bool = False) -> Hit:
-    """With `whole`, the text from its start and with its line breaks, in place of a snippet."""
+    """With `whole`, all of the title, and all of the text with its line breaks, in place of snippets."""
     source = hit.get("_source", {})
     about = source.get(ROOT) or {}
     document = Document.from_source(hit["_id"], source, settings)
-    text = _shown(document.texts, WHOLE_TEXT)
-    if whole or len(text) < SNIPPET:  # A page may start with little but scripts.
-        text = _shown(document.texts, WHOLE_TEXT * _MARKUP_ALLOWANCE)
+    title = " ".join(readable(document.title).split())
+    text = "\n\n".join(map(readable, document.texts)) if whole else _passage(document.texts, title, query)
     phrases = about.get("keyphrases") or []
     return Hit(
         id=hit["_id"],
         index=hit["_index"],
-        title=highlight(
-            snippet(_shown([document.title], TITLE * _MARKUP_ALLOWANCE), "", TITLE), phrases, query
-        ),
-        text=highlight(cut(text, WHOLE_TEXT) if whole else snippet(text, query), phrases, query),
+        title=highlight(title if whole else snippet(title, query, TITLE), phrases, query),
+        text=highlight(text, phrases, query),
         keyphrases=phrases,
         concept_paths=about.get("concept_paths") or [],
         labels=about.get("labels") or [],
@@ -61,11 +57,11 @@ def read_hit(hit: Json, settings: Settings, query: str = "", *, whole: bool = Fa
     )
 
 
-def _shown(texts: Iterable[str], most: int) -> str:
-    """The first `most` stored characters, made readable."""
-    parts = []
-    for text in texts:
-        parts.append(readable(text[:most]))
-        if (most := most - len(text)) < 0:
-            return "\n\n".join(parts).removesuffix("<") + " …"
-    return "\n\n".join(parts)
+def _passage(texts: Sequence[str], title: str, query: str) -> str:
+    """A snippet. Only if the text's start shows nothing, or not why it was found, is the rest read."""
+    text = "\n\n".join(readable(text[:_READ_FIRST]) for text in texts)
+    if any(len(text) > _READ_FIRST for text in texts):
+        is_explained = not query or first_match(text, query) or first_match(title, query)
+        if len(text) < SNIPPET or not is_explained:
+            text = "\n\n".join(map(readable, texts))
+    return snippet(text, query)

@@ -8,7 +8,7 @@ from ...mappings import Json
 _HEADER = {"request_cache": True, "allow_partial_search_results": False}
 
 
-def browse(engine: Engine, index: str, body: Json) -> Json:
+def browse(engine: Engine, index: str, body: Json, **options: object) -> Json:
     """The reply to a body with facets applied and no query.
 
     Counts over every document are the costly part, and are the same whatever is selected. Sent in the same
@@ -22,11 +22,11 @@ def browse(engine: Engine, index: str, body: Json) -> Json:
         if "match_all" in within["filter"] and "terms" in aggregation
     }
     searches = [rest, *({"size": 0, "aggs": {"all": aggregation}} for aggregation in shared.values())]
-    lines = b"".join(dumps(line) + b"\n" for search in searches for line in (_HEADER, search))
+    lines = b"".join(dumps(line) + b"\n" for search in searches for line in (_HEADER | options, search))
     replies = engine.request("POST", path(index, "_msearch"), lines)["responses"]
     if any("error" in reply for reply in replies):
         # A plain search is retried, and its failure explained.
-        return engine.search(index, body)
+        return engine.search(index, body, **options)
     reply, *counted = (complete(reply, index) for reply in replies)
     for (scope, name), counts in zip(shared, counted, strict=True):
         reply["aggregations"][scope][name] = counts["aggregations"]["all"]

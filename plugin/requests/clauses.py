@@ -1,11 +1,17 @@
 """The small queries that the others are made of."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from elasticsearch.dsl.query import Bool, MatchAll, Query, Term, Terms
 
-from ...mappings import Json
+from ...mappings import CONCEPT_PATHS, ROOT, Json
+
+CONCEPT_IDS = f"{ROOT}.concept_ids"
+
+# Ours are hexadecimal, and a thesaurus has URIs.
+_CONCEPT_ID = re.compile(r"[0-9a-f]{16}|(?:urn:|\w+://)\S+")
 
 
 class Verbatim(Query):
@@ -30,3 +36,13 @@ def terms(field: str, values: Iterable[str], **options: Any) -> Query:
 
 def all_of(queries: Iterable[Query]) -> Query:
     return Bool(filter=clauses) if (clauses := list(queries)) else MatchAll()
+
+
+def is_concept_id(name: str) -> bool:
+    return bool(_CONCEPT_ID.fullmatch(name))
+
+
+def any_concept(names: Sequence[str]) -> Query:
+    """Documents under any of these concepts, each given by its path or its id."""
+    by_path, ids = terms(CONCEPT_PATHS, names), list(filter(is_concept_id, names))
+    return Bool(should=[by_path, terms(CONCEPT_IDS, ids)]) if ids else by_path

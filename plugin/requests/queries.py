@@ -1,27 +1,17 @@
 """The queries behind the search box, similar documents and suggestions. What is typed is only text."""
 
 from collections.abc import Container
-from typing import Any, NamedTuple
+from typing import Any
 
 from elasticsearch.dsl import Search, aggs
 from elasticsearch.dsl.query import Bool, Ids, Match, MultiMatch, Query, Regexp
 
-from ...mappings import CONCEPTS, KEYPHRASES, VOCABULARY, Json
+from ...mappings import KEYPHRASES
 from ...mappings.settings import Settings
 from .clauses import all_of, term, terms
 
 TITLE_BOOST = 2
 KEYPHRASE_BOOST = 2
-
-
-class Likeness(NamedTuple):
-    """What sharing a value of a field counts for, and how many of a document's values to ask for."""
-
-    boost: float
-    values: int
-
-
-LIKENESS = {KEYPHRASES: Likeness(2.0, 50), CONCEPTS: Likeness(1.0, 30), VOCABULARY: Likeness(0.5, 30)}
 
 
 def text_query(text: str, settings: Settings, semantic: Container[str] = ()) -> Query:
@@ -44,16 +34,6 @@ def text_query(text: str, settings: Settings, semantic: Container[str] = ()) -> 
 def one_document(id: str, index: str | None = None) -> Query:
     """A search finds a document behind an alias, or with its own routing, where a GET would not."""
     return all_of([Ids(values=[id]), *([term("_index", index)] if index else [])])
-
-
-def similar_query(about: Json, other_than: Query) -> Query | None:
-    """Documents that share the phrases in `about`, where a rarer phrase counts for more."""
-    shared = [
-        term(field, {"value": value, "boost": boost})
-        for field, (boost, most) in LIKENESS.items()
-        for value in (about.get(field.partition(".")[2]) or [])[:most]
-    ]
-    return Bool(should=shared, must_not=[other_than]) if shared else None
 
 
 def completions(prefix: str, size: int) -> Search:

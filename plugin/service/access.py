@@ -1,7 +1,9 @@
 """What every request must pass before it reaches a route, and the headers that every response gets."""
 
+import asyncio
 from hmac import compare_digest
 from ipaddress import ip_address
+from time import monotonic
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -12,8 +14,14 @@ from ...mappings.limits import REQUEST_BYTES
 
 URL_BYTES = 8192
 
-_PRIVATE = ("/api/", "/metrics")
+STALL_SECONDS = 10.0
+"""The time for a request's headers, and the longest pause in its body."""
+
+LEAST_BYTES_A_SECOND = 1000
+
+PRIVATE = ("/api/", "/metrics")
 _TOO_LARGE = f"A request may hold {REQUEST_BYTES:,} bytes. Send fewer documents at a time."
+_TOO_SLOW = "The body stopped arriving. Send it whole, with its true Content-Length."
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
 _HEADERS = [
     (b"content-security-policy", _POLICY.encode()),
@@ -30,6 +38,11 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+def has_token(headers: Headers, token: str) -> bool:
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    return scheme.lower() == "bearer" and compare_digest(given.encode(), token.encode())
+
+
 class Guard:
     def __init__(self, app: ASGIApp, token: str | None) -> None:
         self.app = app
@@ -38,11 +51,19 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        received = 0
+        received, is_whole, started = 0, False, monotonic()
 
         async def receive_within_limit() -> Message:
-            nonlocal received
-            message = await receive()
+            nonlocal received, is_whole
+            if is_whole:  # What is awaited now is the client's leaving, which need not happen.
+                return await receive()
+            behind = monotonic() - started - received / LEAST_BYTES_A_SECOND
+            try:
+                async with asyncio.timeout(STALL_SECONDS - min(max(behind, 0), STALL_SECONDS)):
+                    message = await receive()
+            except TimeoutError:
+                raise HTTPException(408, _TOO_SLOW, {"connection": "close"}) from None
+            is_whole = not message.get("more_body")
             received += len(message.get("body", b""))
             if received > REQUEST_BYTES:
                 raise HTTPException(413, _TOO_LARGE)
@@ -57,15 +78,14 @@ class Guard:
 
     def _refusal(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)
+        is_private = scope["path"].removeprefix(scope.get("root_path", "")).startswith(PRIVATE)
         if not self.token:
             # A web page elsewhere can point its own name at 127.0.0.1, but cannot change this header.
             name, _, port = headers.get("host", "").rpartition(":")
             if not is_loopback(name if port.isdigit() else headers.get("host", "")):
                 return _refuse(403, "Only localhost is served. To use another name, set ABOUTNESS_TOKEN.")
-        elif scope["path"].removeprefix(scope.get("root_path", "")).startswith(_PRIVATE):
-            scheme, _, given = headers.get("authorization", "").partition(" ")
-            if scheme.lower() != "bearer" or not compare_digest(given.encode(), self.token.encode()):
-                return _refuse(401, "Send the service's token, as 'Authorization: Bearer TOKEN'.")
+        elif is_private and not has_token(headers, self.token):
+            return _refuse(401, "Send the service's token, as 'Authorization: Bearer TOKEN'.")
         if len(scope["path"]) + len(scope["query_string"]) > URL_BYTES:
             return _refuse(414, f"A URL may hold {URL_BYTES:,} bytes. Select fewer values.")
         if (length := headers.get("content-length", "")).isdecimal() and float(length) > REQUEST_BYTES:

@@ -12,11 +12,26 @@ from ..stored.cached import following
 Analyse = Callable[[Sequence[Document]], Sequence[Any]]
 """Gives one answer for each document."""
 
+SMALL_CHARACTERS = 100_000
+"""A request with no more than this is analysed in a few hundredths of a second."""
+
 
 def kept_current(load: Callable[[Engine, str], Analyse], engine: Engine, index: str) -> Analyse:
-    """Calls `load` on first use, and again whenever the stored model has changed."""
+    """Calls `load` on first use, and again whenever the stored model has changed.
+
+    A model reads one batch at a time, so large batches get a second one, and small ones never wait for them.
+    """
+    small, large = (_in_turn(load, engine, index) for _ in range(2))
+
+    def analyse(documents: Sequence[Document]) -> Sequence[Any]:
+        is_small = sum(document.characters for document in documents) <= SMALL_CHARACTERS
+        return (small if is_small else large)(documents)
+
+    return analyse
+
+
+def _in_turn(load: Callable[[Engine, str], Analyse], engine: Engine, index: str) -> Analyse:
     latest = following(lambda: Store(engine, index).version(), lambda _version: load(engine, index))
-    # One batch at a time bounds the memory, and leaves the interpreter some time for searches.
     turn = Lock()
 
     def analyse(documents: Sequence[Document]) -> Sequence[Any]:

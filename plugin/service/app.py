@@ -1,32 +1,44 @@
 """The HTTP service: the search page, its API, a health check and metrics."""
 
-import logging
+from contextlib import suppress
 from copy import copy
 from importlib.metadata import version
 from pathlib import Path
+from typing import Literal
 
 from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from pydantic import BaseModel
 
 from ...engine.connection import Engine
-from ...errors import AboutnessError, EngineError, InputError
+from ...errors import AboutnessError
 from ..collection import Collection
-from .access import Guard
+from .access import Guard, has_token
 from .analysers import Analyse
+from .analysing import analysing, example_source
+from .description import describe
 from .monitoring import Metrics, Monitor
-from .routes import analysing, searching
-
-log = logging.getLogger(__name__)
+from .replies import ERROR_HANDLERS, TIMEOUT, in_time, problems, respond
+from .routes import searching
 
 PAGE = Path(__file__).with_name("page")
 
-# In seconds: time for one retry, and for a slow search.
 PATIENCE = 0.05
-TIMEOUT = 10.0
-RETRY_AFTER = 5
+"""Seconds: time for one retry."""
+
+_API_ERRORS = problems(
+    {
+        400: "The request cannot be answered as it is.",
+        422: "A parameter or the body is malformed.",
+        503: "The engine is down or slow, or the index has no model.",
+    }
+)
+
+
+class Health(BaseModel):
+    status: Literal["ok", "unavailable"]
 
 
 def impatient(engine: Engine) -> Engine:
@@ -54,20 +66,25 @@ def create_app(
         # FastAPI's own pages load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,
-        exception_handlers={AboutnessError: _explain, RequestValidationError: _explain_parameter},
+        openapi_url=None,
+        exception_handlers=ERROR_HANDLERS,
     )
     app.add_middleware(Guard, token=token)
     app.add_middleware(Monitor, metrics=metrics)
-    app.include_router(searching(collection))
-    app.include_router(analysing(collection, enrich, classify))
+    app.include_router(searching(collection), responses=_API_ERRORS)
+    app.include_router(analysing(collection, enrich, classify), responses=_API_ERRORS)
     app.mount("/page", StaticFiles(directory=PAGE))
 
-    @app.get("/health")
-    def health() -> JSONResponse:
+    @in_time
+    def probe() -> None:
+        collection.settings()
+        collection.model().send({"size": 0, "track_total_hits": False})
+
+    @app.get("/health", response_model=Health, responses={503: {"model": Health}})
+    async def health() -> JSONResponse:
         """200 while the engine answers for the index and the index has a model, otherwise 503."""
         try:
-            collection.settings()
-            engine.search(index, {"size": 0, "track_total_hits": False})
+            await probe()
         except AboutnessError:
             return JSONResponse({"status": "unavailable"}, 503)
         return JSONResponse({"status": "ok"})
@@ -76,6 +93,15 @@ def create_app(
     def prometheus() -> Response:
         """Requests and their times, by route, for Prometheus."""
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    @app.get("/openapi.json", include_in_schema=False)
+    async def openapi(request: Request) -> Response:
+        example = None
+        # The names of the index's fields are not for those who lack the token.
+        if not token or has_token(request.headers, token):
+            with suppress(AboutnessError):
+                example = example_source(await in_time(collection.settings)())
+        return respond(describe(app, has_token=bool(token), example=example))
 
     @app.get("/", include_in_schema=False)
     def page() -> FileResponse:
@@ -86,15 +112,3 @@ def create_app(
         return FileResponse(PAGE / "docs.html")
 
     return app
-
-
-async def _explain(_request: Request, error: AboutnessError) -> JSONResponse:
-    if isinstance(error, InputError) or (isinstance(error, EngineError) and error.status == 400):
-        return JSONResponse({"detail": str(error)}, 400)
-    log.warning("%s", error)
-    return JSONResponse({"detail": str(error)}, 503, {"retry-after": str(RETRY_AFTER)})
-
-
-async def _explain_parameter(_request: Request, error: RequestValidationError) -> JSONResponse:
-    problems = (f"{problem['loc'][-1]}: {problem['msg']}." for problem in error.errors())
-    return JSONResponse({"detail": " ".join(problems)}, 422)

@@ -1,24 +1,55 @@
 """Runs the service on a port."""
 
+import asyncio
 import signal
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from re import fullmatch
 
 import uvicorn
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from ...errors import InputError, UnsafeError
-from .access import is_loopback
+from . import access
 
 SHUTDOWN_SECONDS = 5
+
+# A search gives up the interpreter at every read, and by default waits 5 ms for it while text is analysed.
+THREAD_SWITCH_SECONDS = 0.0005
+
+
+class _TimedProtocol(H11Protocol):
+    """Hangs up on a client that does not finish its headers, for which uvicorn would wait for ever."""
+
+    _timer: asyncio.TimerHandle
+
+    def connection_made(self, transport: asyncio.Transport) -> None:
+        super().connection_made(transport)
+        self._await_request()
+
+    def on_response_complete(self) -> None:
+        self._timer.cancel()
+        self._await_request()
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    def _await_request(self) -> None:
+        last = self.cycle
+        self._timer = self.loop.call_later(
+            access.STALL_SECONDS, lambda: self.cycle is last and self.transport.close()
+        )
 
 
 @contextmanager
 def listen(host: str, port: int, token: str | None = None) -> Iterator[tuple[socket.socket, str]]:
     """A listening socket and its URL. Requests queue from now on, so the URL can be given out at once."""
-    if not token and not is_loopback(host):
+    if not token and not access.is_loopback(host):
         raise UnsafeError(
             f"On {host}, other machines could read the index. Set ABOUTNESS_TOKEN to a secret they must send."
         )
@@ -39,6 +70,7 @@ def listen(host: str, port: int, token: str | None = None) -> Iterator[tuple[soc
 def server_for(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
+        http=_TimedProtocol,
         log_config=None,
         access_log=False,
         server_header=False,
@@ -52,5 +84,6 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
     """Until Ctrl-C or SIGTERM, after which the requests under way are finished."""
     # Once it has stopped, the server raises the signal again, which would end the process as a failure.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     with suppress(KeyboardInterrupt):
         server_for(app).run([listener])

@@ -22,12 +22,19 @@ class Cached(Generic[T]):
         self._held: tuple[T, float] | None = None
 
     def __call__(self) -> T:
-        if self._held and (monotonic() < self._held[1] or self._lock.locked()):
-            return self._held[0]
+        if (held := self._held) and (monotonic() < held[1] or self._lock.locked()):
+            return held[0]
         with self._lock:
-            if not self._held or monotonic() >= self._held[1]:
-                self._held = self._load(), monotonic() + self._seconds
-            return self._held[0]
+            if not (held := self._held) or monotonic() >= held[1]:
+                try:
+                    held = self._held = self._load(), monotonic() + self._seconds
+                except BaseException:
+                    self.forget()  # It is known to be wrong now.
+                    raise
+            return held[0]
+
+    def forget(self) -> None:
+        self._held = None
 
 
 def following(version: Callable[[], Version], load: Callable[[Version], T]) -> Cached[T]:

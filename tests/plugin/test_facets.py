@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from copy import deepcopy
+from dataclasses import replace
 
 import pytest
 from elasticsearch.dsl import Search
@@ -16,14 +17,12 @@ from aboutness.engine.connection import Engine, path
 from aboutness.engine.rest.scan import refresh
 from aboutness.errors import EngineError, InputError, NotEnrichedError
 from aboutness.ingest.enrich import enrich
-from aboutness.mappings.settings import Settings
+from aboutness.ingest.load import load_records
 from aboutness.plugin import FACETS, Collection, Facet, Facets
-from aboutness.plugin import collection as collection_module
 from aboutness.plugin.counts.values import walk
 from aboutness.plugin.export.skos import to_skos
-from aboutness.plugin.hits.highlighting import highlight, snippet
-from aboutness.plugin.hits.hit import read_hit
-from aboutness.plugin.stored.model import Concept
+from aboutness.plugin.stored import model as model_module
+from aboutness.plugin.stored.concepts import Concept
 
 
 @pytest.fixture(scope="module")
@@ -201,7 +200,7 @@ def test_suggestions_complete_any_word_in_any_case(collection, abouts):
 
 
 def test_suggestions_reach_phrases_too_rare_to_be_kept(engine, index, abouts, monkeypatch):
-    monkeypatch.setattr(collection_module, "KEPT_VALUES", 3)
+    monkeypatch.setattr(model_module, "KEPT_VALUES", 3)
     phrase, count = tally(abouts, "keyphrases").most_common()[-1]
     suggestions = Collection(engine, index).suggest(phrase[:-1].swapcase())
     assert (phrase, count) in [(found.value, found.count) for found in suggestions]
@@ -232,6 +231,14 @@ def test_a_document_with_an_about_of_its_own_can_be_shown(engine, make_index):
     assert Collection(engine, alias).similar("theirs").document.text.text == "Oil prices"
 
 
+def test_an_index_that_load_made_finds_plurals_and_accents(engine, new_name):
+    texts = ["Two turbine blades at the Café.", "Games, boxes and fees are not new."]
+    load_records(engine, index := new_name(), [{"text": text} for text in texts])
+    enrich(engine, index, in_place=True, workers=1)
+    expected = {"turbine blade": 1, "cafe": 1, "game box fee": 1, "notes": 0, "news": 0}
+    assert {query: Collection(engine, index).search(query).total for query in expected} == expected
+
+
 def test_mistakes_are_named(engine, collection, make_index):
     for mistake, message in [
         (lambda: collection.search("", {"colour": "red"}), "no facet named 'colour'"),
@@ -246,46 +253,44 @@ def test_mistakes_are_named(engine, collection, make_index):
         Collection(engine, make_index(news(1))).search()
 
 
-@pytest.mark.parametrize(
-    ("text", "phrases", "query", "expected"),
-    [
-        ("Crude oil Prices fell", ["crude oil", "crude oil price"], "fell", ["Crude oil Prices", "fell"]),
-        ("😀 oil companies", ["oil company"], "", ["oil companies"]),
-        ("crude, oil and soil", ["crude oil"], "", []),
-        ("今天原油价格上涨", ["原油价格"], "", ["原油价格"]),
-    ],
-)
-def test_highlighting(text, phrases, query, expected):
-    assert [text[mark.start : mark.end] for mark in highlight(text, phrases, query).marks] == expected
-
-
-def test_a_snippet_moves_to_a_late_query_word():
-    shown = snippet("filler " * 200 + "the Needle here" + " filler" * 200, "needle")
-    assert shown.startswith("… filler") and "the Needle here" in shown and len(shown) < 310
-    assert snippet("x" * 250 + " and more", "x" * 250).endswith("x and more")
-
-
-@pytest.mark.parametrize(
-    ("source", "shown"),
-    [
-        ("ACME &lt;ACM> R&amp;D, ?a=1&copy=2", "ACME <ACM> R&D, ?a=1&copy=2"),
-        ("<nav>Log in</nav><p>Tidal&nbsp;<b>po</b>wer<script>x</script></p><p>Waves", "Tidal power\n\nWaves"),
-        ("Write <img src=x> if a < b", "Write <img src=x> if a < b"),
-        ("<![x]><p>Cut short" + "<i></i>" * 20_000, "Cut short …"),
-    ],
-    ids=["entities", "page", "quoted tag", "long"],
-)
-def test_a_hit_is_readable_text(source, shown):
-    hit = {"_id": "1", "_index": "i", "_source": {"title": source, "text": source}}
-    found = read_hit(hit, Settings("title", ("text",)), whole=True)
-    assert (found.title.text, found.text.text) == (" ".join(shown.split()), shown)
-
-
 def test_numbers_and_booleans_can_be_selected():
     assert Facets({"label": 0, "cluster": [3, "3", True]}).selected == {
         "label": ["0"],
         "cluster": ["3", "true"],
     }
+
+
+def test_keyphrases_can_narrow_and_a_widening_value_counts_what_it_adds(collection, abouts):
+    facets = [replace(f, count_added=True, match="all" if f.name == "keyphrase" else "any") for f in FACETS]
+    first = collection.search().facets["keyphrase"][0].value
+    for value in collection.search("", {"keyphrase": first}, facets=facets).facets["keyphrase"]:
+        both = {"keyphrase": [first, value.value]}
+        assert collection.search("", both, facets=facets).total == value.count
+        assert collection.search("", both).total == len(having(abouts, "keyphrases", first, value.value))
+    top = collection.tree()[0]
+    for _, value in walk(collection.search("", {"concept": top.value}, facets=facets).facets["concept"]):
+        assert top.count + value.added == len(having(abouts, "concept_paths", top.value, value.value))
+
+
+def test_suggestions_are_counted_within_a_selection(collection):
+    suggestions = collection.suggest("pri", selected={"label": "finance"})
+    assert suggestions != collection.suggest("pri") and suggestions
+    for found in suggestions:
+        assert collection.search("", {"label": "finance", found.facet: found.value}).total == found.count > 0
+
+
+def test_a_closed_index_in_an_alias_is_left_out_and_named(run, engine, make_index, new_name):
+    alias, kept, closed = new_name(), make_index(news(40)), make_index(news(60)[40:])
+    engine.request("PUT", path(f"{kept},{closed}", "_alias", alias))
+    enrich(engine, alias, in_place=True, workers=1)
+    refresh(engine, alias)
+    engine.request("POST", path(closed, "_close"))
+    assert run("facets", alias, code=0).stdout.startswith("40 documents")
+    for command in ["facets", alias, "prices"], ["concepts", alias], ["concepts", alias, "--skos"]:
+        result = run(*command, code=0)
+        assert result.stdout and result.stderr == f"Leaving out {closed}, which is closed.\n"
+    engine.request("POST", path(kept, "_close"))
+    assert "is closed" in run("facets", alias, code=1).stderr
 
 
 def test_the_facets_command(run, index, collection):

@@ -10,13 +10,16 @@ export function send(url, options = {}) {
   return fetch(url, { ...options, headers });
 }
 
-/** The route's JSON. A failure is thrown as `{status, detail}`, with status 0 when nothing answered. */
+/** The route's JSON. A failure is thrown as `{status, detail, reason}`, with status 0 when nothing answered. */
 export async function get(route, parameters = {}, signal = undefined) {
   const response = await send(`api/${route}?${new URLSearchParams(parameters)}`, { signal }).catch(() => null);
   const body = await response?.json().catch(() => null);
   if (response?.ok && body) return body;
-  throw { status: response?.status ?? 0, detail: body?.detail };
+  throw { status: response?.status ?? 0, detail: body?.detail, reason: body?.reason };
 }
+
+/** Whether the same request may succeed later. */
+export const isPassing = ({ status }) => !status || status >= 500;
 
 /** Makes a source of abort signals where taking a new one cancels the request that had the last. */
 export function latestOnly() {

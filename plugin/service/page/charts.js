@@ -4,6 +4,7 @@ import { counted, number, svg } from "./dom.js";
 import { fresh } from "./state.js";
 
 const MARGIN = { top: 12, right: 14, bottom: 42, left: 42 };
+const LEAST_BAR = 3; // Pixels.
 
 const short = (value) => value.toLocaleString("en", { notation: "compact" });
 
@@ -33,12 +34,13 @@ export function histogram(bins, width, height) {
   const steps = Math.ceil(most / step);
   const bar = ({ start, count }, n) => {
     const end = n === bins.length - 1 ? "1" : (bins[n + 1].start - 0.01).toFixed(2);
-    const top = y(count / (steps * step));
+    const top = Math.min(y(count / (steps * step)), y(0) - LEAST_BAR);
     const box = { x: x(start) + 1, y: top, width: x(1 / bins.length) - x(0) - 2, height: y(0) - top, rx: 2 };
     return svg(
       "a",
       { href: fresh({ min_coherence: start, max_coherence: end }) },
       svg("title", {}, `${start.toFixed(2)} to ${end}: ${counted(count, "document")}`),
+      svg("rect", { class: "lane", ...box, y: y(1), height: y(0) - y(1) }),
       svg("rect", { class: "column", ...box }),
     );
   };

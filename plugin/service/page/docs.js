@@ -1,7 +1,10 @@
 // The API's reference, drawn from its OpenAPI description, with a form to try each route.
 
-import { rememberToken, send } from "./api.js";
-import { html } from "./dom.js";
+import { send } from "./api.js";
+import { html, withCode } from "./dom.js";
+import { failure, notice } from "./notices.js";
+
+const routes = document.getElementById("routes");
 
 function field({ name, required, description, schema }) {
   const placeholder = String(schema.default ?? "");
@@ -10,7 +13,7 @@ function field({ name, required, description, schema }) {
     {},
     html("code", {}, name),
     html("input", { name, required, placeholder }),
-    html("span", { class: "quiet" }, description),
+    html("span", { class: "quiet" }, withCode(description)),
   );
 }
 
@@ -18,14 +21,14 @@ async function attempt(form, path, method, output) {
   const { body, ...parameters } = Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
   const url = `.${path}?${new URLSearchParams(parameters)}`.replace(/\?$/, "");
   const response = await send(url, { method, body, headers: { "content-type": "application/json" } });
+  if (response.status === 401) return askForToken();
   const isJson = response.headers.get("content-type")?.includes("json");
   const text = isJson ? JSON.stringify(await response.json(), null, 2) : await response.text();
   output.textContent = `${method} ${url.slice(1)}\n${response.status}\n\n${text}`;
-  if (response.status === 401) rememberToken(prompt("This service needs a token.") ?? "");
 }
 
 function route(path, method, { description, parameters = [], requestBody }) {
-  const example = JSON.stringify(requestBody?.content["application/json"].example, null, 2);
+  const example = requestBody && JSON.stringify(requestBody.content["application/json"].example ?? {}, null, 2);
   const output = html("pre", { tabindex: "0" });
   const onsubmit = (event) => {
     event.preventDefault();
@@ -34,7 +37,7 @@ function route(path, method, { description, parameters = [], requestBody }) {
   return html(
     "details",
     { class: "card" },
-    html("summary", {}, html("b", {}, method), html("code", {}, path), html("p", { class: "quiet" }, description)),
+    html("summary", {}, html("b", {}, method), html("code", {}, path), html("p", { class: "quiet" }, withCode(description))),
     html(
       "form",
       { onsubmit },
@@ -46,9 +49,15 @@ function route(path, method, { description, parameters = [], requestBody }) {
   );
 }
 
-const { paths } = await (await fetch("openapi.json")).json();
-for (const [path, methods] of Object.entries(paths)) {
-  for (const [method, operation] of Object.entries(methods)) {
-    document.querySelector("main").append(route(path, method.toUpperCase(), operation));
-  }
+const askForToken = () => routes.replaceChildren(failure({ status: 401 }, draw));
+
+async function draw() {
+  const [described, status] = await Promise.all([send("openapi.json"), send("api/status")]);
+  if (status.status === 401) return askForToken();
+  const cards = Object.entries((await described.json()).paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => route(path, method.toUpperCase(), operation)),
+  );
+  routes.replaceChildren(...cards);
 }
+
+draw().catch(() => routes.replaceChildren(notice("The service is not answering", "Reload this page to try again.")));

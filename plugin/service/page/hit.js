@@ -2,52 +2,60 @@
 
 import { hueOf } from "./colours.js";
 import { html } from "./dom.js";
-import { SEPARATOR, amended, current, isUnder, lastOf, toggled } from "./state.js";
+import { SEPARATOR, amended, current, fresh, isUnder, lastOf, toggled } from "./state.js";
 
 const MOST_CONCEPTS = 3;
+const MOST_PHRASES = 5;
+const NAMING_PHRASES = 3; // They stand for a missing title.
 
 /** The service counts in code points, which is not what JavaScript's indices are. */
 export function marked({ text, marks }) {
-  const characters = [...text];
-  const between = (start, end) => characters.slice(start, end).join("");
-  const pieces = marks.map(({ start, end, kind }, n) => [
+  const characters = /[\ud800-\udbff]/.test(text) && [...text];
+  const between = (start, end) => (characters ? characters.slice(start, end).join("") : text.slice(start, end));
+  const pieces = marks.map(({ start, end, kind, has_query }, n) => [
     between(marks[n - 1]?.end ?? 0, start),
-    html(kind === "phrase" ? "mark" : "b", {}, between(start, end)),
+    html(kind === "phrase" ? "mark" : "b", { class: has_query && "match" }, between(start, end)),
   ]);
   return [pieces, between(marks.at(-1)?.end ?? 0)];
 }
 
-export const titleOf = (hit) => hit.title.text || hit.keyphrases.slice(0, 3).join(" · ") || hit.id;
+export const titleOf = (hit) => hit.title.text || hit.keyphrases.slice(0, NAMING_PHRASES).join(" · ") || hit.id;
 
-export const conceptLink = (path, url = amended({ concept: path })) =>
+/** With `anew` a value's link starts a new search. Otherwise it changes the current one. */
+function linkTo(facet, value, anew) {
+  if (anew) return fresh({ [facet]: value });
+  return () => (facet === "keyphrase" ? toggled(facet, value) : amended({ [facet]: value }));
+}
+
+export const conceptLink = (path, anew = false) =>
   html(
     "a",
-    { class: "concept", href: url, title: path.replaceAll(SEPARATOR, " › ") },
+    { class: "concept", href: linkTo("concept", path, anew), title: path.replaceAll(SEPARATOR, " › ") },
     html("i", { class: "dot", "--hue": hueOf(path) }),
     lastOf(path),
   );
 
-export function phraseChips(hit, most) {
-  const selected = current().getAll("keyphrase");
+export function phraseChips(hit, { whole, anew }) {
+  const selected = anew ? [] : current().getAll("keyphrase");
   const chip = (phrase) =>
     html(
       "a",
-      { class: "chip small", href: toggled("keyphrase", phrase), "aria-current": selected.includes(phrase) && "true" },
+      { class: "chip small", href: linkTo("keyphrase", phrase, anew), "aria-current": selected.includes(phrase) && "true" },
       phrase,
     );
-  return html("div", { class: "chips" }, hit.keyphrases.slice(0, most).map(chip));
+  return html("div", { class: "chips" }, hit.keyphrases.slice(0, whole ? Infinity : MOST_PHRASES).map(chip));
 }
 
-export function facts(hit, most = MOST_CONCEPTS) {
+export function facts(hit, { whole, anew }) {
   const paths = hit.concept_paths;
   const narrowest = paths.filter((path) => !paths.some((other) => isUnder(other, path)));
-  const tag = (facet, value) => html("a", { class: "tag", href: amended({ [facet]: value }), title: facet }, value);
+  const tag = (facet, value) => html("a", { class: "tag", href: linkTo(facet, value, anew), title: facet }, value);
   return html(
     "div",
     { class: "facts" },
-    narrowest.slice(0, most).map((path) => conceptLink(path)),
+    narrowest.slice(0, whole ? Infinity : MOST_CONCEPTS).map((path) => conceptLink(path, anew)),
     hit.labels.map((label) => tag("label", label)),
-    most > MOST_CONCEPTS && hit.cluster && tag("cluster", hit.cluster),
+    whole && hit.cluster && tag("cluster", hit.cluster),
     hit.coherence !== null &&
       html(
         "span",
@@ -58,14 +66,17 @@ export function facts(hit, most = MOST_CONCEPTS) {
   );
 }
 
-export function hitCard(hit) {
-  const href = amended({ doc: hit.id, in: hit.index });
-  const heading = hit.title.text && !hit.text.text ? marked(hit.title) : titleOf(hit);
+export function hitCard(hit, options = {}) {
+  const href = () => amended({ doc: hit.id, in: hit.index });
+  // A title shows its marks when it is all there is, or may be why the document was found.
+  const isTelling = hit.title.text && (!hit.text.text || !hit.text.marks.some((mark) => mark.has_query));
+  const marks = hit.title.marks.filter((mark) => !hit.text.text || mark.has_query);
+  const heading = isTelling ? marked({ ...hit.title, marks }) : titleOf(hit);
   return html(
     "li",
     { class: "hit" },
-    html("h3", { dir: "auto" }, html("a", { href, "data-stay": true }, heading)),
+    html("h3", { dir: "auto" }, html("a", { href, "data-stay": true, "data-key": `hit:${hit.id}` }, heading)),
     hit.text.text && html("p", { dir: "auto" }, marked(hit.text)),
-    html("footer", {}, phraseChips(hit, 5), facts(hit)),
+    html("footer", {}, phraseChips(hit, options), facts(hit, options)),
   );
 }

@@ -1,17 +1,19 @@
 // Draws whatever the URL describes.
 
-import { get, latestOnly } from "./api.js";
+import { get, isPassing, latestOnly } from "./api.js";
 import { hueOf } from "./colours.js";
-import { showDocument } from "./document.js";
-import { counted, html, replace } from "./dom.js";
+import { hideDocument, retryDocument, showDocument } from "./document.js";
+import { counted, html, replace, updateLinks } from "./dom.js";
 import { failure } from "./notices.js";
 import { overviewView } from "./overview.js";
+import { arrived, go } from "./place.js";
 import { resultsView } from "./results.js";
-import { sidebar } from "./sidebar.js";
-import { amended, current, go, searchParameters } from "./state.js";
+import { MOST_VALUES, sidebar } from "./sidebar.js";
+import { amended, current, nameByPaths, searchParameters } from "./state.js";
+import { forgetStatus, isOutdated, noteStatus } from "./status.js";
 import { offerSuggestions } from "./suggestions.js";
 
-const RETRY_MILLISECONDS = 5000;
+const POLL_MILLISECONDS = 3000;
 
 const byId = (id) => document.getElementById(id);
 const [view, input] = [byId("view"), byId("q")];
@@ -19,41 +21,51 @@ const nextSignal = latestOnly();
 
 let collection; // What /api/overview last said.
 let shown; // The state that the view was drawn for.
-let retry;
+let problem; // Why there is no view, if there is none.
+
+const viewUrl = () => amended({ doc: null, in: null });
 
 async function loadCollection(signal) {
   collection = await get("overview", {}, signal);
   for (const top of collection.concepts) hueOf(top.value);
   input.placeholder = `Search ${counted(collection.documents, "document")} in ${collection.index}`;
+  return collection;
 }
 
 async function searchView(signal) {
   const [results] = await Promise.all([
-    get("search", searchParameters(), signal),
+    get("search", [...searchParameters(), ["values", MOST_VALUES], ["added", true]], signal),
     collection ?? loadCollection(signal),
   ]);
+  if (signal.aborted) return null;
+  nameByPaths(results.breadcrumbs.map((trail) => trail.at(-1).value));
+  shown = viewUrl();
   byId("announcer").textContent = counted(results.total, "document");
   return html("div", { class: "columns" }, sidebar(results), resultsView(results));
 }
 
 async function drawView(isOverview) {
   const signal = nextSignal();
-  clearTimeout(retry);
   view.ariaBusy = "true";
   try {
-    const content = await (isOverview ? loadCollection(signal) : searchView(signal));
-    if (!signal.aborted) replace(view, content ?? overviewView(collection));
+    await noteStatus(signal);
+    const content = isOverview ? overviewView(await loadCollection(signal)) : await searchView(signal);
+    if (signal.aborted) return;
+    problem = undefined;
+    replace(view, content);
+    arrived();
   } catch (error) {
     if (signal.aborted) return;
     if (error instanceof Error) throw error;
-    shown = undefined;
-    replace(view, failure(error, draw));
-    if (!error.status || error.status >= 500) retry = setTimeout(draw, RETRY_MILLISECONDS);
+    [problem, shown] = [error, undefined];
+    forgetStatus();
+    if (error.status === 401) hideDocument();
+    replace(view, failure(error, refresh));
   }
-  if (!signal.aborted) view.ariaBusy = "false";
+  view.ariaBusy = "false";
 }
 
-async function draw() {
+function draw() {
   const state = current();
   const isOverview = state.get("view") === "overview";
   for (const [id, name] of [["search-tab", null], ["overview-tab", "overview"]]) {
@@ -61,27 +73,41 @@ async function draw() {
     byId(id).ariaCurrent = isOverview === Boolean(name) ? "page" : null;
   }
   document.title = [isOverview ? "Overview" : state.get("q"), "aboutness"].filter(Boolean).join(" · ");
-  showDocument(byId("document"));
-  const wanted = amended({ doc: null, in: null });
-  if (wanted === shown) return;
-  shown = wanted;
-  await drawView(isOverview);
+  updateLinks();
+  showDocument(refresh);
+  if (viewUrl() !== shown) {
+    shown = viewUrl();
+    drawView(isOverview);
+  } else if (view.ariaBusy !== "true") arrived();
 }
 
-function followUrl() {
-  input.value = current().get("q") ?? "";
+function refresh() {
+  [collection, shown] = [undefined, undefined];
   draw();
 }
 
-addEventListener("popstate", followUrl);
+async function poll() {
+  if (!document.hidden && view.ariaBusy !== "true") {
+    if (problem ? isPassing(problem) : await isOutdated()) refresh();
+    retryDocument();
+  }
+  setTimeout(poll, POLL_MILLISECONDS);
+}
+
+function followUrl({ detail } = {}) {
+  input.value = current().get("q") ?? "";
+  if (detail?.again) refresh();
+  else draw();
+}
+
+addEventListener("moved", followUrl);
 
 addEventListener("click", (event) => {
   const link = event.target.closest("a");
   const url = link?.getAttribute("href");
   if (!url?.startsWith("?") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if (!("stay" in link.dataset)) scrollTo(0, 0);
-  go(url);
+  go(url, { stay: "stay" in link.dataset });
 });
 
 addEventListener("keydown", (event) => {
@@ -97,5 +123,11 @@ document.querySelector(".skip").addEventListener("click", (event) => {
   byId("content")?.focus();
 });
 
+byId("refresh").addEventListener("click", () => {
+  forgetStatus();
+  refresh();
+});
+
 offerSuggestions(input, byId("suggestions"));
 followUrl();
+setTimeout(poll, POLL_MILLISECONDS);

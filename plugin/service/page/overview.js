@@ -1,10 +1,9 @@
 // The collection at a glance.
 
 import { histogram, rankCurve } from "./charts.js";
-import { html, number } from "./dom.js";
+import { html, number, plural } from "./dom.js";
+import { sizeOf } from "./state.js";
 import { treemap } from "./treemap.js";
-
-const sizeOf = (concepts) => concepts.reduce((total, { children }) => total + 1 + sizeOf(children), 0);
 
 const figure = (value, name) =>
   value !== undefined && html("div", {}, html("dt", {}, name), html("dd", {}, number(value)));
@@ -18,8 +17,11 @@ function picture(kind, title, caption, draw) {
   return html("section", { class: `card ${kind}` }, html("h2", {}, title), html("p", {}, caption), canvas);
 }
 
-export function overviewView({ index, documents, concepts, coherence, vocabulary }) {
+export function overviewView({ index, documents, unenriched, concepts, coherence, vocabulary }) {
   const legend = [html("i", { class: "dot" }), " marks those kept in the reduced vocabulary."];
+  const caption = vocabulary.counted
+    ? "The commonest words of the reduced vocabulary, by the documents that have them."
+    : ["Nouns by how often they occur. ", legend];
   return html(
     "div",
     { id: "content", class: "overview", tabindex: "-1" },
@@ -30,9 +32,10 @@ export function overviewView({ index, documents, concepts, coherence, vocabulary
       html(
         "dl",
         {},
-        figure(documents, "documents"),
-        figure(sizeOf(concepts), "concepts"),
-        figure(vocabulary.words, "distinct terms"),
+        figure(documents, plural(documents, "document")),
+        figure(unenriched || undefined, "not enriched"),
+        figure(sizeOf(concepts), plural(sizeOf(concepts), "concept")),
+        figure(vocabulary.words, plural(vocabulary.words, "distinct term")),
         figure(vocabulary.vocabulary, "in the reduced vocabulary"),
       ),
     ),
@@ -44,7 +47,7 @@ export function overviewView({ index, documents, concepts, coherence, vocabulary
       histogram(coherence, ...size),
     ),
     vocabulary.curve?.length &&
-      picture("words", "Vocabulary", ["Nouns by how often they occur. ", legend], (...size) =>
+      picture("words", "Vocabulary", caption, (...size) =>
         rankCurve(vocabulary.curve, ...size),
       ),
   );

@@ -4,33 +4,33 @@ import { hueOf } from "./colours.js";
 import { counted, html, number } from "./dom.js";
 import { conceptLink, hitCard } from "./hit.js";
 import { notice } from "./notices.js";
-import { amended, current, fresh, noFilters, toggled } from "./state.js";
+import { FACETS, SEPARATOR, amended, current, fresh, noFilters, toggled } from "./state.js";
 
 function pill(content, name, without, hue) {
   const remove = html("a", { class: "remove", href: without, "aria-label": `Remove ${name}` }, "×");
   return html("span", { class: "pill", "--hue": hue }, content, remove);
 }
 
-function trailPill(trail, selected) {
-  const { value, label } = trail.at(-1);
-  const above = trail
-    .slice(0, -1)
-    .map((step) => [html("a", { href: toggled("concept", step.value, selected) }, step.label), " › "]);
-  const crumbs = html("span", { class: "crumbs" }, above, html("b", {}, label));
-  return pill(crumbs, label, toggled("concept", value, selected), hueOf(value));
+function conceptPill(path) {
+  const steps = path.split(SEPARATOR);
+  const above = steps.slice(0, -1).map((label, depth) => {
+    const href = () => toggled("concept", steps.slice(0, depth + 1).join(SEPARATOR));
+    return [html("a", { href }, label), " › "];
+  });
+  const crumbs = html("span", { class: "crumbs" }, above, html("b", {}, steps.at(-1)));
+  return pill(crumbs, steps.at(-1), () => toggled("concept", path), hueOf(path));
 }
 
-function selectionPills({ breadcrumbs }) {
+function selectionPills() {
   const state = current();
-  const concepts = breadcrumbs.map((trail) => trail.at(-1).value);
+  const plain = (facet, value) => pill(html("b", { title: facet }, value), value, () => toggled(facet, value));
   const bound = (name, sign) => {
     const text = `coherence ${sign} ${state.get(name)}`;
-    return state.has(name) && pill(html("b", {}, text), text, amended({ [name]: null }));
+    return state.has(name) && pill(html("b", {}, text), text, () => amended({ [name]: null }));
   };
   return [
-    ...breadcrumbs.map((trail) => trailPill(trail, concepts)),
-    ...["keyphrase", "label", "cluster"].flatMap((facet) =>
-      state.getAll(facet).map((value) => pill(html("b", { title: facet }, value), value, toggled(facet, value))),
+    ...FACETS.flatMap((facet) =>
+      state.getAll(facet).map((value) => value && (facet === "concept" ? conceptPill(value) : plain(facet, value))),
     ),
     bound("min_coherence", "≥"),
     bound("max_coherence", "≤"),
@@ -38,8 +38,8 @@ function selectionPills({ breadcrumbs }) {
 }
 
 function phraseChip({ value, label, count, selected }) {
-  const link = { href: toggled("keyphrase", value), "aria-current": selected && "true", "data-key": `chip:${value}` };
-  return html("a", { class: "chip", ...link }, label, html("span", { class: "count" }, number(count)));
+  const link = { href: () => toggled("keyphrase", value), "aria-current": selected && "true", "data-key": `chip:${value}` };
+  return html("a", { class: "chip", ...link }, label, html("span", { class: "count" }, selected ? "×" : number(count)));
 }
 
 function refinements({ facets, distinctive, related }) {
@@ -47,7 +47,7 @@ function refinements({ facets, distinctive, related }) {
   const byCount = !telling.length || current().get("by") === "count";
   const phrases = byCount ? facets.keyphrase : telling;
   const order = (text, by, on, title) =>
-    html("a", { href: amended({ by }), "aria-current": on && "true", "data-key": text, title }, text);
+    html("a", { href: () => amended({ by }), "aria-current": on && "true", "data-key": text, title }, text);
   const orders = html(
     "div",
     { class: "switch" },
@@ -68,7 +68,7 @@ function refinements({ facets, distinctive, related }) {
 function pager({ page, pages }) {
   if (pages < 2) return null;
   const link = (text, to, label) =>
-    html("a", { href: amended({ page: to > 1 && to }), "aria-label": label, "aria-current": to === page && "page" }, text);
+    html("a", { href: () => amended({ page: to > 1 && to }), "aria-label": label, "aria-current": to === page && "page" }, text);
   const near = [...new Set([1, page - 1, page, page + 1, pages])].filter((n) => n >= 1 && n <= pages);
   return html(
     "nav",
@@ -81,10 +81,10 @@ function pager({ page, pages }) {
 
 function nothing({ total }, query, filtered) {
   const button = (text, href) => html("a", { class: "button", href }, text);
-  if (total) return notice("No such page", "The results end sooner.", button("First page", amended({ page: null })));
+  if (total) return notice("No such page", "The results end sooner.", button("First page", () => amended({ page: null })));
   if (filtered) {
     const text = "No document is left once all of these filters apply.";
-    return notice("Nothing matches", text, button("Clear the filters", amended(noFilters())));
+    return notice("Nothing matches", text, button("Clear the filters", () => amended(noFilters())));
   }
   if (!query) return notice("This index is empty", "Documents appear here as they are indexed.");
   const text = "No document has all of these words. Try fewer, or start from the concepts.";
@@ -93,8 +93,8 @@ function nothing({ total }, query, filtered) {
 
 export function resultsView(results) {
   const query = current().get("q");
-  const pills = selectionPills(results);
-  const clear = pills.length > 1 && html("a", { class: "clear", href: amended(noFilters()) }, "Clear all");
+  const pills = selectionPills();
+  const clear = pills.length > 1 && html("a", { class: "clear", href: () => amended(noFilters()) }, "Clear all");
   return html(
     "div",
     { id: "content", class: "results", tabindex: "-1" },
@@ -105,7 +105,7 @@ export function resultsView(results) {
       pills.length && html("div", { class: "chips", role: "group", "aria-label": "Selected" }, pills, clear),
     ),
     results.hits.length
-      ? [refinements(results), html("ol", { class: "hits" }, results.hits.map(hitCard)), pager(results)]
+      ? [refinements(results), html("ol", { class: "hits" }, results.hits.map((hit) => hitCard(hit))), pager(results)]
       : nothing(results, query, pills.length),
   );
 }

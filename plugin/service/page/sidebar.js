@@ -1,27 +1,38 @@
 // The facets beside the results: the concept tree, labels, clusters and coherence.
 
+import { coherenceSection } from "./coherence.js";
 import { hueOf } from "./colours.js";
 import { html, number, replace } from "./dom.js";
-import { amended, current, go, isUnder, toggled } from "./state.js";
+import { go } from "./place.js";
+import { current, isUnder, sizeOf, toggled } from "./state.js";
 
-const SHOWN = { top: 8, nested: 5 };
+export const MOST_VALUES = 10000; // All that the service will list of a facet.
+
+const SHOWN = { top: 12, nested: 5 };
 
 const phone = matchMedia("(max-width: 52rem)");
 const unfolded = new Map(); // By path: the branches that were opened or closed by hand.
 const lengthened = new Set(); // The lists whose rarer values were asked for.
 let openOnPhone = false;
 
+/** The number of results that ticking it gives, or where that widens them, the number that it adds. */
+function outcome({ value, count, added, selected: isTicked }, facet, selected) {
+  const narrows = facet === "concept" && selected.some((path) => isUnder(value, path));
+  if (isTicked || narrows || !selected.length) return number(count);
+  return added === null ? "+" : `+${number(added)}`;
+}
+
 function choice(facet, value, { most, selected }) {
   const onchange = () => {
     unfolded.delete(value.value);
-    go(toggled(facet, value.value, selected));
+    go(toggled(facet, value.value), { stay: true });
   };
   return html(
     "label",
     { class: "choice", "--share": value.count / (most || 1) },
     html("input", { type: "checkbox", checked: value.selected, onchange, "data-key": `${facet}:${value.value}` }),
     html("span", { class: "name" }, value.label),
-    html("span", { class: "count" }, number(value.count)),
+    html("span", { class: "count" }, outcome(value, facet, selected)),
   );
 }
 
@@ -65,47 +76,19 @@ function list(facet, values, context, parent = "") {
   );
 }
 
-function facetSection(title, facet, values, selected = current().getAll(facet)) {
+function facetSection(title, facet, values) {
   if (!values.length) return null;
+  const selected = current().getAll(facet).filter(Boolean);
+  const cut = sizeOf(values) >= MOST_VALUES && html("span", { class: "count" }, `the ${number(MOST_VALUES)} commonest`);
   const body = html("div");
   const redraw = () => replace(body, list(facet, values, { most: values[0].count, selected, redraw }));
   redraw();
-  return html("section", { "aria-label": title }, html("h2", {}, title), body);
+  return html("section", { "aria-label": title }, html("h2", {}, title, cut), body);
 }
 
-function coherenceSection(bins) {
-  const most = Math.max(...bins.map((bin) => bin.count));
-  if (!most) return null;
-  const value = Number(current().get("min_coherence"));
-  const bars = bins.map((bin) => html("i", { "--share": bin.count / most }));
-  const reading = html("span", { class: "count" });
-  const preview = (least) => {
-    reading.textContent = least ? `at least ${least.toFixed(2)}` : "any";
-    bars.forEach((bar, n) => bar.classList.toggle("out", bins[n].start < least - 0.001));
-  };
-  preview(value);
-  const slider = html("input", {
-    type: "range",
-    max: 1,
-    step: 1 / bins.length,
-    value,
-    "aria-label": "Least coherence",
-    "data-key": "coherence",
-    oninput: () => preview(slider.valueAsNumber),
-    onchange: () => go(amended({ min_coherence: slider.valueAsNumber })),
-  });
-  return html(
-    "section",
-    { class: "coherence" },
-    html("h2", { title: "How well a document fits the collection" }, "Coherence", reading),
-    html("div", { class: "bars", "aria-hidden": "true" }, bars),
-    slider,
-  );
-}
-
-export function sidebar({ facets, breadcrumbs, coherence }) {
+export function sidebar({ facets, coherence }) {
   const sections = [
-    facetSection("Concepts", "concept", facets.concept, breadcrumbs.map((trail) => trail.at(-1).value)),
+    facetSection("Concepts", "concept", facets.concept),
     facetSection("Labels", "label", facets.label),
     facetSection("Clusters", "cluster", facets.cluster),
     coherenceSection(coherence),

@@ -8,9 +8,11 @@ const SEARCH = ["q", ...FILTERS, "page"];
 
 export const current = () => new URLSearchParams(location.search);
 
-/** The part of the state that /api/search takes. */
-export const searchParameters = () =>
-  new URLSearchParams([...current()].filter(([name]) => SEARCH.includes(name)));
+const only = (names) => [...[...current()].filter(([name]) => names.includes(name)), ["keyphrase_match", "all"]];
+
+/** The parts of the state that /api/search and /api/suggest take. On the page, keyphrases narrow. */
+export const searchParameters = () => only(SEARCH);
+export const filterParameters = () => only(FILTERS);
 
 export const noFilters = () => Object.fromEntries(FILTERS.map((name) => [name, null]));
 
@@ -31,16 +33,33 @@ export const fresh = (parameters) => `?${new URLSearchParams(parameters)}`;
 
 export const isUnder = (path, above) => path.startsWith(above + SEPARATOR);
 
+export const sizeOf = (values) => values.reduce((total, { children }) => total + 1 + sizeOf(children), 0);
+
 export const lastOf = (path) => path.split(SEPARATOR).at(-1);
 
-/** The URL with one value switched on or off. A concept takes the place of those above and below it. */
-export function toggled(facet, value, selected = current().getAll(facet)) {
-  const inTheWay = (other) => facet === "concept" && (isUnder(other, value) || isUnder(value, other));
-  const others = selected.filter((other) => other !== value && !inTheWay(other));
-  return amended({ [facet]: selected.includes(value) ? others : [...others, value] });
+export const parentOf = (path) => path.split(SEPARATOR).slice(0, -1).join(SEPARATOR);
+
+/** A concept under a selected one narrows to itself. Taking one away steps up to its parent. */
+function withConceptToggled(selected, path) {
+  const [others, parent] = [selected.filter((other) => other !== path), parentOf(path)];
+  if (selected.includes(path)) return others.some((other) => isUnder(other, parent)) ? others : [...others, parent];
+  if (selected.some((other) => isUnder(path, other))) return [path];
+  return [...others.filter((other) => !isUnder(other, path)), path];
 }
 
-export function go(url) {
-  if (url !== (location.search || "?")) history.pushState(null, "", url);
-  dispatchEvent(new PopStateEvent("popstate"));
+/** The URL with one value switched on or off. */
+export function toggled(facet, value) {
+  const selected = current().getAll(facet);
+  if (facet === "concept") return amended({ concept: withConceptToggled(selected, value) });
+  return amended({ [facet]: selected.includes(value) ? selected.filter((other) => other !== value) : [...selected, value] });
+}
+
+/** A link may name concepts by id or label. From then on the page knows them by the paths that they stand for. */
+export function nameByPaths(paths) {
+  const state = current();
+  const named = state.getAll("concept");
+  if (paths.length < named.length || String(paths) === String(named)) return;
+  state.delete("concept");
+  for (const path of paths) state.append("concept", path);
+  history.replaceState(history.state, "", `?${state}`);
 }

@@ -3,11 +3,16 @@
 import { get, latestOnly } from "./api.js";
 import { hueOf } from "./colours.js";
 import { html, number } from "./dom.js";
-import { SEPARATOR, amended, fresh, go } from "./state.js";
+import { go } from "./place.js";
+import { SEPARATOR, amended, current, filterParameters } from "./state.js";
 
 const PAUSE_MILLISECONDS = 80;
 
-const urlOf = ({ facet, value }) => fresh({ [facet]: value });
+/** A suggestion takes the place of the typed text, and a concept that of other concepts. The other filters stay. */
+function urlOf({ facet, value }) {
+  const kept = facet === "keyphrase" ? current().getAll(facet).filter((other) => other !== value) : [];
+  return amended({ q: null, [facet]: [...kept, value] });
+}
 
 function option(suggestion, position, choose) {
   const { facet, value, label, count } = suggestion;
@@ -49,13 +54,12 @@ export function offerSuggestions(input, list) {
 
   function choose(url) {
     close();
-    scrollTo(0, 0);
     go(url);
   }
 
   async function ask() {
     const signal = nextSignal();
-    const found = await get("suggest", { q: input.value }, signal).catch(() => []);
+    const found = await get("suggest", [["q", input.value], ...filterParameters()], signal).catch(() => []);
     if (!signal.aborted) show(found);
   }
 

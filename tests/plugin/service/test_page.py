@@ -1,25 +1,16 @@
-"""The page in a real Chromium. A script error, or a request to another host, fails the test."""
+"""Searching and browsing on the page."""
 
 import re
-import shutil
 
 import pytest
 from fastapi import FastAPI
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from proxy import DROP, proxying
-from searching import MARKUP, searchable, serving
+from searching import MARKUP, expect_total, searchable, serving
 
 from aboutness.engine.connection import Engine
 from aboutness.plugin import Collection
 from aboutness.plugin.service.app import create_app
-
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-OFFLINE = (
-    "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
-)
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH.")
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -39,27 +30,6 @@ def url(engine, index):
         yield url
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE.split())
-
-
-@pytest.fixture
-def page(browser, url):
-    page, problems = browser.new_page(base_url=url, reduced_motion="reduce"), []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message))
-    page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or problems.append(sent.url))
-    yield page
-    page.close()
-    assert not problems
-
-
-def expect_total(page, total):
-    expect(page.locator("h1")).to_have_text(re.compile(rf"^{total} documents?\b"))
-
-
 def test_searching_and_drilling_down_live_in_the_url(page, collection):
     results = collection.search("prices")
     top = next(value for value in results.facets["concept"] if value.children)
@@ -77,6 +47,8 @@ def test_searching_and_drilling_down_live_in_the_url(page, collection):
     expect_total(page, top.count)
     page.go_back()
     expect_total(page, top.children[0].count)
+    page.locator(".remove").click()
+    expect_total(page, top.count)
     page.locator(".remove").click()
     expect_total(page, results.total)
 

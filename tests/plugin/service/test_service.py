@@ -67,7 +67,7 @@ def test_enrich_gives_the_fields_that_were_written(service, engine, index):
 
 
 @pytest.mark.parametrize(
-    "body", [b"{}", b'{"text": null}', b'{"text": "half \\ud83d pair"}', b'{"text": [1, {}]}']
+    "body", [b'{"title": []}', b'{"text": null}', b'{"text": "half \\ud83d pair"}', b'{"text": [1, {}]}']
 )
 @pytest.mark.parametrize("route", ["/api/enrich", "/api/classify"])
 def test_odd_documents_get_an_answer(service, route, body):
@@ -130,6 +130,8 @@ def test_any_text_can_be_searched_and_completed(service, text):
         (lambda: b"\xff{", 400),
         (lambda: b"[" * 100_000, 400),
         (lambda: b'["text"]', 422),
+        (lambda: b'{"headline": "Not one of its fields"}', 422),
+        (lambda: b"[{}]", 422),
         (lambda: b'{"a":' * 200 + b"1" + b"}" * 200, 422),
         (lambda: json.dumps([{}] * 1001).encode(), 413),
         (lambda: b" " * (REQUEST_BYTES + 1), 413),
@@ -185,6 +187,24 @@ def test_the_api_is_described_and_every_reply_has_a_policy(service):
     assert {"/api/search", "/api/concepts", "/api/suggest", "/api/enrich", "/api/classify"} <= set(paths)
     for route in "/", "/docs", "/page/main.js", "/api/search", "/absent":
         assert service.get(route).headers["content-security-policy"].startswith("default-src 'self'")
+
+
+def test_the_description_has_the_token_the_replies_and_the_errors(engine, make_index):
+    index = make_index([{"headline": story["title"], "body": story["text"]} for story in news(12)])
+    enrich(engine, index, in_place=True, workers=1)
+    with serving(application(engine, index, "s3cret")) as url:
+        assert "headline" not in httpx.get(f"{url}/openapi.json").text
+        with httpx.Client(base_url=url, headers={"authorization": "Bearer s3cret"}, timeout=60) as client:
+            described = client.get("/openapi.json").json()
+            route = described["paths"]["/api/enrich"]["post"]
+            example = route["requestBody"]["content"]["application/json"]["example"]
+            assert set(example) == {"headline", "body"}
+            assert client.post("/api/enrich", json=example).json()["about"]["keyphrases"]
+            assert "headline, body" in client.post("/api/enrich", json={"text": "Oil"}).json()["detail"]
+    assert route["security"] == [{"token": []}] and "Enriched" in str(route["responses"]["200"])
+    errors = described["paths"]["/api/search"]["get"]["responses"]
+    assert all("/Problem" in str(errors[status]) for status in ("400", "401", "422", "503"))
+    assert "HTTPValidationError" not in str(described)
 
 
 def test_the_command_serves_logs_json_and_stops_on_sigterm(engine_url, index):

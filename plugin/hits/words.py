@@ -1,0 +1,117 @@
+"""Finds a phrase in a text: its own words, in the singular or plural, within one sentence."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+# Chinese and Japanese have no spaces, so each of their characters is matched as a word.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_LETTER = re.compile(rf"[^\W_{_UNSPACED}]")
+WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER.pattern}+")
+_JOINERS = frozenset("-‐‑–/'’&_\"“”")
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+
+_PLURAL_ENDINGS = (("y", "ies"), ("sis", "ses"), ("man", "men"), ("child", "children"))
+_TAKES_ES = ("s", "x", "z", "ch", "sh")
+_LOOKS_PLURAL = frozenset({"aids", "does", "goods", "his", "means", "news", "this"})
+_SHORTEST_SINGULAR = 3
+_LONGEST_AMBIGUOUS_ACRONYM = 3  # US, IT and WHO are other words in lower case.
+_CACHED = 10_000
+
+
+def _folded(character: str) -> str:
+    lower = character.lower()[0]
+    base = unicodedata.normalize("NFD", lower)[0]
+    return base if base.isascii() else lower
+
+
+class _Folding(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, _folded(chr(code)))
+
+
+_FOLDING = _Folding()
+
+
+def fold(text: str) -> str:
+    """In lower case, without the accents of Latin letters, and with every character where it was."""
+    return text.lower() if text.isascii() else text.translate(_FOLDING)
+
+
+def _plurals(word: str) -> set[str]:
+    if len(word) < _SHORTEST_SINGULAR:
+        return set()
+    plurals = {word + "es" if word.endswith(_TAKES_ES) else word + "s"}
+    plurals |= {word.removesuffix(one) + many for one, many in _PLURAL_ENDINGS if word.endswith(one)}
+    return (plurals | {word + "es"} if word.endswith("o") else plurals) - _LOOKS_PLURAL
+
+
+def _singulars(word: str) -> set[str]:
+    guesses = {word.removesuffix(many) + one for one, many in (("", "s"), ("", "es"), *_PLURAL_ENDINGS)}
+    return {guess for guess in guesses if word in _plurals(guess)}
+
+
+class _Word(NamedTuple):
+    before: frozenset[str]
+    """The punctuation that may stand between it and the word before."""
+    any_case: frozenset[str]
+    capitalised: frozenset[str]
+    """Forms that are this word only if they start with a capital."""
+
+    @classmethod
+    def of(cls, word: str, gap: str) -> "_Word":
+        before, plain = _JOINERS.union(gap), fold(word)
+        if (acronym := word.removesuffix("s")).isupper() and len(acronym) > 1:
+            forms = frozenset({fold(acronym), fold(acronym) + "s"})
+            is_ambiguous = len(acronym) <= _LONGEST_AMBIGUOUS_ACRONYM
+            return cls(before, frozenset(() if is_ambiguous else {plain}), forms)
+        forms = frozenset({plain} | _plurals(plain) | _singulars(plain))
+        return cls(before, frozenset({plain}) if word[0].isupper() else forms, forms)
+
+
+@lru_cache(maxsize=_CACHED)
+def _words(phrase: str) -> tuple[_Word, ...]:
+    return tuple(map(_Word.of, WORD.findall(phrase), WORD.split(phrase)))
+
+
+def _common_start(forms: frozenset[str]) -> str:
+    start = min(forms, key=len)
+    while not all(form.startswith(start) for form in forms):
+        start = start[:-1]
+    return start
+
+
+class SearchedText:
+    """A text to look for phrases in. The time taken grows with its length and with the places found."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._folded = fold(text)
+
+    def find(self, phrase: str) -> Iterator[tuple[int, int]]:
+        """The start and end of each occurrence."""
+        if words := _words(phrase):
+            for start in self.starts(_common_start(words[0].capitalised)):
+                if end := self._end(words, start):
+                    yield start, end
+
+    def starts(self, prefix: str) -> Iterator[int]:
+        """Where a word starts with a folded prefix."""
+        at, is_spaced = -1, bool(_LETTER.match(prefix))
+        while (at := self._folded.find(prefix, at + 1)) >= 0:
+            if not (at and is_spaced and _LETTER.match(self._folded, at - 1)):
+                yield at
+
+    def _end(self, words: tuple[_Word, ...], at: int) -> int | None:
+        for word in words:
+            if not (found := WORD.search(self._folded, at)):
+                return None
+            gap = self.text[at : found.start()]
+            if not word.before.issuperset("".join(gap.split())) or _PARAGRAPH_BREAK.search(gap):
+                return None
+            if found[0] not in (word.capitalised if self.text[found.start()].isupper() else word.any_case):
+                return None
+            at = found.end()
+        return at
