@@ -13,6 +13,7 @@ REVISIONS = {
     "text rules": "2",
     "English word lists": "1",
     "English tagger": "1",
+    "word vectors": "1",
     "ranker weights": "1",
 }
 _ENGLISH_ONLY = ("English word lists", "English tagger")

@@ -25,9 +25,9 @@ MAY_IMPORT = {
 ORDER = {
     "engine": "downloads local transport connection rest read write state pipeline status remove".split(),
     "ingest": """
-        core resources text readers methods corpus stages keyphrases terminology coherence concepts
-        extra_fields bag_of_words classifier clusters model indexing enricher component extract workers load
-        jobs enrich preview watch classification terms vocabulary
+        core resources text readers methods corpus stages keyphrases terminology coherence meaning
+        concepts extra_fields bag_of_words classifier clusters model indexing enricher component extract
+        workers load jobs enrich preview watch classification terms vocabulary
     """.split(),
     "plugin": "counts hits requests stored export exploring facets classes collection dsl service".split(),
 }

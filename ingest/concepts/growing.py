@@ -1,109 +1,162 @@
-"""Arranges a pool of terms as a tree: a few broad ones that cover the collection, and what is under each."""
+"""Finds a collection's broad subjects, and then the narrower ones within each."""
+
+from math import sqrt
 
 import numpy as np
 
-from ..core.arrays import Array, joined
-from ..core.counts import DOCUMENTS
-from .pool import TermPool
-from .subsumption import BROAD_TERMS, FIRM, LEAST_MERIT, LIKELY, Linker, Links
+from ..core.arrays import Array
+from ..meaning.grouping import k_means
+from ..meaning.vectors import centroids
+from .naming import NameFit
+from .outline import Branch, PlacedSample
 
-TOP_CONCEPTS = 30
-LEVELS = 4
-TOP, LEFT_OUT = -1, -2
+MOST_TOP_SUBJECTS = 20
 
-_WORTH = np.array([16, 2, 0], np.float32)  # Of reaching a document for the first, second or a later time.
-_WORTH_OF_BREADTH = 4
-_PER_COMPOUND = 2000  # Documents.
-_LEAST_NEED = 0.15
-_LEAST_LIKENESS = 0.15
-_SUBORDINATE_DISCOUNT = 0.3
-_TOP_FOR_ROOT_OF_TERMS = 1.5  # A small pool gets fewer top concepts.
+_LEAST_PROBES, _MOST_PROBES, _PROBES_FOR_ROOT = 3, 72, 1.4
 
+# How true a name is of a group.
+_TRUE_ENOUGH, _TRUE, _PLAUSIBLE = 0.6, 0.4, 0.15
+_TIE_BREAK = 0.01
+_HEADING_PREFERENCE = 1.1
 
-def grow(pool: TermPool) -> Array:
-    """The parent of each term, or `TOP`, or `LEFT_OUT`."""
-    if not len(pool):
-        return np.zeros(0, np.int64)
-    linker = Linker(pool)
-    links = linker.links()
-    contenders = np.argsort(-linker.breadth, kind="stable")[:BROAD_TERMS]
-    top = _dominating_set(linker, links, contenders)
-    # "Quantum states" is a kind of "state", and that an aspect of "control", but it is no part of control.
-    suits = pool.is_small | (linker.contexts.likeness_to(top) >= _LEAST_LIKENESS)
-    # What goes with a lesser name is its peer as often as its part.
-    links = links.where(links.by_wording | np.isin(links.parent, top) | ~linker.is_name[links.parent])
-    # Much is an aspect of a top concept, so a link to one may be a grade weaker. Another grade is worth the
-    # risk for a term whose documents often have no other concept.
-    grade = np.digitize(links.strength, [LIKELY, FIRM]) + np.isin(links.parent, top)
-    is_needed = _share_unreached(pool, _attach(top, links.where(grade >= 2), suits)) >= _LEAST_NEED
-    return _attach(top, links.where(grade + is_needed[links.term] >= 2), suits)
+# Shares of the sample: what a further top subject must newly describe, and one that is akin to no other.
+_LEAST_GAIN, _LEAST_GAIN_APART = 0.035, 0.012
+_LEAST_SHARE = 0.45  # Of a name's uses, in the branch that it heads.
+
+# Cosines between groups.
+_SAME, _ALIKE, _UNLIKE = 0.8, 0.4, 0.05
+_KIN, _CLOSE_KIN = 0.4, 0.65  # With the truth of the name added.
+
+_NARROW_SUBJECTS = 100  # About so many groups are tried for the whole of the second level.
+_MOST_NARROW_SUBJECTS = 20
+_LEAST_NARROW = 12  # Documents, on average.
+_NEARLY_ALL = 0.75
+_NEARLY_BEST = 0.9
+_SHARE_POWER = 0.35
+_LEAST_NARROW_SCORE = 0.24
 
 
-def _dominating_set(linker: Linker, links: Links, contenders: Array) -> list[int]:
-    """Greedily, the terms of merit that reach the most documents and terms which the others do not."""
-    pool, merit = linker.pool, linker.merit[contenders]
-    under = _under(links, contenders, len(pool))
-    reaches = _reaches(pool, under)
-    subordinate = np.zeros(len(pool))
-    np.maximum.at(subordinate, links.term, np.minimum(links.strength, 1))
-    # A subject has kinds and aspects. A phrase that is in no longer ones may be just a much-copied title.
-    is_productive = np.bincount(pool.part, minlength=len(pool))[contenders] >= pool.documents // _PER_COMPOUND
-    is_fit = (merit >= LEAST_MERIT) & (is_productive | ~linker.is_phrase[contenders])
-    weight = merit * is_fit * (1 - _SUBORDINATE_DISCOUNT * subordinate[contenders])
-
-    unplaced = np.rint(_WORTH_OF_BREADTH * linker.breadth).astype(np.float32)
-    own, reached = unplaced[contenders], np.zeros(pool.documents, np.int64)
-    chosen: list[int] = []
-    while len(chosen) < min(TOP_CONCEPTS, _TOP_FOR_ROOT_OF_TERMS * np.sqrt(len(pool))):
-        gains = (reaches @ _WORTH.take(reached, mode="clip") + unplaced @ under + own) * weight
-        if gains[best := gains.argmax()] <= 0:
-            break
-        # "Crude oil" belongs under "oil", even if it was chosen first.
-        narrower = np.isin(contenders, pool.whole[pool.part == contenders[best]]) & (
-            under[contenders, best] > 0
-        )
-        chosen = [*(term for term in chosen if term not in contenders[narrower]), int(contenders[best])]
-        reached += reaches[best] > 0
-        unplaced[under[:, best] > 0] = weight[narrower] = weight[best] = 0
-    return chosen
+def probes(placed: PlacedSample) -> list[Array]:
+    """Small groups of like documents, which show what there is to name."""
+    count = min(_MOST_PROBES, _LEAST_PROBES + round(_PROBES_FOR_ROOT * sqrt(len(placed))))
+    return _k_groups(placed, np.arange(len(placed)), count)
 
 
-def _under(links: Links, contenders: Array, terms: int) -> Array:
-    """A column for each contender marks it and the terms up to two links below it."""
-    under = np.zeros((terms, len(contenders)), bool)
-    under[contenders, np.arange(len(contenders))] = True
-    for _ in range(2):
-        link, column = np.nonzero(under[links.parent])
-        under[links.term[link], column] = True
-    return under.astype(np.float32)
+def grow(placed: PlacedSample, groups: list[Array], most: int = MOST_TOP_SUBJECTS) -> list[Branch]:
+    """Subjects for these groups. A group that fits under no true name is left out."""
+    broad = _Groups(placed, groups)
+    if not (names := broad.covering_names(most)):
+        return []
+    top, size = broad.tops(names), max(len(placed) / _NARROW_SUBJECTS, _LEAST_NARROW)
+    parts = []
+    for number in np.unique(top[top >= 0]):
+        members = np.sort(np.concatenate([groups[row] for row in np.flatnonzero(top == number)]))
+        parts += _k_groups(placed, members, min(_MOST_NARROW_SUBJECTS, round(len(members) / size)))
+    parts += [groups[row] for row in np.flatnonzero(top < 0)]
+    return _Groups(placed, parts).branches(names)
 
 
-def _reaches(pool: TermPool, under: Array) -> Array:
-    """A row for each contender marks the documents about a term under it."""
-    (document, subject), (term, contender) = pool.subjects, np.nonzero(under)
-    left, right = joined(subject, term)
-    reaches = np.zeros((under.shape[1], pool.documents), np.float32)
-    reaches[contender[right], document[left]] = 1
-    return reaches
+def _k_groups(placed: PlacedSample, members: Array, count: int) -> list[Array]:
+    group = k_means(placed.vectors.smoothed[members], max(count, 1))
+    return [members[group == number] for number in range(group.max() + 1)]
 
 
-def _share_unreached(pool: TermPool, parents: Array) -> Array:
-    """Of each term's documents, those that are about nothing in the tree."""
-    document, subject = pool.subjects
-    reached = np.bincount(document[parents[subject] != LEFT_OUT], minlength=pool.documents) > 0
-    return np.bincount(subject[~reached[document]], minlength=len(pool)) / pool.uses[DOCUMENTS]
+class _Groups:
+    """Groups of documents, and how well each name fits them."""
+
+    def __init__(self, placed: PlacedSample, members: list[Array]) -> None:
+        self._placed, self._members = placed, members
+        group = placed.grouped(members)
+        self._fit: NameFit = placed.namer.fit(group)
+        self._is_heading = np.arange(len(placed.namer.keys)) >= placed.namer.terms
+        self._centres = centroids(placed.vectors.smoothed, group, len(members))
+
+    def covering_names(self, most: int) -> list[int]:
+        """Greedily, the names that are true of the most documents which earlier names describe less well."""
+        fit, namer = self._fit, self._placed.namer
+        # Once a name is true enough its breadth decides, so "sport" wins over "baseball".
+        truth = fit.inherited
+        worth = (truth >= _TRUE) * (np.minimum(truth / _TRUE_ENOUGH, 1) + _TIE_BREAK * fit.truth)
+        worth *= (fit.share * (truth >= _PLAUSIBLE)).sum(axis=0) >= _LEAST_SHARE
+        preference = np.where(self._is_heading, _HEADING_PREFERENCE, 1)
+        described, chosen = np.zeros((len(worth), 1)), []
+        for least_gain in (_LEAST_GAIN, _LEAST_GAIN_APART):
+            while len(chosen) < most and worth.size:
+                is_open = self.tops(chosen) < 0 if least_gain == _LEAST_GAIN_APART else True
+                gains = (fit.sizes * is_open) @ (worth - described).clip(0) * preference
+                if gains[best := int(gains.argmax())] <= least_gain * len(self._placed):
+                    break
+                chosen.append(best)
+                described = np.maximum(described, worth[:, [best]])
+                worth[:, _same_names(self._placed, best)] = worth[:, namer.broader == best] = 0
+        return chosen
+
+    def tops(self, names: list[int]) -> Array:
+        """Which name each group goes under, or -1. The groups that one is true of draw in their kin."""
+        if not names:
+            return np.full(len(self._members), -1)
+        truth = self._fit.inherited[:, names]
+        is_true = truth >= _TRUE
+        top = np.where(is_true.any(axis=1), truth.argmax(axis=1), -1)
+        closeness = self._centres @ centroids(self._centres * self._fit.sizes[:, None], top, len(names)).T
+        # A group that is plainly about something else must be closer than one that is about nothing much.
+        otherwise = (self._fit.truth * self._is_heading).max(axis=1, keepdims=True) >= _TRUE_ENOUGH
+        is_fit = is_true | (closeness + truth >= np.where(otherwise, _CLOSE_KIN, _KIN))
+        score = np.where(is_fit, closeness + np.minimum(truth, _TRUE_ENOUGH), -np.inf)
+        return np.where(is_fit.any(axis=1), score.argmax(axis=1), -1)
+
+    def branches(self, names: list[int]) -> list[Branch]:
+        """Like groups that one name is true of are one subject. A group with no name stays with its top."""
+        tops, top = [_named(self._placed, name) for name in names], self.tops(names)
+        score, closeness = self._narrow_scores(names, top), self._centres @ self._centres.T
+        is_open, subjects = top >= 0, {}
+        while score.size and score.max() >= _LEAST_NARROW_SCORE:
+            group, name = divmod(int(score.argmax()), score.shape[1])
+            new, siblings = _named(self._placed, name), tops[top[group]].children
+            # A name can stand twice only for two senses.
+            namesakes = [row for row, one in subjects.items() if one.keys & new.keys]
+            if len(siblings) >= _MOST_NARROW_SUBJECTS or any(
+                closeness[group, row] >= _UNLIKE or top[row] == top[group] for row in namesakes
+            ):
+                score[group, name] = 0
+                continue
+            is_best = score[:, name] >= _NEARLY_BEST * score.max(axis=1).clip(_LEAST_NARROW_SCORE)
+            is_twin = (self._fit.truth[:, name] >= _TRUE) & (closeness[group] >= _SAME)
+            joining = is_open & (is_twin | is_best & (closeness[group] >= _ALIKE))
+            joining[group] = True
+            new.regions = [self._members[row] for row in np.flatnonzero(joining)]
+            siblings.append(new)
+            subjects[group], is_open[joining], score[joining] = new, False, 0
+        for group in np.flatnonzero(is_open).tolist():
+            tops[top[group]].regions.append(self._members[group])
+        return [branch for branch in tops if branch.regions or branch.children]
+
+    def _narrow_scores(self, names: list[int], top: Array) -> Array:
+        """A narrow subject's name is true of it, is rare elsewhere, and says more than its parent's."""
+        fit, placed, terms = self._fit, self._placed, self._placed.namer.terms
+        is_usable = fit.truth >= np.where(self._is_heading, _TRUE_ENOUGH, _TRUE)
+        is_usable &= ((top >= 0) & (2 * fit.sizes >= _LEAST_NARROW))[:, None]
+        share = fit.share.copy()
+        for number, name in enumerate(names):
+            rows = top == number
+            inside = [part for whole, part in placed.pool.nested if whole == name and max(name, part) < terms]
+            is_usable[:, _same_names(placed, name)] = is_usable[np.ix_(rows, inside)] = False
+            is_usable[rows] &= (
+                fit.sizes[rows] @ (fit.truth[rows] >= _TRUE) < _NEARLY_ALL * fit.sizes[rows].sum()
+            )
+            share[rows] /= np.sqrt(np.maximum(share[rows].sum(axis=0), 1e-9))
+        return is_usable * fit.truth * share**_SHARE_POWER
 
 
-def _attach(top: list[int], links: Links, suits: Array) -> Array:
-    """Gives each term the strongest parent that has room below it, in a branch that the term `suits`."""
-    parents = np.full(len(suits), LEFT_OUT)
-    parents[top] = TOP
-    placed = {term: (branch, 1) for branch, term in enumerate(top)}
-    pairs = list(zip(links.term.tolist(), links.parent.tolist(), strict=True))
-    # Parents mostly come before their children. Further rounds place the rest.
-    for term, parent in pairs * (LEVELS - 1):
-        if term not in placed and parent in placed:
-            branch, level = placed[parent]
-            if level == 1 or (level < LEVELS and suits[term, branch]):
-                parents[term], placed[term] = parent, (branch, level + 1)
-    return parents
+def _named(placed: PlacedSample, name: int) -> Branch:
+    namer = placed.namer
+    key, same = int(namer.keys[name]), _same_names(placed, name)
+    synonyms = {int(namer.keys[other]): namer.forms[other] for other in same if namer.keys[other] != key}
+    return Branch(key, namer.forms[name], synonyms=synonyms)
+
+
+def _same_names(placed: PlacedSample, name: int) -> list[int]:
+    """Itself, as a term and as a heading, and its synonyms."""
+    namer = placed.namer
+    same = np.flatnonzero(namer.keys == namer.keys[name]).tolist()
+    return same + (placed.synonyms.of(same[0], np.arange(namer.terms)) if same[0] < namer.terms else [])

@@ -1,15 +1,15 @@
-"""Finds a top concept for a document that names no concept, from the terms that it does use."""
+"""Finds a top concept for a document that names no concept, from the terms that it does use.
+
+Only a tree that was grown from words alone, as those of release 0.1.0 were, has any hints.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Array, Groups, find, joined, run_starts
+from ..core.arrays import Array, Groups, find, run_starts
 from ..core.layout import ARRAY, record
-from .pool import TermPool
 
-_STEPS = 1000
-_LEAST_HINT = 50
 _CONVINCING = 300
 _RIVAL_WEIGHT = 1 / 4
 
@@ -24,22 +24,6 @@ class Hints:
     """Keys too."""
     weights: Array
     """How much the term adds to the chance of that concept, in thousandths."""
-
-    @classmethod
-    def fit(cls, pool: TermPool, document: Array, concept: Array) -> "Hints":
-        """From each pair of a sampled document and a top concept that it is under, ordered by document."""
-        branches = Groups(concept)
-        if not len(branches):
-            return NO_HINTS
-        left, right = joined(pool.document, document)
-        cells = pool.term[left] * len(branches) + branches.index[right]
-        met = np.bincount(cells, minlength=len(pool) * len(branches)).reshape(len(pool), -1)
-        mentions = np.bincount(pool.term, minlength=len(pool))[:, None]
-        gain = np.rint(_STEPS * ((met - np.sqrt(met)) / mentions - branches.sizes / pool.documents))
-        rows = np.flatnonzero(gain.max(axis=1) >= _LEAST_HINT)
-        rows = rows[np.argsort(pool.keys[rows])]
-        best = gain[rows].argmax(axis=1)
-        return cls(pool.keys[rows], pool.keys[branches.keys[best]], gain[rows, best].astype(np.int16))
 
     def guesses(self, document: Array, keys: Array) -> tuple[Array, Array]:
         """Given the terms of documents: those that point clearly to a concept, and its key."""

@@ -5,15 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Array, find, lookup, stable_order
+from ..core.arrays import Array, find, lookup, places
 from ..core.counts import DOCUMENTS, CountTable
+from ..corpus.surface_forms import SurfaceForms, forms_of
+from ..meaning.vectors import Sparse, sparse_cells, unit
+from ..meaning.word_vectors import word_vectors
+from ..text.analysis import Analyser
 from .sample import FEW_DOCUMENTS, SubjectSample
+from .wording import Wording
 
-MOST_CONCEPTS = 6000
-
-_DOCUMENTS_FOR_ONE_MORE = 10_000
-_NAME_EVIDENCE = 3  # Times that of another term, since most names are a writer's or a passing one.
+_MOST_TERMS = 4000
+_LEAST_DOCUMENTS = 3
 _LEAST_ALONE = 0.12
+_LEADING = 10  # A document's best terms.
+_RUNNER_UP, _PASSING = 0.7, 0.35
 
 
 @dataclass(frozen=True)
@@ -21,59 +26,66 @@ class TermPool:
     """Terms are numbered from the commonest subject down."""
 
     keys: Array
-    uses: dict[str, Array]
-    documents: int
-    document: Array
-    """With `term` and `is_subject`, ordered by document."""
-    term: Array
-    is_subject: Array
-    whole: Array
-    """With `part`: each pair of a term and one inside it."""
-    part: Array
+    wording: Wording
+    is_name: Array
+    """Of a person, a company, a place or a product."""
+    salience: Array
+    """Of the documents that dwell on the term, the share with it as a keyphrase, or in their title."""
+    emphasis: Sparse
+    """A row for each document, and a column for each term: how much it makes of the term, up to 1."""
+    subjects: Sparse
+    """The same, with a 1 where the document dwells on the term."""
+    nested: set[tuple[int, int]]
+    """Each pair of a term and one inside it."""
 
     @classmethod
-    def of(cls, sample: SubjectSample) -> "TermPool":
-        uses = sample.uses
+    def of(cls, sample: SubjectSample, forms: SurfaceForms, analyser: Analyser) -> "TermPool":
+        uses, mentions = sample.uses, sample.mentions
         nested = find(uses.keys, sample.nesting)
         pairs, times = np.unique(nested[(nested >= 0).all(axis=1)] @ [len(uses), 1], return_counts=True)
         whole, part = np.divmod(pairs, max(len(uses), 1))
         in_one_phrase = np.zeros(len(uses), np.int64)
         np.maximum.at(in_one_phrase, part, times)
 
-        rows = np.flatnonzero(_eligible(uses, in_one_phrase, sample.documents))
-        rows = rows[np.lexsort((-uses["repeated"][rows], -uses[DOCUMENTS][rows]))][:MOST_CONCEPTS]
+        forms = forms.over(forms_of(sample.spellings))
+        rows = np.flatnonzero(
+            _eligible(uses, in_one_phrase, len(sample)) & (find(forms.keys, uses.keys) >= 0)
+        )
+        rows = rows[np.lexsort((-uses["keyphrase"][rows], -uses[DOCUMENTS][rows]))][:_MOST_TERMS]
+        wording = Wording.of(forms.at(uses.keys[rows]), analyser)
+        is_sound = wording.is_sound(sample.words)
+        rows, wording = rows[is_sound], wording.where(is_sound)
+
         number = np.full(len(uses), -1)
         number[rows] = np.arange(len(rows))
-        term = lookup(number, find(uses.keys, sample.key), -1)
-        at = np.flatnonzero(term >= 0)
-        at = at[stable_order(sample.document[at])]
-        inside = (number[whole] >= 0) & (number[part] >= 0) & (whole != part)
+        term, uses = lookup(number, find(uses.keys, mentions.key), -1), uses.where(rows)
+        known = term >= 0
+        weight = np.where(places(mentions.document) < _LEADING, 1, _RUNNER_UP)
+        weight = np.where(mentions.is_subject, weight, _PASSING)
+        shape, inside = (len(sample), len(rows)), (number[whole] >= 0) & (number[part] >= 0) & (whole != part)
         return cls(
-            uses.keys[rows],
-            dict(uses.where(rows).columns),
-            sample.documents,
-            sample.document[at],
-            term[at],
-            sample.is_subject[at],
-            number[whole[inside]],
-            number[part[inside]],
+            uses.keys,
+            wording,
+            (2 * uses["name"] > uses[DOCUMENTS]) | wording.is_capitalised,
+            np.maximum(uses["keyphrase"], uses["titled"]) / uses[DOCUMENTS],
+            sparse_cells(mentions.document[known], term[known], shape, weight[known]),
+            sparse_cells(
+                mentions.document[known & mentions.is_subject], term[known & mentions.is_subject], shape
+            ),
+            set(zip(number[whole[inside]].tolist(), number[part[inside]].tolist(), strict=True)),
         )
+
+    @property
+    def forms(self) -> list[str]:
+        return self.wording.forms
 
     def __len__(self) -> int:
         return len(self.keys)
 
-    @property
-    def is_small(self) -> bool:
-        return self.documents < FEW_DOCUMENTS
-
     @cached_property
-    def subjects(self) -> tuple[Array, Array]:
-        """Documents, and the terms that they are about."""
-        return self.document[self.is_subject], self.term[self.is_subject]
-
-    def mean(self, use: str) -> Array:
-        """Over the documents that have the term as a subject."""
-        return self.uses[use] / self.uses[DOCUMENTS]
+    def vectors(self) -> Array:
+        """What each term means in the language at large."""
+        return unit(word_vectors().of(self.forms))
 
 
 def _eligible(uses: CountTable, in_one_phrase: Array, documents: int) -> Array:
@@ -82,5 +94,4 @@ def _eligible(uses: CountTable, in_one_phrase: Array, documents: int) -> Array:
     stands_alone = (uses["leading"] > 0) & (uses["alone"] >= _LEAST_ALONE * count)
     if documents < FEW_DOCUMENTS:
         return stands_alone
-    least = (2 + documents // _DOCUMENTS_FOR_ONE_MORE) * np.where(2 * uses["name"] > count, _NAME_EVIDENCE, 1)
-    return stands_alone & (count >= least) & (2 * (in_one_phrase - uses["alone"] / 2) <= count)
+    return stands_alone & (count >= _LEAST_DOCUMENTS) & (2 * (in_one_phrase - uses["alone"] / 2) <= count)

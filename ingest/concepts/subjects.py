@@ -16,6 +16,22 @@ _RANKED_FOR_EACH_RUNNER_UP = 4
 
 
 @dataclass(frozen=True)
+class TermMentions:
+    """A row for each term that a document makes anything of, by document and best first."""
+
+    document: Array
+    key: Array
+    is_subject: Array
+    """Whether the document dwells on the term."""
+
+    @classmethod
+    def of(cls, keyphrases: Keyphrases) -> "TermMentions":
+        subjects, pairs = Subjects.of(keyphrases), keyphrases.candidates.pairs
+        rows = subjects.ranked
+        return cls(pairs.document[rows], pairs.key[rows], subjects.marked[rows])
+
+
+@dataclass(frozen=True)
 class Subjects:
     """Terms are given as rows of the candidates."""
 

@@ -62,6 +62,17 @@ def by_name(layout: Layout[T]) -> Layout[Mapping[str, T]]:
     return Layout(write, read)
 
 
+def optional(layout: Layout[T]) -> Layout[T | None]:
+    """An object, or None, which is stored as no arrays."""
+
+    def read(arrays: Arrays, path: str) -> T | None:
+        return (
+            layout.read(arrays, path) if any(name.startswith(_under(path, "")) for name in arrays) else None
+        )
+
+    return Layout(lambda value, path: {} if value is None else layout.write(value, path), read)
+
+
 def _single(encode: Callable[[Any], Array], decode: Callable[[Array], Any]) -> Layout[Any]:
     return Layout(lambda value, path: {path: encode(value)}, lambda arrays, path: decode(arrays[path]))
 

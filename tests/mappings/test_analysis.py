@@ -46,6 +46,7 @@ CONTENTS = {
     "text rules": analysed,
     "English word lists": word_lists,
     "English tagger": lambda: shipped("tagger-en.npz"),
+    "word vectors": lambda: shipped("word-vectors-en.npz"),
     "ranker weights": lambda: shipped("ranker.npz"),
 }
 

@@ -63,6 +63,9 @@ def _stage_parts(read: Read) -> dict[str, bytes]:
             if branch := next((old for old in _MOVES if f"{path}/".startswith(f"{old}/")), None):
                 part, new = _MOVES[branch]
                 parts[part][(new + path.removeprefix(branch)).lstrip("/")] = array
+    # A concept's id was the key of its term, and it had no synonyms or related concepts.
+    tree, nothing = parts["concept-tree"], np.frombuffer(b"[]", np.uint8)
+    tree |= {"tree/ids": tree["tree/keys"], "tree/synonyms": nothing, "tree/related": nothing}
     if _settings(read)["keyphrases"] == "ranker":
         parts.pop("termhood", None)
     packed = {part: io.BytesIO() for part in parts}

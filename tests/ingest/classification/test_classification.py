@@ -143,7 +143,8 @@ def test_class_queries_suit_the_owners_analysis(engine, enriched, field):
     text = {"type": "text", **field}
     index = enriched({"properties": {"title": text, "text": text}}, {"analysis": analysis})
     report = train(engine, index, "labels", "split:train")
-    phrases = {phrase for found in written(engine, index, "keyphrases").values() for phrase in found}
+    ours = (written(engine, index, field).values() for field in ("keyphrases", "concepts"))
+    phrases = {phrase for field in ours for found in field for phrase in found}
     assert all(found["terms"][0] in phrases for found in report["classes"])
     query = Classes(engine, index).query("health")
     assert overlap(matches(engine, index, query), members("health")) > 0.9

@@ -1,0 +1,70 @@
+"""A tree while it is being grown, and all that is known of the sample that it is grown from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..corpus.curator import Curator
+from ..corpus.surface_forms import SurfaceForms
+from ..meaning.space import SemanticSpace
+from ..text.analysis import Analyser
+from .naming import Namer
+from .pool import TermPool
+from .sample import SubjectSample
+from .synonyms import Synonyms
+
+
+@dataclass(eq=False)
+class Branch:
+    key: int
+    form: str
+    regions: list[Array] = field(default_factory=list)
+    """Groups of sampled documents that are under it by their meaning, and under none of its children.
+    A term has none."""
+    children: list["Branch"] = field(default_factory=list)
+    synonyms: dict[int, str] = field(default_factory=dict)
+    id: int | None = None
+    """The one that it had in an earlier tree."""
+    is_kept: bool = False
+    """Whether it stands as it did there. It then needs fewer documents, so that it does not come and go."""
+
+    def walk(self) -> Iterator["Branch"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    @property
+    def members(self) -> Array:
+        regions = [region for branch in self.walk() for region in branch.regions]
+        return np.sort(np.concatenate([np.zeros(0, np.int64), *regions]))
+
+    @property
+    def keys(self) -> set[int]:
+        return {self.key, *self.synonyms}
+
+
+class PlacedSample:
+    """A sample in a space of its own, with the terms that could name its parts."""
+
+    def __init__(
+        self, sample: SubjectSample, forms: SurfaceForms, analyser: Analyser, curator: Curator
+    ) -> None:
+        self.sample = sample
+        self.space = SemanticSpace.fit(sample.features, analyser.code)
+        self.vectors = self.space.embed(sample.features)
+        self.pool = TermPool.of(sample, curator.forms.over(forms), analyser)
+        self.general = self.space.general(sample.features)
+        self.namer = Namer(self.pool, sample.features, self.general, analyser, curator)
+        self.synonyms = Synonyms(self.pool, self.vectors.smoothed, analyser.language)
+
+    def __len__(self) -> int:
+        return len(self.sample)
+
+    def grouped(self, groups: list[Array]) -> Array:
+        """Each document's group, or -1, given the members of each."""
+        group = np.full(len(self), -1)
+        for number, members in enumerate(groups):
+            group[members] = number
+        return group

@@ -1,0 +1,92 @@
+"""Carries subjects and their ids through a refit, so that links and saved filters keep working."""
+
+import numpy as np
+
+from ..core.arrays import Array
+from .dominating_set import least_documents
+from .growing import MOST_TOP_SUBJECTS, grow, probes
+from .outline import Branch, PlacedSample
+from .regions import Filer
+from .tree import Tree
+
+_OUTGROWN = 1.5  # Times as many documents, or as few, as the subjects were chosen from.
+_LEAST_STILL_FILED = 0.7
+_NOVEL = 1.4  # A group whose median affinity is lower is about something that the tree lacks.
+_SAME_SUBJECT = 0.6  # Of the documents of either of two subjects, the share that are in both.
+
+
+class EarlierTree:
+    """The tree that a refit replaces, and where it files the new sample."""
+
+    def __init__(self, filer: Filer, placed: PlacedSample) -> None:
+        self._tree, self._regions, self._placed = filer.tree, filer.regions, placed
+        self.grown_from, sample = filer.regions.grown_from, placed.sample
+        self._placement = filer.place(self._regions.space.embed(sample.features), sample.mentions)
+
+    def still_fits(self, documents: int) -> bool:
+        growth = documents / self.grown_from
+        return 1 / _OUTGROWN < growth < _OUTGROWN and self._placement.belongs.mean() >= _LEAST_STILL_FILED
+
+    def kept(self) -> list[Branch]:
+        """Its top two levels, as far as documents are left for them, and subjects for what is new."""
+        tree, placed = self._tree, self._placed
+        least = least_documents(len(placed))
+        novel = [group for group in probes(placed) if np.median(self._placement.affinity[group]) < _NOVEL]
+        new = grow(placed, novel, MOST_TOP_SUBJECTS - int((tree.parents < 0).sum())) if novel else []
+        known = set(tree.keys[tree.parents < 0].tolist())
+        new = [top for top in new if not top.keys & known and len(top.members) >= least]
+        region = np.where(placed.grouped([top.members for top in new]) < 0, self._placement.region, -1)
+
+        branches = _branches(tree)
+        for number, row in enumerate(self._regions.subjects.tolist()):
+            if len(members := np.flatnonzero((region == number) & self._placement.belongs)):
+                branches[row].regions.append(members)
+        tops = [branches[row] for row in np.flatnonzero(tree.parents < 0)]
+        for row in np.flatnonzero(tree.parents >= 0).tolist():
+            is_term = row not in self._regions.subjects
+            if tree.parents[tree.parents[row]] < 0 and (is_term or branches[row].regions):
+                branches[tree.parents[row]].children.append(branches[row])
+        return [top for top in tops if len(top.members)] + new
+
+    def hand_on_ids(self, tops: list[Branch]) -> None:
+        """A newly grown subject with the documents of an earlier one is that one, whatever its name."""
+        tree, placement = self._tree, self._placement
+        members = np.flatnonzero(placement.belongs)
+        document, row = tree.with_ancestors(members, self._regions.subjects[placement.region[members]])
+        sizes = np.bincount(row, minlength=len(tree))
+        branches = [branch for top in tops for branch in top.walk()]
+        # A name that is still in use keeps its id.
+        is_free = ~np.isin(tree.keys, [branch.key for branch in branches])
+        for branch in branches:
+            shared = np.bincount(row[np.isin(document, branch.members)], minlength=len(tree))
+            overlap = is_free * shared / np.maximum(sizes + len(branch.members) - shared, 1)
+            if branch.key not in tree.keys and overlap.max() >= _SAME_SUBJECT:
+                branch.id, is_free[overlap.argmax()] = int(tree.ids[overlap.argmax()]), False
+
+
+def hand_on_ids_by_name(tree: Tree, tops: list[Branch]) -> None:
+    """A concept with no id takes that of an earlier one of its name, under the same parent if it can."""
+    pairs = [(None, top) for top in tops] + [
+        (one.key, child) for top in tops for one in top.walk() for child in one.children
+    ]
+    taken = {branch.id for _, branch in pairs}
+    earlier: dict[int, list[tuple[int | None, int]]] = {}
+    for key, parent, number in zip(tree.keys.tolist(), tree.parents.tolist(), tree.ids.tolist(), strict=True):
+        earlier.setdefault(key, []).append((int(tree.keys[parent]) if parent >= 0 else None, number))
+    for anywhere in (False, True):
+        for parent, branch in pairs:
+            for above, number in earlier.get(branch.key, ()):
+                if branch.id is None and number not in taken and (anywhere or above == parent):
+                    branch.id = number
+                    taken.add(number)
+
+
+def _branches(tree: Tree) -> list[Branch]:
+    columns: tuple[Array, Array] = tree.keys, tree.ids
+    branches = [
+        Branch(int(key), form, id=int(number), is_kept=True)
+        for key, number, form in zip(*columns, tree.forms, strict=True)
+    ]
+    for row, key, form in tree.synonyms:
+        branches[row].synonyms[key] = form
+    return branches

@@ -1,0 +1,58 @@
+"""Tells which of a collection's terms are names for one thing."""
+
+import re
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..meaning.vectors import unit
+from ..meaning.word_vectors import word_vectors
+from ..text.language import Language
+from .pool import TermPool
+
+_SAME_MEANING = 0.7
+_SAME_CONTEXT = 0.6
+_STEM_LETTERS = 4
+_WORD = re.compile(r"[^\W_]+")
+_DOER = re.compile(r"(?:er|or|ist|ian|ee)$")
+_OPPOSING = ("in", "un", "non", "de", "dis", "re", "anti", "sub", "pre")
+
+
+class Synonyms:
+    """Terms are synonyms if their word vectors are close, and so are the documents that use them."""
+
+    def __init__(self, pool: TermPool, smoothed: Array, language: Language) -> None:
+        self._pool, self._fold = pool, language.fold
+        self._contexts = unit(pool.subjects.T @ smoothed)
+        # Names that are alike are rivals or neighbours, and the word vectors are English.
+        self._is_known = ~pool.is_name & (language.code == "en")
+
+    def of(self, term: int, among: Array) -> list[int]:
+        """Those of the other terms that are synonyms of the term, or of one of its synonyms."""
+        if not self._is_known[term]:
+            return []
+        vectors, found = self._pool.vectors, [term]
+        among = among[self._is_known[among] & (self._contexts[among] @ self._contexts[term] >= _SAME_CONTEXT)]
+        for known in found:
+            close = among[vectors[among] @ vectors[known] >= _SAME_MEANING].tolist()
+            found += [other for other in close if other not in found and self._are_alike(known, other)]
+        return found[1:]
+
+    def _are_alike(self, term: int, other: int) -> bool:
+        """They must differ in one word, since shared words alone bring "net profit" near "net loss"."""
+        words, others = (
+            set(map(self._fold, _WORD.findall(self._pool.forms[one].lower()))) for one in (term, other)
+        )
+        if len(words - others) != 1 or len(others - words) != 1:
+            return False
+        shorter, longer = sorted(words ^ others, key=lambda word: (len(word), word))
+        if _is_derived(shorter, longer):
+            return False
+        return len(words) == 1 or np.dot(*unit(word_vectors().of([shorter, longer]))) >= _SAME_MEANING
+
+
+def _is_derived(shorter: str, longer: str) -> bool:
+    """A golfer is not golf, nor is instability stability."""
+    doers = {match and match[0] for match in map(_DOER.search, (shorter, longer))}
+    is_doer = shorter[:_STEM_LETTERS] == longer[:_STEM_LETTERS] and len(doers) > 1
+    return is_doer or longer.removesuffix(shorter) in _OPPOSING

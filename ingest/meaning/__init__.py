@@ -1,0 +1,1 @@
+"""Documents as vectors of their meaning, and groups of such vectors."""

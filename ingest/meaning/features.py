@@ -1,0 +1,80 @@
+"""What is read of documents to place them by meaning, before anything is known of their collection."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Array, Groups, find, ranges
+from ..corpus.statistics import Statistics
+from ..text.analysis import Analysis
+from ..text.words import Kind
+from .vectors import Sparse, sparse_cells, sparse_rows, stacked, unit
+from .word_vectors import word_vectors
+
+_TITLE_WEIGHT = 2
+_MOST_TOKENS = 1000  # The opening of a long text says what it is about, and memory stays bounded.
+
+
+@dataclass(frozen=True)
+class TextFeatures:
+    """A row for each document."""
+
+    general: Array
+    """Its meaning in the language at large, at length 1, or zeros."""
+    keys: Array
+    """Of the words that are the columns of `counts`, sorted."""
+    counts: Sparse
+
+    @classmethod
+    def of(cls, analysis: Analysis, statistics: Statistics, wanted: Array | bool = True) -> "TextFeatures":
+        """Boilerplate is not read. A document that is not `wanted`, or is foreign, gets an empty row."""
+        passages = analysis.passages
+        sizes = np.minimum(np.diff(passages.document_start), _MOST_TOKENS) * (wanted & ~passages.foreign)
+        tokens = ranges(passages.document_start[:-1], sizes)
+        kind = passages.kind.take(tokens)
+        is_read = (kind <= Kind.NOISE) & (kind != Kind.NUMBER)
+        tokens = tokens[is_read & ~analysis.edges.boilerplate(statistics.passages).take(tokens)]
+
+        # String work is done once for each spelling. Their order does not depend on the batch.
+        spelling, example = passages.word.take(tokens), np.full(len(passages.words), -1)
+        example[spelling] = tokens
+        used = np.flatnonzero(example >= 0)
+        column = (np.cumsum(example >= 0, dtype=np.int32) - 1).take(spelling)
+        weights = np.where(passages.in_title.take(tokens), np.float32(_TITLE_WEIGHT), np.float32(1))
+        spelled = sparse_cells(passages.document.take(tokens), column, (len(sizes), len(used)), weights)
+        spans = map(slice, passages.start[example[used]].tolist(), passages.end[example[used]].tolist())
+        general = unit(spelled.log1p() @ word_vectors().of(list(map(passages.text.__getitem__, spans))))
+
+        # Names of programs and sites, such as "ASP.NET", are noise to a phrase but not to a subject.
+        content = np.flatnonzero(np.isin(passages.words["kind"][used], (Kind.CONTENT, Kind.NOISE)))
+        words = Groups(passages.word_keys[used[content]])
+        folding = sparse_cells(content, words.index, (len(used), len(words)))
+        return cls(general, words.keys, (spelled @ folding).sorted_indices())
+
+    @classmethod
+    def total(cls, parts: Sequence["TextFeatures"]) -> "TextFeatures":
+        keys = Groups(np.concatenate([part.keys for part in parts])).keys
+        counts = stacked([part.counts_of(keys) for part in parts])
+        return cls(np.concatenate([part.general for part in parts]), keys, counts)
+
+    def __len__(self) -> int:
+        return len(self.general)
+
+    @property
+    def has_words(self) -> Array:
+        return np.diff(self.counts.indptr) > 0
+
+    def where(self, rows: Array | slice) -> "TextFeatures":
+        return TextFeatures(self.general[rows], self.keys, self.counts[rows])
+
+    def order(self, rank: Array) -> Array:
+        """The rows by their rank in a sample. Indices can share an id, so the words settle a tie."""
+        return np.lexsort((self.counts.astype(np.int64) @ self.keys, rank))
+
+    def counts_of(self, keys: Array) -> Sparse:
+        """With a column for each of these sorted keys."""
+        column = find(keys, self.keys).astype(np.int32).take(self.counts.indices)
+        known = np.flatnonzero(column >= 0)
+        starts = np.searchsorted(known, self.counts.indptr).astype(np.int32)
+        return sparse_rows(self.counts.data[known], column[known], starts, len(keys))

@@ -1,0 +1,65 @@
+"""Linear algebra whose results do not depend on how documents are batched."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.network import on_grid
+
+Sparse = Any
+"""A `scipy.sparse.csr_array`, whose own annotations are too loose to check."""
+
+GRID = 1 / 2048
+"""Float32 products of vectors of length up to 2 on this grid are exact, in whatever order they are summed."""
+
+_LARGEST_BYTE = 127
+_TINY = 1e-9
+
+
+def sparse_rows(values: Array, columns: Array, starts: Array, width: int) -> Sparse:
+    """scipy is imported late, since commands that only find keyphrases do without it."""
+    from scipy.sparse import csr_array
+
+    return csr_array((values, columns, starts), (len(starts) - 1, width))
+
+
+def sparse_cells(rows: Array, columns: Array, shape: tuple[int, int], values: Array | None = None) -> Sparse:
+    """Values are 1 unless given, and those in one cell are added up."""
+    from scipy.sparse import csr_array
+
+    values = np.ones(len(rows), np.float32) if values is None else values.astype(np.float32)
+    return csr_array((values, (rows, columns)), shape)
+
+
+def stacked(matrices: Sequence[Sparse]) -> Sparse:
+    from scipy.sparse import vstack
+
+    return vstack(matrices, format="csr")
+
+
+def lengths(rows: Array) -> Array:
+    return np.sqrt((rows * rows).sum(axis=-1))
+
+
+def unit(rows: Array) -> Array:
+    """Each row at length 1, on the grid. A row of zeros stays so."""
+    return on_grid(rows / np.maximum(lengths(rows), _TINY)[..., None], GRID)
+
+
+def quantised(rows: Array) -> tuple[Array, Array]:
+    """A byte for each value, and a column of what each row's bytes are to be multiplied by."""
+    scale = (np.abs(rows).max(axis=1, keepdims=True, initial=0) / _LARGEST_BYTE).astype(np.float32)
+    return np.rint(rows / np.where(scale, scale, 1)).astype(np.int8), scale
+
+
+def membership(group: Array, groups: int) -> Sparse:
+    """A row for each group marks its members. A member of group -1 is in none."""
+    members = np.flatnonzero(group >= 0)
+    return sparse_cells(group[members], members, (groups, len(group)))
+
+
+def centroids(rows: Array, group: Array, groups: int) -> Array:
+    """The direction of each group's mean."""
+    return unit(membership(group, groups) @ rows)
