@@ -4,7 +4,10 @@ Each is skipped only if the engine under test does not report what it needs.
 """
 
 NEEDS = {
-    "analysis-common": {"test_class_queries_suit_the_owners_analysis"},
+    "analysis-common": {
+        "test_class_queries_suit_the_owners_analysis",
+        "test_an_index_that_load_made_finds_plurals_and_accents",
+    },
     "ingest-common": {
         "test_a_copy_takes_no_alias_or_pipeline_from_the_owners_template",
         "test_nothing_of_the_owners_is_replaced",

@@ -65,13 +65,14 @@ class SearchModel:
         return self.engine.search(self.target.index, body, **self.target.search_options)
 
     def frequencies(self, sizes: Mapping[str, int]) -> Background:
-        """So many of the commonest values of each field."""
-        search = Search().extra(size=0, track_total_hits=True)
-        for field, size in sizes.items():
-            search.aggs[field] = aggs.Terms(field=field, size=size)
-        reply = self.send(search)
-        documents = reply["hits"]["total"]["value"]
-        return {field: Frequencies.read(documents, reply["aggregations"][field]) for field in sizes}
+        """So many of the commonest values of each field, with their exact counts."""
+        found = self._frequencies(
+            {field: aggs.Terms(field=field, size=size) for field, size in sizes.items()}
+        )
+        # A shard, or a slice of one, may have left a value out of its own list. Named ones it cannot.
+        cut = {field: _among(field, list(some.counts)) for field, some in found.items() if not some.complete}
+        exact = self._frequencies(cut) if cut else {}
+        return found | {field: replace(some, complete=False) for field, some in exact.items()}
 
     def concept_counts(self) -> Mapping[str, int]:
         return self.frequencies({CONCEPT_PATHS: MOST_BUCKETS})[CONCEPT_PATHS].counts
@@ -91,9 +92,17 @@ class SearchModel:
         for start in range(0, len(wanted), KEPT_VALUES):
             some = wanted[start : start + KEPT_VALUES]
             search = Search().filter(terms(field, some)).extra(size=0, track_total_hits=False)
-            search.aggs["held"] = aggs.Terms(field=field, include=some, size=len(some))
+            search.aggs["held"] = _among(field, some)
             found.update(bucket_counts(self.send(search)["aggregations"]["held"]))
         return found
+
+    def _frequencies(self, aggregations: Mapping[str, aggs.Agg]) -> dict[str, Frequencies]:
+        search = Search().extra(size=0, track_total_hits=True)
+        for field, aggregation in aggregations.items():
+            search.aggs[field] = aggregation
+        reply = self.send(search)
+        documents = reply["hits"]["total"]["value"]
+        return {field: Frequencies.read(documents, reply["aggregations"][field]) for field in aggregations}
 
     @cached_property
     def _concepts(self) -> ConceptLookup:
@@ -112,3 +121,7 @@ class SearchModel:
             )
             for concept in visible
         )
+
+
+def _among(field: str, values: list[str]) -> aggs.Agg:
+    return aggs.Terms(field=field, include=values, size=len(values))

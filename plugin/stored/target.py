@@ -42,8 +42,9 @@ class Target:
 
 
 def _closed(engine: Engine, index: str) -> tuple[str, ...]:
-    names = f"index.uuid,{_CLOSED}"
-    found = engine.request("GET", path(index, "_settings", names), params={"flat_settings": True})
+    found, names = {}, f"index.uuid,{_CLOSED}"
+    with tolerating(403):  # Searching needs no right to see settings. A closed index then fails the search.
+        found = engine.request("GET", path(index, "_settings", names), params={"flat_settings": True})
     closed = sorted(name for name, entry in found.items() if entry["settings"].get(_CLOSED) == "true")
     if closed and len(closed) == len(found):
         raise EngineError(f"{index} is closed. Open it, then try again.", kind="index_closed_exception")

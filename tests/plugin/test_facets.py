@@ -206,6 +206,15 @@ def test_suggestions_reach_phrases_too_rare_to_be_kept(engine, index, abouts, mo
     assert (phrase, count) in [(found.value, found.count) for found in suggestions]
 
 
+def test_background_counts_are_exact_on_several_shards(engine, make_index, monkeypatch):
+    monkeypatch.setattr(model_module, "KEPT_VALUES", 20)
+    enrich(engine, index := make_index(news(), settings={"number_of_shards": 8}), in_place=True, workers=1)
+    refresh(engine, index)
+    kept = Collection(engine, index).background()["about.keyphrases"]
+    exact = tally([source["about"] for source in stored(engine, index).values()], "keyphrases")
+    assert len(kept.counts) == 20 and not kept.complete and kept.counts.items() <= exact.items()
+
+
 def test_similar_documents_share_the_topic(collection):
     found = collection.similar("news-1")
     assert found.document.text.text == news()[1]["text"]

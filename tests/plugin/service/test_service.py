@@ -57,6 +57,18 @@ def test_the_routes_for_browsing(service):
     assert len(service.get("/api/similar?id=news-1&size=2").json()["similar"]) == 2
 
 
+def test_the_overview_does_not_count_a_common_word_under_a_rare_nouns_spelling(engine, make_index):
+    texts = [
+        f"Pitcher {n} went out to the stadium, and then they looked out for the coach." for n in range(40)
+    ]
+    texts += [f"The pitcher got two outs in inning {n}. Those outs were quick." for n in range(4)]
+    enrich(engine, index := make_index([{"text": text} for text in texts]), in_place=True, workers=1)
+    curve = {
+        point["word"].lower(): point["count"] for point in Collection(engine, index).vocabulary()["curve"]
+    }
+    assert curve["stadium"] == 40 and curve.get("outs", 8) == 8
+
+
 def test_enrich_gives_the_fields_that_were_written(service, engine, index):
     sources = list(stored(engine, index).values())[:20]
     written = [{key: value for key, value in s.pop("about").items() if value is not None} for s in sources]
