@@ -67,15 +67,21 @@ def is_html(text: str) -> bool:
         return True
     if (opening := _OPENING.match(text)) and f"</{opening[1]}>" in text and not _talks_first(text):
         return True
+    has_emphasis = names_a_tag = False
     for tag in _ANY_TAG.finditer(text):
         is_end, name = tag[1], tag[2].lower()
         if name in PROGRAMS:  # Prose quotes whole scripts too, and then goes on.
             is_used = is_end and text[tag.end() : tag.end() + 1] in "\r\n"
         else:
             is_used = name in ELEMENTS and (is_end or name in ("br", "hr", "img", "li", "p"))
-        if is_used and not _is_mentioned(tag):
+        if _is_mentioned(tag):
+            names_a_tag |= name in ELEMENTS and name not in INLINE
+        elif is_used and (name == "a" or name not in INLINE):
             return True
-    return False
+        else:
+            has_emphasis |= bool(is_used)
+    # In a text about tags, <b>this</b> is an example.
+    return has_emphasis and not names_a_tag
 
 
 def closed_names(text: str) -> set[str]:

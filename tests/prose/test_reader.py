@@ -34,6 +34,7 @@ PROSE = [
     "I added <script>track()</script> to my page, and the <br> tag broke.",
     "A comment opens with <!-- and the parser then waits for ever.",
     "Shares of <BDEP> and <BBCZ.Z> rose.",
+    "Neither <img src=x> nor <b>bold</b> is escaped.",
     "Map<Key, List<Values>> will not compile.",
     "The law has three parts.\n\nIn article 17 the regulation grants data erasure.\n\nFines may follow.",
     "Agenda\n--\nThe roof needs repair before winter.\nThe boiler too.",
