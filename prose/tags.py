@@ -40,7 +40,7 @@ _OPENING = re.compile(rf"\s*+(?:<\?xml[^<>]*>\s*+)?<({_NAME})")
 
 _AFTER_WORD = re.compile(r"[\w,:] \Z")
 _AFTER_GAP = re.compile(r"""(?:\A|[^>\s]\s|["'`(“‘])\Z""")
-_SENTENCE_GOES_ON = re.compile(r""" [a-z]|[.,;:?!)"'`”’](?!\w)""")
+_SENTENCE_GOES_ON = re.compile(r""" [a-z]| & |[.,;:?!)"'`”’](?!\w)""")
 _CALLED_A_TAG = re.compile(r"s? (?:tag|element)s?\b|[\"'`”’]")
 _AFTER_ARTICLE = re.compile(r"\b(?:an?|the) \Z")
 _CONTEXT = 5

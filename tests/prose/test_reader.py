@@ -35,6 +35,7 @@ PROSE = [
     "A comment opens with <!-- and the parser then waits for ever.",
     "Shares of <BDEP> and <BBCZ.Z> rose.",
     "Neither <img src=x> nor <b>bold</b> is escaped.",
+    "<img src=x> & <b>bold</b> are not escaped.",
     "Map<Key, List<Values>> will not compile.",
     "The law has three parts.\n\nIn article 17 the regulation grants data erasure.\n\nFines may follow.",
     "Agenda\n--\nThe roof needs repair before winter.\nThe boiler too.",
