@@ -1,72 +1,118 @@
-"""The concept tree: how many documents each level reaches, and how well it agrees with a corpus's labels."""
+"""The concept tree and the clusters: agreement with a corpus's labels, stability, and samples to read."""
 
 import random
-from collections import Counter, defaultdict
 
 import orjson
+from sklearn.metrics import normalized_mutual_info_score
 
-from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.clusters.finding import find_clusters
+from aboutness.ingest.corpus.corpus import MemoryCorpus, sample_rank
 from aboutness.ingest.model.fit import fit
 from aboutness.mappings import PATH_SEPARATOR
 from aboutness.mappings.settings import Settings
 
 from . import corpora
 
-CORPORA = ["reuters", "20newsgroups", "inspec"]
+LABELLED = ["agnews", "20newsgroups", "stackoverflow", "banking77"]
+STRANGERS, STRANGER_COUNT = "quran", 500
+SHOWN_CHARACTERS, SHOWN_DOCUMENTS = 160, 4
 
 
-def enriched(rows):
-    """The tree, and the paths and labels of each document that has text."""
-    corpus = MemoryCorpus(corpora.documents(rows))
-    model = fit(corpus, Settings())
-    abouts = [about for analysis in corpus.analyses(model.analyser) for about in model.describe(analysis)]
-    documents = [
-        (about["concept_paths"], row["labels"])
-        for about, row in zip(abouts, rows, strict=True)
-        if row["title"] or row["text"]
-    ]
-    return orjson.loads(model.to_parts()["concepts"]), documents
+def collection(folder, name):
+    rows = corpora.records(folder, name)
+    if name == "20newsgroups":
+        return [row for row in rows if row["split"] == "test"]
+    return rows[:8000] if name in ("stackoverflow", "banking77") else rows
 
 
-def level_of(path):
-    return path.count(PATH_SEPARATOR) + 1
+def tree_of(model):
+    return orjson.loads(model.to_parts()["concepts"])
 
 
-def purity(groups):
-    """Of the documents in all groups, the percentage that have their group's commonest label."""
-    agreeing = sum(
-        max(Counter(label for one in group for label in one).values(), default=0) for group in groups
+def described(model, corpus):
+    return [about for analysis in corpus.analyses(model.analyser) for about in model.describe(analysis)]
+
+
+def best_path(about):
+    """The one that ends in a document's first concept."""
+    paths = (path.split(PATH_SEPARATOR) for path in about["concept_paths"])
+    return next((path for path in paths if path[-1] == about["concepts"][0]), [])
+
+
+def nmi(rows, groups):
+    return 100 * normalized_mutual_info_score([(row["labels"] or [""])[0] for row in rows], groups)
+
+
+def reach(abouts):
+    return 100 * sum(bool(about["concepts"]) for about in abouts) / len(abouts)
+
+
+def top_levels(model):
+    return {(one["path"], one["id"]) for one in tree_of(model) if one["path"].count(PATH_SEPARATOR) < 2}
+
+
+def stability(corpus):
+    """Of the paths and ids of the top two levels, the percentage that a refit with a tenth more keeps."""
+    fewer = sorted(corpus.documents, key=lambda document: sample_rank(f"earlier {document.id}"))
+    earlier = fit(MemoryCorpus(fewer[: round(len(fewer) / 1.1)]), Settings())
+    before, after = top_levels(earlier), top_levels(fit(corpus, Settings(), earlier))
+    return 100 * len(before & after) / max(len(before), len(after))
+
+
+def cluster_nmi(rows, model, corpus):
+    documents = sorted(corpus.documents, key=lambda document: sample_rank(document.id))
+    clusters, _ = find_clusters(
+        documents, model.analyser, model.ranker, len({row["labels"][0] for row in rows})
     )
-    return 100 * agreeing / sum(map(len, groups)) if agreeing else ""
+    with_clusters = model.with_attachments({"clusters": clusters.to_bytes()}.get)
+    return nmi(rows, [about.get("cluster", "") for about in described(with_clusters, corpus)])
 
 
-def levels(name, tree, documents):
-    by_chance = purity([[labels for _, labels in documents]])
-    for level, concepts in sorted(Counter(level_of(concept["path"]) for concept in tree).items()):
-        groups, reached = defaultdict(list), 0
-        for paths, labels in documents:
-            here = [path for path in paths if level_of(path) == level]
-            reached += bool(here)
-            for path in here:
-                groups[path].append(labels)
-        yield name, level, concepts, 100 * reached / len(documents), purity(groups.values()), by_chance
+def print_samples(tree, documents, abouts, count, seed):
+    """The top two levels, and some documents under each of `count` random concepts."""
+    chance = random.Random(seed)
+    for top in (one for one in tree if not one["parent"]):
+        print(f"{top['label']}: {', '.join(one['label'] for one in tree if one['parent'] == top['path'])}")
+    for concept in chance.sample(tree, min(count, len(tree))):
+        under = [
+            one for one, about in zip(documents, abouts, strict=True) if concept["id"] in about["concept_ids"]
+        ]
+        print(f"\n# {concept['path']} ({len(under)})")
+        for document in chance.sample(under, min(SHOWN_DOCUMENTS, len(under))):
+            print("-", " ".join(f"{document.title} | {document.texts[0][:1000]}".split())[:SHOWN_CHARACTERS])
 
 
 def main():
     parser = corpora.parser(__doc__)
-    parser.add_argument("--edges", type=int, default=0, help="print this many random edges of each tree")
+    parser.add_argument(
+        "--read", type=int, metavar="N", help="print each tree and N concepts, and measure no more"
+    )
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("names", nargs="*", default=CORPORA)
+    parser.add_argument("names", nargs="*", default=LABELLED)
     options, table = parser.parse_args(), []
+    strangers = MemoryCorpus(corpora.documents(corpora.records(options.corpora, STRANGERS)[:STRANGER_COUNT]))
     for name in options.names:
-        tree, documents = enriched(corpora.records(options.corpora, name))
-        table += levels(name, tree, documents)
-        print(f"{name}: {', '.join(concept['label'] for concept in tree if not concept['parent'])}\n")
-        below = [concept["path"] for concept in tree if concept["parent"]]
-        for path in random.Random(options.seed).sample(below, min(options.edges, len(below))):
-            print("-", PATH_SEPARATOR.join(path.split(PATH_SEPARATOR)[-2:]))
-    header = ["Corpus", "Level", "Concepts", "Documents reached, %", "Label purity, %", "With no tree, %"]
-    corpora.print_markdown(header, table)
+        rows = collection(options.corpora, name)
+        corpus = MemoryCorpus(corpora.documents(rows))
+        model = fit(corpus, Settings())
+        tree, abouts = tree_of(model), described(model, corpus)
+        paths = list(map(best_path, abouts))
+        agreement = max(
+            nmi(rows, [PATH_SEPARATOR.join(path[:levels]) for path in paths]) for levels in (1, 2)
+        )
+        table.append([name, sum(not one["parent"] for one in tree), len(tree), agreement, reach(abouts)])
+        if options.read is None:
+            table[-1] += [
+                reach(described(model, strangers)),
+                stability(corpus),
+                cluster_nmi(rows, model, corpus),
+            ]
+        else:
+            print(f"\n## {name}")
+            print_samples(tree, corpus.documents, abouts, options.read, options.seed)
+    header = ["Corpus", "Top subjects", "Concepts", "Tree's NMI", "Reach, %"]
+    header += ["Strangers reached, %", "Kept by a refit, %", "Clusters' NMI"]
+    corpora.print_markdown(header[: len(table[0])], table)
 
 
 if __name__ == "__main__":

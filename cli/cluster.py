@@ -15,7 +15,7 @@ from .output import json_option, print_json, print_table, showing_progress
 @json_option
 @with_engine
 def command(engine: Engine, index: str, count: int | None, workers: int | None, as_json: bool) -> None:
-    """Sort documents into groups named by their keyphrases, and write each one's to about.cluster."""
+    """Sort documents into named groups by their meaning, and write each one's to about.cluster."""
     from ..ingest.classification.cluster import cluster
 
     with showing_progress() as progress:
@@ -24,4 +24,8 @@ def command(engine: Engine, index: str, count: int | None, workers: int | None, 
     if as_json:
         print_json(clusters)
     else:
-        print_table(([round(100 * found["share"], 1), found["name"]] for found in clusters), ["%", "cluster"])
+        rows = (
+            [round(100 * one["share"], 1), one["name"], one["id"], one["typical"][0]["title"]]
+            for one in clusters
+        )
+        print_table(rows, ["%", "cluster", "id", "typical document"])

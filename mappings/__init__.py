@@ -15,6 +15,7 @@ COHERENCE = "about.coherence"
 VOCABULARY = "about.vocabulary"
 LABELS = "about.labels"
 CLUSTER = "about.cluster"
+CLUSTER_ID = "about.cluster_id"
 FINGERPRINT = "about.fingerprint"
 
 # The fingerprint that the ingest pipeline gives a document that still needs its fields.

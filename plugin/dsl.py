@@ -7,7 +7,7 @@ from elasticsearch.dsl import Facet, InnerDoc, Mapping, TermsFacet, aggs, constr
 from elasticsearch.dsl.query import Query
 
 from ..errors import InputError
-from ..mappings import CLUSTER, COHERENCE, FINGERPRINT, PATH_SEPARATOR, ROOT, template
+from ..mappings import CLUSTER, CLUSTER_ID, COHERENCE, FINGERPRINT, PATH_SEPARATOR, ROOT, template
 from .counts import coherence
 from .counts.values import Value, concept, nest
 from .facets import FACETS, values_of
@@ -15,7 +15,7 @@ from .facets import FACETS, values_of
 Row = tuple[Any, int, bool]
 """As the DSL gives a facet's value: the value, its count, and whether it is selected."""
 
-_SINGLE_VALUED = {CLUSTER, COHERENCE, FINGERPRINT}
+_SINGLE_VALUED = {CLUSTER, CLUSTER_ID, COHERENCE, FINGERPRINT}
 _DEFAULTS = {facet.name: facet for facet in FACETS}
 
 

@@ -1,12 +1,16 @@
 """Finds the clusters of an index, stores them, and writes each document's."""
 
+from contextlib import suppress
+
 from ...engine.connection import Engine
 from ...errors import InputError
 from ...mappings import Json
 from ...mappings.parts import CLUSTERS
 from ...progress import SILENT, Progress
-from ..clusters.grouping import MOST_CLUSTERS, group
+from ..clusters.clusters import Clusters
+from ..clusters.finding import MOST_CLUSTERS, MOST_DOCUMENTS, find_clusters
 from ..enrich import Summary, enrich
+from ..model.model import Model
 from .classify import writable_store
 from .source import ExampleSource
 
@@ -28,9 +32,17 @@ def cluster(
 
 
 def _fit(source: ExampleSource, count: int | None) -> list[Json]:
-    examples = source.sample()
+    documents = [example.document for example in source.sample()]
+    if len(documents) > MOST_DOCUMENTS:
+        source.progress.note(f"Finding clusters among {MOST_DOCUMENTS:,} documents. All will be given one.")
     source.progress.start("Finding clusters")
-    documents = [example.document for example in examples]
-    clusters, found = group(documents, source.describe(examples), source.settings.language, count)
+    model = Model.from_parts(source.store.read)
+    earlier: Clusters | None = None
+    # Running this command is the remedy for damaged clusters.
+    with suppress(InputError):
+        earlier = model.with_attachments(
+            lambda part: source.store.read(part) if part == CLUSTERS else None
+        ).learned.get("clusters")
+    clusters, found = find_clusters(documents[:MOST_DOCUMENTS], model.analyser, model.ranker, count, earlier)
     source.store.attach(CLUSTERS, clusters.to_bytes())
     return found

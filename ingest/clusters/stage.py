@@ -1,15 +1,45 @@
-"""The stage that fills `about.cluster`."""
+"""The stage that fills `about.cluster` and `about.cluster_id`."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from ...mappings import parts
-from ..bag_of_words.stage import PredictionStage, Predictor
+from ..bag_of_words.stage import READS, term_counts
+from ..corpus.curator import Curator
+from ..corpus.statistics import Statistics
+from ..meaning.features import batch_features
+from ..stages.stage import Batch, Columns, Stage
+from ..text.analysis import Analyser
+from .names import curated_names
+
+if TYPE_CHECKING:
+    from .clusters import Clusters
 
 
-class ClusterStage(PredictionStage):
-    name, part, fields = "clusters", parts.CLUSTERS, ("cluster",)
-    command = "cluster"
+@dataclass(frozen=True, eq=False)
+class ClusterStage(Stage["Clusters", "Clusters"]):
+    name, part, fields, reads = "clusters", parts.CLUSTERS, ("cluster", "cluster_id"), READS
+    command, optional = "cluster", True
+
+    analyser: Analyser
+    statistics: Statistics
+    curator: Curator
 
     @classmethod
-    def load(cls, stored: bytes) -> Predictor:
+    def load(cls, stored: bytes) -> "Clusters":
         from .clusters import Clusters
 
         return Clusters.from_bytes(stored)
+
+    def product(self, learned: "Clusters") -> "Clusters":
+        spares = learned.meaning.spare_names if learned.meaning else [[]] * len(learned.names)
+        return replace(learned, names=curated_names(learned.names, spares, self.curator, self.analyser))
+
+    def fill(self, product: "Clusters", batch: Batch) -> Columns:
+        nearest = product.predict(
+            term_counts(batch, product.language), batch_features(batch, self.statistics)
+        )
+        # The last stands for no cluster. Those of release 0.1.0 have no ids.
+        names = [*product.names, None]
+        ids = [*product.meaning.ids, None] if product.meaning else [None] * len(names)
+        return {"cluster": [names[n] for n in nearest], "cluster_id": [ids[n] for n in nearest]}

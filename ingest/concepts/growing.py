@@ -15,7 +15,7 @@ MOST_TOP_SUBJECTS = 20
 _LEAST_PROBES, _MOST_PROBES, _PROBES_FOR_ROOT = 3, 72, 1.4
 
 # How true a name is of a group.
-_TRUE_ENOUGH, _TRUE, _PLAUSIBLE = 0.6, 0.4, 0.15
+_TRUE_ENOUGH, TRUE, _PLAUSIBLE = 0.6, 0.4, 0.15
 _TIE_BREAK = 0.01
 _HEADING_PREFERENCE = 1.1
 
@@ -76,7 +76,7 @@ class _Groups:
         fit, namer = self._fit, self._placed.namer
         # Once a name is true enough its breadth decides, so "sport" wins over "baseball".
         truth = fit.inherited
-        worth = (truth >= _TRUE) * (np.minimum(truth / _TRUE_ENOUGH, 1) + _TIE_BREAK * fit.truth)
+        worth = (truth >= TRUE) * (np.minimum(truth / _TRUE_ENOUGH, 1) + _TIE_BREAK * fit.truth)
         worth *= (fit.share * (truth >= _PLAUSIBLE)).sum(axis=0) >= _LEAST_SHARE
         preference = np.where(self._is_heading, _HEADING_PREFERENCE, 1)
         described, chosen = np.zeros((len(worth), 1)), []
@@ -88,7 +88,7 @@ class _Groups:
                     break
                 chosen.append(best)
                 described = np.maximum(described, worth[:, [best]])
-                worth[:, _same_names(self._placed, best)] = worth[:, namer.broader == best] = 0
+                worth[:, self._placed.same_names(best)] = worth[:, namer.broader == best] = 0
         return chosen
 
     def tops(self, names: list[int]) -> Array:
@@ -96,7 +96,7 @@ class _Groups:
         if not names:
             return np.full(len(self._members), -1)
         truth = self._fit.inherited[:, names]
-        is_true = truth >= _TRUE
+        is_true = truth >= TRUE
         top = np.where(is_true.any(axis=1), truth.argmax(axis=1), -1)
         closeness = self._centres @ centroids(self._centres * self._fit.sizes[:, None], top, len(names)).T
         # A group that is plainly about something else must be closer than one that is about nothing much.
@@ -121,7 +121,7 @@ class _Groups:
                 score[group, name] = 0
                 continue
             is_best = score[:, name] >= _NEARLY_BEST * score.max(axis=1).clip(_LEAST_NARROW_SCORE)
-            is_twin = (self._fit.truth[:, name] >= _TRUE) & (closeness[group] >= _SAME)
+            is_twin = (self._fit.truth[:, name] >= TRUE) & (closeness[group] >= _SAME)
             joining = is_open & (is_twin | is_best & (closeness[group] >= _ALIKE))
             joining[group] = True
             new.regions = [self._members[row] for row in np.flatnonzero(joining)]
@@ -134,15 +134,15 @@ class _Groups:
     def _narrow_scores(self, names: list[int], top: Array) -> Array:
         """A narrow subject's name is true of it, is rare elsewhere, and says more than its parent's."""
         fit, placed, terms = self._fit, self._placed, self._placed.namer.terms
-        is_usable = fit.truth >= np.where(self._is_heading, _TRUE_ENOUGH, _TRUE)
+        is_usable = fit.truth >= np.where(self._is_heading, _TRUE_ENOUGH, TRUE)
         is_usable &= ((top >= 0) & (2 * fit.sizes >= _LEAST_NARROW))[:, None]
         share = fit.share.copy()
         for number, name in enumerate(names):
             rows = top == number
             inside = [part for whole, part in placed.pool.nested if whole == name and max(name, part) < terms]
-            is_usable[:, _same_names(placed, name)] = is_usable[np.ix_(rows, inside)] = False
+            is_usable[:, placed.same_names(name)] = is_usable[np.ix_(rows, inside)] = False
             is_usable[rows] &= (
-                fit.sizes[rows] @ (fit.truth[rows] >= _TRUE) < _NEARLY_ALL * fit.sizes[rows].sum()
+                fit.sizes[rows] @ (fit.truth[rows] >= TRUE) < _NEARLY_ALL * fit.sizes[rows].sum()
             )
             share[rows] /= np.sqrt(np.maximum(share[rows].sum(axis=0), 1e-9))
         return is_usable * fit.truth * share**_SHARE_POWER
@@ -150,13 +150,6 @@ class _Groups:
 
 def _named(placed: PlacedSample, name: int) -> Branch:
     namer = placed.namer
-    key, same = int(namer.keys[name]), _same_names(placed, name)
+    key, same = int(namer.keys[name]), placed.same_names(name)
     synonyms = {int(namer.keys[other]): namer.forms[other] for other in same if namer.keys[other] != key}
     return Branch(key, namer.forms[name], synonyms=synonyms)
-
-
-def _same_names(placed: PlacedSample, name: int) -> list[int]:
-    """Itself, as a term and as a heading, and its synonyms."""
-    namer = placed.namer
-    same = np.flatnonzero(namer.keys == namer.keys[name]).tolist()
-    return same + (placed.synonyms.of(same[0], np.arange(namer.terms)) if same[0] < namer.terms else [])

@@ -62,6 +62,12 @@ class PlacedSample:
     def __len__(self) -> int:
         return len(self.sample)
 
+    def same_names(self, name: int) -> list[int]:
+        """Of the namer's names: this one, as a term and as a heading, and its synonyms."""
+        namer = self.namer
+        same = np.flatnonzero(namer.keys == namer.keys[name]).tolist()
+        return same + (self.synonyms.of(same[0], np.arange(namer.terms)) if same[0] < namer.terms else [])
+
     def grouped(self, groups: list[Array]) -> Array:
         """Each document's group, or -1, given the members of each."""
         group = np.full(len(self), -1)

@@ -41,7 +41,7 @@ class TermPool:
     @classmethod
     def of(cls, sample: SubjectSample, forms: SurfaceForms, analyser: Analyser) -> "TermPool":
         uses, mentions = sample.uses, sample.mentions
-        nested = find(uses.keys, sample.nesting)
+        nested = find(uses.keys, sample.nesting.ravel()).reshape(-1, 2)
         pairs, times = np.unique(nested[(nested >= 0).all(axis=1)] @ [len(uses), 1], return_counts=True)
         whole, part = np.divmod(pairs, max(len(uses), 1))
         in_one_phrase = np.zeros(len(uses), np.int64)

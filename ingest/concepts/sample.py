@@ -65,7 +65,7 @@ class SubjectSample:
     def total(cls, parts: list["SubjectSample"]) -> "SubjectSample":
         features = TextFeatures.total([part.features for part in parts])
         rank = np.concatenate([part.rank for part in parts])
-        order = features.order(rank)
+        order = cls.order(parts)
         offsets = np.cumsum([0] + [len(part) for part in parts])
         document = np.concatenate(
             [part.mentions.document + at for part, at in zip(parts, offsets, strict=False)]
@@ -83,6 +83,12 @@ class SubjectSample:
             CountTable.total(part.words for part in parts),
             [spelling for part in parts for spelling in part.spellings],
         )
+
+    @staticmethod
+    def order(parts: list["SubjectSample"]) -> Array:
+        """The parts' documents in their total's order. Indices can share an id, so words settle a tie."""
+        words = [part.features.counts.astype(np.int64) @ part.features.keys for part in parts]
+        return np.lexsort((np.concatenate(words), np.concatenate([part.rank for part in parts])))
 
     def __len__(self) -> int:
         return len(self.rank)

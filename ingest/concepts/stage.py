@@ -14,7 +14,7 @@ from ..corpus.curator import Curator
 from ..corpus.statistics import Statistics
 from ..corpus.surface_forms import pick
 from ..keyphrases.extractors import RankerExtractor
-from ..meaning.features import TextFeatures
+from ..meaning.features import TextFeatures, batch_features
 from ..stages.foundation import CollectionTerms
 from ..stages.stage import Batch, Columns, Fitting, SharedPass, Stage
 from ..text.analysis import Analyser
@@ -76,7 +76,7 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
     def fill(self, product: ConceptAssigner, batch: Batch) -> Columns:
         mentions, documents = TermMentions.of(self.ranker.of(batch)), len(batch.analysis.documents)
         if product.filer:
-            features = batch.once(TextFeatures, lambda: TextFeatures.of(batch.analysis, self.statistics))
+            features = batch_features(batch, self.statistics)
             document, concept = product.by_meaning(product.filer, features, mentions)
         else:
             document, concept = product.by_name(mentions)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array, Groups, find, ranges
 from ..corpus.statistics import Statistics
+from ..stages.stage import Batch
 from ..text.analysis import Analysis
 from ..text.words import Kind
 from .vectors import Sparse, sparse_cells, sparse_rows, stacked, unit
@@ -68,13 +69,14 @@ class TextFeatures:
     def where(self, rows: Array | slice) -> "TextFeatures":
         return TextFeatures(self.general[rows], self.keys, self.counts[rows])
 
-    def order(self, rank: Array) -> Array:
-        """The rows by their rank in a sample. Indices can share an id, so the words settle a tie."""
-        return np.lexsort((self.counts.astype(np.int64) @ self.keys, rank))
-
     def counts_of(self, keys: Array) -> Sparse:
         """With a column for each of these sorted keys."""
         column = find(keys, self.keys).astype(np.int32).take(self.counts.indices)
         known = np.flatnonzero(column >= 0)
         starts = np.searchsorted(known, self.counts.indptr).astype(np.int32)
         return sparse_rows(self.counts.data[known], column[known], starts, len(keys))
+
+
+def batch_features(batch: Batch, statistics: Statistics) -> TextFeatures:
+    """Read once for all the stages that need them."""
+    return batch.once(TextFeatures, lambda: TextFeatures.of(batch.analysis, statistics))

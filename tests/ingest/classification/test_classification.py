@@ -277,15 +277,17 @@ def test_a_vocabulary_costs_what_it_leaves_out(engine, trained):
     assert labelled.accuracy() > 0.95 > labelled.accuracy(["crude oil", "bank"]) > labelled.accuracy([])
 
 
-def test_clusters_follow_the_topics_and_are_named_by_their_keyphrases(engine, scratch, run):
+def test_clusters_follow_the_topics_and_keep_their_ids(engine, scratch, run):
     clusters = json.loads(run("cluster", scratch, "--clusters", 6, "--json", code=0).stdout)
     found = sources(engine, scratch)
     assert len({(source["about"]["cluster"], *TRUTH[id]) for id, source in found.items()}) == 6
     sizes = Counter(source["about"]["cluster"] for source in found.values())
     assert sizes == {cluster["name"]: round(cluster["share"] * 180) for cluster in clusters}
-    for name in sizes:
-        own = [s["about"]["keyphrases"] for s in found.values() if s["about"]["cluster"] == name]
-        assert any(name.split(", ")[0] in phrases for phrases in own)
+    ids = {cluster["name"]: cluster["id"] for cluster in clusters}
+    assert ids.keys() >= {"energy", "health", "space", "sport"}
+    assert all(source["about"]["cluster_id"] == ids[source["about"]["cluster"]] for source in found.values())
+    printed = run("cluster", scratch, "--clusters", 7, code=0).stdout
+    assert all(id in printed for id in ids.values())
 
 
 def test_the_number_of_clusters_is_chosen(scratch, run):

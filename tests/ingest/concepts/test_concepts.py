@@ -245,7 +245,9 @@ def test_a_handful_of_documents_all_get_concepts(count):
     assert all(about["concepts"] and all(about["concepts"]) for about in described(model, DOCUMENTS[:count]))
 
 
-@pytest.mark.parametrize("texts", [[], [""], ["the of", "!!!"], ["Heat pumps hum."] * 250])
+@pytest.mark.parametrize(
+    "texts", [[], [""], ["the of", "!!!"], ["They ran quickly."] * 3, ["Heat pumps hum."] * 250]
+)
 def test_collections_with_little_to_say_do_not_fail(texts):
     documents = [Document(str(n), "", (text,)) for n, text in enumerate(texts)]
     for about in described(fit(MemoryCorpus(documents), Settings()), documents):

@@ -1,0 +1,117 @@
+"""Finds the clusters of some documents, and describes each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import blake2b
+
+import numpy as np
+
+from ...mappings import Json
+from ...mappings.document import Document
+from ..bag_of_words.space import Linear, Space, count_batches
+from ..bag_of_words.terms import Zone
+from ..concepts.outline import PlacedSample
+from ..concepts.sample import SubjectSample
+from ..core.arrays import Array
+from ..corpus.corpus import batches
+from ..keyphrases.extractors import RankerExtractor
+from ..meaning.features import TextFeatures
+from ..meaning.grouping import renumbered
+from ..meaning.vectors import centroids
+from ..text.analysis import Analyser
+from .clusters import ClusterMeaning, Clusters
+from .grouping import first_groups, refined, too_few
+from .names import cluster_names, telling_phrases
+
+MOST_CLUSTERS = 200
+MOST_DOCUMENTS = 20_000
+
+_MOST_WORDS = 30_000
+_TYPICAL, _SHOWN_CHARACTERS = 3, 100
+_SAME_CLUSTER = 0.4  # Of the documents of either of two clusters, the share that are in both.
+_SHARE_DECIMALS = 4
+
+
+def find_clusters(
+    documents: Sequence[Document],
+    analyser: Analyser,
+    ranker: RankerExtractor,
+    count: int | None = None,
+    earlier: Clusters | None = None,
+) -> tuple[Clusters, list[Json]]:
+    """The clusters, and each one's `id`, `name`, `share`, `keyphrases` and `typical`, largest first.
+
+    A cluster with much the same documents as an `earlier` one has its id.
+    """
+    sample, worded = _read(documents, analyser, ranker)
+    if len(sample) < (count or 2):
+        raise too_few(count, len(sample))
+    placed = PlacedSample(sample, ranker.terms.forms, analyser, ranker.finder.curator)
+    counted = count_batches(worded, [{}] * len(worded), analyser.code)
+    keys = np.unique(np.concatenate([terms.keys for terms in counted]))
+    space = Space.fit(counted, _MOST_WORDS, only=keys[Zone.of(keys) == Zone.WORDS])
+    words, smoothed = space.matrix(counted), placed.vectors.smoothed
+    weights, centres = refined(words, smoothed, first_groups(smoothed, count))
+
+    # Documents are placed as they will be once the weights are stored, and the clusters ordered by size.
+    meaning = ClusterMeaning(placed.space, centres, [], [])
+    nearest = Clusters([], analyser.code, Linear.of(space, weights), meaning).nearest(words, sample.features)
+    group = np.full(len(nearest), -1)
+    group[nearest >= 0] = renumbered(nearest[nearest >= 0])
+    columns = np.array([nearest[(group == number).argmax()] for number in range(group.max() + 1)])
+
+    phrases = telling_phrases(placed, group, len(columns))
+    names, typical = cluster_names(placed, group, phrases), _typical(placed, group, worded)
+    ids = [blake2b(name.encode(), digest_size=8).hexdigest() for name in names]
+    if earlier and earlier.meaning:
+        before = earlier.nearest(earlier.linear.space.matrix(counted), sample.features)
+        ids = _handed_on(ids, group, earlier.meaning.ids, before)
+    shares = (np.bincount(group[group >= 0]) / len(documents)).round(_SHARE_DECIMALS).tolist()
+    summaries = [
+        dict(zip(("id", "name", "share", "keyphrases", "typical"), values, strict=True))
+        for values in zip(ids, names, shares, phrases, typical, strict=True)
+    ]
+    meaning = replace(meaning, centres=centres[columns], ids=ids, spare_names=phrases)
+    return Clusters(names, analyser.code, Linear.of(space, weights[:, columns]), meaning), summaries
+
+
+def _read(
+    documents: Sequence[Document], analyser: Analyser, ranker: RankerExtractor
+) -> tuple[SubjectSample, list[Document]]:
+    """A sample of the documents that have words, and those documents in its order."""
+    parts, worded = [], []
+    for batch in list(batches(documents)) or [[]]:
+        analysis = analyser.analyse(batch)
+        features = TextFeatures.of(analysis, ranker.finder.statistics)
+        parts.append(SubjectSample.of(ranker, ranker.keyphrases(analysis), features))
+        worded += [batch[row] for row in np.flatnonzero(features.has_words).tolist()]
+    return SubjectSample.total(parts), [worded[row] for row in SubjectSample.order(parts).tolist()]
+
+
+def _typical(placed: PlacedSample, group: Array, documents: list[Document]) -> list[list[Json]]:
+    """The id and title, or else the opening, of the documents nearest each cluster's middle."""
+    own, count = placed.vectors.own, int(group.max()) + 1
+    closeness = (own * centroids(own, group, count)[group]).sum(axis=1)
+    found: list[dict[str, str]] = [{} for _ in range(count)]
+    for row in np.argsort(-closeness, kind="stable").tolist():
+        if group[row] >= 0 and len(shown := found[group[row]]) < _TYPICAL:
+            text = documents[row].title or " ".join(documents[row].texts)
+            shown.setdefault(" ".join(text[:_SHOWN_CHARACTERS].split()), documents[row].id)
+    return [[{"id": id, "title": title} for title, id in shown.items()] for shown in found]
+
+
+def _handed_on(ids: list[str], group: Array, earlier_ids: list[str], earlier_group: Array) -> list[str]:
+    """An earlier id goes to its cluster's successor, or to no cluster at all."""
+    both = (group >= 0) & (earlier_group >= 0)
+    shared = np.zeros((len(ids), len(earlier_ids)))
+    np.add.at(shared, (group[both], earlier_group[both]), 1)
+    overlap = shared / np.maximum(shared.sum(axis=0) + shared.sum(axis=1, keepdims=True) - shared, 1)
+    salt = "".join(earlier_ids)
+    ids = [
+        blake2b((id + salt).encode(), digest_size=8).hexdigest() if id in earlier_ids else id for id in ids
+    ]
+    while overlap.max() >= _SAME_CLUSTER:
+        new, old = divmod(int(overlap.argmax()), len(earlier_ids))
+        ids[new] = earlier_ids[old]
+        overlap[new] = overlap[:, old] = 0
+    return ids
