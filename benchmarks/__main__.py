@@ -13,6 +13,7 @@ RUNS = [
     "scale",
     "live",
     "search",
+    "trends",
     "keyphrases",
     "dropped_words",
     "terms",

@@ -9,6 +9,7 @@ from ..engine.connection import Engine
 from ..plugin import FACETS, Collection, Counts, Facet, Results
 from ..plugin.counts.values import Value, walk
 from .connection import with_engine
+from .options import selection_options
 from .output import json_option, print_json, print_table
 
 TOP = 10
@@ -59,10 +60,7 @@ def _concept_rows(tree: list[Value], top: int) -> list[tuple[int, str]]:
 @click.command("facets")
 @click.argument("index")
 @click.argument("query", default="")
-@click.option("--concept", multiple=True, help="Only documents under this concept; a path, id or label.")
-@click.option("--keyphrase", multiple=True, help="Only documents with this keyphrase.")
-@click.option("--label", multiple=True, help="Only documents with this predicted class.")
-@click.option("--cluster", multiple=True, help="Only documents in this cluster.")
+@selection_options
 @click.option(
     "--min-coherence", type=click.FloatRange(0, 1), default=0, help="Only documents that fit so well."
 )

@@ -23,6 +23,7 @@ COMMANDS = {
     "terms": "Rank the collection's domain terms.",
     "vocabulary": "Show or export the reduced vocabulary.",
     "facets": "Count facet values for a query.",
+    "trends": "Show what is new, rising and falling.",
     "concepts": "Print or export the concept tree.",
     "train": "Learn classes from labelled documents.",
     "classify": "Write predicted classes, or print a class as a query.",

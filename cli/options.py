@@ -21,3 +21,15 @@ def destination_options(function: Command) -> Command:
         "--into", metavar="NAME", help="Build an enriched copy, and never write to the index."
     )
     return in_place(into(function))
+
+
+def selection_options(function: Command) -> Command:
+    helps = {
+        "--concept": "Only documents under this concept; a path, id or label.",
+        "--keyphrase": "Only documents with this keyphrase.",
+        "--label": "Only documents with this predicted class.",
+        "--cluster": "Only documents in this cluster.",
+    }
+    for name, text in reversed(helps.items()):
+        function = click.option(name, multiple=True, help=text)(function)
+    return function

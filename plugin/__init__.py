@@ -5,5 +5,22 @@ from .classes import Classes
 from .collection import Collection, Results
 from .counts.values import Counts, Value
 from .facets import FACETS, Facet, Facets
+from .trends.calendar import Dates
+from .trends.comparison import Trend, Trends
+from .trends.timeline import Timeline
 
-__all__ = ["FACETS", "Classes", "Collection", "Counts", "Engine", "Facet", "Facets", "Results", "Value"]
+__all__ = [
+    "FACETS",
+    "Classes",
+    "Collection",
+    "Counts",
+    "Dates",
+    "Engine",
+    "Facet",
+    "Facets",
+    "Results",
+    "Timeline",
+    "Trend",
+    "Trends",
+    "Value",
+]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from elasticsearch.dsl.query import MatchAll
+from elasticsearch.dsl.query import MatchAll, Query
 
 from ..errors import InputError
 from ..mappings import Json
@@ -18,13 +18,16 @@ from .exploring.suggestions import Suggestion
 from .facets import FACETS, Facet, Facets, Selected, values_of
 from .hits.hit import Hit, read_hit, source_fields
 from .requests.browsing import browse
-from .requests.clauses import all_of
+from .requests.clauses import Verbatim, all_of
 from .requests.clients import as_engine
 from .requests.queries import text_query
 from .stored.cached import following
 from .stored.concepts import Concept
 from .stored.model import SearchModel
 from .stored.target import Target
+from .trends.calendar import ANY_TIME, Calendar, Dates, Given
+from .trends.comparison import TRENDS, Trends, compare
+from .trends.timeline import Timeline, spread_of, timeline_of
 
 PAGE_SIZE = 10
 SIMILAR = 5
@@ -94,6 +97,7 @@ class Collection:
         selected: Selected | None = None,
         *,
         coherence: tuple[float, float] = (0, 1),
+        dates: Dates = ANY_TIME,
         page: int = 1,
         size: int = PAGE_SIZE,
         facets: Sequence[Facet] | None = None,
@@ -103,10 +107,9 @@ class Collection:
             raise InputError(
                 f"Pages start at 1 and reach {WINDOW:,} results. Narrow the search to see others."
             )
-        model, selection = self.model(), self._selection(selected, coherence, facets)
+        model, selection = self.model(), self._selection(selected, coherence, facets, dates)
         words = query.strip() if isinstance(query, str) else ""
-        if isinstance(query, str):
-            query = text_query(words, model.settings, model.semantic_fields).to_dict() if words else {}
+        query = self._query(query)
         body = {
             "query": query or MatchAll().to_dict(),
             "from": (page - 1) * size,
@@ -114,6 +117,8 @@ class Collection:
             "track_total_hits": True,
             "_source": source_fields(model.settings),
         }
+        calendar = self._calendar(dates) if dates != ANY_TIME and model.date_fields() else None
+        body |= calendar.fetching() if calendar else {}
         body, target = selection.apply(body), model.target
         reply = (
             model.send(body) if query else browse(self.engine, target.index, body, **target.search_options)
@@ -130,11 +135,45 @@ class Collection:
         return Results(
             **vars(counts),
             total=total,
-            hits=[read_hit(hit, model.settings, words) for hit in reply["hits"]["hits"]],
+            hits=[
+                replace(read_hit(hit, model.settings, words), date=calendar and calendar.date_of(hit))
+                for hit in reply["hits"]["hits"]
+            ],
             page=page,
             pages=min(-(-total // size), WINDOW // size) if size else 0,
             took=reply["took"],
         )
+
+    def trends(
+        self,
+        query: str | Json = "",
+        selected: Selected | None = None,
+        *,
+        coherence: tuple[float, float] = (0, 1),
+        dates: Dates = ANY_TIME,
+        baseline_since: Given = None,
+        size: int = TRENDS,
+        facets: Sequence[Facet] | None = None,
+    ) -> Trends:
+        """The values whose share of the results rose or fell in `dates`: by default, the latest period."""
+        matching, calendar = self._matching(query, selected, coherence, facets), self._calendar(dates)
+        return compare(self.model(), matching, calendar, facets or self.facets, baseline_since, size)
+
+    def timeline(
+        self,
+        query: str | Json = "",
+        selected: Selected | None = None,
+        *,
+        coherence: tuple[float, float] = (0, 1),
+        dates: Dates = ANY_TIME,
+        facets: Sequence[Facet] | None = None,
+    ) -> Timeline | None:
+        """The results over time, or None if the index has no dates. The ends of `dates` do not narrow it."""
+        model = self.model()
+        if not model.date_fields():
+            return None
+        matching, calendar = self._matching(query, selected, coherence, facets), self._calendar(dates)
+        return timeline_of(model, spread_of(model, matching, calendar), calendar)
 
     def tree(self) -> list[Value]:
         """The concepts that have documents, nested, commonest first."""
@@ -158,24 +197,49 @@ class Collection:
         *,
         selected: Selected | None = None,
         coherence: tuple[float, float] = (0, 1),
+        dates: Dates = ANY_TIME,
         facets: Sequence[Facet] | None = None,
     ) -> list[Suggestion]:
         """Concepts, then keyphrases, that have a word starting with `prefix`, counted within a selection."""
-        selection = self._selection(selected, coherence, facets)
+        selection = self._selection(selected, coherence, facets, dates)
         others = {name: selection.others(name) for name in ("concept", "keyphrase")}
         within = {name: all_of(filters) for name, filters in others.items()} if any(others.values()) else {}
         prefix = " ".join(prefix.split())
         return suggestions.suggest(self.model(), prefix, size, within) if prefix else []
 
+    def _query(self, query: str | Json) -> Json:
+        if not isinstance(query, str):
+            return query
+        model, words = self.model(), query.strip()
+        return text_query(words, model.settings, model.semantic_fields).to_dict() if words else {}
+
+    def _matching(
+        self,
+        query: str | Json,
+        selected: Selected | None,
+        coherence: tuple[float, float],
+        facets: Sequence[Facet] | None,
+    ) -> Query:
+        clauses = self._query(query), self._selection(selected, coherence, facets, ANY_TIME).filter()
+        return all_of(map(Verbatim, filter(None, clauses)))
+
+    def _calendar(self, dates: Dates) -> Calendar:
+        return Calendar(dates, self.model().date_fields(), self.index)
+
     def _selection(
-        self, selected: Selected | None, coherence: tuple[float, float], facets: Sequence[Facet] | None
+        self,
+        selected: Selected | None,
+        coherence: tuple[float, float],
+        facets: Sequence[Facet] | None,
+        dates: Dates,
     ) -> Facets:
         """With every concept named by its path."""
         selected = dict(selected or {})
         if named := values_of(selected.get("concept", ())):
             lookup = self.model().concepts
             selected["concept"] = [path for name in named for path in lookup.paths(name) or [name]]
-        return Facets(selected, coherence=coherence, facets=facets or self.facets)
+        within = self._calendar(dates).asked() if dates.since or dates.until else None
+        return Facets(selected, coherence=coherence, facets=facets or self.facets, within=within)
 
     def _identify(self, values: Iterable[Value]) -> None:
         stored = self.model().concepts.by_path

@@ -30,6 +30,7 @@ SHARD_MARGIN = 50
 _PREFIX = "aboutness:"
 _RESULTS = "results"
 _COHERENCE = "coherence"
+_WITHIN = _PREFIX + "within"
 _PINNED = _PREFIX + "pinned"
 _ADDED = _PREFIX + "added"
 
@@ -78,6 +79,7 @@ class Facets:
 
     Values selected in one facet widen the results, and those in different facets narrow them.
     A facet is counted without its own selection, so the other choices keep their counts.
+    `within`, such as a range of dates, narrows the results and every count.
     """
 
     def __init__(
@@ -86,6 +88,7 @@ class Facets:
         *,
         coherence: tuple[float, float] = (0, 1),
         facets: Sequence[Facet] = FACETS,
+        within: Query | None = None,
     ) -> None:
         self.facets = facets
         self.selected = _checked(selected or {}, facets)
@@ -103,6 +106,8 @@ class Facets:
             self._filters[_COHERENCE] = between(least, most)
         narrowing = {facet.name for facet in facets if facet.match == "all"}
         self._widening = [name for name in self._filters if name not in narrowing]
+        if within is not None:
+            self._filters[_WITHIN] = within
 
     def others(self, name: str) -> list[Query]:
         """The filters that a facet is counted under."""

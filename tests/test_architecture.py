@@ -29,7 +29,9 @@ ORDER = {
         concepts extra_fields bag_of_words classifier clusters model indexing enricher component extract
         workers load jobs enrich preview watch classification terms vocabulary
     """.split(),
-    "plugin": "counts hits requests stored export exploring facets classes collection dsl service".split(),
+    "plugin": """
+        counts hits requests stored export exploring facets trends classes collection dsl service
+    """.split(),
 }
 FOR_ALL = {"errors", "progress"}
 HEAVY = {"spacy", "nltk", "sklearn", "scipy", "rattler", "fastapi"}

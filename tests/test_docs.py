@@ -41,6 +41,7 @@ def commands_page():
 )
 def test_python_examples_run(page, engine, engine_url, make_index, new_name, monkeypatch, tmp_path):
     stories = [story | ({} if n % 5 else {"labels": []}) for n, story in enumerate(news())]
+    stories = [story | {"date": f"2024-{1 + n % 3:02}-{1 + n % 28:02}"} for n, story in enumerate(stories)]
     index = make_index(stories)
     enrich(engine, index, in_place=True, workers=1)
     monkeypatch.setenv("ABOUTNESS_URL", engine_url)

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from elasticsearch.dsl.query import Exists, MatchAll
+from elasticsearch.dsl.query import MatchAll
 
 from ...engine.connection import loads
 from ...engine.rest.scan import count
 from ...engine.transport.errors import tolerating
-from ...mappings import FINGERPRINT, PENDING, VOCABULARY, Json, parts
-from ..requests.clauses import term
+from ...mappings import VOCABULARY, Json, parts
+from ..requests.clauses import has_fields
 from ..stored.model import SearchModel
 
 CURVE_POINTS = 300
@@ -31,8 +31,7 @@ class Coverage:
 
 def coverage(model: SearchModel, name: str) -> Coverage:
     target = model.target
-    has_fields = Exists(field=FINGERPRINT) & ~term(FINGERPRINT, PENDING)
-    documents, enriched = model.count_each({"all": MatchAll(), "enriched": has_fields}).values()
+    documents, enriched = model.count_each({"all": MatchAll(), "enriched": has_fields()}).values()
     if target.source != target.index and not target.filters:
         with tolerating(403, 404):  # Readers of a copy need not have its source.
             documents = max(documents, count(model.engine, target.source, ignore_unavailable=True))

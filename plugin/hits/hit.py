@@ -24,6 +24,8 @@ class Hit:
     labels: list[str]
     cluster: str | None
     coherence: float | None
+    date: str | None = None
+    """Only in a search that says something of dates, if only their field or time zone."""
 
 
 def source_fields(settings: Settings) -> list[str]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from elasticsearch.dsl.query import Bool, MatchAll, Query, Term, Terms
+from elasticsearch.dsl.query import Bool, Exists, MatchAll, Query, Term, Terms
 
-from ...mappings import CONCEPT_PATHS, ROOT, Json
+from ...mappings import CONCEPT_PATHS, FINGERPRINT, PENDING, ROOT, Json
 
 CONCEPT_IDS = f"{ROOT}.concept_ids"
 
@@ -36,6 +36,10 @@ def terms(field: str, values: Iterable[str], **options: Any) -> Query:
 
 def all_of(queries: Iterable[Query]) -> Query:
     return Bool(filter=clauses) if (clauses := list(queries)) else MatchAll()
+
+
+def has_fields() -> Query:
+    return Exists(field=FINGERPRINT) & ~term(FINGERPRINT, PENDING)
 
 
 def is_concept_id(name: str) -> bool:

@@ -22,6 +22,7 @@ from .description import describe
 from .monitoring import Metrics, Monitor
 from .replies import ERROR_HANDLERS, TIMEOUT, in_time, problems, respond
 from .routes import searching
+from .trends import trending
 
 PAGE = Path(__file__).with_name("page")
 
@@ -72,6 +73,7 @@ def create_app(
     app.add_middleware(Guard, token=token)
     app.add_middleware(Monitor, metrics=metrics)
     app.include_router(searching(collection), responses=_API_ERRORS)
+    app.include_router(trending(collection), responses=_API_ERRORS)
     app.include_router(analysing(collection, enrich, classify), responses=_API_ERRORS)
     app.mount("/page", StaticFiles(directory=PAGE))
 

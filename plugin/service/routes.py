@@ -13,6 +13,7 @@ from ..exploring.overview import Coverage
 from ..exploring.similar import Similar
 from ..exploring.suggestions import Suggestion
 from ..facets import FACETS, Facet
+from ..trends.calendar import Dates
 from .replies import in_time, problems, respond
 
 MOST_CHOICES = 30
@@ -21,6 +22,7 @@ MOST_SUGGESTED = 50
 MOST_VALUES = 10_000
 QUERY_CHARACTERS = 300
 PREFIX_CHARACTERS = 100
+NAME_CHARACTERS = 300
 # The engine's own limits.
 ID_BYTES = 512
 INDEX_NAME_BYTES = 255
@@ -28,6 +30,10 @@ INDEX_NAME_BYTES = 255
 
 def _choices(description: str) -> Any:
     return Field([], max_length=MOST_CHOICES, description=f"{description} Repeat it for any of several.")
+
+
+def date_parameter(description: str) -> Any:
+    return Field(None, max_length=NAME_CHARACTERS, description=description)
 
 
 class SelectionParameters(BaseModel):
@@ -42,12 +48,19 @@ class SelectionParameters(BaseModel):
         0, ge=0, le=1, description="Leaves out documents that fit the collection less."
     )
     max_coherence: float = Field(1, ge=0, le=1, description="Leaves out documents that fit it more.")
+    since: str | None = date_parameter("The first day, month, year or moment, such as 2024-03-31.")
+    until: str | None = date_parameter("The last. A day, month or year is included whole.")
+    date_field: str | None = date_parameter("The field with the dates. By default, the likeliest.")
+    time_zone: str | None = date_parameter(
+        "Where days begin, such as Europe/Paris or -05:00. By default, UTC."
+    )
 
     def selection(self) -> Json:
         """As `Collection.search` takes it."""
         return {
             "selected": {facet.name: getattr(self, facet.name) for facet in FACETS},
             "coherence": (self.min_coherence, self.max_coherence),
+            "dates": Dates(self.since, self.until, self.date_field, self.time_zone),
             "facets": list(map(self._adjusted, FACETS)),
         }
 
@@ -55,7 +68,7 @@ class SelectionParameters(BaseModel):
         return replace(facet, match=self.keyphrase_match) if facet.name == "keyphrase" else facet
 
 
-class _Words(BaseModel):
+class Words(BaseModel):
     q: str = Field(
         "", max_length=QUERY_CHARACTERS, description="Words that must all occur. There is no query syntax."
     )
@@ -65,7 +78,7 @@ class _Prefix(BaseModel):
     q: str = Field("", max_length=PREFIX_CHARACTERS, description="What has been typed so far.")
 
 
-class SearchParameters(SelectionParameters, _Words):
+class SearchParameters(SelectionParameters, Words):
     page: int = Field(1, ge=1, description="From 1.")
     size: int = Field(PAGE_SIZE, ge=0, le=MOST_HITS, description="Hits a page.")
     values: int | None = Field(

@@ -18,6 +18,7 @@ from ..counts.background import KEPT_VALUES, Background, Frequencies, bucket_cou
 from ..requests.clauses import terms
 from .cached import Cached
 from .concepts import Concept, ConceptLookup
+from .date_fields import find_date_fields
 from .target import Target
 
 BACKGROUND_SECONDS = 60
@@ -39,6 +40,7 @@ class SearchModel:
         sizes = dict.fromkeys((CONCEPT_PATHS, KEYPHRASES, *background_fields), KEPT_VALUES)
         self.background = Cached(lambda: self.frequencies(sizes), BACKGROUND_SECONDS)
         self._visible_concepts = Cached(self._find_visible_concepts, BACKGROUND_SECONDS)
+        self.date_fields = Cached(lambda: find_date_fields(engine, target, self.send), BACKGROUND_SECONDS)
         self.enriched_when_counted = 0
 
     @cached_property
@@ -58,6 +60,7 @@ class SearchModel:
 
     def forget_counts(self) -> None:
         self.background.forget()
+        self.date_fields.forget()
         self._visible_concepts.forget()
 
     def send(self, search: Search | Json) -> Json:

@@ -13,8 +13,8 @@ export function send(url, options = {}) {
 /** The route's JSON. A failure is thrown as `{status, detail, reason}`, with status 0 when nothing answered. */
 export async function get(route, parameters = {}, signal = undefined) {
   const response = await send(`api/${route}?${new URLSearchParams(parameters)}`, { signal }).catch(() => null);
-  const body = await response?.json().catch(() => null);
-  if (response?.ok && body) return body;
+  const body = await response?.json().catch(() => undefined);
+  if (response?.ok && body !== undefined) return body;
   throw { status: response?.status ?? 0, detail: body?.detail, reason: body?.reason };
 }
 

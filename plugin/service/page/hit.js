@@ -1,6 +1,7 @@
 // One document, as a result and as the start of the document panel.
 
 import { hueOf } from "./colours.js";
+import { dateText } from "./dates.js";
 import { html } from "./dom.js";
 import { SEPARATOR, amended, current, fresh, isUnder, lastOf, toggled } from "./state.js";
 
@@ -53,6 +54,7 @@ export function facts(hit, { whole, anew }) {
   return html(
     "div",
     { class: "facts" },
+    hit.date && html("time", { datetime: hit.date, title: dateText(hit.date) }, dateText(hit.date.slice(0, 10))),
     narrowest.slice(0, whole ? Infinity : MOST_CONCEPTS).map((path) => conceptLink(path, anew)),
     hit.labels.map((label) => tag("label", label)),
     whole && hit.cluster && tag("cluster", hit.cluster),

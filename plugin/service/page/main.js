@@ -12,6 +12,7 @@ import { MOST_VALUES, sidebar } from "./sidebar.js";
 import { amended, current, nameByPaths, searchParameters } from "./state.js";
 import { forgetStatus, isOutdated, noteStatus } from "./status.js";
 import { offerSuggestions } from "./suggestions.js";
+import { trendsView } from "./trends.js";
 
 const POLL_MILLISECONDS = 3000;
 
@@ -33,23 +34,37 @@ async function loadCollection(signal) {
 }
 
 async function searchView(signal) {
-  const [results] = await Promise.all([
+  const [results, timeline] = await Promise.all([
     get("search", [...searchParameters(), ["values", MOST_VALUES], ["added", true]], signal),
+    get("timeline", searchParameters(), signal).catch(() => null), // The results can do without it.
     collection ?? loadCollection(signal),
   ]);
   if (signal.aborted) return null;
   nameByPaths(results.breadcrumbs.map((trail) => trail.at(-1).value));
   shown = viewUrl();
   byId("announcer").textContent = counted(results.total, "document");
-  return html("div", { class: "columns" }, sidebar(results), resultsView(results));
+  return html("div", { class: "columns" }, sidebar(results), resultsView(results, timeline));
 }
 
-async function drawView(isOverview) {
+async function changesView(signal) {
+  const trends = get("trends", searchParameters(), signal).catch(async (error) => {
+    if (error.status !== 400 || (await get("timeline", {}, signal))) throw error;
+  });
+  return trendsView((await Promise.all([trends, collection ?? loadCollection(signal)]))[0]);
+}
+
+const VIEWS = new Map([
+  ["search", { content: searchView }],
+  ["trends", { content: changesView, title: "Trends" }],
+  ["overview", { content: async (signal) => overviewView(await loadCollection(signal)), title: "Overview" }],
+]);
+
+async function drawView(name) {
   const signal = nextSignal();
   view.ariaBusy = "true";
   try {
     await noteStatus(signal);
-    const content = isOverview ? overviewView(await loadCollection(signal)) : await searchView(signal);
+    const content = await VIEWS.get(name).content(signal);
     if (signal.aborted) return;
     problem = undefined;
     replace(view, content);
@@ -67,17 +82,17 @@ async function drawView(isOverview) {
 
 function draw() {
   const state = current();
-  const isOverview = state.get("view") === "overview";
-  for (const [id, name] of [["search-tab", null], ["overview-tab", "overview"]]) {
-    byId(id).href = amended({ view: name, doc: null, in: null });
-    byId(id).ariaCurrent = isOverview === Boolean(name) ? "page" : null;
+  const chosen = VIEWS.has(state.get("view")) ? state.get("view") : "search";
+  for (const name of VIEWS.keys()) {
+    byId(`${name}-tab`).href = amended({ view: name !== "search" && name, doc: null, in: null });
+    byId(`${name}-tab`).ariaCurrent = name === chosen ? "page" : null;
   }
-  document.title = [isOverview ? "Overview" : state.get("q"), "aboutness"].filter(Boolean).join(" · ");
+  document.title = [VIEWS.get(chosen).title ?? state.get("q"), "aboutness"].filter(Boolean).join(" · ");
   updateLinks();
   showDocument(refresh);
   if (viewUrl() !== shown) {
     shown = viewUrl();
-    drawView(isOverview);
+    drawView(chosen);
   } else if (view.ariaBusy !== "true") arrived();
 }
 

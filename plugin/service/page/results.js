@@ -1,10 +1,12 @@
 // The main column: what is selected, ways to narrow it, the hits and the pages.
 
 import { hueOf } from "./colours.js";
+import { askedRange, rangeText } from "./dates.js";
 import { counted, html, number } from "./dom.js";
 import { conceptLink, hitCard } from "./hit.js";
 import { notice } from "./notices.js";
 import { FACETS, SEPARATOR, amended, current, fresh, noFilters, toggled } from "./state.js";
+import { timelineCard } from "./timeline.js";
 
 function pill(content, name, without, hue) {
   const remove = html("a", { class: "remove", href: without, "aria-label": `Remove ${name}` }, "×");
@@ -28,13 +30,22 @@ function selectionPills() {
     const text = `coherence ${sign} ${state.get(name)}`;
     return state.has(name) && pill(html("b", {}, text), text, () => amended({ [name]: null }));
   };
+  const range = askedRange();
+  const dates = (range.since || range.until) && rangeText(range);
   return [
     ...FACETS.flatMap((facet) =>
       state.getAll(facet).map((value) => value && (facet === "concept" ? conceptPill(value) : plain(facet, value))),
     ),
     bound("min_coherence", "≥"),
     bound("max_coherence", "≤"),
+    dates && pill(html("b", {}, dates), dates, () => amended({ since: null, until: null })),
   ].filter(Boolean);
+}
+
+export function selection() {
+  const pills = selectionPills();
+  const clear = pills.length > 1 && html("a", { class: "clear", href: () => amended(noFilters()) }, "Clear all");
+  return pills.length && html("div", { class: "chips", role: "group", "aria-label": "Selected" }, pills, clear);
 }
 
 function phraseChip({ value, label, count, selected }) {
@@ -91,10 +102,9 @@ function nothing({ total }, query, filtered) {
   return notice("Nothing matches", text, button("Browse the concepts", fresh({ view: "overview" })));
 }
 
-export function resultsView(results) {
+export function resultsView(results, timeline) {
   const query = current().get("q");
-  const pills = selectionPills();
-  const clear = pills.length > 1 && html("a", { class: "clear", href: () => amended(noFilters()) }, "Clear all");
+  const selected = selection();
   return html(
     "div",
     { id: "content", class: "results", tabindex: "-1" },
@@ -102,10 +112,11 @@ export function resultsView(results) {
       "header",
       { class: "summary" },
       html("h1", {}, counted(results.total, "document"), query && html("span", {}, " for ", html("q", {}, query))),
-      pills.length && html("div", { class: "chips", role: "group", "aria-label": "Selected" }, pills, clear),
+      selected,
     ),
+    timelineCard(timeline),
     results.hits.length
       ? [refinements(results), html("ol", { class: "hits" }, results.hits.map((hit) => hitCard(hit))), pager(results)]
-      : nothing(results, query, pills.length),
+      : nothing(results, query, selected),
   );
 }

@@ -3,16 +3,20 @@
 export const FACETS = ["concept", "keyphrase", "label", "cluster"];
 export const SEPARATOR = " > ";
 
-const FILTERS = [...FACETS, "min_coherence", "max_coherence"];
-const SEARCH = ["q", ...FILTERS, "page"];
+const FILTERS = [...FACETS, "min_coherence", "max_coherence", "since", "until"];
+const CALENDAR = ["date_field", "time_zone"];
+const SEARCH = ["q", ...FILTERS, ...CALENDAR, "page"];
 
 export const current = () => new URLSearchParams(location.search);
 
-const only = (names) => [...[...current()].filter(([name]) => names.includes(name)), ["keyphrase_match", "all"]];
+function only(names) {
+  const zone = current().has("time_zone") ? [] : [["time_zone", Intl.DateTimeFormat().resolvedOptions().timeZone]];
+  return [...[...current()].filter(([name]) => names.includes(name)), ["keyphrase_match", "all"], ...zone];
+}
 
-/** The parts of the state that /api/search and /api/suggest take. On the page, keyphrases narrow. */
+/** The parts of the state that /api/search and /api/suggest take. On the page, keyphrases narrow, and days are the reader's. */
 export const searchParameters = () => only(SEARCH);
-export const filterParameters = () => only(FILTERS);
+export const filterParameters = () => only([...FILTERS, ...CALENDAR]);
 
 export const noFilters = () => Object.fromEntries(FILTERS.map((name) => [name, null]));
 
@@ -20,7 +24,8 @@ export const noFilters = () => Object.fromEntries(FILTERS.map((name) => [name, n
 export function amended(changes) {
   const state = current();
   if (Object.keys(changes).some((name) => SEARCH.includes(name))) {
-    for (const name of ["page", "view", "doc", "in"]) state.delete(name);
+    for (const name of ["page", "doc", "in"]) state.delete(name);
+    state.delete("view", "overview"); // The other views follow the search.
   }
   for (const [name, values] of Object.entries(changes)) {
     state.delete(name);
