@@ -6,9 +6,7 @@ from typing import Any
 
 from elasticsearch.dsl.query import Bool, Exists, MatchAll, Query, Term, Terms
 
-from ...mappings import CONCEPT_PATHS, FINGERPRINT, PENDING, ROOT, Json
-
-CONCEPT_IDS = f"{ROOT}.concept_ids"
+from ...mappings import CONCEPT_IDS, CONCEPT_PATHS, FINGERPRINT, PENDING, Json
 
 # Ours are hexadecimal, and a thesaurus has URIs.
 _CONCEPT_ID = re.compile(r"[0-9a-f]{16}|(?:urn:|\w+://)\S+")

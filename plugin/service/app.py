@@ -103,7 +103,9 @@ def create_app(
         if not token or has_token(request.headers, token):
             with suppress(AboutnessError):
                 example = example_source(await in_time(collection.settings)())
-        return respond(describe(app, has_token=bool(token), example=example))
+        return respond(
+            describe(app, request.scope.get("root_path", ""), has_token=bool(token), example=example)
+        )
 
     @app.get("/", include_in_schema=False)
     def page() -> FileResponse:

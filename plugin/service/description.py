@@ -13,8 +13,10 @@ _REFUSED = {
 }
 
 
-def describe(app: FastAPI, *, has_token: bool, example: Json | None) -> Json:
+def describe(app: FastAPI, prefix: str, *, has_token: bool, example: Json | None) -> Json:
     described = deepcopy(app.openapi())
+    if prefix:
+        described["servers"] = [{"url": prefix}]
     described["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     for path, operations in described["paths"].items():
         for operation in operations.values():

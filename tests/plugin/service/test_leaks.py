@@ -9,6 +9,7 @@ from aboutness.cli.serve import application
 from aboutness.engine.connection import path
 from aboutness.engine.rest.scan import refresh
 from aboutness.ingest.classification.classify import classify
+from aboutness.ingest.classification.cluster import cluster
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.enrich import enrich
 from aboutness.plugin import Classes, Collection
@@ -115,3 +116,21 @@ def test_a_blocked_word_is_neither_in_the_overview_nor_a_deciding_term(engine, m
     enrich(engine, index, workers=1, curation={"blocked": [commonest.upper(), deciding]})
     curve, terms = words()
     assert curve and not {commonest.lower(), deciding.lower()} & {word.lower() for word in [*curve, *terms]}
+
+
+def test_a_phrase_blocked_after_clustering_is_no_facets_value(engine, make_index):
+    enrich(engine, index := make_index(news(120)), in_place=True, workers=1)
+    cluster(engine, index, 4, workers=1)
+
+    def names():
+        refresh(engine, index)
+        collection = Collection(engine, index)
+        facets = collection.search().facets
+        clusters = [name for value in facets["cluster"] for name in value.label.lower().split(", ")]
+        concepts = [name.lower() for one in collection.concepts() for name in (one.label, *one.alternatives)]
+        return clusters, concepts
+
+    blocked = {found[0] for found in names()}
+    enrich(engine, index, workers=1, curation={"blocked": sorted(blocked)})
+    for found in names():
+        assert found and not blocked & set(found)

@@ -1,5 +1,6 @@
 """Searching and browsing on the page."""
 
+import html
 import re
 
 import pytest
@@ -15,7 +16,8 @@ from aboutness.plugin.service.app import create_app
 
 @pytest.fixture(scope="module")
 def index(engine, make_index):
-    marked_up = {"id": MARKUP, "title": MARKUP, "text": f"😀 Zebra crossings {MARKUP}", "labels": []}
+    quoted = html.escape(MARKUP, quote=False)  # Read as HTML, it is the markup again.
+    marked_up = {"id": MARKUP, "title": quoted, "text": f"😀 Zebra crossings {quoted}", "labels": []}
     return searchable(engine, make_index, [marked_up])
 
 
@@ -182,3 +184,4 @@ def test_it_works_under_a_path_prefix(page, engine, index):
     with serving(outer) as url:
         page.goto(f"{url}/news/")
         expect_total(page, 301)
+        assert page.request.get(f"{url}/news/openapi.json").json()["servers"] == [{"url": "/news"}]
