@@ -6,6 +6,7 @@ import click
 
 from ..engine.connection import Engine
 from ..engine.remove import Removal, Removed
+from ..errors import UnsafeError
 from .connection import with_engine
 from .enrich import print_reasons
 from .output import json_option, print_json, printable, showing_progress
@@ -17,7 +18,7 @@ from .output import json_option, print_json, printable, showing_progress
 @json_option
 @with_engine
 def command(engine: Engine, index: str, yes: bool, as_json: bool) -> None:
-    """Undo the enrichment of INDEX: set `about` to null, and delete the model and any work indices.
+    """Undo the enrichment of INDEX: take `about` out of its documents, and delete the model.
 
     A copy made with --into is deleted only when INDEX is that copy.
     """
@@ -29,23 +30,29 @@ def command(engine: Engine, index: str, yes: bool, as_json: bool) -> None:
         removed = removal.perform(progress)
     if as_json:
         print_json(vars(removed) | {"skipped": removed.skipped.total, "reasons": removed.skipped.report()})
-        return
-    for line in _report(removed, removal):
-        click.echo(printable(line))
-    print_reasons("skipped", removed.skipped.report())
+    else:
+        for line in _report(removed, removal):
+            click.echo(printable(line))
+        print_reasons("skipped", removed.skipped.report())
+    if removed.skipped.total:
+        raise UnsafeError(
+            f"{removed.skipped.total:,} documents still have their fields. "
+            "Mend the cause, then run this again."
+        )
 
 
 def _question(removal: Removal) -> str:
     if removal.is_copy:
         return f"Delete the index {removal.index}, which is an enriched copy, and its model?"
     owners = " and ".join(store.destination for store in removal.stores) or removal.index
-    if removal.marked:
-        return f"Set 'about' to null in the documents of {removal.index}, and delete the model of {owners}?"
+    if removal.holders:
+        models = f", and delete the model of {owners}" if removal.stores else ""
+        return f"Take 'about' out of the documents of {removal.index}{models}?"
     return f"Delete the model of {owners}?"
 
 
 def _report(removed: Removed, removal: Removal) -> Iterator[str]:
-    if removal.marked:
+    if removal.holders or removed.cleared:
         yield f"Cleared {removed.cleared:,} documents. The mapping stays: an engine cannot drop one."
     if removed.deleted_copy:
         yield f"Deleted the copy {removed.deleted_copy}."
@@ -53,3 +60,5 @@ def _report(removed: Removed, removal: Removal) -> Iterator[str]:
         yield "Deleted the model." if removed.models == 1 else f"Deleted {removed.models} models."
     for copy in removed.kept_copies:
         yield f"Kept the copy {copy}. `aboutness remove {copy}` deletes it."
+    for name in removed.kept_models:
+        yield f"Kept the model of {name}, which has other documents too. Its next run enriches these again."

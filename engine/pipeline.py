@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ..errors import InputError, UnsafeError
 from ..mappings import FORMAT, PENDING, Json, template
+from ..mappings.about import missing_properties
 from ..mappings.fields import OUR_FIELDS
 from ..mappings.marker import KEY, marked, own_index
 from ..mappings.settings import Settings
-from ..mappings.synthetic_source import keeping_arrays
 from .connection import Engine, path
 from .read.shards import resolve
 from .state.store import Store
@@ -44,11 +44,13 @@ def install_pipeline(engine: Engine, index: str) -> Installed:
     indices = resolve(engine, source)
     # The mark must not reach an index before its mapping does.
     InPlace(engine, source, indices).prepare()
-    ours = keeping_arrays(marked({}, source), indices[-1].mapping, indices[-1].settings)
+    newest = indices[-1]
+    blank = {key: newest.mapping[key] for key in ("_source", "subobjects") if key in newest.mapping}
+    ours = {"properties": missing_properties(blank, newest.settings), "_meta": marked({}, [source])}
     mapping = {"template": {"mappings": ours}, "_meta": {KEY: {"format": FORMAT}}}
     engine.request("PUT", component_path, mapping)
     engine.request("PUT", pipeline_path, _pipeline(store.settings()))
-    final = indices[-1].settings.get("index.final_pipeline", "_none")
+    final = newest.settings.get("index.final_pipeline", "_none")
     return Installed(source, component, pipeline, None if final == "_none" else final)
 
 

@@ -19,6 +19,7 @@ from .state.enrichment import resolve_source
 from .state.store import Store
 from .write.audit import HAS_FIELDS, LACKS_FIELDS
 from .write.in_place import blocked_documents, write_block
+from .write.in_place_mapping import check_types
 from .write.outcome import Reasons
 
 _MOST_INSPECTED = 1_000
@@ -62,6 +63,8 @@ def status(engine: Engine, index: str) -> Status:
         # No run can catch up with an index that takes no updates.
         skipped = blocked_documents(engine, indices, LACKS_FIELDS)
         indices = [each for each in indices if not write_block(each)]
+        for each in indices:
+            check_types(each)
     positions = ShardPoller(engine, source, refreshing=False).poll(indices)
     for shard, position in positions.items():
         checkpoint = checkpoints.at(shard, position)

@@ -62,7 +62,7 @@ def preview(
         raise InputError(
             f"No searchable document of {index} has text{' and matches the query' if query else ''}."
         )
-    if stored and not needs_fit(stored, chosen):
+    if stored and store.describes_index() and not needs_fit(stored, chosen):
         enricher = Enricher.load(engine, index)
         enricher.model = adjust(enricher.model, chosen)
     else:

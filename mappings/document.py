@@ -8,7 +8,7 @@ from . import Json
 from .arguments import hold_tuples
 from .settings import Settings
 
-_FINGERPRINT_CHARACTERS = 16
+FINGERPRINT_CHARACTERS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Document:
     def fingerprint(self) -> str:
         """Changes when the title or the text does. The script in pipeline.json computes the same."""
         text = "\0".join((self.title, *self.texts))
-        return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:_FINGERPRINT_CHARACTERS]
+        return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:FINGERPRINT_CHARACTERS]
 
 
 def values_at(source: object, dotted_path: str) -> list[object]:

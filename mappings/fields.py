@@ -6,7 +6,6 @@ from fnmatch import fnmatchcase
 from ..errors import InputError
 from . import ROOT, Json, template
 from .document import values_at
-from .marker import marker
 from .names import are_sentences, choose_texts, title_and_texts
 from .settings import Settings
 
@@ -57,16 +56,6 @@ def not_in_source(mapping: Json) -> list[str]:
     return [field for field, _ in leaves(mapping) if not matches(field, includes) or matches(field, excludes)]
 
 
-def has_foreign_field(mapping: Json) -> bool:
-    sections = (mapping.get(section, {}) for section in ("properties", "runtime", "derived"))
-    return not marker(mapping) and any(name.split(".")[0] == ROOT for names in sections for name in names)
-
-
-def is_ours(about: object) -> bool:
-    """Whether the value of a document's `about` is absent, or one that we could have written."""
-    return about is None or (isinstance(about, dict) and about.keys() <= OUR_FIELDS)
-
-
 class MappedFields:
     """The fields that can be read from some indices, going by their mappings and a few of their sources."""
 
@@ -86,12 +75,12 @@ class MappedFields:
     def check(self, settings: Settings) -> None:
         named = (settings.title_field, *settings.text_fields, settings.label_field, settings.learn_from)
         for field in named:
-            if field is not None and not self._has(field):
+            if field is not None and not self.has(field):
                 raise InputError(f"The _source of {self.index} has no field '{field}'. {self._candidates()}")
         if ours := {f"{ROOT}.{name}" for name in OUR_FIELDS} & {settings.title_field, *settings.text_fields}:
             raise InputError(f"'{min(ours)}' is written by aboutness, so it cannot be read as text.")
 
-    def _has(self, field: str) -> bool:
+    def has(self, field: str) -> bool:
         return field in self.types or any(not isinstance(value, dict) for value in self._values(field))
 
     def _values(self, field: str) -> Iterator[object]:

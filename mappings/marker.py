@@ -2,10 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..errors import refuse_url
-from . import FORMAT, Json, template
+from . import FORMAT, Json
+from .about import has_our_fields, is_about
 
 KEY = "aboutness"
 DEMO_KEY = "aboutness_demo"
@@ -27,11 +28,14 @@ def enriched_as(mappings: Iterable[Json]) -> list[str]:
     return list(dict.fromkeys(name for mapping in mappings for name in marker(mapping).get("names", ())))
 
 
-def marked(mapping: Json, name: str, **entries: str) -> Json:
-    """What to add to a mapping before the first write. `_meta` is replaced whole, so it has the owner's."""
-    names = list(dict.fromkeys([*enriched_as([mapping]), name]))
-    ours = {"format": FORMAT, "names": names, **entries}
-    return template("about") | {"_meta": mapping.get("_meta", {}) | {KEY: ours}}
+def marked(mapping: Json, names: Sequence[str], **entries: str) -> Json:
+    """The mapping's `_meta` with our marker. It is replaced whole, so it has the owner's entries too."""
+    return mapping.get("_meta", {}) | {KEY: {"format": FORMAT, "names": list(names), **entries}}
+
+
+def has_foreign_field(mapping: Json) -> bool:
+    names = (name for section in ("properties", "runtime", "derived") for name in mapping.get(section, ()))
+    return any(map(is_about, names)) and not marker(mapping) and not has_our_fields(mapping)
 
 
 def own_index(kind: str, name: str) -> str:

@@ -10,6 +10,7 @@ NEEDS = {
     },
     "ingest-common": {
         "test_a_copy_takes_no_alias_or_pipeline_from_the_owners_template",
+        "test_removing_runs_no_pipeline_again",
         "test_nothing_of_the_owners_is_replaced",
         "test_the_owners_pipeline_is_not_run_again",
         "test_the_pipeline_keeps_current_fields_and_drops_outdated_ones",

@@ -5,20 +5,23 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...errors import EngineError, InputError, NotEnrichedError
+from ...errors import InputError, NotEnrichedError, UnsafeError
 from ...mappings import ROOT
+from ...mappings.about import has_our_fields, mistyped
 from ...mappings.fields import MappedFields
-from ...mappings.marker import enriched_as
+from ...mappings.marker import enriched_as, marker
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from ..connection import Engine
+from ..read.name_scope import NameScope
 from ..read.pager import Pager, RawHit
 from ..read.seq_ranges import SeqRange
-from ..read.shards import Index, Shard, check_identity, resolve, shards_of
+from ..read.shards import Index, Shard, check_identity, resolve
 from ..transport.errors import tolerating
 from ..write.destination import Destination
 from ..write.in_place import InPlace
 from ..write.into import Into
+from .catalogue import Catalogue
 from .store import Store
 
 _ASK = f"""Say where the fields should go:
@@ -26,6 +29,15 @@ _ASK = f"""Say where the fields should go:
   --into NAME  builds an enriched copy, and never writes to {{index}}
 Choose --into if anything writes to {{index}} with external versions (which cannot always be seen from here),
 or if an application sends queries that name no fields, since those would search the new fields too."""
+_OTHER_FIELDS = (
+    "The earlier settings are kept. "
+    "Change them with --text-field, --title-field, --label-field or --learn-from, which also take `none`."
+)
+_SHARED = (
+    "Documents of {index} are already enriched as {other} (in {shared}), and the two would overwrite each "
+    "other. They can be searched as they are. To change their settings, give those to `aboutness enrich "
+    "{other}`. For a model of its own, use --into NAME."
+)
 _SAMPLED_RANGES, _SAMPLED_DOCUMENTS = 8, 25
 
 
@@ -61,18 +73,25 @@ class Enrichment:
         if into is not None:
             return cls(engine, index, into, indices)
         if in_place:
-            return cls(engine, _known_name(engine, index, indices), None, indices)
+            return cls(engine, _known_name(engine, index, indices, progress), None, indices)
         try:
             state = Store(engine, index).state()
         except NotEnrichedError:
             raise InputError(_ASK.format(index=index)) from None
-        if index == state["source"]:
+        # The choice of --in-place is not carried over to another index that has only taken the name.
+        is_newcomer = (
+            not state["into"] and indices[0].name == index and not has_our_fields(indices[0].mapping)
+        )
+        if index == state["source"] and not is_newcomer:
             return cls(engine, index, state["into"], indices)
         if index == state["into"]:
             return cls(
                 engine, state["source"], index, resolve_source(engine, state["source"], index, progress)
             )
-        if not state["into"] and _known_name(engine, index, indices) == state["source"]:
+        if (
+            not (state["into"] or is_newcomer)
+            and _known_name(engine, index, indices, progress) == state["source"]
+        ):
             return cls(engine, state["source"], None, indices)
         raise InputError(_ASK.format(index=index))
 
@@ -87,11 +106,64 @@ class Enrichment:
             return (state["source"], state["into"]) == (self.source, self.into)
         return False
 
+    def is_current(self, destination: Destination) -> bool:
+        """Whether the stored model is that of these very indices, not of others that had the name before."""
+        if not self.is_stored():
+            return False
+        if destination.is_marked() or self.into:
+            return destination.is_marked()
+        has_fields = any(has_our_fields(index.mapping) for index in self.indices)
+        return has_fields and (kept := self.predecessor()) is not None and kept.destination == self.source
+
+    def predecessor(self) -> Store | None:
+        """The store whose settings and attachments a first fit keeps, since people made them."""
+        if self.into and self.store.exists():
+            return self.store
+        mappings = [index.mapping for index in self.indices]
+        # A copy is an enrichment of its own, unless it is the way out for one that cannot go on in place.
+        if self.into and enriched_as(mappings) and not any(map(mistyped, mappings)):
+            return None
+        # Of several tenants' settings, none is that of the whole.
+        tenants = names if len(names := enriched_as(mappings)) > 1 else ()
+        for store in Store(self.engine, self.source).candidates():
+            if store.destination == self.source:
+                return store
+            scope = NameScope(self.engine, store.destination)
+            is_left_behind = store.destination not in tenants and not scope.reaches(self.indices)
+            if is_left_behind or scope.equals(self.indices):
+                return store
+        return None
+
     def destination(self, progress: Progress = SILENT) -> Destination:
         """Raises `UnsafeError` if writing there could do harm."""
         if self.into is None:
-            return InPlace(self.engine, self.source, self.indices)
-        return Into(self.engine, self.into, self.source, self.indices, progress)
+            in_place = InPlace(self.engine, self.source, self.indices)
+            self._check_unshared(in_place.indices)
+            return in_place
+        uuid = self.store.copy_uuid() if self.is_stored() else None
+        return Into(self.engine, self.into, self.source, self.indices, progress, uuid)
+
+    def record_run(self, destination: Destination) -> None:
+        """Lets the store be found again after `_meta` is replaced, or an alias moves to another index."""
+        if isinstance(destination, Into):
+            return self.store.record_run((), destination.uuid)
+        own = {self.source, *(index.name for index in self.indices)}
+        others = sorted(set(Catalogue(self.engine, self.source).whole_names()) - own)
+        aliases = [name for name in others if NameScope(self.engine, name).equals(self.indices)]
+        self.store.record_run(aliases, None)
+
+    def _check_unshared(self, indices: Sequence[Index]) -> None:
+        """A document has one `about`, so two enrichments of it would overwrite each other for ever."""
+        new = [index for index in indices if self.source not in enriched_as([index.mapping])]
+        if new and self.is_stored():
+            # Those that have only lost their marker were checked when they got it.
+            new = [index for index in new if marker(index.mapping) or not has_our_fields(index.mapping)]
+        for name in Catalogue(self.engine, self.source).neighbours() if new else ():
+            store = Store.at(self.engine, name)
+            if not store.exists() or store.state()["into"]:
+                continue
+            if shared := next(filter(NameScope(self.engine, name).shares_documents, new), None):
+                raise UnsafeError(_SHARED.format(index=self.source, shared=shared.name, other=name))
 
     def check_named(self) -> None:
         """Raises `IndexGone` if the source is an index, not an alias or the like, and is no longer there."""
@@ -132,13 +204,21 @@ def choose_settings(
     stored: Settings | None,
     overrides: Mapping[str, Any],
     progress: Progress = SILENT,
+    *,
+    is_inherited: bool = False,
 ) -> Settings:
-    """The stored settings with the overrides applied, and with fields chosen if none are named."""
+    """The stored settings with the overrides applied, and with fields chosen if none are named.
+
+    If they are inherited and this index has none of their text fields, its own are chosen.
+    """
     settings = (stored or Settings()).changed(**overrides)
     fields = MappedFields(
         name, (index.mapping for index in indices), [hit.source for hit in hits if hit.source]
     )
-    if stored is None and not settings.text_fields:
+    inherited_texts = settings.text_fields if is_inherited and "text_fields" not in overrides else ()
+    if is_text_gone := bool(inherited_texts) and not any(map(fields.has, inherited_texts)):
+        settings = settings.changed(title_field=overrides.get("title_field"), text_fields=())
+    if is_text_gone or (stored is None and not settings.text_fields):
         settings = fields.choose(settings, title_given="title_field" in overrides)
         title = f"the title from '{settings.title_field}'" if settings.title_field else "no title"
         texts = ", ".join(f"'{field}'" for field in settings.text_fields)
@@ -146,17 +226,26 @@ def choose_settings(
             f"Reading {title} and {f'the text from {texts}' if texts else 'no other text'}. "
             "Use --title-field and --text-field to choose others."
         )
-    if settings != stored:
+    if is_inherited:
+        try:
+            fields.check(settings)
+        except InputError as error:
+            raise InputError(f"{error} {_OTHER_FIELDS}") from None
+    elif settings != stored:
         fields.check(settings)
     return settings
 
 
-def _known_name(engine: Engine, index: str, indices: Sequence[Index]) -> str:
+def _known_name(engine: Engine, index: str, indices: Sequence[Index], progress: Progress) -> str:
     """The name under which just these documents were enriched before, such as an alias of the index."""
-    names = enriched_as(each.mapping for each in indices)
-    if index not in names:
-        for name in names:
-            with suppress(EngineError, InputError):
-                if set(shards_of(resolve(engine, name))) == set(shards_of(indices)):
-                    return name
+    for store in Store(engine, index).candidates():
+        if store.destination == index:
+            break
+        if NameScope(engine, store.destination).equals(indices):
+            if (own := Store.at(engine, index)).exists() and own.settings() != store.settings():
+                progress.note(
+                    f"{index} is now {store.destination}, which was enriched with other settings. "
+                    "Using those."
+                )
+            return store.destination
     return index

@@ -4,25 +4,27 @@ Parts are stored under the hash of their content, and one small document, the st
 Replacing that document switches to a new model in one step.
 """
 
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import TypeVar
 
 from ...errors import InputError, NotEnrichedError
 from ...mappings import FORMAT, Json, template
-from ...mappings.marker import KEY, STORES, enriched_as, marker, own_index
+from ...mappings.about import has_our_fields
+from ...mappings.marker import KEY, marker, own_index
 from ...mappings.parts import FIRST_VERSION, SETTINGS, VERSIONS
 from ...mappings.settings import Settings, unknown_settings
 from ..connection import Engine, dumps, loads, path
 from ..rest.bulk import action, bulk_all
 from ..rest.indices import create_index, get_document, mappings_of
 from ..transport.errors import tolerating
+from .catalogue import STATE_ID, Catalogue
 from .chunks import Chunks, MissingChunk, digest, ids_in
 from .faults import DamagedPart, damaged, newer, not_enriched
 from .migrations import Groups, UnreadablePart, migrate_parts, migrate_state
 
-_STATE = "state"
 _MODEL = "model"
 
 T = TypeVar("T")
@@ -49,10 +51,8 @@ class Store:
     @cached_property
     def destination(self) -> str:
         """The name that the fields are written under: the copy, or else the index as it was enriched."""
-        names = enriched_as(mappings_of(self.engine, self.index, f"_meta.{KEY}").values())
-        for name in sorted(names, key=lambda name: name != self.index):
-            if Store.at(self.engine, name).exists():
-                return name
+        if store := next(self.candidates(), None):
+            return store.destination
         copies = [name for name in self.copies() if Store.at(self.engine, name).exists()]
         if len(copies) > 1:
             raise InputError(f"{self.index} has several enriched copies. Name one: {', '.join(copies)}.")
@@ -67,8 +67,19 @@ class Store:
 
     def copies(self) -> list[str]:
         """The copies of this index that have a store."""
-        markers = map(marker, mappings_of(self.engine, STORES, "_meta", expand_wildcards="all").values())
-        return sorted(found["names"][0] for found in markers if found.get("copy_of") == self.index)
+        return Catalogue(self.engine, self.index).copies()
+
+    def candidates(self) -> Iterator["Store"]:
+        """The stores with a model whose fields this name's documents may hold, likeliest first."""
+        stores = (Store.at(self.engine, name) for name in Catalogue(self.engine, self.index).likeliest())
+        return filter(Store.exists, stores)
+
+    def describes_index(self) -> bool:
+        """Whether it holds a model, and the name has not since come to stand for a fresh index."""
+        if not self.exists():
+            return False
+        mappings = mappings_of(self.engine, self.index, "properties").values()
+        return bool(self.state()["into"]) or any(map(has_our_fields, mappings))
 
     def exists(self) -> bool:
         """Whether it holds a model."""
@@ -84,12 +95,16 @@ class Store:
 
     def check_format(self) -> None:
         """Raises `InputError` if a later release stored what this one would misread or lose by writing."""
-        if not (stored := get_document(self.engine, self.name, _STATE)):
+        if not (stored := get_document(self.engine, self.name, STATE_ID)):
             return
         self._check_versions(stored["_source"])
         with suppress(NotEnrichedError, DamagedPart):
             if unknown := self._parse_settings(unknown_settings):
                 raise newer(self.index, f"it has the setting '{unknown[0]}'")
+
+    def copy_uuid(self) -> str | None:
+        """That of the copy that it was last written to."""
+        return self.state().get("copy_uuid") if self.exists() else None
 
     def settings(self) -> Settings:
         """Raises `NotEnrichedError` if there are none."""
@@ -126,24 +141,26 @@ class Store:
         create_index(self.engine, self.name, template("store"))
 
     def begin(self, source: str, into: str | None) -> None:
-        """Starts afresh, forgetting whatever an earlier index of the same name left here."""
+        """Starts with no progress. What an earlier index of the same name left here stays until replaced."""
         self.check_format()
-        ours = {"names": [self.destination], "copy_of": into and source}
-        self.engine.request("PUT", path(self.name, "_mapping"), {"_meta": {KEY: ours}})
-        state = {
-            "format": FORMAT,
-            "source": source,
-            "into": into,
-            "groups": {},
-            "part_versions": {},
-            "version": "",
-            "progress": {},
-        }
-        self.engine.request("PUT", path(self.name, "_doc", _STATE), state)
+        self._describe({"copy_of": into and source})
+        fresh = {"source": source, "into": into, "progress": {}, "copy_uuid": None}
+        if get_document(self.engine, self.name, STATE_ID):
+            self.update(lambda state: state.update(fresh))
+        else:
+            empty = {"format": FORMAT, "groups": {}, "part_versions": {}, "version": ""}
+            self.engine.request("PUT", path(self.name, "_doc", STATE_ID), empty | fresh)
+
+    def record_run(self, aliases: Sequence[str], copy_uuid: str | None) -> None:
+        """Notes what it can be found by once a marker is lost. An alias stays listed after it has moved."""
+        known = self._description().get("aliases", [])
+        if new := [alias for alias in aliases if alias not in known]:
+            self._describe({"aliases": known + new})
+        self.update(lambda state: state.update(last_run=time.time(), copy_uuid=copy_uuid))
 
     def forget(self) -> None:
         """From now on there is no model."""
-        bulk_all(self.engine, self.name, [action("delete", {"_id": _STATE})])
+        bulk_all(self.engine, self.name, [action("delete", {"_id": STATE_ID})])
 
     def update(self, change: Callable[[Json], None], replacing: str | None = None) -> None:
         """Changes the state in place, starting over if another writer got there first.
@@ -152,7 +169,7 @@ class Store:
         """
         sent, outdated = None, set[str]()
         while True:
-            stored = get_document(self.engine, self.name, _STATE)
+            stored = get_document(self.engine, self.name, STATE_ID)
             if stored is None:
                 raise not_enriched(self.index)
             # A request whose reply was lost is sent again, and then conflicts with itself.
@@ -165,7 +182,7 @@ class Store:
             change(sent)
             unchanged = {"if_seq_no": stored["_seq_no"], "if_primary_term": stored["_primary_term"]}
             with tolerating(409):
-                self.engine.request("PUT", path(self.name, "_doc", _STATE), sent, params=unchanged)
+                self.engine.request("PUT", path(self.name, "_doc", STATE_ID), sent, params=unchanged)
                 break
         if sent and outdated:
             self._chunks.delete(outdated - ids_in(sent["groups"]))
@@ -174,8 +191,15 @@ class Store:
     def _chunks(self) -> Chunks:
         return Chunks(self.engine, self.name)
 
+    def _description(self) -> Json:
+        return marker(mappings_of(self.engine, self.name, "_meta").get(self.name, {}))
+
+    def _describe(self, entries: Json) -> None:
+        ours = self._description() | {"names": [self.destination]} | entries
+        self.engine.request("PUT", path(self.name, "_mapping"), {"_meta": {KEY: ours}})
+
     def _stored_state(self) -> Json:
-        stored = get_document(self.engine, self.name, _STATE)
+        stored = get_document(self.engine, self.name, STATE_ID)
         if not stored or _MODEL not in stored["_source"]["groups"]:
             raise not_enriched(self.index)
         return stored["_source"]
@@ -237,12 +261,14 @@ class Store:
 
     def _publish(self, group: str, parts: Mapping[str, bytes], fitted_on: int | None = None) -> None:
         # Writing to a store that was removed would create it again.
-        if get_document(self.engine, self.name, _STATE) is None:
+        if get_document(self.engine, self.name, STATE_ID) is None:
             raise not_enriched(self.index)
         self.check_format()
         ids = self._chunks.write(group, parts)
         self.update(lambda state: _switch(state, group, ids, fitted_on), replacing=group)
-        self._chunks.delete(self._chunks.of_group(group) - ids_in(self._stored_state()["groups"]))
+        stored = self._chunks.of_group(group)
+        if state := get_document(self.engine, self.name, STATE_ID):
+            self._chunks.delete(stored - ids_in(state["_source"]["groups"]))
 
 
 def _enter(state: Json, group: str, ids: Mapping[str, list[str]]) -> None:

@@ -9,7 +9,7 @@ import orjson
 from elastic_transport import ConnectionTimeout, TlsError, TransportError
 
 from ...errors import EngineError
-from ...mappings import Json
+from ...mappings import ROOT, Json
 from .address import SERVERLESS, Address
 
 _PASSING_STATUSES = {0, 429, 502, 503, 504}
@@ -105,6 +105,9 @@ def refusal(address: Address, url: str, request: str, status: int, reply: bytes)
     elif kind == "index_not_found_exception":
         name = cause.get("index") or cause.get("resource.id")
         message = f"There is no index '{name}' at {url}. Check its name and the URL."
+    elif "fielddata=true" in reason and f"[{ROOT}." in reason:
+        # The engine's own advice would give facets of single words.
+        message = f"The index maps '{ROOT}' as text, which cannot be counted. Run `aboutness status` on it."
     else:
         reason = reason and f": {reason[:_REASON_CHARACTERS].rstrip('.')}"
         message = f"{url} refused {request} (HTTP {status}){reason}. {_NEXT_STEPS.get(status, '')}"

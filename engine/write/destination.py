@@ -69,6 +69,10 @@ class Destination(Protocol):
         """Whether it has been prepared before."""
         ...
 
+    def check_before_fit(self) -> None:
+        """Raises whatever `prepare` would. It changes nothing of the owner's, but it may make a copy."""
+        ...
+
     def prepare(self) -> None:
         """Maps our fields. Doing so again changes nothing."""
         ...

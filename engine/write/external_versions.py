@@ -19,8 +19,12 @@ from .in_place_mapping import in_place_refusal
 _VERSION_FIELD = re.compile(r"(?!@).*(version|revision)|_?(rev|ver|v)", re.IGNORECASE)
 
 
+def has_external_version(hit: RawHit) -> bool:
+    return not 1 <= hit.version <= hit.seq_no + 1
+
+
 def check_version(shard: Shard, hit: RawHit) -> None:
-    if not 1 <= hit.version <= hit.seq_no + 1:
+    if has_external_version(hit):
         raise _refusal(shard, f"document '{hit.id}' has version {hit.version}")
 
 

@@ -5,7 +5,8 @@ from uuid import uuid4
 
 from ...errors import EngineError
 from ...mappings import ROOT, Json
-from ...mappings.fields import is_ours, numeric_fields
+from ...mappings.about import is_ours
+from ...mappings.fields import numeric_fields
 from ...mappings.marker import enriched_as, marker
 from ...mappings.semantic_text import refuses_updates
 from ..connection import Engine, path
@@ -19,7 +20,7 @@ from ..rest.scan import count
 from .audit import LACKS_FIELDS, unaccounted
 from .destination import MALFORMED, Change, Covered, DocumentRef, Shortfall, check_sources, record_change
 from .external_versions import check_version
-from .in_place_mapping import check_mapping, in_place_refusal, map_fields
+from .in_place_mapping import check_mappable, check_mapping, in_place_refusal, map_fields
 from .outcome import Outcome, Reasons
 from .shared_ids import SharedIds
 
@@ -59,6 +60,10 @@ class InPlace:
 
     def is_marked(self) -> bool:
         return self.name in enriched_as(index.mapping for index in self.indices)
+
+    def check_before_fit(self) -> None:
+        for index in self.indices:
+            check_mappable(self.engine, index, self.name)
 
     def prepare(self) -> None:
         for index in self.indices:
@@ -120,7 +125,7 @@ class InPlace:
         check_version(shard, hit)
         if hit.source is None:
             return MALFORMED
-        if not is_ours(about):
+        if not is_ours(about, is_marked=shard.index not in self._unmarked):
             if shard.index in self._unmarked:
                 raise in_place_refusal(
                     shard.index, f"has an '{ROOT}' field that is not ours (in document '{hit.id}')"

@@ -5,11 +5,12 @@ from itertools import islice
 
 from ...errors import EngineError, InputError, UnsafeError
 from ...mappings import ROOT, Json
-from ...mappings.fields import has_foreign_field, is_ours, not_in_source
-from ...mappings.marker import marker
+from ...mappings.about import is_ours
+from ...mappings.fields import not_in_source
+from ...mappings.marker import has_foreign_field, marker
 from ...mappings.semantic_text import semantic_fields
 from ...progress import SILENT, Progress
-from ..connection import Engine, loads, path
+from ..connection import Engine, loads
 from ..read.pager import Pager, RawHit, keys_in
 from ..read.raw_source import renamed, with_about
 from ..read.seq_ranges import count_in
@@ -17,7 +18,8 @@ from ..read.shards import Index, Shard, check_identity, resolve, shards_of
 from ..read.vectors import WithVectors, whole_source, without_embeddings
 from ..rest.bulk import action, bulk, bulk_all
 from ..rest.scan import count, refresh, scan
-from .copy_mapping import THEIRS, check_name, copy_mapping, copy_settings, create_copy
+from .copy_index import check_name, create_copy, is_copy, update_copy
+from .copy_mapping import THEIRS, copy_mapping, copy_settings
 from .destination import (
     MALFORMED,
     Change,
@@ -44,8 +46,15 @@ class Into:
     """The source's documents, byte for byte, plus our fields. Making one checks both ends."""
 
     def __init__(
-        self, engine: Engine, name: str, original: str, indices: Sequence[Index], progress: Progress = SILENT
+        self,
+        engine: Engine,
+        name: str,
+        original: str,
+        indices: Sequence[Index],
+        progress: Progress = SILENT,
+        known_uuid: str | None = None,
     ) -> None:
+        """`known_uuid` is that of the copy when it was last written to."""
         check_sources(indices)
         check_name(name, original)
         self.engine = engine
@@ -54,7 +63,9 @@ class Into:
         self.indices = indices
         self.source: bool | WithVectors = whole_source(engine, indices)
         self._is_semantic = any(semantic_fields(index.mapping) for index in indices)
-        self._uuid = self._existing()
+        self._known_uuid = known_uuid
+        self._copy = self._existing()
+        self._marked = {index.name for index in indices if marker(index.mapping)}
         self._shared_ids = SharedIds(engine)
         self._foreign = {index.name for index in indices if has_foreign_field(index.mapping)}
         for index in indices:
@@ -65,22 +76,34 @@ class Into:
                     f"{index.name} has an '{ROOT}' field of its own. The copy has it as '{THEIRS}'."
                 )
 
+    @property
+    def uuid(self) -> str:
+        """Empty until the copy is made."""
+        return self._copy.uuid if self._copy else ""
+
     def is_marked(self) -> bool:
-        return self._uuid is not None
+        return self._copy is not None
+
+    def check_before_fit(self) -> None:
+        """Only making it shows what the owner's templates do to it."""
+        self.prepare()
 
     def prepare(self) -> None:
         mapping = copy_mapping(self.name, self.original, self.indices)
-        if self._uuid is None:
-            create_copy(self.engine, self.name, mapping, copy_settings(self.engine, self.indices))
-            self._uuid = self._existing()
+        settings = copy_settings(self.engine, self.indices, mapping)
+        if self._copy is None:
+            create_copy(self.engine, self.name, mapping, settings)
+            self._copy = self._existing()
         else:
-            # The source may have gained fields since.
-            self.engine.request("PUT", path(self.name, "_mapping"), {"properties": mapping["properties"]})
+            check_identity(self.engine, self.name, self.uuid)
+            update_copy(self.engine, self._copy, mapping, settings)
 
     def ref(self, shard: Shard, hit: RawHit) -> DocumentRef:
         raw = hit.raw
         if hit.source and ROOT in hit.source:
-            theirs = shard.index in self._foreign or not is_ours(hit.source[ROOT])
+            theirs = shard.index in self._foreign or not is_ours(
+                hit.source[ROOT], is_marked=shard.index in self._marked
+            )
             raw = renamed(raw, ROOT, THEIRS if theirs else None)
         refusal = MALFORMED if hit.source is None else ""
         return DocumentRef(hit.id, hit.routing, hit.seq_no, hit.primary_term, None, raw, refusal)
@@ -90,7 +113,7 @@ class Into:
         refs = [change.ref for change in changes]
         self._check_collisions(refs)
         check_identity(self.engine, shard.index, shard.uuid)
-        check_identity(self.engine, self.name, self._uuid or "")
+        check_identity(self.engine, self.name, self.uuid)
         found = reread(Pager(self.engine), Shard(self.name, "", 0), refs)
         copies = {hit.id: hit for hit in found}
         due: list[tuple[Change, RawHit | None]] = []
@@ -127,7 +150,7 @@ class Into:
                 # A source that was deleted whole must not take its copy with it.
                 for index in self.indices:
                     check_identity(self.engine, index.name, index.uuid)
-                check_identity(self.engine, self.name, self._uuid or "")
+                check_identity(self.engine, self.name, self.uuid)
                 deletions = (action("delete", {"_id": id, "routing": routing}) for id, routing in gone)
                 bulk_all(self.engine, self.name, deletions)
             yield len(gone)
@@ -152,27 +175,22 @@ class Into:
         newest = {(hit.id, hit.routing): hit.seq_no for hit in found}
         return [ref for ref in refs if newest.get((ref.id, ref.routing), -1) > ref.seq_no]
 
-    def _existing(self) -> str | None:
-        """The UUID of the copy, if there is one."""
+    def _existing(self) -> Index | None:
         try:
             index, *_ = resolve(self.engine, self.name)
         except EngineError as error:
             if error.status != 404:
                 raise
             return None
-        ours = marker(index.mapping)
-        if (
-            index.name != self.name
-            or ours.get("names", [])[:1] != [self.name]
-            or ours.get("copy_of") != self.original
-        ):
+        original = marker(index.mapping).get("copy_of", self.original)
+        if not is_copy(index, self.name, self._known_uuid) or original != self.original:
             raise UnsafeError(
                 f"{self.name} exists and is not a copy that aboutness made of {self.original}. "
                 "Give --into a new name."
             )
         if any(source.name == self.name for source in self.indices):
             raise InputError(f"{self.original} includes its own copy, {self.name}. Give --into another name.")
-        return index.uuid
+        return index
 
     def _check_collisions(self, refs: Sequence[DocumentRef]) -> None:
         """A copy of one index has its shards, and so room for an id that two of them hold."""

@@ -22,19 +22,20 @@ class SharedIds:
 
     def refused(self, shard: Shard, changes: Sequence[Change]) -> Sequence[Change]:
         """The same changes, with a refusal for each such document."""
-        if not changes or not self._has_routing(shard):
-            return changes
-        ids = {change.ref.id for change in changes}
-        query = {"ids": {"values": list(ids)}}
-        if len(ids) == len(changes) >= count(self.engine, shard.index, query, preference=shard.preference):
-            return changes
-        found = Counter(id for id, _, _ in keys_in(self.engine, shard, query))
+        shared = self.among(shard, [change.ref.id for change in changes])
         return [
-            change._replace(ref=change.ref._replace(refusal=SHARED_ID))
-            if found[change.ref.id] > 1
-            else change
+            change._replace(ref=change.ref._replace(refusal=SHARED_ID)) if change.ref.id in shared else change
             for change in changes
         ]
+
+    def among(self, shard: Shard, ids: Sequence[str]) -> set[str]:
+        if not ids or not self._has_routing(shard):
+            return set()
+        query = {"ids": {"values": list(set(ids))}}
+        if len(set(ids)) == len(ids) >= count(self.engine, shard.index, query, preference=shard.preference):
+            return set()
+        found = Counter(id for id, _, _ in keys_in(self.engine, shard, query))
+        return {id for id in found if found[id] > 1}
 
     def _has_routing(self, shard: Shard) -> bool:
         if shard.uuid not in self._is_routed:

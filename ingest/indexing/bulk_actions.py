@@ -8,8 +8,8 @@ from typing import Any
 from ...engine.connection import loads
 from ...engine.read.raw_source import renamed, with_about
 from ...mappings import ROOT, Json
+from ...mappings.about import is_ours
 from ...mappings.document import Document, values_at
-from ...mappings.fields import is_ours
 from ...mappings.limits import DOCUMENT_CHARACTERS
 from ...mappings.settings import Settings
 from ..corpus.corpus import batches
@@ -42,7 +42,11 @@ def _documents(action: Any, settings: Settings) -> Iterator[tuple[tuple[str, ...
     for keys, body in _bodies(action):
         source = _parsed(body)
         is_partial = keys[-1:] == ("doc",)
-        if source is None or not is_ours(source.get(ROOT)) or (is_partial and not _has_all(source, settings)):
+        if (
+            source is None
+            or not is_ours(source.get(ROOT), is_marked=True)
+            or (is_partial and not _has_all(source, settings))
+        ):
             continue
         document = Document.from_source("", source, settings)
         if document.characters <= DOCUMENT_CHARACTERS:

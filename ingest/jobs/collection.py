@@ -119,7 +119,8 @@ def open_corpus(
 def open_collection(
     engine: Engine, index: str, settings: Settings, workers: int | None, progress: Progress
 ) -> Iterator[AnalysedCollection]:
-    stored = Enricher.load(engine, index).model if is_whole(Store(engine, index)) else None
+    store = Store(engine, index)
+    stored = Enricher.of(store).model if store.describes_index() and is_whole(store) else None
     if stored and _text(stored.settings) != _text(settings):
         stored = None
     with open_corpus(engine, index, plain(settings), workers, progress) as corpus:

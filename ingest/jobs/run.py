@@ -14,6 +14,7 @@ from ...engine.rest.scan import count
 from ...engine.state.checkpoints import Checkpoints
 from ...engine.state.enrichment import Enrichment, choose_settings, sample_hits
 from ...engine.state.lease import Lease
+from ...engine.state.store import Store
 from ...engine.state.work_indices import FITTING, clear_work_indices
 from ...engine.write.cautions import in_place_cautions
 from ...engine.write.external_versions import check_version_sums
@@ -74,9 +75,13 @@ class Run:
                 raise ConcurrentRun(f"Another run has been working on {self.store.index}. Run this again.")
             clear_work_indices(self.engine, self.destination.name)
             if self._fits:
+                self._check_destination()
                 self._switch(self._fit(settings, stored and self._previous()), is_first=stored is None)
             elif settings != stored:
                 self._switch(adjust(Enricher.of(self.store).model, settings), is_first=False)
+            else:
+                self.destination.prepare()
+            self.enrichment.record_run(self.destination)
             return self._write()
 
     @cached_property
@@ -93,30 +98,35 @@ class Run:
 
     def _stored_settings(self) -> Settings | None:
         """None also when the store is what an earlier index of the same name left behind."""
-        is_current = self.destination.is_marked() and self.enrichment.is_stored()
-        return self.store.settings() if is_current else None
+        return self.store.settings() if self.enrichment.is_current(self.destination) else None
 
     def _previous(self) -> Model | None:
         """A refit is the cure for a model that cannot be read."""
         with suppress(InputError):
             return Enricher.of(self.store).model
 
-    def _inherits(self) -> bool:
-        """Whether a deleted copy is being made again, or a copy is becoming an index of its own."""
-        if self.enrichment.into:
-            return self.enrichment.is_stored()
-        return self.destination.is_marked() and self.store.exists()
+    @cached_property
+    def _predecessor(self) -> Store | None:
+        return self.enrichment.predecessor()
 
     def _choose_settings(self, stored: Settings | None, overrides: Mapping[str, Any]) -> Settings:
         if stored and stored.changed(**overrides) == stored:
             return stored
         for shard, hit in self._sample:
             self.destination.ref(shard, hit)
-        if stored is None and self._inherits():
-            stored = self.store.settings()
+        if predecessor := None if stored else self._predecessor:
+            predecessor.check_format()
+            stored = predecessor.settings()
+            self.progress.note(f"Keeping the settings, classes and clusters of {predecessor.destination}.")
         source, indices = self.enrichment.source, self.enrichment.indices
         settings = choose_settings(
-            source, indices, (hit for _, hit in self._sample), stored, overrides, self.progress
+            source,
+            indices,
+            (hit for _, hit in self._sample),
+            stored,
+            overrides,
+            self.progress,
+            is_inherited=bool(predecessor),
         )
         check(settings)
         return settings
@@ -129,6 +139,12 @@ class Run:
             )
         self.rounds.reserve_disk(self._everything)
 
+    def _check_destination(self) -> None:
+        if self.enrichment.into and not self.destination.is_marked() and self.store.exists():
+            # The checkpoints are those of a copy that is gone. A killed run must not leave them to a new one.
+            self.store.begin(self.enrichment.source, self.enrichment.into)
+        self.destination.check_before_fit()
+
     def _caution(self) -> None:
         if self.enrichment.into is None and not self.destination.is_marked():
             hits = [hit for _, hit in self._sample]
@@ -138,14 +154,16 @@ class Run:
     @contextmanager
     def _leased(self) -> Iterator[None]:
         """A first run that stores no model, or whose copy can never be finished, leaves nothing behind."""
-        is_first = not self.destination.is_marked()
+        makes_copy = self.enrichment.into is not None and not self.destination.is_marked()
         with self.lease:
             try:
                 yield
             except BaseException as error:
+                is_useless = isinstance(error, IdCollision) or self._enricher is None
                 with suppress(EngineError):
-                    if is_first and isinstance(error, IdCollision) and self.lease.is_held():
-                        self.store.forget()
+                    if makes_copy and is_useless and self.destination.is_marked() and self.lease.is_held():
+                        if self._first_version is None:
+                            self.store.forget()
                         delete_index(self.engine, self.destination.name)
                     if self.lease.is_held() and not self.store.exists():
                         self.lease.release()
@@ -169,14 +187,16 @@ class Run:
     def _switch(self, model: Model, *, is_first: bool) -> None:
         parts = model.to_parts()
         self.lease.check()
-        inherited = self.store.attachments() if is_first and self._inherits() else {}
         if is_first:
+            is_elsewhere = self._predecessor and self._predecessor.name != self.store.name
+            inherited = self._predecessor.attachments() if self._predecessor and is_elsewhere else {}
             self.store.begin(self.enrichment.source, self.enrichment.into)
+            # Before the model, which makes this store the one to inherit from.
+            for part, data in inherited.items():
+                self.store.attach(part, data)
         self.destination.prepare()
         fitted_on = sum(seq_range.documents for seq_range in self._everything) if self._fits else None
         self.store.publish(model.settings, parts, fitted_on)
-        for part, data in inherited.items():
-            self.store.attach(part, data)
         version = self.store.version()
         self._enricher = Enricher(parts | self.store.attachments(), version)
 
@@ -216,8 +236,6 @@ class Run:
         return analysed + divided(self.engine, others, len(self.pool))
 
     def _write_ranges(self, ranges: list[SeqRange], checkpoints: Checkpoints, total: Outcome) -> None:
-        if self._enricher is None:
-            self.destination.prepare()
         if self._enricher is None or self._enricher.version != checkpoints.version:
             self._enricher = Enricher.of(self.store)
         self.progress.start(

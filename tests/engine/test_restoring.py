@@ -113,3 +113,16 @@ def test_a_shard_with_another_history_is_read_again(engine, engine_url, make_ind
     assert (status(engine, copy).lag, status(stale, copy).lag) == (0, 24)
     enrich(stale, copy)
     assert status(stale, copy).lag == 0
+
+
+def test_a_restore_under_another_name_keeps_the_settings(engine, make_index, new_name):
+    index, other, repository = make_index(few(6)), new_name(), new_name()
+    enrich(engine, index, in_place=True, top=2)
+    before = sources(engine, index)
+    with snapshot(engine, repository, index):
+        body = {"indices": index, "rename_pattern": ".+", "rename_replacement": other}
+        route = f"/_snapshot/{repository}/taken/_restore"
+        engine.request("POST", route, body, params={"wait_for_completion": True})
+    engine.request("DELETE", f"/{index}")
+    enrich(engine, other, in_place=True)
+    assert (sources(engine, other), status(engine, other).settings.top) == (before, 2)
