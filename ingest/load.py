@@ -3,16 +3,18 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 
 from ..engine.connection import Engine, dumps, path
 from ..engine.rest.bulk import REQUEST_BYTES, action, bulk, reason
-from ..engine.rest.indices import create_index
+from ..engine.rest.indices import create_index, mappings_of
 from ..engine.transport.errors import tolerating
 from ..errors import InputError
 from ..mappings import ROOT, Json, template
+from ..mappings.fields import leaves
 from ..progress import SILENT, Progress
 from .readers import Paths, Record, read_records
+from .readers.date_columns import DateColumns
+from .readers.dates import ORDERS, DateOrder, takes_iso_dates
 from .readers.fields import SampledFields
 
 _BATCH_RECORDS = 1_000
@@ -49,10 +51,17 @@ def load(
     *,
     shards: int | None = None,
     replace: bool = False,
+    date_order: DateOrder | None = None,
 ) -> Loaded:
     """Indexes the records of files and folders, as `load_records` does."""
     return load_records(
-        engine, index, read_records(paths, progress), progress, shards=shards, replace=replace
+        engine,
+        index,
+        read_records(paths, progress),
+        progress,
+        shards=shards,
+        replace=replace,
+        date_order=date_order,
     )
 
 
@@ -65,29 +74,35 @@ def load_records(
     shards: int | None = None,
     replace: bool = False,
     meta: Json | None = None,
+    date_order: DateOrder | None = None,
 ) -> Loaded:
     """Indexes records or plain dicts, creating the index if need be, and makes them searchable.
 
     A record that differs from the document stored under its id fails, unless `replace` is set.
     No failure stops the rest, and the first few also go to `progress.note`.
     A new index gets `shards` shards, and `meta` as its mapping's `_meta`.
+    Dates are stored as ISO 8601. `date_order` says how to read 01/02/2024, where no other date shows it.
     """
     if "*" in index or "," in index or index == "_all":
         raise InputError(f"{index} names several indices. Load into one index or alias.")
     if isinstance(records, str | dict):
         raise InputError('Give the records as a list, such as [{"text": "..."}]. To read files, use load.')
+    if date_order not in (None, *ORDERS):
+        raise InputError(f"The date order is 'dmy' or 'mdy', not {date_order!r}.")
     progress.start(f"Loading {index}")
     loader = _Loader(engine, index, progress, replace)
-    batches = _batches(loader.identified(records))
-    if not (first := next(batches, None)):
+    identified = loader.identified(records)
+    if not (first := next(_batches(identified), None)):
         return loader.loaded
     loader.prepare(first, shards, meta)
+    dates = DateColumns(loader.date_fields(), date_order)
     try:
-        for batch in chain([first], batches):
+        for batch in _batches(dates.respelled(list(first.items()), identified)):
             loader.write(batch)
     except InputError as error:
         raise InputError(f"{error}\nSo far: {loader.loaded}. Loading again will add only the rest.") from None
     finally:
+        dates.report(progress)
         loader.refresh()
     return loader.loaded
 
@@ -138,6 +153,12 @@ class _Loader:
         self.is_new = True
         texts = [name for name, mapping in properties.items() if mapping["type"] == "text"]
         self.progress.note(f"Created {self.index}, with text in: {', '.join(texts) or 'no field yet'}.")
+
+    def date_fields(self) -> list[str]:
+        with tolerating(403):  # Writing needs no right to see the mapping.
+            mappings = mappings_of(self.engine, self.index, "properties", ignore_unavailable=True).values()
+            return sorted({name for each in mappings for name, kind in leaves(each) if takes_iso_dates(kind)})
+        return []
 
     def write(self, batch: Batch) -> None:
         stored = {} if self.is_new else self._stored(batch)

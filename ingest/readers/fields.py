@@ -1,6 +1,5 @@
 """What a sample of records shows about their fields: which to read, and how to map them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -9,12 +8,12 @@ from ...errors import InputError
 from ...mappings import Json
 from ...mappings.names import IDS, are_sentences, choose_texts, plain, title_and_texts
 from ...mappings.settings import Settings
+from .dates import date_mapping
 from .records import LISTS, Record
 
 _KEYWORD_CHARACTERS = 1024
 _MAPPED_FIELDS = 500
 _MAPPED_DEPTH = 10
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d[\d:.]*(Z|[+-]\d\d:?\d\d)?)?")
 
 
 class SampledFields:
@@ -76,11 +75,14 @@ class SampledFields:
         return texts or (title or "",)
 
     def _is_prose(self, name: str) -> bool:
-        return plain(name) not in (*IDS, *LISTS) and are_sentences(self.values[name])
+        values = self.values[name]
+        return plain(name) not in (*IDS, *LISTS) and are_sentences(values) and not date_mapping(name, values)
 
     def _mapping(self, name: str) -> Json:
         values = self.values[name]
         kinds = set(map(type, values))
+        if date := date_mapping(name, values):
+            return date
         if self._is_prose(name):
             return {"type": "text"}
         if kinds == {bool}:
@@ -88,8 +90,6 @@ class SampledFields:
         # With ignore_malformed, a later "n/a" is kept in the source and does not cost its row.
         if kinds <= {int, float} and plain(name) not in IDS:
             return {"type": "double" if float in kinds else "long", "ignore_malformed": True}
-        if kinds == {str} and all(map(_DATE.fullmatch, values)):
-            return {"type": "date", "ignore_malformed": True}
         return {"type": "keyword", "ignore_above": _KEYWORD_CHARACTERS}
 
 

@@ -140,8 +140,8 @@ def test_a_kibana_export_loads_as_the_documents_it_came_from(run, new_name, stor
     run("load", index, save(tmp_path / "Untitled discover search.csv", export), code=0)
     first = {"tags": ["wind", "sun"], "text": "Farms grow.", "title": "Wind", "team": "north"}
     assert stored(index) == {
-        "a1": {"@timestamp": "May 4, 2026 @ 09:14:00.000", **first},
-        "a2": {"@timestamp": "May 5, 2026 @ 09:14:00.000", "text": "Pumps hum."},
+        "a1": {"@timestamp": "2026-05-04T09:14:00", **first},
+        "a2": {"@timestamp": "2026-05-05T09:14:00", "text": "Pumps hum."},
     }
 
 
