@@ -25,7 +25,7 @@ from .write.audit import unaccounted
 from .write.copy_index import is_copy
 from .write.destination import Covered
 from .write.disk_guard import DiskGuard
-from .write.in_place import write_block
+from .write.in_place import RESTRICTED_ROLE, is_role_restricted, write_block
 from .write.in_place_mapping import prunes_source
 from .write.outcome import Outcome, Reasons
 from .write.stripping import Stripper, shows_our_fields
@@ -67,6 +67,10 @@ class Removal:
         self._to_clear = [
             each for each in suspects if (in_place or each in self.holders) and not _obstacle(each)
         ]
+        for each in self._to_clear:
+            # The engine would let such a role index a source again, without the fields that it cannot see.
+            if is_role_restricted(engine, each):
+                raise UnsafeError(f"{each.name} {RESTRICTED_ROLE}. Use credentials without it.")
         if not (self.is_copy or self.holders or self.stores):
             resolve(engine, index)
             raise NotEnrichedError(f"{index} is not enriched, so there is nothing to remove.")

@@ -26,6 +26,7 @@ from .shared_ids import SharedIds
 
 RESPELLED = "an update would change how one of its decimals, or a -0, is written; use --into"
 _FOREIGN = f"it has an '{ROOT}' value that is not ours"
+RESTRICTED_ROLE = "takes no updates from a role with field- or document-level security"
 _BLOCKS = (
     "index.blocks.write",
     "index.blocks.read_only",
@@ -51,7 +52,8 @@ class InPlace:
             raise in_place_refusal(indices[0].name, f"takes no updates ({write_block(indices[0])})")
         for index in self.indices:
             check_mapping(index)
-            _check_role(engine, index)
+            if is_role_restricted(engine, index):
+                raise in_place_refusal(index.name, RESTRICTED_ROLE)
         self._respelled = {index.name for index in self.indices if is_respelled(engine, index)}
         self._numeric_paths = {index.name: numeric_fields(index.mapping) for index in self.indices}
         self._shared_ids = SharedIds(engine)
@@ -155,17 +157,17 @@ def blocked_documents(engine: Engine, indices: Sequence[Index], *clauses: Json) 
     return blocked
 
 
-def _check_role(engine: Engine, index: Index) -> None:
+def is_role_restricted(engine: Engine, index: Index) -> bool:
     """Updates a document that does not exist. That changes nothing, but is refused if a real one would be."""
     if engine.has_credentials:
         try:
             engine.request("POST", path(index.name, "_update", uuid4().hex), {"doc": {}})
         except EngineError as error:
             if "level security" in str(error):
-                cause = "takes no updates from a role with field- or document-level security"
-                raise in_place_refusal(index.name, cause) from None
+                return True
             if error.status not in (400, 404):
                 raise
+    return False
 
 
 def _filled(about: Json | None) -> Json:

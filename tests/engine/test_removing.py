@@ -5,10 +5,10 @@ import json
 import pytest
 from enriching import Meddling, abouts, alias, few, ours, put, sources, trace
 
-from aboutness.engine.connection import path
+from aboutness.engine.connection import Engine, path
 from aboutness.engine.remove import remove
 from aboutness.engine.rest.bulk import action, bulk_all
-from aboutness.errors import NotEnrichedError
+from aboutness.errors import EngineError, NotEnrichedError, UnsafeError
 from aboutness.ingest.enrich import enrich
 
 STORY = {"title": "Glacier melt", "text": "Glacier melt threatens alpine reservoirs."}
@@ -114,3 +114,18 @@ def test_a_part_says_that_the_wholes_model_stays(engine, run, make_index, new_na
     part = alias(engine, new_name(), index, filter={"term": {"labels": "sport"}})
     assert f"Kept the model of {index}" in run("remove", part, "--yes", code=0).stdout
     assert sum(map(bool, abouts(engine, index).values())) == 10
+
+
+def test_a_restricted_role_is_refused_before_the_model_goes(engine, engine_url, make_index):
+    class Restricted(Engine):
+        has_credentials = True
+
+        def request(self, method, route, *args, **options):
+            if "/_update/" in route:
+                raise EngineError("Can't execute an update request if field or document level security", 400)
+            return super().request(method, route, *args, **options)
+
+    enrich(engine, index := make_index([STORY]), in_place=True)
+    with pytest.raises(UnsafeError, match="level security"):
+        remove(Restricted(engine_url), index)
+    assert ours(engine, index) == ["model"] and abouts(engine, index)["0"]
