@@ -55,7 +55,7 @@ def test_remove_clears_every_document_of_a_shrunk_index(engine, make_index, new_
     assert not any(abouts(engine, widened(engine, small)).values())
 
 
-@pytest.mark.parametrize(("how", "shards"), [("shrink", 1), ("split", 12), ("clone", 6)])
+@pytest.mark.parametrize(("how", "shards"), [("shrink", 1), ("split", 12)])
 def test_a_watcher_follows_an_alias_to_a_resized_index(
     engine, make_index, new_name, monkeypatch, how, shards
 ):

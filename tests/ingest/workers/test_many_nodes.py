@@ -105,6 +105,26 @@ def test_dask_workers_split_the_shards_and_one_of_them_dies(cluster, assert_undi
     assert_undisturbed(index)
 
 
+def test_a_run_and_a_watch_follow_shards_that_move(cluster, assert_undisturbed):
+    index, watched = loaded(cluster, "run-move"), loaded(cluster, "watch-move")
+    nodes = {shard.node for shard in shards_of(resolve(cluster, index))}
+
+    def move():
+        for name in (index, watched):
+            settings = {"number_of_replicas": 0, "routing.allocation.require._id": min(nodes)}
+            cluster.request("PUT", path(name, "_settings"), settings)
+        eventually(lambda: {shard.node for shard in shards_of(resolve(cluster, "*-move"))} == {min(nodes)})
+
+    with watching(cluster, watched, into="copy") as watcher:
+        progress = Striking("Writing", move)
+        assert enrich(cluster, index, in_place=True, workers=1, progress=progress).written == 120
+        put(cluster, watched, "late", STORY)
+        eventually(lambda: "late" in owned(cluster, "copy"))
+    assert not progress.strike
+    assert (watcher.stats.read, watcher.stats.deleted) == (1, 0)
+    assert_undisturbed(index)
+
+
 @pytest.mark.parametrize(("fault", "step"), [("crash", "Pulling statistics"), ("death", "Writing")])
 def test_a_run_and_a_watch_outlast_a_node(cluster, nodes, assert_undisturbed, fault, step):
     index, watched = loaded(cluster, f"run-{fault}"), loaded(cluster, f"watch-{fault}")
