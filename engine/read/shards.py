@@ -77,7 +77,7 @@ class Index:
 
 def resolve(engine: Engine, name: str, progress: Progress = SILENT) -> list[Index]:
     """The open indices of an index, alias, data stream or pattern, oldest first."""
-    found = engine.request("GET", path(name), params={"flat_settings": True})
+    found = _described(engine, name)
     searched = engine.request("GET", path(name, "_search_shards"), params={"ignore_unavailable": True})
     primaries: dict[str, list[Json]] = {}
     for copies in filter(None, searched["shards"]):
@@ -100,8 +100,7 @@ def resolve(engine: Engine, name: str, progress: Progress = SILENT) -> list[Inde
 
 def closed_indices(engine: Engine, name: str) -> dict[str, Json]:
     """The mapping of each index behind the name that `resolve` leaves out."""
-    params = {"flat_settings": True, "expand_wildcards": "open,closed"}
-    found = engine.request("GET", path(name), params=params)
+    found = _described(engine, name)
     return {index: entry["mappings"] for index, entry in found.items() if _is_closed(entry["settings"])}
 
 
@@ -125,6 +124,13 @@ def histories(engine: Engine, names: Iterable[str]) -> list[str]:
     found = engine.request("GET", path(",".join(names), "_settings"), params=params)
     settings = (entry["settings"] for entry in found.values())
     return sorted(f"{each['index.uuid']}/{each.get(_RESTORE, '')}" for each in settings)
+
+
+def _described(engine: Engine, name: str) -> Json:
+    """OpenSearch would leave closed indices out of a pattern without a word."""
+    return engine.request(
+        "GET", path(name), params={"flat_settings": True, "expand_wildcards": "open,closed"}
+    )
 
 
 def _is_closed(settings: Json) -> bool:

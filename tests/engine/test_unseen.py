@@ -49,7 +49,8 @@ def test_a_run_keeps_a_closed_index_in_the_copy_until_it_is_deleted(engine, run,
     enrich(engine, f"{old}*,{new}*" if by_pattern else name, into=copy)
     engine.request("POST", path(old, "_close"))
     for options in (["--refit"], []):
-        assert f"while {old} cannot be read" in run("enrich", copy, *options, code=0).stderr
+        notes = run("enrich", copy, *options, code=0).stderr
+        assert f"Leaving out {old}" in notes and f"while {old} cannot be read" in notes
         assert owned(engine, copy) == OLD | NEW
     delete_index(engine, old)
     assert enrich(engine, copy).deleted == 12
