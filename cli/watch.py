@@ -18,6 +18,7 @@ from .settings import settings_options
 @click.argument("index")
 @destination_options
 @settings_options
+@click.option("--auto-refit", is_flag=True, help="Refit when the collection has doubled or drifted.")
 @workers_option
 @rate_option
 @click.option("--port", type=PORTS, help="Serve /health and /metrics; 0 is any free port.")
@@ -28,7 +29,7 @@ def command(engine: Engine, index: str, settings: Json, port: int | None, host: 
     """Keep the new and changed documents of INDEX enriched, until Ctrl-C or SIGTERM.
 
     It needs no change to whatever writes to INDEX. If INDEX has no model yet, give --in-place or --into,
-    and it is enriched first.
+    and it is enriched first. If it is empty, this waits for its first documents.
     """
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         # Any moment is a safe one to stop at: a checkpoint is saved only after its writes.

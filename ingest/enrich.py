@@ -24,6 +24,7 @@ def enrich(
     in_place: bool = False,
     into: str | None = None,
     refit: bool = False,
+    keep_subjects: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     rate: float | None = None,
@@ -34,6 +35,7 @@ def enrich(
 
     The first run fits a model and stores it, with the destination and the `settings` (fields of `Settings`).
     Later runs reuse them and write only what differs; they fit again with `refit`, or if a setting needs it.
+    With `keep_subjects`, a refit adds to the top of the concept tree where it would else grow it afresh.
     `scheduler` is the address of a Dask cluster, and `rate` the most documents a second, over all workers.
     A run that was interrupted is resumed by running it again.
     """
@@ -44,7 +46,7 @@ def enrich(
     while True:
         try:
             with WorkerPool(workers, scheduler) as pool:
-                summary = Run(enrichment, pool, rate, progress).perform(settings, refit)
+                summary = Run(enrichment, pool, rate, progress).perform(settings, refit, keep_subjects)
             summary.seconds = round(time.monotonic() - started, 2)
             return summary
         except (EngineError, ConcurrentRun) as error:

@@ -12,7 +12,7 @@ from ..write.outcome import Outcome, Reasons
 from .store import Store
 
 # A model is outgrown by this many times the documents that it was fitted on.
-_OUTGROWN = 2
+OUTGROWN = 2
 _SHOWN_CHARACTERS = 8
 _DRIFT_DIGITS = 3
 
@@ -59,7 +59,7 @@ def short_version(version: str) -> str:
 
 def refit_advice(index: str, documents: int, fitted_on: int) -> str:
     """Empty unless the index has outgrown its model."""
-    if not 0 < _OUTGROWN * fitted_on <= documents:
+    if not 0 < OUTGROWN * fitted_on <= documents:
         return ""
     return (
         f"The model was fitted on {fitted_on:,} documents, and there are now {documents:,}. "

@@ -10,6 +10,9 @@ from .regions import Filer
 from .tree import Tree
 
 _OUTGROWN = 1.5  # Times as many documents, or as few, as the subjects were chosen from.
+_MOST_EXTENDED = 10  # The same, when the subjects are to be kept,
+_LEAST_SETTLED, _ALWAYS_SETTLED = 100, 5_000  # and they were chosen from between so many documents.
+_ROOM_MADE = 3  # New subjects that such a tree takes even if it is full.
 _LEAST_STILL_FILED = 0.7
 _NOVEL = 1.4  # A group whose median affinity is lower is about something that the tree lacks.
 _SAME_SUBJECT = 0.6  # Of the documents of either of two subjects, the share that are in both.
@@ -27,12 +30,17 @@ class EarlierTree:
         growth = documents / self.grown_from
         return 1 / _OUTGROWN < growth < _OUTGROWN and self._placement.belongs.mean() >= _LEAST_STILL_FILED
 
-    def kept(self) -> list[Branch]:
+    def can_extend(self, documents: int) -> bool:
+        """Whether its subjects were chosen from enough documents to be worth keeping through any change."""
+        return self.grown_from >= min(max(documents / _MOST_EXTENDED, _LEAST_SETTLED), _ALWAYS_SETTLED)
+
+    def kept(self, *, makes_room: bool) -> list[Branch]:
         """Its top two levels, as far as documents are left for them, and subjects for what is new."""
         tree, placed = self._tree, self._placed
         least = least_documents(len(placed))
         novel = [group for group in probes(placed) if np.median(self._placement.affinity[group]) < _NOVEL]
-        new = grow(placed, novel, MOST_TOP_SUBJECTS - int((tree.parents < 0).sum())) if novel else []
+        room = max(MOST_TOP_SUBJECTS - int((tree.parents < 0).sum()), _ROOM_MADE * makes_room)
+        new = grow(placed, novel, room) if novel else []
         known = set(tree.keys[tree.parents < 0].tolist())
         new = [top for top in new if not top.keys & known and len(top.members) >= least]
         region = np.where(placed.grouped([top.members for top in new]) < 0, self._placement.region, -1)

@@ -57,7 +57,9 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         self, fitting: Fitting, previous: LearnedConcepts | None
     ) -> SharedPass[SubjectSample, LearnedConcepts]:
         return SharedPass(
-            self._read, SubjectSample.total, partial(self._grown, previous or LearnedConcepts())
+            self._read,
+            SubjectSample.total,
+            partial(self._grown, previous or LearnedConcepts(), fitting.keeps_subjects),
         )
 
     def product(self, learned: LearnedConcepts) -> ConceptAssigner:
@@ -97,7 +99,9 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         features = TextFeatures.of(batch.analysis, self.statistics, sampled)
         return SubjectSample.of(self.ranker, self.ranker.of_sample(batch), features)
 
-    def _grown(self, previous: LearnedConcepts, sample: SubjectSample) -> LearnedConcepts:
+    def _grown(
+        self, previous: LearnedConcepts, keeps_subjects: bool, sample: SubjectSample
+    ) -> LearnedConcepts:
         if not len(sample):
             return LearnedConcepts()
         if previous.regions and previous.regions.sample == sample.checksum:
@@ -107,8 +111,8 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
             self.statistics.documents,
         )
         earlier = EarlierTree(filer, placed) if (filer := self._filer(previous)) else None
-        if earlier and earlier.still_fits(documents):
-            tops, documents = earlier.kept(), earlier.grown_from
+        if earlier and (earlier.still_fits(documents) or (keeps_subjects and earlier.can_extend(documents))):
+            tops, documents = earlier.kept(makes_room=keeps_subjects), earlier.grown_from
         else:
             tops = grow(placed, probes(placed))
             if earlier:

@@ -61,7 +61,7 @@ class Run:
         self._analysed: list[SeqRange] = []
         self._fits = False
 
-    def perform(self, overrides: Mapping[str, Any], refit: bool) -> Summary:
+    def perform(self, overrides: Mapping[str, Any], refit: bool, keep_subjects: bool = False) -> Summary:
         stored = self._stored_settings()
         if refit or stored is None:
             self.pool.expect(self._everything)
@@ -76,7 +76,8 @@ class Run:
             clear_work_indices(self.engine, self.destination.name)
             if self._fits:
                 self._check_destination()
-                self._switch(self._fit(settings, stored and self._previous()), is_first=stored is None)
+                model = self._fit(settings, stored and self._previous(), keep_subjects)
+                self._switch(model, is_first=stored is None)
             elif settings != stored:
                 self._switch(adjust(Enricher.of(self.store).model, settings), is_first=False)
             else:
@@ -170,7 +171,7 @@ class Run:
                         delete_index(self.engine, self.store.name)
                 raise
 
-    def _fit(self, settings: Settings, previous: Model | None) -> Model:
+    def _fit(self, settings: Settings, previous: Model | None, keep_subjects: bool) -> Model:
         self.pool.expect(self._everything)
         with points_in_time(self.engine, list(self.rounds.positions)) as pinned:
             self._analysed = divided(self.engine, self._everything, len(self.pool))
@@ -182,7 +183,7 @@ class Run:
             corpus = IndexCorpus(
                 reader, self.pool, ranges, work, self._check_totals, self.progress, self._check
             )
-            return fit(corpus, settings, previous, self.progress)
+            return fit(corpus, settings, previous, self.progress, keep_subjects=keep_subjects)
 
     def _switch(self, model: Model, *, is_first: bool) -> None:
         parts = model.to_parts()

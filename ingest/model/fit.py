@@ -52,6 +52,7 @@ def fit(
     progress: Progress = SILENT,
     *,
     only: Collection[str] | None = None,
+    keep_subjects: bool = False,
 ) -> Model:
     """Fits every stage, or `only` the named ones and what they need. Terms keep their `previous` forms."""
     check(settings)
@@ -60,7 +61,7 @@ def fit(
         kind.prepare(settings, progress)
     learned: dict[str, Any] = {}
     waiting: dict[str, SharedPass[Any, Any]] = {}
-    fitting, assembly = Fitting(corpus, progress), Assembly(settings, learned)
+    fitting, assembly = Fitting(corpus, progress, keep_subjects), Assembly(settings, learned)
 
     def catch_up() -> None:
         if waiting:

@@ -50,8 +50,9 @@ class Batch(Memo):
 class Fitting(Memo):
     """One fit of a model to a collection."""
 
-    def __init__(self, corpus: Corpus, progress: Progress) -> None:
+    def __init__(self, corpus: Corpus, progress: Progress, keeps_subjects: bool = False) -> None:
         super().__init__()
+        self.keeps_subjects = keeps_subjects
         self.corpus = corpus
         self.progress = progress
 

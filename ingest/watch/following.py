@@ -18,6 +18,7 @@ from ...mappings.document import Document
 from ..enricher import Enricher
 from ..jobs.rounds import Rounds
 from ..workers.pool import WorkerPool
+from .refitting import Refitter, refit_reason
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +45,7 @@ class WatchStats:
     skipped: int = 0
     deleted: int = 0
     failures: int = 0
+    refits: int = 0
     lag: int = 0
     """Changes that it has seen and not dealt with."""
     drift: float = 0.0
@@ -56,17 +58,26 @@ class WatchStats:
 class Follower:
     """It starts from the stored checkpoints, so nothing that a failure interrupted counts as done."""
 
-    def __init__(self, rounds: Rounds, pool: WorkerPool, stats: WatchStats, stopped: threading.Event) -> None:
+    def __init__(
+        self,
+        rounds: Rounds,
+        pool: WorkerPool,
+        stats: WatchStats,
+        stopped: threading.Event,
+        refitter: Refitter | None,
+    ) -> None:
         self.rounds = rounds
         self.pool = pool
         self.stats = stats
         self.stopped = stopped
+        self.refitter = refitter
         self.engine, self.store = rounds.enrichment.engine, rounds.enrichment.store
         self.enricher = Enricher.of(self.store)
         self.marks = PendingMarks(self.engine, rounds.enrichment.source)
         self.other_run = LeaseObserver(self.store)
         self._last: list[SeqRange] = []
         self._advised = ""
+        self._weigh_at = 0.0
         self._reviewed = time.monotonic()
         # The first document to arrive should not have to wait for the language's data.
         self.enricher.describe([Document("", "first")])
@@ -93,6 +104,7 @@ class Follower:
         if not self.stopped.is_set():
             self._sync_deletions()
             self._audit()
+            self._consider_refit()
         self.stats.lag = rounds.unread(self.checkpoints)
 
     def _load_checkpoints(self) -> None:
@@ -157,10 +169,25 @@ class Follower:
         self.checkpoints.save()
         self.stats.drift = self.checkpoints.drift_share or 0.0
         _report(total)
-        self._advise()
+        self._weigh_at = 0.0
+        if not self.refitter:
+            self._advise()
+
+    def _consider_refit(self) -> None:
+        if not self.refitter or not self.refitter.is_free or time.monotonic() < self._weigh_at:
+            return
+        self._weigh_at = time.monotonic() + _REVIEW
+        checkpoints, statistics = self.checkpoints, self.enricher.model.statistics
+        documents = count(self.engine, self.rounds.enrichment.source, ignore_unavailable=True)
+        reason = refit_reason(
+            documents, checkpoints.fitted_on or statistics.documents, checkpoints.drift, statistics
+        )
+        # Another run may be refitting, or have just done so.
+        if reason and not self.other_run.is_alive() and self.store.version() == checkpoints.version:
+            self.refitter.start(reason)
 
     def _advise(self) -> None:
-        """Once for each model. A watcher may start on a handful of documents, and never refits."""
+        """Once for each model. A watcher may start on a handful of documents."""
         checkpoints, enrichment = self.checkpoints, self.rounds.enrichment
         if self._advised != checkpoints.version and checkpoints.drift["documents"] >= checkpoints.fitted_on:
             documents = count(self.engine, enrichment.source, ignore_unavailable=True)

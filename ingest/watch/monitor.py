@@ -17,6 +17,7 @@ _COUNTERS = {
     "written": "Documents whose fields were written.",
     "skipped": "Documents that could not be given fields.",
     "deleted": "Documents deleted from the copy.",
+    "refits": "Refits that the watcher has made.",
     "failures": "Failures that the watcher waited out.",
 }
 
