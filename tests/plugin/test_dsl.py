@@ -4,9 +4,11 @@ from collections import Counter
 
 import pytest
 from elasticsearch.dsl import Document, FacetedSearch, Object, TermsFacet, Text
+from samples import news
 from searching import official_client, searchable, stored
 
 from aboutness.errors import InputError
+from aboutness.ingest.enrich import enrich
 from aboutness.mappings import template
 from aboutness.plugin import Collection, Facet, Facets
 from aboutness.plugin.counts.values import walk
@@ -60,6 +62,15 @@ def test_it_reads_what_was_written_and_knows_which_fields_are_lists(engine, clie
     assert about.to_dict() == {name: value for name, value in written.items() if value not in (None, [])}
     for name, value in about.to_dict().items():
         assert getattr(About(), name) == ([] if isinstance(value, list) else None)
+
+
+def test_an_index_made_from_it_can_be_enriched(engine, client, new_name):
+    Story.init(index := new_name(), using=client)
+    for story in news(12):
+        Story(title=story["title"], text=story["text"]).save(using=client, index=index)
+    client.indices.refresh(index=index)
+    enrich(engine, index, in_place=True, workers=1)
+    assert all(source["about"]["keyphrases"] for source in stored(engine, index).values())
 
 
 def test_the_facets_count_as_the_library_does(engine, index, search):
