@@ -69,6 +69,16 @@ def test_edits_in_place_are_enriched_after_a_restore(
     assert not outdated(engine, index)
 
 
+def test_a_snapshot_from_before_the_enrichment_is_enriched_again(engine, make_index, new_name):
+    index = make_index(NEWS)
+    with snapshot(engine, new_name(), index) as restore:
+        enrich(engine, index, in_place=True, top=3)
+        restore()
+    add(engine, index, 30)
+    assert enrich(engine, index, in_place=True).written == 54
+    assert not outdated(engine, index) and status(engine, index).settings.top == 3
+
+
 def test_a_restored_copy_is_brought_up_to_date(engine, make_index, new_name):
     index, copy = make_index(NEWS), new_name()
     enrich(engine, index, into=copy)
