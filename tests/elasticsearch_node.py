@@ -40,10 +40,12 @@ def node_class(version):
         modules = frozenset(folder.name for folder in (home / "modules").iterdir())
 
         def kill(self):
-            """The process that we start is only a launcher, and the server is its child."""
+            """The process that we start is a launcher. It ends once the server, its child, is quite gone."""
             with suppress(psutil.NoSuchProcess):
-                for server in launcher.children() if (launcher := self._process()) else ():
-                    server.kill()
+                if (launcher := self._process()) and (servers := launcher.children()):
+                    for server in servers:
+                        server.kill()
+                    self._wait_until_gone(launcher)
             super().kill()
 
         def _configuration(self):

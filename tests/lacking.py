@@ -5,9 +5,11 @@ Each is skipped only if the engine under test does not report what it needs.
 
 NEEDS = {
     "analysis-common": {
+        "test_the_export_works_as_a_keep_filter",
         "test_class_queries_suit_the_owners_analysis",
         "test_an_index_that_load_made_finds_plurals_and_accents",
     },
+    "rest-root": {"test_the_examples_run"},
     "ingest-common": {
         "test_a_copy_takes_no_alias_or_pipeline_from_the_owners_template",
         "test_removing_runs_no_pipeline_again",
@@ -27,6 +29,7 @@ NEEDS = {
         "test_the_role_for_a_copy_makes_one_with_its_vectors",
         "test_the_roles_for_enriching_in_place_and_for_serving",
         "test_a_role_that_falls_short_stops_the_run_before_the_fit",
+        "test_removing_with_a_role_that_sees_only_some_fields_loses_none",
         "test_a_time_series_is_refused_in_place_and_can_be_copied",
     },
 }

@@ -23,6 +23,7 @@ from .visibility import ShardPosition
 PAGE_BYTES = 2_000_000
 _FIRST_PAGE, _MOST_PAGE = 1_000, 5_000
 _ELASTICSEARCH_PIT, _OPENSEARCH_PIT = ("_pit",), ("_search", "point_in_time")
+_CLAUSES_AT_ONCE = 100
 _KEEP_ALIVE = "10m"
 _MOST_POINTS_IN_TIME = 100
 _RETRIES = 5
@@ -140,7 +141,19 @@ class Pager:
             ]
         params = {"_source": bool(self.source)}
         reply = self.engine.request_bytes("POST", path(index, "_mget"), {"docs": docs}, params=params)
-        return _parse(reply, index)
+        hits = _parse(reply, index)
+        return self._with_embeddings(index, hits) if self.source is WithVectors.AS_FIELDS else hits
+
+    def _with_embeddings(self, index: str, hits: Sequence[RawHit]) -> list[RawHit]:
+        """Before 9.2 only a search has them, so a version that is not searchable yet stays without."""
+        found: dict[tuple[str, str | None], RawHit] = {}
+        for start in range(0, len(hits), _CLAUSES_AT_ONCE):
+            asked = hits[start : start + _CLAUSES_AT_ONCE]
+            body = {"query": {"bool": {"should": list(map(_just, asked))}}, "size": len(asked)}
+            body |= dict([WithVectors.AS_FIELDS.value], version=True, seq_no_primary_term=True)
+            reply = self.engine.request_bytes("POST", path(index, "_search"), body)
+            found |= {(hit.id, hit.routing): hit for hit in _parse(reply, index)}
+        return [found.get((hit.id, hit.routing), hit) for hit in hits]
 
     def _get_with_vectors(self, index: str, id: str, routing: str | None) -> list[RawHit]:
         """The API of a multi-get has no way to ask for them."""

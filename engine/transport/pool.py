@@ -56,7 +56,7 @@ class FailoverPool:
             try:
                 reply = self._ask(node, method, target, body, headers, timeout)
             except EngineError as error:
-                if not is_node_fault(error):
+                if len(self._urls) == 1 or not is_node_fault(error):
                     raise
                 failures.append(error)
                 with self._lock:
@@ -67,8 +67,6 @@ class FailoverPool:
                 return reply
         # An answer says more than a silence, and a fault that may pass is worth waiting for.
         error = max(failures, key=lambda error: (error.status, error.kind != "tls"))
-        if len(failures) == 1:
-            raise error
         raise EngineError(f"None of the {len(failures)} URLs works. {error}", error.status, error.kind)
 
     def _ask(

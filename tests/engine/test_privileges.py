@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from enriching import alias, few, put
+from enriching import alias, few, put, sources
 
 from aboutness.engine.connection import Engine, path
 from aboutness.engine.local import Node
@@ -31,6 +31,9 @@ ROLES = DOCUMENTED | {
     "owner": {"cluster": ["all"], "indices": [{"names": ["*"], "privileges": ["all"]}]},
     "alias_only": changed(DOCUMENTED["aboutness_in_place"], names=["articles"]),
     "some_documents": changed(DOCUMENTED["aboutness_in_place"], query='{"exists":{"field":"text"}}'),
+    "some_fields": changed(
+        DOCUMENTED["aboutness_in_place"], field_security={"grant": ["*"], "except": ["title"]}
+    ),
     # Every user has the anonymous role too, so it allows only what starting the node needs.
     "starting": {"cluster": ["cluster:monitor/health"]},
 }
@@ -103,3 +106,11 @@ def test_a_role_that_falls_short_stops_the_run_before_the_fit(acting_as, owner, 
     assert (
         "about" not in owner.request("GET", "/articles-01/_mapping")["articles-01"]["mappings"]["properties"]
     )
+
+
+def test_removing_with_a_role_that_sees_only_some_fields_loses_none(acting_as, owner):
+    enrich(owner, "articles", in_place=True, workers=1)
+    before = sources(owner, "articles")
+    with pytest.raises(AboutnessError, match="level security"):
+        remove(acting_as("some_fields"), "articles")
+    assert sources(owner, "articles") == before

@@ -9,6 +9,9 @@ from enriching import abouts, few, put, written_again
 from proxy import DROP, proxying
 
 from aboutness.engine.connection import Engine, dumps
+from aboutness.engine.read.pager import Pager
+from aboutness.engine.read.shards import resolve
+from aboutness.engine.read.vectors import whole_source
 from aboutness.errors import EngineError, UnsafeError
 from aboutness.ingest.enrich import enrich
 from aboutness.plugin.collection import Collection
@@ -86,6 +89,15 @@ def test_a_copy_infers_nothing_again(engine, make_index, new_name, version):
         assert enrich(client, copy, workers=1).written == 1
     assert inference.inferred == 0
     assert len(abouts(engine, copy)) == 25
+
+
+@pytest.mark.parametrize("version", ["9.1", "9.2"])
+def test_a_document_that_is_read_again_has_its_embeddings(engine, make_index, version):
+    index = make_index(few(3), {"properties": {"text": TEXT}})
+    with semantic(engine, version) as (client, _):
+        pager = Pager(client, whole_source(client, resolve(client, index)))
+        (hit,) = pager.get(index, [("news-1", None), ("deleted", None)])
+    assert EMBEDDINGS in hit.raw
 
 
 def test_the_search_box_matches_it(engine, make_index):

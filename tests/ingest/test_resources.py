@@ -150,7 +150,7 @@ def test_a_folder_is_filled_once_by_many(tmp_path):
 
 def test_what_a_killed_process_left_is_thrown_away(tmp_path):
     script = (
-        "import os, pathlib, sys; from aboutness.engine.cache import cached;"
+        "import os, pathlib, sys; from aboutness.engine.downloads.cache import cached;"
         "cached(pathlib.Path(sys.argv[1]), lambda folder: ((folder / 'half').touch(), os._exit(9)))"
     )
     assert subprocess.run([sys.executable, "-c", script, tmp_path / "thing"]).returncode == 9
