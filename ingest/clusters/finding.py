@@ -67,7 +67,7 @@ def find_clusters(
         before = earlier.nearest(earlier.linear.space.matrix(counted), sample.features)
         ids = _handed_on(ids, group, earlier.meaning.ids, before)
     shares = (np.bincount(group[group >= 0]) / len(documents)).round(_SHARE_DECIMALS).tolist()
-    summaries = [
+    summaries: list[Json] = [
         dict(zip(("id", "name", "share", "keyphrases", "typical"), values, strict=True))
         for values in zip(ids, names, shares, phrases, typical, strict=True)
     ]

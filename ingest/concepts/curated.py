@@ -37,7 +37,6 @@ class CuratedTree:
         self._documents: dict[int, int] = {}
         self._of_key: dict[int, int] = {}
         self._paths: dict[int, list[Path]] = {}
-        self._lineages: dict[int, tuple[set[str], set[str]]] = {}
         self._joined = np.array(self._add_learned(set(curator.preferred.tolist())), np.int64)
         self._add_thesaurus(curation, curator, analyser)
 
@@ -57,16 +56,16 @@ class CuratedTree:
         """The sorted keys of the concepts' terms, and the first concept that each names."""
         self._curation, self._curator, self._analyser = curation, curator, analyser
         # Where a cycle is cut depends on where it is entered, which must not depend on the documents.
-        for number in sorted(self._shown, key=self._keys.__getitem__):
-            self._paths_to(number)
+        in_order = sorted(self._shown, key=self._keys.__getitem__)
+        self._lineages = {number: self._lineage(number) for number in in_order}
 
     def paths(self, concepts: list[int]) -> list[str]:
         """The paths of these concepts and of all their ancestors, once each."""
-        return sorted(set().union(*[self._lineage(concept)[0] for concept in concepts]))
+        return sorted({path for concept in concepts for path in self._lineages[concept][0]})
 
     def ids(self, concepts: list[int]) -> list[str]:
         """The same of their ids."""
-        return sorted(set().union(*[self._lineage(concept)[1] for concept in concepts]))
+        return sorted({id for concept in concepts for id in self._lineages[concept][1]})
 
     def to_json(self) -> list[Json]:
         """One entry for each place in the tree, parents first, and siblings by falling size."""
@@ -166,8 +165,8 @@ class CuratedTree:
         for number, other in self._joined[np.array(self._tree.related, np.int64).reshape(-1, 2)].tolist():
             if {number, other} <= shown and self._ids[other] not in related[number]:
                 is_kin = (
-                    self._ids[other] in self._lineage(number)[1]
-                    or self._ids[number] in self._lineage(other)[1]
+                    self._ids[other] in self._lineages[number][1]
+                    or self._ids[number] in self._lineages[other][1]
                 )
                 related[number] += [] if is_kin else [self._ids[other]]
         return related
@@ -188,10 +187,8 @@ class CuratedTree:
 
     def _lineage(self, number: int) -> tuple[set[str], set[str]]:
         """The paths and the ids of a concept and its ancestors."""
-        if number not in self._lineages:
-            stems = [path[: end + 1] for path in self._paths_to(number) for end in range(len(path))]
-            self._lineages[number] = set(map(self._written, stems)), {self._ids[stem[-1]] for stem in stems}
-        return self._lineages[number]
+        stems = [path[: end + 1] for path in self._paths_to(number) for end in range(len(path))]
+        return set(map(self._written, stems)), {self._ids[stem[-1]] for stem in stems}
 
     def _written(self, path: Path) -> str:
         return PATH_SEPARATOR.join(self.forms[number] for number in path)

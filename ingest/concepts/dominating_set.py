@@ -7,7 +7,9 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..meaning.vectors import centroids, membership
+from .growing import OTHER_SENSE
 from .outline import Branch, PlacedSample
+from .pool import TermPool
 from .sample import FEW_DOCUMENTS
 
 _MOST_TERMS = 12  # Below one subject.
@@ -15,11 +17,12 @@ _MOST_CANDIDATES = 80
 _LEAST_DOCUMENTS, _DOCUMENTS_FOR_ONE_MORE = 4, 3000
 # Of a term's documents. With less, it is a word of any subject.
 _LEAST_SHARE, _LEAST_SHARE_OF_SENSE, _LEAST_SHARE_OF_BOTH = 0.45, 0.2, 0.7
-_OTHER_SENSE = 0.05  # The cosine between two subjects.
 _LEAST_RELATED, _LENIENCE = 0.3, 1.6  # The more a term is a subject's own, the less its vector must show it.
-_LEAST_SALIENCE = 0.35
+_LEAST_SALIENCE, _LEAST_SALIENCE_OF_EVERYDAY = 0.35, 0.6
+_LEAST_COVER = 0.02  # Of its subject's documents.
 _MOST_COVER = 0.85  # A term that nearly all of a subject's documents have narrows nothing.
 _NAME_DISCOUNT = 0.5
+_SAME_NAME = 0.82
 _COVERED = 0.5
 
 
@@ -45,8 +48,17 @@ def add_terms(placed: PlacedSample, tops: list[Branch], filed: dict[Branch, Arra
         for (branch, documents), scores in zip(level.items(), topicality, strict=True):
             room = max(_MOST_TERMS - len(branch.children), 0) // (1 + bool(branch.children))
             if scores.any() and not (branch.is_kept and branch in members):
+                scores = scores * ~_is_rewording(placed.pool, branch.key)
                 branch.children += _dominating_set(placed, documents, scores, room)
         is_free &= ~topicality.any(axis=0)
+
+
+def _is_rewording(pool: TermPool, key: int) -> Array:
+    """Marks the terms inside this one, and the other ways to write a name, such as "Microsoft Corp"."""
+    is_own = pool.keys == key
+    marked = pool.is_name & (pool.vectors @ pool.vectors[is_own & pool.is_name].T >= _SAME_NAME).any(axis=1)
+    marked[[part for whole, part in pool.nested if is_own[whole]]] = True
+    return marked
 
 
 def _topicality(
@@ -58,12 +70,14 @@ def _topicality(
         return np.zeros((0, len(pool)))
     uses = (membership(group, count) @ pool.subjects).toarray()
     share = uses / np.maximum(pool.subjects.sum(axis=0), 1)
-    related = np.where(pool.vectors.any(axis=1), centroids(placed.general, group, count) @ pool.vectors.T, 1)
+    related = (
+        centroids(placed.general, group, count) @ pool.vectors.T if placed.is_english else np.ones_like(uses)
+    )
     centres = centroids(placed.vectors.smoothed, group, count)
     top = np.array([tops.index(one) for one in above])
-    is_unlike = (centres @ centres.T < _OTHER_SENSE) & (top[:, None] != top)
+    is_unlike = (centres @ centres.T < OTHER_SENSE) & (top[:, None] != top)
 
-    has_place = _homes(share * (uses >= least_documents(len(placed))), is_unlike)
+    has_place = _homes(share * (uses >= least_documents(len(placed))), is_unlike, pool.is_common_word)
     # A subject's name leads to it already, so it can be a term only in a second sense, in another branch.
     names = np.array([np.isin(pool.keys, [key for one in it.walk() for key in one.keys]) for it in tops])
     is_own_name = names[top]
@@ -72,15 +86,17 @@ def _topicality(
     at_home, closest = (share * has_place).sum(axis=0), (related * has_place).max(axis=0)
     if len(placed) >= FEW_DOCUMENTS:
         has_place &= (closest >= _LEAST_RELATED * (_LENIENCE - at_home)) & (pool.salience >= _LEAST_SALIENCE)
-        has_place &= uses <= _MOST_COVER * np.array(list(map(len, subjects)))[:, None]
+        has_place &= ~pool.is_everyday | (pool.salience >= _LEAST_SALIENCE_OF_EVERYDAY)
+        cover = uses / np.maximum(list(map(len, subjects)), 1)[:, None]
+        has_place &= (cover >= _LEAST_COVER) & (cover <= _MOST_COVER)
     wording = np.where(pool.is_name, _NAME_DISCOUNT, 1) * (_LEAST_SALIENCE + pool.salience)
     return has_place * ~is_own_name * np.sqrt(uses * at_home) * closest.clip(_LEAST_RELATED) * wording
 
 
-def _homes(share: Array, is_unlike: Array) -> Array:
+def _homes(share: Array, is_unlike: Array, may_have_senses: Array) -> Array:
     """Marks the subject that has most of each term's documents, or two unlike ones for two senses."""
     rows, first = np.arange(len(share))[:, None], share.argmax(axis=0)
-    elsewhere = share * is_unlike[:, first]
+    elsewhere = share * is_unlike[:, first] * may_have_senses
     has_two = (elsewhere.max(axis=0) >= _LEAST_SHARE_OF_SENSE) & (
         share.max(axis=0) + elsewhere.max(axis=0) >= _LEAST_SHARE_OF_BOTH
     )

@@ -15,8 +15,8 @@ from .refitting import hand_on_ids_by_name
 from .regions import Filer, Regions
 from .tree import Tree
 
-_STRANGE = 0.45  # Of the median affinity of a region's documents.
-_LEAST_AFFINITY = 0.05
+_STRANGE = 0.52  # Of the median affinity of a region's documents.
+_AFFINITIES_ASKED = 0.05, 0.3  # At least, and at most, however alike its documents are.
 _MOST_RELATED, _LEAST_RELATED = 6, 0.4
 
 
@@ -34,7 +34,7 @@ class TreeBuilder:
         placed = self.placed
         filer, branches = self._filer(tops)
         placement = filer.place(placed.vectors, placed.sample.mentions)
-        subject = np.where(placement.belongs, filer.regions.subjects[placement.region], -1)
+        subject = np.where(placement.belongs, placement.subject, -1)
         add_terms(
             placed, tops, {branch: np.flatnonzero(subject == row) for row, branch in enumerate(branches)}
         )
@@ -64,7 +64,7 @@ class TreeBuilder:
     def _filer(self, tops: list[Branch]) -> tuple[Filer, list[Branch]]:
         branches = [branch for top in tops for branch in top.walk()]
         tree = self._tree(branches)
-        return Filer(tree, self._regions(branches), tree.names[0]), branches
+        return Filer(tree, self._regions(branches, tree), tree.names[0]), branches
 
     def _tree(self, branches: list[Branch]) -> Tree:
         parent = {child: row for row, branch in enumerate(branches) for child in branch.children}
@@ -76,25 +76,34 @@ class TreeBuilder:
         # An acronym and its meaning are one term already, written as one of the two.
         for row, other in zip(*np.nonzero(keys[:, None] == self.acronyms.targets), strict=True):
             key = self.acronyms.keys[other : other + 1]
-            if (form := self.forms.at(key)[0]) and key[0] not in branches[row].synonyms:
+            if (
+                (form := self.forms.at(key)[0])
+                and key[0] not in keys
+                and key[0] not in branches[row].synonyms
+            ):
                 synonyms.append((int(row), int(key[0]), form))
         forms, nothing = [branch.form for branch in branches], np.zeros(len(branches), np.int64)
         return Tree(_ids(branches), keys, np.array(parents), forms, nothing, synonyms, [])
 
-    def _regions(self, branches: list[Branch]) -> Regions:
+    def _regions(self, branches: list[Branch], tree: Tree) -> Regions:
         placed, vectors = self.placed, self.placed.vectors
         groups = [region for branch in branches for region in branch.regions]
         group = placed.grouped(groups)
         prototypes = centroids(vectors.own, group, len(groups))
-        typical = [
-            np.median(vectors.own[members] @ one) for members, one in zip(groups, prototypes, strict=True)
-        ]
+        affinity = vectors.affinity(prototypes[group])
+        # A loose group is held to the collection's standard too, or it would take in anything.
+        typical = np.array([np.median(affinity[members]) for members in groups]) + np.median(
+            affinity[group >= 0]
+        )
+        subjects = np.repeat(np.arange(len(branches)), [len(branch.regions) for branch in branches])
+        is_name = np.isin(tree.keys, placed.pool.keys[placed.pool.is_name]) & (tree.parents >= 0)
         return Regions(
             placed.space,
-            np.repeat(np.arange(len(branches)), [len(branch.regions) for branch in branches]),
+            subjects,
             centroids(vectors.smoothed, group, len(groups)),
             prototypes,
-            np.maximum(_STRANGE * np.array(typical), _LEAST_AFFINITY),
+            (_STRANGE * typical / 2).clip(*_AFFINITIES_ASKED),
+            is_name[subjects],
             self.grown_from,
             placed.sample.checksum,
         )

@@ -1,39 +1,50 @@
-"""Broad headings, for subjects that documents are about but seldom name."""
-
-from dataclasses import dataclass
-from functools import cache
+"""Broad headings, for subjects that documents are about but seldom name. There are some for English only."""
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.packing import shipped
-from ..meaning.vectors import unit
+from ..corpus.curator import phrase_keys
+from ..meaning.features import TextFeatures
+from ..meaning.vectors import Sparse, unit
 from ..meaning.word_vectors import word_vectors
+from ..text.analysis import Analyser
+from .cover import excess_cover, ramp
+from .wording import Wording
 
 _OWN_WORDS = 0.5  # Against the words that show its sense: a "library" can be of books or of code.
+_UNRELATED, _CLOSE = 0.33, 0.7  # Cosines with a group.
+_LEAST_SUPPORT, _USUAL_SUPPORT, _SUPPORT_WEIGHT = 0.07, 0.25, 0.3
+_AND = " and "
 
 
-@dataclass(frozen=True)
-class BroadHeadings:
-    forms: list[str]
-    senses: list[str]
-    """The words that show what each means."""
-    vectors: Array
-    broader: Array
-    """The row of the heading that each falls under, or else its own."""
+class HeadingNames:
+    def __init__(self, features: TextFeatures, analyser: Analyser) -> None:
+        text = shipped("headings-en.txt").decode() if analyser.code == "en" else ""
+        lines = [line for line in text.splitlines() if not line.startswith("#")]
+        self.forms = [line.partition(":")[0].strip() for line in lines]
+        self.keys = phrase_keys(self.forms, analyser)[0]
+        is_broad = np.array([not line.startswith(" ") for line in lines], bool)
+        self.broader = np.maximum.accumulate(np.arange(len(lines)) * is_broad)
+        """The row of the heading that each falls under, or else its own."""
+        halves = {
+            half: row for row, form in enumerate(self.forms) if _AND in form for half in form.split(_AND)
+        }
+        self.halves = dict(zip(phrase_keys(list(halves), analyser)[0].tolist(), halves.values(), strict=True))
+        """The key of each half of a heading such as "returns and refunds", and that heading's row."""
 
+        sense = unit(word_vectors().of([line.partition(":")[2] for line in lines]))
+        self._vectors = unit(_OWN_WORDS * unit(word_vectors().of(self.forms)) + sense)
+        words = Wording.of(lines, analyser).matrix(features.keys)
+        self._first_word, self._has_word = words.indptr, features.counts[:, words.indices].sign()
 
-@cache
-def headings(language: str) -> BroadHeadings:
-    """There are headings for English only."""
-    lines = shipped("headings-en.txt").decode().splitlines() if language == "en" else []
-    entries = [line.split(": ") for line in lines if not line.startswith("#")]
-    own, sense = (unit(word_vectors().of([entry[column] for entry in entries])) for column in range(2))
-    is_broad = np.array([not form.startswith(" ") for form, _ in entries], bool)
-    broader = np.maximum.accumulate(np.arange(len(entries)) * is_broad)
-    return BroadHeadings(
-        [form.strip() for form, _ in entries],
-        [words for _, words in entries],
-        unit(_OWN_WORDS * own + sense),
-        broader,
-    )
+    def truth(self, members: Sparse, centres: Array) -> Array:
+        """One word in common may be a pun, as "card" is on "board games", so the others must support it."""
+        cover, support = excess_cover(self._has_word, members), np.zeros((len(centres), len(self.forms)))
+        if len(worded := np.flatnonzero(np.diff(self._first_word))):
+            total, most = (
+                join.reduceat(cover, self._first_word[worded], axis=1) for join in (np.add, np.maximum)
+            )
+            support[:, worded] = np.minimum(total - most, 1)
+        evidence = centres @ self._vectors.T + _SUPPORT_WEIGHT * (support - _USUAL_SUPPORT)
+        return ramp(evidence, _UNRELATED, _CLOSE) * (support >= _LEAST_SUPPORT)

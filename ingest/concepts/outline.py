@@ -51,7 +51,7 @@ class PlacedSample:
     def __init__(
         self, sample: SubjectSample, forms: SurfaceForms, analyser: Analyser, curator: Curator
     ) -> None:
-        self.sample = sample
+        self.sample, self.is_english = sample, analyser.code == "en"
         self.space = SemanticSpace.fit(sample.features, analyser.code)
         self.vectors = self.space.embed(sample.features)
         self.pool = TermPool.of(sample, curator.forms.over(forms), analyser)
@@ -63,10 +63,9 @@ class PlacedSample:
         return len(self.sample)
 
     def same_names(self, name: int) -> list[int]:
-        """Of the namer's names: this one, as a term and as a heading, and its synonyms."""
-        namer = self.namer
-        same = np.flatnonzero(namer.keys == namer.keys[name]).tolist()
-        return same + (self.synonyms.of(same[0], np.arange(namer.terms)) if same[0] < namer.terms else [])
+        """Of the namer's names: this one in each of its spellings, and its synonyms."""
+        same, terms = self.namer.spellings(name), self.namer.terms
+        return same + (self.synonyms.of(same[0], np.arange(terms)) if same[0] < terms else [])
 
     def grouped(self, groups: list[Array]) -> Array:
         """Each document's group, or -1, given the members of each."""

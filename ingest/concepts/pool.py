@@ -15,8 +15,9 @@ from .sample import FEW_DOCUMENTS, SubjectSample
 from .wording import Wording
 
 _MOST_TERMS = 4000
-_LEAST_DOCUMENTS = 3
+_LEAST_DOCUMENTS = 2
 _LEAST_ALONE = 0.12
+_COMMON_ZIPF, _EVERYDAY_ZIPF = 3.3, 4.45
 _LEADING = 10  # A document's best terms.
 _RUNNER_UP, _PASSING = 0.7, 0.35
 
@@ -81,6 +82,21 @@ class TermPool:
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    @cached_property
+    def is_common_word(self) -> Array:
+        """Marks the single words that are not jargon. Only these can have two senses."""
+        wording = self.wording
+        return (wording.count() == 1) & (wording.count(wording.zipf >= _COMMON_ZIPF) == 1)
+
+    @cached_property
+    def is_everyday(self) -> Array:
+        """Marks the words, such as "line", that say little alone."""
+        return (
+            self.is_common_word
+            & ~self.is_name
+            & (self.wording.count(self.wording.zipf >= _EVERYDAY_ZIPF) == 1)
+        )
 
     @cached_property
     def vectors(self) -> Array:

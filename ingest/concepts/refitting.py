@@ -14,7 +14,7 @@ _MOST_EXTENDED = 10  # The same, when the subjects are to be kept,
 _LEAST_SETTLED, _ALWAYS_SETTLED = 100, 5_000  # and they were chosen from between so many documents.
 _ROOM_MADE = 3  # New subjects that such a tree takes even if it is full.
 _LEAST_STILL_FILED = 0.7
-_NOVEL = 1.4  # A group whose median affinity is lower is about something that the tree lacks.
+_NOVEL = 1.3  # A group whose median affinity is lower is about something that the tree lacks.
 _SAME_SUBJECT = 0.6  # Of the documents of either of two subjects, the share that are in both.
 
 
@@ -60,7 +60,7 @@ class EarlierTree:
         """A newly grown subject with the documents of an earlier one is that one, whatever its name."""
         tree, placement = self._tree, self._placement
         members = np.flatnonzero(placement.belongs)
-        document, row = tree.with_ancestors(members, self._regions.subjects[placement.region[members]])
+        document, row = tree.with_ancestors(members, placement.subject[members])
         sizes = np.bincount(row, minlength=len(tree))
         branches = [branch for top in tops for branch in top.walk()]
         # A name that is still in use keeps its id.

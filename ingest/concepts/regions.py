@@ -4,17 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Array, Groups, find, ranges, run_starts, stable_order
+from ..core.arrays import Array, Groups, find, places, ranges, run_starts, stable_order
 from ..core.layout import ARRAY, SCALAR, record
+from ..core.network import on_grid
 from ..meaning.space import SEMANTIC_SPACE, DocumentVectors, SemanticSpace
+from ..meaning.vectors import GRID
 from .subjects import TermMentions
 from .tree import Tree
 
-_NAMING_BONUS = 0.2  # For a subject whose name, or whose parent's, the document dwells on.
+_NAMING_BONUS = 0.2  # For a subject whose name, or whose parent's, is the document's best term.
+_HALVING_PLACE = 2  # So many places further down, it gets half of that.
 _LENIENCE = 0.6  # The share of the usual affinity that such a document needs.
 # How much further than its nearest subject another may be: one that it names, or one whose term it uses.
 _MARGIN_IF_NAMED, _MARGIN = 0.25, 0.06
-_LEAST_SIMILARITY = 0.3
+_LEAST_SIMILARITY = 0.4
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,9 @@ class Regions:
     """Of their own vectors."""
     least_affinity: Array
     """A document that is less like the prototype is a stranger."""
+    must_name: Array
+    """Whether its subject is a narrow one about a person, company or place. Those that do not name it are
+    usually about a rival or a neighbour, and stay with the broad subject."""
     grown_from: int
     """How many documents the collection had when its subjects were chosen."""
     sample: int
@@ -43,6 +49,7 @@ REGIONS = record(
     centres=("centres", ARRAY),
     prototypes=("prototypes", ARRAY),
     least_affinity=("least-affinity", ARRAY),
+    must_name=("must-name", ARRAY),
     grown_from=("grown-from", SCALAR),
     sample=("sample", SCALAR),
 )
@@ -54,6 +61,8 @@ class Placement:
 
     region: Array
     """The nearest."""
+    subject: Array
+    """A row of the tree."""
     affinity: Array
     """Over the least that the region asks for."""
     similarity: Array
@@ -80,23 +89,36 @@ class Filer:
         self._has_region = (subjects == regions.subjects) | (subjects == self._top[regions.subjects])
 
     def place(self, vectors: DocumentVectors, mentions: TermMentions) -> Placement:
-        document, row, _ = self._matches(mentions)
+        document, row, mention = self._matches(mentions)
         is_subject = self._home[row] == row
         named = np.zeros((len(vectors), len(self._has_region)), np.float32)
-        named[document[is_subject], self._number[row[is_subject]]] = 1
-        naming = named @ self._has_region
+        weight = _HALVING_PLACE / (_HALVING_PLACE + places(mentions.document)[mention])
+        np.maximum.at(
+            named, (document[is_subject], self._number[row[is_subject]]), on_grid(weight[is_subject], GRID)
+        )
+        naming = np.minimum(named @ self._has_region, 1)
         similarity = vectors.smoothed @ self.regions.centres.T
-        # A narrow subject's name, such as "fee", says less of the branch than the broad one's does.
-        region = (similarity + _NAMING_BONUS * np.sqrt(naming)).argmax(axis=1)
-        affinity = (vectors.own * self.regions.prototypes[region]).sum(axis=1)
+        region = (similarity + _NAMING_BONUS * naming).argmax(axis=1)
+        affinity = vectors.affinity(self.regions.prototypes[region])
         is_named = naming[np.arange(len(region)), region] > 0
-        least = self.regions.least_affinity[region] * np.where(is_named, _LENIENCE, 1)
-        return Placement(region, affinity / least, similarity)
+        # A group that no name was true of has no region, and its documents are far from all the others.
+        nearness = similarity[np.arange(len(region)), region] / _LEAST_SIMILARITY
+        affinity = np.minimum(affinity / self.regions.least_affinity[region], nearness)
+        subject = self.regions.subjects[region]
+        is_other = self.regions.must_name[region] & (
+            named[np.arange(len(region)), self._number[subject]] == 0
+        )
+        return Placement(
+            region,
+            np.where(is_other, self._top[subject], subject),
+            affinity / np.where(is_named, _LENIENCE, 1),
+            similarity,
+        )
 
     def file(self, vectors: DocumentVectors, mentions: TermMentions) -> tuple[Array, Array]:
         """Documents and rows of the tree: each one's subject, and then its terms that belong, best first."""
         placement = self.place(vectors, mentions)
-        subject, members = self.regions.subjects[placement.region], np.flatnonzero(placement.belongs)
+        subject, members = placement.subject, np.flatnonzero(placement.belongs)
         document, row, mention = self._matches(mentions)
         similarity = placement.similarity
         nearness = np.where(self._has_region[self._number[self._home[row]]], similarity[document], -1).max(
@@ -104,8 +126,12 @@ class Filer:
         )
         margin = np.where(self._home[row] == row, _MARGIN_IF_NAMED, _MARGIN)
         least = np.maximum(similarity[document, placement.region[document]] - margin, _LEAST_SIMILARITY)
-        is_within = self._has_region[self._number[self._home[row]], placement.region[document]]
-        fits = placement.belongs[document] & ((nearness >= least) | is_within)
+        home = self._home[row]
+        is_within = (home == subject[document]) | (home == self._top[subject[document]])
+        is_near = (nearness >= least) & (
+            (home == row) | ~np.isin(home, self.regions.subjects[self.regions.must_name])
+        )
+        fits = placement.belongs[document] & (is_within | is_near)
         # Of a word's senses the nearest counts, and the subject's own name has no other.
         fits &= self.tree.keys[row] != self.tree.keys[subject[document]]
         order = np.lexsort((-nearness, mention))

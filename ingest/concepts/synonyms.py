@@ -1,6 +1,8 @@
 """Tells which of a collection's terms are names for one thing."""
 
 import re
+from difflib import SequenceMatcher
+from functools import cache
 
 import numpy as np
 
@@ -12,6 +14,8 @@ from .pool import TermPool
 
 _SAME_MEANING = 0.7
 _SAME_CONTEXT = 0.6
+_LEAST_ZIPF = 2.5  # The vector of a rarer word is little more than its spelling.
+_MISSPELLING = 0.92
 _STEM_LETTERS = 4
 _WORD = re.compile(r"[^\W_]+")
 _DOER = re.compile(r"(?:er|or|ist|ian|ee)$")
@@ -22,17 +26,19 @@ class Synonyms:
     """Terms are synonyms if their word vectors are close, and so are the documents that use them."""
 
     def __init__(self, pool: TermPool, smoothed: Array, language: Language) -> None:
-        self._pool, self._fold = pool, language.fold
+        self._pool = pool
+        self._words = cache(lambda term: set(map(language.fold, _WORD.findall(pool.forms[term].lower()))))
         self._contexts = unit(pool.subjects.T @ smoothed)
         # Names that are alike are rivals or neighbours, and the word vectors are English.
         self._is_known = ~pool.is_name & (language.code == "en")
+        self._is_rare = pool.wording.count(pool.wording.zipf < _LEAST_ZIPF) > 0
 
     def of(self, term: int, among: Array) -> list[int]:
         """Those of the other terms that are synonyms of the term, or of one of its synonyms."""
         if not self._is_known[term]:
             return []
         vectors, found = self._pool.vectors, [term]
-        among = among[self._is_known[among] & (self._contexts[among] @ self._contexts[term] >= _SAME_CONTEXT)]
+        among = among[self._is_known[among] & (self._contexts @ self._contexts[term] >= _SAME_CONTEXT)[among]]
         for known in found:
             close = among[vectors[among] @ vectors[known] >= _SAME_MEANING].tolist()
             found += [other for other in close if other not in found and self._are_alike(known, other)]
@@ -40,12 +46,12 @@ class Synonyms:
 
     def _are_alike(self, term: int, other: int) -> bool:
         """They must differ in one word, since shared words alone bring "net profit" near "net loss"."""
-        words, others = (
-            set(map(self._fold, _WORD.findall(self._pool.forms[one].lower()))) for one in (term, other)
-        )
+        words, others = self._words(term), self._words(other)
         if len(words - others) != 1 or len(others - words) != 1:
             return False
         shorter, longer = sorted(words ^ others, key=lambda word: (len(word), word))
+        if self._is_rare[term] or self._is_rare[other]:
+            return longer.isalpha() and SequenceMatcher(None, shorter, longer).ratio() >= _MISSPELLING
         if _is_derived(shorter, longer):
             return False
         return len(words) == 1 or np.dot(*unit(word_vectors().of([shorter, longer]))) >= _SAME_MEANING

@@ -24,9 +24,10 @@ class Wording:
     is_capitalised: Array
     """Where that marks a name. An acronym's capitals do not."""
     form: Array
-    """With `key` and `is_vague`: the content words, in order."""
+    """With `key`, `is_vague` and `zipf`: the content words, in order."""
     key: Array
     is_vague: Array
+    zipf: Array
 
     @classmethod
     def of(cls, forms: list[str], analyser: Analyser) -> "Wording":
@@ -40,12 +41,15 @@ class Wording:
             passages.document[tokens],
             passages.word_keys[word],
             passages.words["traits"][word] & (Trait.VAGUE | Trait.WEAK) > 0,
+            passages.words["zipf"][word] / 10,
         )
 
     def where(self, marked: Array) -> "Wording":
         words = marked[self.form]
         forms, form = pick(self.forms, np.flatnonzero(marked)), (np.cumsum(marked) - 1)[self.form[words]]
-        return Wording(forms, self.is_capitalised[marked], form, self.key[words], self.is_vague[words])
+        return Wording(
+            forms, self.is_capitalised[marked], form, self.key[words], self.is_vague[words], self.zipf[words]
+        )
 
     def count(self, marked: Array | None = None) -> Array:
         """How many content words each form has, or how many of the marked ones."""

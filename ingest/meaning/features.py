@@ -14,7 +14,8 @@ from .vectors import Sparse, sparse_cells, sparse_rows, stacked, unit
 from .word_vectors import word_vectors
 
 _TITLE_WEIGHT = 2
-_MOST_TOKENS = 1000  # The opening of a long text says what it is about, and memory stays bounded.
+_FEW_TOKENS = 40
+_MOST_TOKENS = 500  # The opening of a long text says what it is about, and memory stays bounded.
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,9 @@ class TextFeatures:
         sizes = np.minimum(np.diff(passages.document_start), _MOST_TOKENS) * (wanted & ~passages.foreign)
         tokens = ranges(passages.document_start[:-1], sizes)
         kind = passages.kind.take(tokens)
-        is_read = (kind <= Kind.NOISE) & (kind != Kind.NUMBER)
+        # Function words matter only in a short text. So does what is noise to a phrase, such as "ASP.NET".
+        is_short = np.repeat(sizes <= _FEW_TOKENS, sizes)
+        is_read = (kind == Kind.CONTENT) | is_short & (kind <= Kind.NOISE) & (kind != Kind.NUMBER)
         tokens = tokens[is_read & ~analysis.edges.boilerplate(statistics.passages).take(tokens)]
 
         # String work is done once for each spelling. Their order does not depend on the batch.
@@ -47,7 +50,6 @@ class TextFeatures:
         spans = map(slice, passages.start[example[used]].tolist(), passages.end[example[used]].tolist())
         general = unit(spelled.log1p() @ word_vectors().of(list(map(passages.text.__getitem__, spans))))
 
-        # Names of programs and sites, such as "ASP.NET", are noise to a phrase but not to a subject.
         content = np.flatnonzero(np.isin(passages.words["kind"][used], (Kind.CONTENT, Kind.NOISE)))
         words = Groups(passages.word_keys[used[content]])
         folding = sparse_cells(content, words.index, (len(used), len(words)))

@@ -7,7 +7,7 @@ from .vectors import centroids, membership
 
 _SEEDING_DOCUMENTS = 3000
 _SEED_TRIALS = 6
-_ROUNDS = 12
+_ROUNDS = 8
 _SAME = 1e-2  # Rounding to the grid leaves a vector this far from itself at most.
 
 

@@ -1,7 +1,6 @@
 """Latent semantic analysis: what a collection's own words mean there, in any language or jargon."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import isqrt
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.layout import ARRAY, record
 from .features import TextFeatures
-from .vectors import Sparse, quantised, unit
+from .vectors import BYTE_ROWS, ByteRows, Sparse
 
 _MOST_WORDS = 12_000
 _MOST_DIMENSIONS = 128
@@ -24,9 +23,8 @@ class LatentSemantics:
     keys: Array
     """Of its words, sorted."""
     idf: Array
-    steps: Array
-    """With `scale`: a vector for each word, in bytes."""
-    scale: Array
+    axes: ByteRows
+    """A vector for each word."""
 
     @classmethod
     def fit(cls, sample: TextFeatures) -> "LatentSemantics":
@@ -35,24 +33,14 @@ class LatentSemantics:
         kept = np.sort(commonest[documents[commonest] >= 2 + (len(sample) >= _DOCUMENTS_FOR_ONE_MORE)])
         keys, idf = sample.keys[kept], (1 + np.log(len(sample) / documents[kept])).astype(np.float32)
         dimensions = min(_MOST_DIMENSIONS, 2 * isqrt(len(sample)))
-        return cls(keys, idf, *quantised(_principal_axes(_tf_idf(sample, keys, idf), dimensions)))
+        return cls(keys, idf, ByteRows.of(_principal_axes(_tf_idf(sample, keys, idf), dimensions)))
 
     def weights(self, features: TextFeatures) -> Sparse:
         """Each document's TF-IDF vector, at length 1."""
         return _tf_idf(features, self.keys, self.idf)
 
-    def vectors(self, features: TextFeatures) -> Array:
-        """At length 1, or zeros for a document with none of the words."""
-        return unit(self.weights(features) @ self._axes)
 
-    @cached_property
-    def _axes(self) -> Array:
-        return self.steps * self.scale
-
-
-LATENT_SEMANTICS = record(
-    LatentSemantics, keys=("keys", ARRAY), idf=("idf", ARRAY), steps=("steps", ARRAY), scale=("scale", ARRAY)
-)
+LATENT_SEMANTICS = record(LatentSemantics, keys=("keys", ARRAY), idf=("idf", ARRAY), axes=("axes", BYTE_ROWS))
 
 
 def _tf_idf(features: TextFeatures, keys: Array, idf: Array) -> Sparse:

@@ -9,12 +9,14 @@ from ..core.layout import ARRAY, SCALAR, record
 from ..core.network import on_grid
 from .features import TextFeatures
 from .lsa import LATENT_SEMANTICS, LatentSemantics
-from .vectors import GRID, Sparse, lengths, sparse_cells, stacked, unit
+from .vectors import BYTE_ROWS, GRID, ByteRows, Sparse, lengths, sparse_cells, stacked, unit
 
-_LATENT_WEIGHT = 0.7
-_LATENT_WEIGHT_ABROAD = 2.0  # The word vectors are English. Elsewhere they see little but spelling.
+# Of the LSA beside the word vectors, in a smoothed vector and in a document's own. LSA finds some place in
+# the collection for any stranger. The word vectors are English, and elsewhere see little but spelling.
+_LATENT_WEIGHTS, _LATENT_WEIGHTS_ABROAD = (0.7, 0.3), (2.0, 1.0)
+_CONTEXT_WEIGHT = 1.2
 _FITTED_DOCUMENTS = 8000
-_SMOOTHED_DOCUMENTS = 5000
+_SMOOTHED_DOCUMENTS = 4000
 _NEIGHBOURS = 10
 _DOCUMENTS_FOR_A_NEIGHBOUR = 20
 _RIDGE = 2.0
@@ -27,47 +29,59 @@ _BUCKETS = 256
 
 @dataclass(frozen=True)
 class DocumentVectors:
-    """Rows of length 1 on the grid, or of zeros for a document with no words."""
+    """Vectors are of length 1 on the grid, or zeros where there is nothing to go by."""
 
     own: Array
     """What the document itself says. This tells how typical it is."""
     smoothed: Array
     """What documents like it say. This tells which group it is in."""
+    familiarity: Array
+    """The share of its words that the collection uses."""
 
     def __len__(self) -> int:
         return len(self.own)
 
-    def where(self, rows: Array | slice) -> "DocumentVectors":
-        return DocumentVectors(self.own[rows], self.smoothed[rows])
+    def affinity(self, prototypes: Array) -> Array:
+        """How like its row of the prototypes each is. Words new to the collection count against it."""
+        return (self.own * prototypes).sum(axis=1) * (1 + self.familiarity) / 2
 
 
 @dataclass(frozen=True)
 class SemanticSpace:
     latent: LatentSemantics
     latent_weight: float
+    own_latent_weight: float
     general_mean: Array
     latent_mean: Array
     smoothing: Array
     """Predicts the mean of a document's neighbours from its own vector, so that none need be stored."""
+    contexts: ByteRows
+    """For each word of the LSA, the mean of the documents that use it. These give rare words a say."""
+    context_mean: Array
 
     @classmethod
     def fit(cls, sample: TextFeatures, language: str) -> "SemanticSpace":
         """From documents with words, in an order that makes the first of them a fair sample."""
         sample = sample.where(slice(_FITTED_DOCUMENTS))
-        latent = LatentSemantics.fit(sample)
-        general, own_words = sample.general, latent.vectors(sample)
-        general_mean, latent_mean = (
-            rows.sum(axis=0) / np.float32(len(sample) + _PRIOR_DOCUMENTS) for rows in (general, own_words)
-        )
-        weight = _LATENT_WEIGHT if language == "en" else _LATENT_WEIGHT_ABROAD
-        some = slice(_SMOOTHED_DOCUMENTS)
-        own = _joined(_centred(general[some], general_mean), _centred(own_words[some], latent_mean), weight)
-        return cls(latent, weight, general_mean, latent_mean, _smoothing(own))
+        lsa = LatentSemantics.fit(sample)
+        words = lsa.weights(sample)
+        general, latent = sample.general, unit(words @ lsa.axes.values)
+        weight, own_weight = _LATENT_WEIGHTS if language == "en" else _LATENT_WEIGHTS_ABROAD
+        centred = _joined(_centred(general, _mean(general)), _centred(latent, _mean(latent)), weight)
+        smoothing = _smoothing(centred[:_SMOOTHED_DOCUMENTS])
+        contexts = ByteRows.of((words.T @ unit(centred @ smoothing)) / (words.sum(axis=0)[:, None] + 1))
+        context_mean = _mean(unit(words @ contexts.values))
+        return cls(lsa, weight, own_weight, _mean(general), _mean(latent), smoothing, contexts, context_mean)
 
     def embed(self, features: TextFeatures) -> DocumentVectors:
-        latent = _centred(self.latent.vectors(features), self.latent_mean)
-        own = _joined(self.general(features), latent, self.latent_weight) * features.has_words[:, None]
-        return DocumentVectors(own, unit(own @ self.smoothing))
+        words = self.latent.weights(features)
+        latent = unit(words @ self.latent.axes.values)
+        centred = _joined(self.general(features), _centred(latent, self.latent_mean), self.latent_weight)
+        context = _centred(unit(words @ self.contexts.values), self.context_mean)
+        smoothed = unit(unit(centred @ self.smoothing) + np.float32(_CONTEXT_WEIGHT) * context)
+        known, distinct = np.diff(words.indptr), np.diff(features.counts.indptr)
+        own = _joined(features.general, latent, self.own_latent_weight)
+        return DocumentVectors(own, smoothed * features.has_words[:, None], known / np.maximum(distinct, 1))
 
     def general(self, features: TextFeatures) -> Array:
         """How each document differs from the collection, in the space of the word vectors."""
@@ -78,10 +92,17 @@ SEMANTIC_SPACE = record(
     SemanticSpace,
     latent=("latent", LATENT_SEMANTICS),
     latent_weight=("latent-weight", SCALAR),
+    own_latent_weight=("own-latent-weight", SCALAR),
     general_mean=("general-mean", ARRAY),
     latent_mean=("latent-mean", ARRAY),
     smoothing=("smoothing", ARRAY),
+    contexts=("contexts", BYTE_ROWS),
+    context_mean=("context-mean", ARRAY),
 )
+
+
+def _mean(rows: Array) -> Array:
+    return rows.sum(axis=0) / np.float32(len(rows) + _PRIOR_DOCUMENTS)
 
 
 def _centred(rows: Array, mean: Array) -> Array:

@@ -1,12 +1,14 @@
 """Linear algebra whose results do not depend on how documents are batched."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.network import on_grid
+from ..core.layout import ARRAY, record
 
 Sparse = Any
 """A `scipy.sparse.csr_array`, whose own annotations are too loose to check."""
@@ -45,13 +47,31 @@ def lengths(rows: Array) -> Array:
 
 def unit(rows: Array) -> Array:
     """Each row at length 1, on the grid. A row of zeros stays so."""
-    return on_grid(rows / np.maximum(lengths(rows), _TINY)[..., None], GRID)
+    steps = rows * (np.float32(1 / GRID) / np.maximum(lengths(rows), _TINY))[..., None]
+    np.rint(steps, out=steps)
+    steps *= GRID
+    return steps.astype(np.float32, copy=False)
 
 
-def quantised(rows: Array) -> tuple[Array, Array]:
-    """A byte for each value, and a column of what each row's bytes are to be multiplied by."""
-    scale = (np.abs(rows).max(axis=1, keepdims=True, initial=0) / _LARGEST_BYTE).astype(np.float32)
-    return np.rint(rows / np.where(scale, scale, 1)).astype(np.int8), scale
+@dataclass(frozen=True)
+class ByteRows:
+    """A matrix that takes a byte for each value."""
+
+    steps: Array
+    scale: Array
+    """A column of what each row's bytes are to be multiplied by."""
+
+    @classmethod
+    def of(cls, rows: Array) -> "ByteRows":
+        scale = (np.abs(rows).max(axis=1, keepdims=True, initial=0) / _LARGEST_BYTE).astype(np.float32)
+        return cls(np.rint(rows / np.where(scale, scale, 1)).astype(np.int8), scale)
+
+    @cached_property
+    def values(self) -> Array:
+        return self.steps * self.scale
+
+
+BYTE_ROWS = record(ByteRows, steps=("steps", ARRAY), scale=("scale", ARRAY))
 
 
 def membership(group: Array, groups: int) -> Sparse:

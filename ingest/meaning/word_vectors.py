@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.packing import pack, shipped, unpack
-from .vectors import Sparse, quantised, sparse_rows
+from .vectors import ByteRows, Sparse, sparse_rows
 
 CONTINUES = "##"
 """Starts a piece that cannot start a word."""
@@ -66,9 +66,13 @@ class WordVectors:
 
     @staticmethod
     def packed(pieces: Sequence[str], vectors: Array) -> bytes:
-        steps, scale = quantised(vectors)
+        rows = ByteRows.of(vectors)
         return pack(
-            {"pieces": np.frombuffer(" ".join(pieces).encode(), np.uint8), "steps": steps, "scale": scale}
+            {
+                "pieces": np.frombuffer(" ".join(pieces).encode(), np.uint8),
+                "steps": rows.steps,
+                "scale": rows.scale,
+            }
         )
 
     def of(self, texts: Sequence[str]) -> Array:

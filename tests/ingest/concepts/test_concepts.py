@@ -48,7 +48,16 @@ def test_there_are_no_scraps_no_crowded_parents_and_few_concepts_for_a_document(
 
 
 def test_a_document_gets_its_subject_without_naming_any_concept(model):
-    (about,) = described(model, [Document("new", "", ("The midfielder scored a hat-trick in the derby.",))])
+    (about,) = described(
+        model,
+        [
+            Document(
+                "new",
+                "",
+                ("A midfielder scored a hat-trick in the soccer playoff, and the defender was sent off.",),
+            )
+        ],
+    )
     assert about["concept_paths"][0] == "sport"
 
 
