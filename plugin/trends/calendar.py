@@ -20,8 +20,8 @@ Unit = Literal["hour", "day", "week", "month", "year"]
 Given = str | date | None
 
 _STEPS = {
-    "day": relativedelta(days=1),
-    "week": relativedelta(weeks=1),
+    "day": timedelta(days=1),
+    "week": timedelta(weeks=1),
     "month": relativedelta(months=1),
     "year": relativedelta(years=1),
 }

@@ -4,22 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from elasticsearch.dsl import Search, aggs
 from elasticsearch.dsl.query import Bool, Query
 
 from ...errors import InputError
-from ...mappings import Json
 from ..facets import Facet
-from ..requests.clauses import all_of, has_fields, term
+from ..requests.clauses import all_of, has_fields
 from ..stored.model import SearchModel
-from .calendar import Calendar, Given, Unit, written
+from .calendar import Calendar, Given, written
 from .changes import ValueChange, find_changes
+from .history import History, history_of, new_ones
 from .periods import Interval, choose_baseline, choose_period
-from .stories import Story, find_stories, label_of
-from .timeline import Period, Spread, Timeline, bars_of, spread_of, timeline_of, unit_for
+from .stories import Story, find_stories
+from .timeline import Period, Spread, Timeline, spread_of, timeline_of
 
 TRENDS = 10
-MOST_STEPS = 70
 
 
 @dataclass(slots=True)
@@ -87,22 +85,23 @@ def compare(
     # A document with several dates is counted once.
     sides = {"period": during, "baseline": Bool(filter=[calendar.between(*baseline)], must_not=[during])}
     changes = find_changes(model, query, sides, facets)
-    stories = {
-        side: found[:size] for side, found in find_stories(model, query, sides, changes.higher).items()
-    }
     periods = (
-        Period(*written(*span), changes.documents[side])
-        for side, span in zip(sides, (period, baseline), strict=True)
+        Period(*written(*interval), changes.documents[side])
+        for side, interval in zip(sides, (period, baseline), strict=True)
     )
-    trends = Trends([], [], *periods, timeline=timeline)
-    if any(stories.values()):
-        charted = Interval(max(baseline.since, spread.start), min(period.until, spread.end))
-        history = _History(model, query, calendar, charted, unit_for(*charted, MOST_STEPS, spread.unit))
-        history.count([story.lead for found in stories.values() for story in found], period.since)
-        trends.steps = history.steps
-        trends.rising = [_trend(story, history, is_rising=True) for story in stories["period"]]
-        trends.falling = [_trend(story, history, is_rising=False) for story in stories["baseline"]]
-    return trends
+    if not any(changes.higher.values()):
+        return Trends([], [], *periods, timeline=timeline)
+    rising, falling = map(find_stories(model, query, sides, changes.higher, size).__getitem__, sides)
+    leads = [story.lead for story in rising + falling]
+    history = history_of(model, query, calendar, spread, Interval(baseline.since, period.until), leads)
+    new = new_ones(model, query, calendar, period.since, leads[: len(rising)])
+    return Trends(
+        [_trend(story, history, is_rising=True, is_new=story.lead in new) for story in rising],
+        [_trend(story, history, is_rising=False, is_new=False) for story in falling],
+        *periods,
+        timeline=timeline,
+        steps=history.steps,
+    )
 
 
 def _baseline(spread: Spread, period: Interval, since: datetime | None) -> Interval:
@@ -112,49 +111,14 @@ def _baseline(spread: Spread, period: Interval, since: datetime | None) -> Inter
     return Interval(since, period.since) if since else choose_baseline(spread, period)
 
 
-@dataclass
-class _History:
-    """Some values' documents step by step, and whether they had any before the period."""
-
-    model: SearchModel
-    query: Query
-    calendar: Calendar
-    span: Interval
-    unit: Unit
-    steps: list[Period] = field(default_factory=list)
-    series: dict[ValueChange, list[int]] = field(default_factory=dict)
-    seen_before: set[ValueChange] = field(default_factory=set)
-
-    def count(self, changes: Sequence[ValueChange], period_start: datetime) -> None:
-        charted = aggs.Filter(
-            self.calendar.between(*self.span), aggs={"steps": self.calendar.histogram(self.unit)}
-        )
-        inner = {"charted": charted, "before": aggs.Filter(self.calendar.between(None, period_start))}
-        each = {str(n): term(change.facet.field, change.value) for n, change in enumerate(changes)}
-        search = Search().filter(self.query).extra(size=0, track_total_hits=False)
-        search.aggs["charted"] = charted
-        search.aggs["each"] = aggs.Filters(filters=each, aggs=inner)
-        counted = self.model.send(search)["aggregations"]
-        self.steps = self._bars(counted)
-        for n, change in enumerate(changes):
-            bucket = counted["each"]["buckets"][str(n)]
-            self.series[change] = [bar.documents for bar in self._bars(bucket)]
-            if bucket["before"]["doc_count"]:
-                self.seen_before.add(change)
-
-    def _bars(self, bucket: Json) -> list[Period]:
-        return bars_of(self.calendar.counts(bucket["charted"]["steps"]), *self.span, self.unit)
-
-
-def _trend(story: Story, history: _History, *, is_rising: bool) -> Trend:
+def _trend(story: Story, history: History, *, is_rising: bool, is_new: bool) -> Trend:
     def named(change: ValueChange) -> tuple[str, str, str, int, int]:
         counts = change.shares.count, change.shares.other_count
         count, count_before = counts if is_rising else counts[::-1]
-        return change.facet.name, change.value, label_of(change), count, count_before
+        return change.facet.name, change.value, change.label, count, count_before
 
     lead, shares = story.lead, story.lead.shares
     both = shares.count / shares.documents, shares.other_count / shares.other_documents
     share, share_before = both if is_rising else both[::-1]
     variants = [Variant(*named(change)) for change in story.variants]
-    is_new = lead not in history.seen_before
     return Trend(*named(lead), share, share_before, is_new, variants, history.series[lead])

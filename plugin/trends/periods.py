@@ -20,6 +20,9 @@ _MOST_OF_SPAN = 0.5
 BASELINE_PERIODS = 8
 """What was last common longer ago than this is not falling now."""
 
+# More documents than this would add little certainty, and take longer to count.
+_AMPLE_BASELINE = 5_000
+
 
 class Interval(NamedTuple):
     since: datetime
@@ -41,7 +44,11 @@ def choose_period(spread: Spread, calendar: Calendar) -> Interval:
 
 def choose_baseline(spread: Spread, period: Interval) -> Interval:
     """The time just before. Across a gap it goes on until it has as many documents as the period."""
-    since = _earlier(period.since, BASELINE_PERIODS * (period.until - period.since))
+    since = period.since
+    for _ in range(BASELINE_PERIODS):
+        since = _earlier(since, period.until - period.since)
+        if spread.documents(since, period.since) >= _AMPLE_BASELINE:
+            break
     lacking = max(spread.documents(*period), _ENOUGH_DOCUMENTS)
     earlier = [bucket for bucket in spread.buckets if bucket[0] < period.since]
     first = since

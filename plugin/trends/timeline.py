@@ -112,12 +112,19 @@ def bars_of(
     counts = Counter[float]()
     for start, count in buckets:
         counts[start_of(start, unit).timestamp()] += count
-    bars, start = [], start_of(since, unit)
-    while start.timestamp() < until.timestamp():
-        end = following(start, unit)
-        bars.append(Period(*written(start, end), counts[start.timestamp()]))
-        start = end
-    return bars
+    starts = starts_of(since, until, unit)
+    ends = [*starts[1:], following(starts[-1], unit)]
+    return [
+        Period(*written(start, end), counts[start.timestamp()])
+        for start, end in zip(starts, ends, strict=True)
+    ]
+
+
+def starts_of(since: datetime, until: datetime, unit: Unit) -> list[datetime]:
+    starts = [start_of(since, unit)]
+    while (start := following(starts[-1], unit)).timestamp() < until.timestamp():
+        starts.append(start)
+    return starts
 
 
 def _count(model: SearchModel, query: Query, calendar: Calendar, unit: Unit) -> Spread:

@@ -227,3 +227,8 @@ def test_a_filtered_alias_shows_only_its_own(engine, index, new_name):
     assert "toaster" in trends.text and "volcano" not in trends.text
     assert timeline["undated"] == 0 and "odd.days" not in timeline["date_fields"]
     assert sum(bar["documents"] for bar in timeline["bars"]) == Collection(engine, alias).search().total
+
+
+def test_an_ample_baseline_stops_at_a_whole_number_of_periods(collection, monkeypatch):
+    monkeypatch.setattr("aboutness.plugin.trends.periods._AMPLE_BASELINE", 200)
+    assert collection.trends().baseline.since == "2024-02-12"
