@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from .code import SAMPLE_CHARACTERS, has_words, reads_as_prose
 from .edits import STOP, Edit, edited
 from .furniture import NAVIGATION_WORDS
+from .mail import only_passes_on
 from .tags import ASIDES, ELEMENTS, INLINE, PROGRAMS, UNSEEN, VOID, closed_names, disarmed
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ _MAIL_CLASS = re.compile(r"gmail_(?:attr|signature)|moz-(?:cite-prefix|signature
 _CONTAINERS = frozenset("blockquote div header ol section table ul".split())
 _CONTENT = frozenset("article h1 main p".split())
 _BAR_CHARACTERS = 300
-_LINK_CHARACTERS = 20
+_LABEL_CHARACTERS = 20
 _CUT_TAG = re.compile(r"""<(?:(?<=><)\w*|/\w*|[a-z]\w*\s+[\w-]+=["'][^<>]*)\Z""", re.I)
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 
@@ -41,9 +42,12 @@ class _Element:
 def html_edits(text: str, *, for_display: bool) -> list[Edit]:
     """Code, quoted mail and footers stay `for_display`, and on a page that has nothing else."""
     page = _Page(text)
-    if for_display or (page.asides and not has_words(edited(text, page.markup + page.asides))):
+    asides = page.asides
+    if page.quoted and not only_passes_on(text, page.markup + asides, page.quoted):
+        asides += page.quoted
+    if for_display or (asides and not has_words(edited(text, page.markup + asides))):
         return page.markup
-    return page.markup + page.asides
+    return page.markup + asides
 
 
 class _Page:
@@ -51,6 +55,7 @@ class _Page:
         self.text = text
         self.markup: list[Edit] = []
         self.asides: list[Edit] = []
+        self.quoted: list[Edit] = []
         self._open: dict[str, list[_Element]] = {}
         self._characters = self._links = self._linked_characters = self._paragraphs = 0
         self._read()
@@ -105,24 +110,24 @@ class _Page:
             self._links += characters > 0
             self._linked_characters += characters
             if (
-                characters < _LINK_CHARACTERS
+                characters < _LABEL_CHARACTERS
                 and self._inner(element, end).strip(" «»‹›←→") in NAVIGATION_WORDS
             ):
                 self.asides.append(cut)
-        elif name in UNSEEN or self._is_navigation(element):
+        elif name in UNSEEN or self._is_navigation(element, end):
             self.markup.append(cut)
         elif self._is_aside(name, element, end):
-            self.asides.append(cut)
+            (self.quoted if name == "blockquote" else self.asides).append(cut)
 
     def _inner(self, element: _Element, end: int) -> str:
         start = element.tag.col
         return self.text[start : min(end, start + SAMPLE_CHARACTERS)].partition(">")[2]
 
-    def _is_navigation(self, element: _Element) -> bool:
+    def _is_navigation(self, element: _Element, end: int) -> bool:
         """A class is only a hint: themes also call the frame round their content `nav-content`."""
         tag = element.tag
         if tag.attr("role") in _NAVIGATION_ROLES:
-            return True
+            return "<h1" not in self._inner(element, end)
         if self._links - element.links < 2 or self._paragraphs > element.paragraphs:
             return False
         characters = self._characters - element.characters
@@ -133,11 +138,15 @@ class _Page:
     def _is_aside(self, name: str, element: _Element, end: int) -> bool:
         tag = element.tag
         classes = tag.attr("class") or ""
+        is_label = self._characters - element.characters < _LABEL_CHARACTERS
         match name:
+            case "button":  # The questions of a FAQ are buttons that unfold their answers.
+                return is_label
             case "pre":
                 return not reads_as_prose(self._inner(element, end))
             case "aside":
-                return not _CALLOUT_CLASS.search(f"{classes} {tag.attr('role')}")
+                is_sidebar = is_label or self._links > element.links
+                return is_sidebar and not _CALLOUT_CLASS.search(f"{classes} {tag.attr('role')}")
             case "blockquote":
                 return tag.attr("type") == "cite" or "gmail_quote" in classes
             case _:

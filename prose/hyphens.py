@@ -10,9 +10,9 @@ Frequencies = Mapping[str, float]
 """Lower-case words and their Zipf values: the log10 of how often they occur in a billion."""
 
 # Scanners give the not sign, and PDF converters two characters of their own.
-_HYPHENS, _DASHES = "\u2010\u2011\u00ac\ufffe", "\u2013\u2212"
+_HYPHENS, _DASHES = "\u2010\u2011\u2043\u2e17\ufe63\uff0d\u00ac\ufffe", "\u2012\u2013\u2212"
 OTHER_HYPHENS = _HYPHENS + _DASHES
-_BREAK = r"(?<=[^\W\d_].)(\s{1,24})(?=(\w{1,40}))"
+_BREAK = r"(?:(?<=[^\W\d_].)|(?<=[^\W\d_]{2} .)(?= ?\r?\n))(\s{1,24})(?=(\w{1,40}))"
 _BREAKS = {hyphen: re.compile(hyphen + _BREAK) for hyphen in "-" + OTHER_HYPHENS}
 ASCII_BREAK = _BREAKS["-"]
 _INSIDE_WORD = re.compile(r"\ufffe(?<=[^\W\d_].)()(?=(\w{1,40}))")
@@ -33,7 +33,7 @@ def hyphen_edits(text: str, frequencies: Frequencies, marks: str) -> Iterator[Ed
     for pattern in breaks + [_INSIDE_WORD] * ("\ufffe" in marks):
         for found in pattern.finditer(text):
             if (joint := _joint(found, frequencies)) is not None:
-                yield *found.span(), joint
+                yield _start(found), found.end(), joint
 
 
 def ligature_gap_edits(text: str, frequencies: Frequencies) -> Iterator[Edit]:
@@ -47,9 +47,9 @@ def ligature_gap_edits(text: str, frequencies: Frequencies) -> Iterator[Edit]:
 def _joint(found: re.Match[str], frequencies: Frequencies) -> str | None:
     """What stands between the two parts, if they belong together."""
     text, gap = found.string, found[1]
-    head, tail = _word_before(text, found.start()), found[2]
+    head, tail = _word_before(text, _start(found)), found[2]
     is_line_end = not gap or gap.count("\n") == 1 or gap.strip(" ") in ("\r", "\u2028")
-    if found[0][0] in _DASHES:  # Seldom a hyphen.
+    if found[0][0] in _DASHES or _start(found) < found.start():  # Seldom a hyphen.
         return "" if is_line_end and _is_one_word(head.lower(), tail, frequencies) else None
     if not (tail[0].islower() or (head + tail).isupper()) or not tail.isalpha():
         return "-" if is_line_end else None
@@ -69,6 +69,11 @@ def _joint(found: re.Match[str], frequencies: Frequencies) -> str | None:
     if not is_line_end:
         return None
     return "-" if min(first, second) > max(whole + _TEN_TIMES, _COMMON) else ""
+
+
+def _start(hyphen: re.Match[str]) -> int:
+    """Some converters put a space before it."""
+    return hyphen.start() - (hyphen.string[hyphen.start() - 1] == " ")
 
 
 def _is_one_word(head: str, tail: str, frequencies: Frequencies) -> bool:

@@ -6,27 +6,32 @@ from collections.abc import Iterator
 
 from .edits import STOP, Edit
 
-# A path such as C:\Users\{name} has none of these.
+# Paths such as C:\Users\{name} and HKLM\Products{A1} have none of these.
 _SIGN = re.compile(
-    r"""\\(?:(?<![:\\]\\)[a-zA-Z]{2,}\*?(?:\[[^\[\]\n]{0,40}\])?\{ | (?<=[{$]\\)[a-zA-Z]{2}
+    r"""\\(?:(?<![:\\]\\)(?:(?<!\w\\)[A-Z][a-zA-Z]++|[a-z]{2,}+)\*?(?:\[[^\[\]\n]{0,40}\])?\{
+        | (?<=[{$]\\)[a-zA-Z]{2}
         | ["'`^~]\{[a-zA-Z]\} | (?<=\{\\)["'`^~] | (?<=[a-zA-Z]\\)"[aou][a-z]
-        | (?<=\ \\)[a-z]{2,}[^$\n]{0,40}\$(?!\d))""",
+        | \((?=[^()\n]{0,80}?\\[a-zA-Z]{2})[^\n]{1,160}?\\\))""",
     re.VERBOSE,
 )
+_FORMULA_SIGN = re.compile(r"\$[^$\\\n]{0,200}+(?<![:\\])\\[a-z]{2}[^$\n]{0,80}+\$(?!\d)")
+_LONE_COMMAND = re.compile(r"\\(?<![\w:\\]\\)([a-z]{2,7}+)(?![\\\w])")
+_MATHS = re.compile(r"[\\_^=<>+]|\A\$++\S.*(?<=\S)\$\Z", re.DOTALL)
 _PART = re.compile(
-    r"""(?P<accent>\{\\["'`^~=.][a-zA-Z]\} | \\["'`^~=.cvu]\{[a-zA-Z]\} | \\["'`^~][a-zA-Z])
+    r"""(?P<accent>\{\\["'`^~=.][a-zA-Z]\} | \\["'`^~=.cvuH]\{[a-zA-Z]\} | \\["'`^~][a-zA-Z])
       | (?P<escaped>\\[%&$#_{}])
       | (?P<formula>\$\$?[^$]{1,300}\$\$?(?!\d) | \\\([^$]{1,300}?\\\) | \\\[[^$]{1,600}?\\\])
       | \\(?P<command>[a-zA-Z]+)\*?(?:(?:\[[^\[\]\n]{0,80}\]){1,2}(?=\{))?
       | \\[\\,;!/ ] | [{}~]""",
     re.VERBOSE,
 )
+_MARK = re.compile(r"[\\{}$~]")
 _ACCENTS = dict(
-    zip("\"'`^~=.cvu", "\u0308\u0301\u0300\u0302\u0303\u0304\u0307\u0327\u030c\u0306", strict=True)
+    zip("\"'`^~=.cvuH", "\u0308\u0301\u0300\u0302\u0303\u0304\u0307\u0327\u030c\u0306\u030b", strict=True)
 )
 # The first argument of these is a key, an address or a setting.
 _TAKES_KEY = re.compile(
-    r"\w*cite\w*|\w*ref|label|url|begin|end|input|include\w*|use\w+|documentclass|bib\w+|\w*color|[hv]space"
+    r"\w*cite\w*|\w*ref|label|url|begin|end|input|include\w*|usepackage|documentclass|bib\w+|\w*color|[hv]space"
 )
 _KEY = re.compile(r"\{[^{}]{0,300}\}")
 _STYLE = re.compile(
@@ -37,11 +42,15 @@ _SYMBOL = re.compile(r"\$(?:(\w+)|\\([a-zA-Z]+))\$")
 
 
 def latex_edits(text: str) -> Iterator[Edit]:
-    if not _SIGN.search(text):
+    is_sure = _SIGN.search(text) or ("$" in text and _FORMULA_SIGN.search(text))
+    if not is_sure and not any(map(_greek, _LONE_COMMAND.findall(text))):
         return
     closers: list[str] = []
     at = 0
-    while part := _PART.search(text, at):
+    while found := _MARK.search(text, at):
+        if not (part := _PART.match(text, found.start())):
+            at = found.end()
+            continue
         start, at = part.span()
         replacement = " "
         if part["accent"]:
@@ -50,7 +59,8 @@ def latex_edits(text: str) -> Iterator[Edit]:
         elif part["escaped"]:
             replacement = part[0][1]
         elif part["formula"]:
-            if _WORDS.search(part[0]):  # The text between two prices, or a formula with words in it.
+            # The text between two prices, or a formula with words in it.
+            if _WORDS.search(part[0]) or not _MATHS.search(part[0]):
                 at = start + 1
                 continue
             symbol = _SYMBOL.fullmatch(part[0])

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from .code import reads_as_prose
-from .edits import STOP, Edit, cuts, edited
+from .code import is_sentences
+from .edits import STOP, Edit, blanked, cuts
 
 # Patterns for lines begin at the line break before them, which the regex engine can search for quickly.
 _QUOTE_MARK = r"[ \t]{0,8}+(?:[A-Za-z|:#}]{0,3}>|[:}] |\| (?!.*\|))"
 _QUOTATION = re.compile(rf"\n{_QUOTE_MARK}.*+(?:\n(?:{_QUOTE_MARK}.*+|[:|}}]?[ \r]*+(?=\n)))*+")
 _NESTED = re.compile(r"\n> ?> ?[^>\n]")
-_WROTE = re.compile(r"\b(?:writes|wrote)(?: ?:|\.\.\.)\s*\Z")
+_WROTE = re.compile(r"wr(?<!\wwr)(?:ites|ote)(?: ?:|\.\.\.)\s*\Z")
 _NAME_WROTE = re.compile(r"\n(?!As |The )(?:\W?[^\Wa-z]\S* ){1,4}wr(?:ites|ote)")
 _WROTE_LINE = re.compile(r"wr(?:ites|ote):(?=[ \r]*\n)")
 _ARTICLE = re.compile(r"\nIn (?:article |message )?<[^\s<>]+@.*+(?:\n.{0,100}(?:writes|wrote|says):)?")
 _ADDRESS = re.compile(r"@(?<=\w@)[\w-]+\.\w")
-_TIME = re.compile(r"\d:\d\d|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), ")
+# A time with no day is not enough: "In John 3:16 the apostle wrote:".
+_TIME = re.compile(r"\d:\d\d")
+_DAY = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d|\A\nOn ")
+_WEEKDAY = re.compile(r"\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), ")
 _PHONE = re.compile(r"(?:\+\d|\(\d{3}\)|\b(?i:tel|phone|fax)\b)[\d ().:/-]{7}")
 _FIELD = r"\*?[^\W\d_][\w-]{0,30}+(?: \w{2,4})? ?:\*?(?:[ \t].*+|\r?(?=\n))"
 _FIELDS = re.compile(rf"\n{_FIELD}(?:(?:\n[ \t]+\S.*+){{0,20}}+\n{_FIELD})++(?:\n[ \t]+\S*[=@].*+)*+")
@@ -36,7 +39,14 @@ _EARLIER_MAIL = re.compile(
 )
 _FORWARDED = re.compile(r"(?:--+ ?\w[^\n]*--|:)\s*\Z")
 _SIGNATURE = re.compile(r"\n(?:--|__)([ \t]*)\r?((?:\n.{0,200}+){1,12})\s{0,20}\Z")
-_SENTENCE_END = re.compile(r"\b[a-z]{3,}[.?!](?:\s|\Z)")
+_SENTENCE_END = re.compile(r"[.?!](?<=[a-z]{3}.)(?!\S)")
+_LOWER_CASE_WORD = re.compile(r"[a-z]++\b")
+_WHOLE_ADDRESS = re.compile(r"(?<!\S)[^\s@]*+@\S*")
+_HEADING = re.compile(r"\s*+[^\n.,?!]*+\s*+")
+_FENCED = re.compile(r"\n```[^`\n]*+\n[^`]*+```")
+_MARKDOWN = re.compile(r"\n(?:> ?\[!\w+\]|(?<![^\n]\n)#{1,6} \w.*+\n\r?\n)")
+_RARE_LINE = re.compile(rf"\n(?:{SENDER}|[ \t]*+--++ ?[OUMoum])")
+_RULE = re.compile(r"_{10}\s*\Z")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 _ATTRIBUTION_CHARACTERS = 240
@@ -53,22 +63,25 @@ def has_attribution(text: str) -> bool:
 def mail_edits(text: str) -> list[Edit]:
     """None, unless something in the text is found only in mail. Markdown has quotations and rules too."""
     text = "\n" + text
+    if "`" in text:  # A manual shows mail as an example.
+        text = blanked(text, cuts(_FENCED, text))
     quoted = cuts(_QUOTATION, text, STOP + "\n")
-    framing = [*cuts(_ARTICLE, text), *_addressed_attributions(text)]
+    framing = [*cuts(_ARTICLE, text), *_addressed_attributions(text)] if "@" in text else []
     attributions = [found for start, _, _ in quoted if (found := _attribution(text, start))]
     is_mail = bool(framing) or any(is_sure for _, is_sure in attributions)
     framing += (line for line, _ in attributions)
-    for headers, is_earlier_mail in _header_blocks(text):
+    has_rare_line = _RARE_LINE.search(text) is not None
+    for headers, is_earlier_mail in _header_blocks(text) if has_rare_line else ():
         is_mail = True
         framing += headers
         if is_earlier_mail and headers:
             quoted.append((min(headers)[0], len(text), STOP))
-    if "--" in text and (earlier := _EARLIER_MAIL.search(text)):
+    if has_rare_line and (earlier := _EARLIER_MAIL.search(text)):
         is_mail = True
         framing.append((*earlier.span(), STOP))
         quoted.append((earlier.start(), len(text), STOP))
     signature = _SIGNATURE.search(text, max(len(text) - _SIGNATURE_CHARACTERS, 0))
-    if not is_mail and quoted:
+    if not is_mail and quoted and not _MARKDOWN.search(text):
         # An essay has "Orwell wrote:" too, but leaves a blank line before its quotation.
         named = [text[start:end] for (start, end, _), _ in attributions if _NAME_WROTE.match(text, start)]
         is_signed = signature is not None and bool(signature[1])
@@ -81,7 +94,7 @@ def mail_edits(text: str) -> list[Edit]:
         return []
     if is_mail and "-Type: " in text:
         framing += cuts(_MIME, text) + (cuts(_SOFT_BREAK, text, "") if "quoted-printable" in text else [])
-    if is_mail and quoted and not _only_passes_on(text, framing, quoted):
+    if is_mail and quoted and not only_passes_on(text, framing, quoted):
         framing += quoted
     return [(max(start - 1, 0), end - 1, replacement) for start, end, replacement in framing]
 
@@ -105,7 +118,9 @@ def _attribution(text: str, quotation: int) -> tuple[Edit, bool] | None:
     if above >= 0 and before.startswith(("On ", "In ", "Am ", "Le "), above + 1) and "@" in before[above:]:
         start = above
     line = before[start:]
-    is_stamped = bool(_ADDRESS.search(line) or _TIME.search(line))
+    is_stamped = bool(
+        _ADDRESS.search(line) or _WEEKDAY.search(line) or (_TIME.search(line) and _DAY.search(line))
+    )
     if (
         _WROTE.search(line)
         or ("<" in line and _ADDRESS.search(line))
@@ -124,7 +139,8 @@ def _header_blocks(text: str) -> Iterator[tuple[list[Edit], bool]]:
         fields = _parsed("\n".join(block[0].split("\n", _HEADER_LINES)[:_HEADER_LINES]))
         is_addressed = "subject" in fields and ("to" in fields or "date" in fields)
         sender = fields.get("from", "")
-        if "@" not in sender and not (is_addressed and sender[:1] != sender[:1].lower()):
+        is_timed = _TIME.search(fields.get("date", "")) is not None
+        if "@" not in sender and not (is_addressed and is_timed and sender[:1] != sender[:1].lower()):
             continue
         headers = list(_header_cuts(text, start, end, fields))
         before = text[max(start - _ATTRIBUTION_CHARACTERS, 0) : start]
@@ -132,6 +148,8 @@ def _header_blocks(text: str) -> Iterator[tuple[list[Edit], bool]]:
             headers.append((start - len(forwarded[0]), start, STOP))
         # Outlook quotes with no marks, under headers in this order.
         is_outlook = [name for name in fields if name in ("from", "date", "to")] == ["from", "date", "to"]
+        # A mail that is pasted, or the next in an archive, has "Date" and no rule above it.
+        is_outlook &= "\nDate:" not in block[0] or _RULE.search(before) is not None
         yield headers, is_outlook and is_addressed and bool(before.strip()) and not forwarded
 
 
@@ -155,17 +173,43 @@ def _parsed(lines: str) -> dict[str, str]:
 def _is_signature(found: re.Match[str], is_mail: bool) -> bool:
     """The standard mark is two hyphens and a space. Without the space, it is also a rule between parts."""
     is_standard, lines = bool(found[1]), found[2]
-    has_contact = bool(_ADDRESS.search(lines) or _PHONE.search(lines))
-    words = _WORD.findall(lines)
-    is_names = len(words) > 1 and 2 * sum(map(str.islower, words)) < len(words)
-    has_sentences = _SENTENCE_END.search(lines) is not None or reads_as_prose(lines)
+    if is_mail and (is_standard or _has_contact(lines)):
+        return True
+    if _has_sentence(lines):
+        return False
     if is_mail:
-        return is_standard or has_contact or not has_sentences
-    return not has_sentences and (has_contact or (is_standard and is_names))
+        return True
+    if _HEADING.fullmatch(found.string, 0, found.start()):  # The mark underlines it.
+        return False
+    words = _WORD.findall(_WHOLE_ADDRESS.sub("", lines))
+    is_names = 2 * sum(map(str.islower, words)) < len(words)
+    if _has_contact(lines):
+        return is_standard or is_names or not any(map(str.islower, words[:2]))
+    return is_standard and is_names and len(words) > 1
 
 
-def _only_passes_on(text: str, framing: list[Edit], quoted: list[Edit]) -> bool:
-    def has_words(least: int, edits: list[Edit]) -> bool:
-        return len(_WORD.split(edited(text, edits), least)) > least
+def _has_contact(lines: str) -> bool:
+    return bool(_ADDRESS.search(lines) or _PHONE.search(lines))
 
-    return not has_words(_FEWEST_OWN_WORDS, framing + quoted) and has_words(_FEWEST_QUOTED_WORDS, framing)
+
+def _has_sentence(lines: str) -> bool:
+    backwards = lines[::-1]
+    ends = (len(lines) - end.start() for end in _SENTENCE_END.finditer(lines))
+    return any(_LOWER_CASE_WORD.match(backwards, end) for end in ends) or is_sentences(lines)
+
+
+def only_passes_on(text: str, framing: list[Edit], quoted: list[Edit]) -> bool:
+    """Whether the quoted mail is all that a reply has to say."""
+    has_own_words = _has_words(text, _FEWEST_OWN_WORDS, framing + quoted)
+    return not has_own_words and _has_words(text, _FEWEST_QUOTED_WORDS, framing)
+
+
+def _has_words(text: str, least: int, outside: list[Edit]) -> bool:
+    done = 0
+    for start, end, _ in (*sorted(outside), (len(text), 0, "")):
+        while word := _WORD.search(text, done, start):
+            done, least = word.end(), least - 1
+            if not least:
+                return True
+        done = max(done, end)
+    return False

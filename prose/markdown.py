@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from .code import has_words, reads_as_code, reads_as_prose
+from .code import has_words, is_sentences, reads_as_code, reads_as_prose
 from .edits import STOP, Edit, blanked, edited
 from .html import html_edits
 from .tags import is_html
@@ -20,12 +20,17 @@ _BLOCK = re.compile(r"\n(?:#{2,6} \w|~~~\w|(?<=[\n\r:]\n)(?:# [^\Wa-z]|> ?[\w\[*
 
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
 _ADDRESS = re.compile(r"[/#]|\w[.:]\w")
-_FENCE = re.compile(r"(`{3,}|~{3,})(.*)\n")
+_PLAIN_ADDRESS = re.compile(r"://|\A(?:[./#]|www\.|mailto:)|\.(?:md|html?|png|jpg|svg|pdf)\b")
+_BRACKETED = re.compile(r"\[([^\[\]]++)\](?!:)")
+_NO_LANGUAGE = ("", "text", "txt", "plain", "plaintext", "log", "none", "output")
+_FENCE = re.compile(r"(`{3,}+|~{3,}+)(.*+)\n")
 _LINE = re.compile(r"\S.*")
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*(?:\[!\w+\])?", re.MULTILINE)
 _HEADING_MARKS = re.compile(r"\A#+ +|\{ ?#[\w-]+ ?\}\s*\Z")
 _FRONT_MATTER = re.compile(r"---\r?\n(?:[a-z][\w-]*:.*\n(?:[ \t-] .*\n)*+)++---\r?\n")
-_DESCRIPTION = re.compile(r"\n(?:title|description|summary|tags|keywords): ?(.*(?:\n[ \t-] .*)*)")
+_DESCRIPTION = re.compile(
+    r"\n(?:title|description|summary|tags|keywords|[\w-]++(?=:.*? [a-z]++ [a-z])): ?(.*(?:\n[ \t-] .*)*)"
+)
 _DELIMITERS = {"Emphasis": 1, "Strong": 2, "Strikethrough": 2}
 
 
@@ -36,7 +41,7 @@ def is_markdown(text: str, has_blocks: bool) -> bool:
         or ("`" in text and _CODE.search(text))
         or (has_blocks and _FRONT_MATTER.match(text))
         or ("*" in text and _STRONG.search(text))
-        or (has_blocks and _BLOCK.search("\n\n" + text))
+        or (has_blocks and ("#" in text or ">" in text or "~" in text) and _BLOCK.search("\n\n" + text))
     )
 
 
@@ -54,7 +59,7 @@ def markdown_edits(text: str, *, for_display: bool) -> list[Edit]:
 class _Parts:
     def __init__(self, text: str, for_display: bool) -> None:
         # The parser counts bytes, which in ASCII are characters.
-        self.text = _NOT_ASCII.sub("x", text)
+        self.text = text if text.isascii() and "\0" not in text else _NOT_ASCII.sub("x", text)
         self.original = text
         self.for_display = for_display
         self.syntax: list[Edit] = []
@@ -83,8 +88,11 @@ class _Parts:
         events: Any = pyromark.events_with_range(self.text[offset:limit], options=options)
         content_end = 0
         for event, place in events:
+            if isinstance(event, str) or "Text" in event:  # Most are, and they need no edit.
+                content_end = offset + place["end"]
+                continue
             start, end = offset + place["start"], offset + place["end"]
-            kind, detail = _named(event)
+            [(kind, detail)] = event.items()
             if kind == "Start":
                 name, detail = _named(detail)
                 if name in ("Link", "Image"):
@@ -160,15 +168,18 @@ class _Parts:
         body = body.rstrip(fence[1][0])
         self.syntax += (start, start + fence.end(), "\n"), (start + fence.end() + len(body), end, "\n")
         self.literal.append((start, end, ""))
-        return not reads_as_prose(body) or (language != "" and reads_as_code(body.partition("\n")[0]))
+        if language in _NO_LANGUAGE or language[0] == "{":
+            return not reads_as_prose(body)
+        return reads_as_code(body.partition("\n")[0]) or not is_sentences(body)
 
     def _definitions(self) -> None:
-        """The line "[Agent]: Hello" of a transcript has the same form."""
+        """The line "[Product]: Node.js" of a ticket has the same form, but nothing refers to it."""
         import pyromark
 
         if "]:" in self.text:
-            for link in pyromark.reference_definitions(self.text).values():
-                if _ADDRESS.search(link["dest"]):
+            used = {label.lower() for label in _BRACKETED.findall(self.text)}
+            for label, link in pyromark.reference_definitions(self.text).items():
+                if (_ADDRESS if label.lower() in used else _PLAIN_ADDRESS).search(link["dest"]):
                     self.syntax.append((link["span"]["start"], link["span"]["end"], ""))
 
 

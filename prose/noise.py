@@ -14,8 +14,17 @@ _BRACKETED = re.compile(
     r"""|[a-zA-Z]+(?: [\w-]+="[^"<>]*")+ ?/?)>"""
 )
 _KNOWN_WORD = 2.5
-RETWEET = re.compile(r"\b(?:RT|rt)(?=:? ?@\w)")
+SHARES = re.compile(r"@(?:(?<=[Rr][Tt].)|(?<=[Rr][Tt][\s:].)|(?<=[Rr][Tt][\s:]\s.))")
+RETWEET = re.compile(r"[Rr](?<!\w.)(?:[Tt](?=:?\s{0,2}@\w)|(?<!..)T(?=: | \w{1,15}: ))", re.DOTALL)
 ENCODED_LINES = re.compile(r"\n[!-~]{45}[!-~]*+[ -`]*+(?=\r?\n[!-~]{45})")
+_LOWER_CASE_RUN = re.compile(r"[a-z]{4,}")
+
+
+def unless_words(line: re.Match[str]) -> str:
+    """A row of a table or of a stack trace may have no spaces either."""
+    if line[0].isupper():
+        return STOP
+    return line[0] if 2 * sum(map(len, _LOWER_CASE_RUN.findall(line[0]))) > len(line[0]) else STOP
 
 
 def without_placeholders(text: str, frequencies: Frequencies, history: History | None) -> str:

@@ -18,13 +18,15 @@ from .markdown import is_markdown, markdown_edits
 from .tags import is_html, is_page
 
 # A line that begins as none in running prose does: with a quotation mark, a rule, a header or encoded data.
-_MARKED_LINE = re.compile(rf"\n(?:[ \t]{{0,8}}+(?:[>#~:}}|]|--|__|\w{{1,3}}+>)|{SENDER}|[!-~]{{45}})")
+_MARKED_LINE = re.compile(
+    rf"\n(?![A-Za-z]{{1,40}}+ [^:])(?:[ \t]{{0,8}}+(?:[>#~:}}|]|--|__|\w{{1,3}}+>)|{SENDER}|[!-~]{{45}})"
+)
 _PARAGRAPH_END = re.compile(rf"{STOP}|\n\s*\n")
 _STOPS = re.compile(rf"{STOP}[\s{STOP}]*")
 # A text with none of these is left alone by every rule.
 _SIGNS = (
-    *f"<&{{]`*\\@\f\x1b{characters.UNUSUAL_CHARACTERS}{hyphens.OTHER_HYPHENS}",
-    *("://", "Next", furniture.TURNS_PAGE),
+    *f"|<&{{]`*\\@\f\x1b{characters.UNUSUAL_CHARACTERS}{hyphens.OTHER_HYPHENS}",
+    *("://", "Next", "\nRT", furniture.TURNS_PAGE, furniture.SECOND_PAGE),
     *(_MARKED_LINE, characters.BROKEN_END, furniture.LETTERED, hyphens.ASCII_BREAK),
 )
 _SHORT_CHARACTERS = 400
@@ -44,7 +46,7 @@ def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, history: Histor
     )
     if (has_blocks or ("@" in text and has_attribution(text))) and not is_page(text):
         text = edited(text, mail_edits(text), history)
-        text = substituted(text, noise.ENCODED_LINES, STOP, history)
+        text = substituted(text, noise.ENCODED_LINES, noise.unless_words, history)
     text = _without_markup(text, has_blocks, False, history)[0]
     if "\\" in text:
         text = edited(text, latex_edits(text), history)
@@ -52,7 +54,7 @@ def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, history: Histor
         text = edited(text, noise.url_edits(text), history)
     if "<" in text:
         text = noise.without_placeholders(text, frequencies, history)
-    if "@" in text and ("RT" in text or "rt @" in text):
+    if text.startswith("RT") or ("@" in text and noise.SHARES.search(text)):
         text = substituted(text, noise.RETWEET, STOP, history)
     return _with_plain_words(_without_furniture(text, history), frequencies, history)
 
@@ -117,17 +119,19 @@ def _without_markup(
             text = edited(text, html_edits(text, for_display=for_display), history)
     if ";" in text and characters.BROKEN_END.search(text):
         text = edited(text, characters.broken_entity_edits(text), history)
-    if "[" in text and ("[/" in text or "=" in text or "][" in text):
+    if "[" in text and shortcodes.SIGN.search(text):
         text = edited(text, shortcodes.shortcode_edits(text), history)
     return text, was_html
 
 
 def _without_furniture(text: str, history: History | None) -> str:
     turns_page = furniture.TURNS_PAGE.search(text)
-    if turns_page or "\f" in text:
+    if turns_page or "\f" in text or furniture.SECOND_PAGE.search(text):
         text = edited(text, furniture.running_line_edits(text), history)
     if turns_page or "Next" in text[:_TOP_CHARACTERS]:  # A first page has no "Prev".
         text = edited(text, furniture.navigation_edits(text), history)
+    if "|" in text and furniture.LOWER_CASE_BAR.search(text):
+        text = edited(text, furniture.lower_case_navigation_edits(text), history)
     if furniture.LETTERED.search(text):
         text = edited(text, furniture.section_number_edits(text), history)
     return text

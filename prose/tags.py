@@ -2,6 +2,8 @@
 
 import re
 
+from .code import SAMPLE_CHARACTERS, is_sentences
+
 INLINE = frozenset(
     "a abbr acronym b bdi big cite code del dfn em font i ins kbd mark nobr q s samp small span strike "
     "strong sub sup time tt u var wbr".split()
@@ -11,7 +13,7 @@ PROGRAMS = frozenset({"script", "style"})
 # A parser takes all that follows one of these as its content, until it is closed.
 _RAW_TEXT = PROGRAMS | set("iframe noembed noframes noscript plaintext textarea title xmp".split())
 UNSEEN = PROGRAMS | set("iframe nav noscript select svg template".split())
-ASIDES = frozenset("aside button footer menu pre textarea".split())
+ASIDES = frozenset("aside button footer menu pre".split())
 _BLOCKS = frozenset(
     "address article audio blockquote body caption center dd details div dl dt fieldset figcaption figure "
     "form h1 h2 h3 h4 h5 h6 head header html label legend li main ol option p picture section summary table "
@@ -26,7 +28,7 @@ _FLAG += r"|multiple|noshade|novalidate|nowrap|open|readonly|required|reversed|s
 # Bare words in "<low and the price >" are no attributes. Beside a quoted value, anything may be one.
 _ATTRIBUTES = rf"""(?:(?:\s++(?:[\w:-]++{_VALUE}|{_FLAG})){{0,50}}+\s*+/?
     | \s(?:[\w:@.-]++\s++){{0,3}}+[\w:@.-]++\s*+=\s*+(?=["'])(?:"[^"]*+"|'[^']*+'|[^<>"']++){{1,200}}+
-    | \s[\w:-]++=[^<>]*+)"""
+    | \s[\w:-]++=(?![^<>]*?\s[a-z]++,?\s[a-z]++,?\s[a-z]++(?!=))[^<>]*+)"""
 _TAG = rf"(/?)({_NAME}){_ATTRIBUTES}>"
 _ANY_TAG = re.compile(f"<{_TAG}", re.VERBOSE)
 _STRAY = re.compile(rf"<(?!{_TAG}|!--|(?:!(?i:doctype)|\?xml)[^<>]*+>|!\[[^<>\[]*+>)", re.VERBOSE)
@@ -100,7 +102,8 @@ def disarmed(text: str, closed: set[str]) -> str:
         may_be_word = name not in closed or name in _RAW_TEXT or name in UNSEEN or name in ASIDES
         if is_bare and may_be_word and not is_program and _is_mentioned(tag):
             return " " + tag[0][1:]
-        if name in _RAW_TEXT and (tag[0].endswith("/>") or not (name in closed or is_program)):
+        has_content = name in closed and not (name in PROGRAMS and not is_program and _prose_follows(tag))
+        if name in _RAW_TEXT and (tag[0].endswith("/>") or not (has_content or is_program)):
             return "<hr".ljust(len(tag[0]) - 1) + ">"
         return tag[0]
 
@@ -109,6 +112,13 @@ def disarmed(text: str, closed: set[str]) -> str:
     ended = text.rfind("-->") + 1
     text = text[:ended] + text[ended:].replace("<!--", " !--")
     return text.replace("\n", " ").replace("\r", " ")
+
+
+def _prose_follows(tag: re.Match[str]) -> bool:
+    """Then the tag that closes it belongs to another. A template, which has a type, may hold sentences."""
+    following = tag.string[tag.end() : tag.end() + SAMPLE_CHARACTERS].partition(f"</{tag[2]}")[0]
+    following = following.partition(f"<{tag[2]}")[0]
+    return "type=" not in tag[0] and "{" not in following and is_sentences(following)
 
 
 def _talks_first(text: str) -> bool:

@@ -57,6 +57,20 @@ PROSE = [
     "RT PCR finds the virus. X.25 Networks are slow. Back Home is a film. Previous Work follows.",
     "Next/Previous buttons fail when I click on Prev",
     "B.1.1.7 spreads quickly.",
+    "Book this trip.\n\nFrom: London\nDate: 4 May\nTo: Paris\nSubject: Sales\n\nI need a window seat.",
+    "In John 3:16 the apostle wrote:\n\n> For God so loved the world\n\nThis verse is famous.",
+    "# Incident\n\nAlice wrote:\n> The database is full.\n\nWe raised the limit.",
+    "Shopping\n-- \nHeat Pump\nSolar Panel",
+    "A ticket came.\n--\nPrinter offline on floor 3\nCall +44 20 7946 0958",
+    r"HKLM\Software\Installer\Products{ABC} is missing, and \home\ann costs 5$ more",
+    '[URGENT_ISSUE][BILLING] card declined [payment_failed] [Customer product="Heat pump"]',
+    "[Status]: N/A\n\n[Product]: Node.js\n\n**Details** follow",
+    "Use `this`.\n\n    The customer said: price = too high; wants refund (urgent)",
+    "Log:\n```\nERROR: Connection refused (database timeout)\n```\nPlease help",
+    "Trace\ncom.acme.billing.InvoiceService.PaymentDeclinedException\n" + "heat,pump,leaks," * 4,
+    "The typo is on Page 3\nFix it\nThe typo is on Page 4\nMend it",
+    "IV Drugs help. World War II. Then peace came, says Am J Prev Med 2020.",
+    "The pump -\nvalve and all - leaks",
     "Invoice for pump repair\fInvoice for pump repair\fInvoice for pump repair",
 ]
 
@@ -75,6 +89,28 @@ READINGS = {
         ("<p>kept</p><style>p { color: red }", "kept"),
         ("<p>If a<b holds, the heap is full.</p><p>Done</p>", "If a<b holds, the heap is full. Done"),
         ("<p>A <script> tag fails.</p><script>go()</script>", "A <script> tag fails."),
+        ("<p>If a<b c=d holds and the level>5</p>", "If a<b c=d holds and the level>5"),
+        (
+            '<div><script src="a.js"></div> The script never loads on my page. <script>go()</script>',
+            "The script never loads on my page.",
+        ),
+        (
+            "<button>How do I reset my password?</button><p>So</p><button>Buy</button>",
+            "How do I reset my password? So",
+        ),
+        ('<header role="banner"><h1>Tidal power</h1></header><p>Body</p>', "Tidal power Body"),
+        (
+            "<aside>Heat pumps halve emissions</aside><textarea>Late</textarea>",
+            "Heat pumps halve emissions Late",
+        ),
+        (
+            "<p>RFC</p><pre>The protocol (HTTP) is in use since 1990, as HTTP 0.9 was</pre>",
+            "RFC The protocol (HTTP) is in use since 1990, as HTTP 0.9 was",
+        ),
+        (
+            '<div>FYI</div><blockquote type="cite">The pump in the cellar has leaked since May</blockquote>',
+            "FYI The pump in the cellar has leaked since May",
+        ),
         ("<p>Use List<String> here</p>", "Use List<String> here"),
         ("<div><nav>Menu<p>never closed</p></div>", "Menu never closed"),
         ('<p>One</p><iframe src="a"/><title>Two <b>three</b>', "One Two three"),
@@ -95,6 +131,12 @@ READINGS = {
     ],
     "markdown": [
         ("---\ntitle: Wind\nlayout: post\n---\nFarms grow.", "Wind Farms grow."),
+        ("---\nlayout: post\nnote: the pump broke\n---\nSee.", "the pump broke See."),
+        (
+            "Send this mail:\n```\nFrom: a@b.org\nTo: c@d.org\n```\n\n> Restart workers.",
+            "Send this mail: Restart workers.",
+        ),
+        ("Read [the guide][set-up] {#first-steps}", "Read the guide"),
         ("> [!WARNING]\n> Restart queue\n> workers.", "Restart queue workers."),
         ("[revoke the *token*](/docs/passport#revoking 'Title') now", "revoke the token now"),
         ("Café [menü][1] été\n\n[1]: ./carte.md", "Café menü été"),
@@ -123,6 +165,10 @@ READINGS = {
         ("Fixed.\n\nOn Mon, 4 May 2026 at 09:14, Ann Lee <\nann@example.org> wrote:\n\n> Broken", "Fixed."),
         ("Gut.\r\n\r\nAm 04.05.26 um 09:14 schrieb Ann:\r\n> Kaputt\r\n", "Gut."),
         ("In article <1@a.org> ann@a.org writes:\n> one\nyes\n: two\nno", "yes no"),
+        (
+            f"I got this mail.\n\n{HEADERS.replace('Sent', 'Date')}\nIs it from you?",
+            "I got this mail. Pump Is it from you?",
+        ),
         ("mine\n-----Original Message-----\ntheirs", "mine"),
         (f"It works again.\n\n{HEADERS}\nIt leaks.", "It works again."),
         (
@@ -153,6 +199,16 @@ READINGS = {
             "k-means, α-helix, Schrödinger, 5%",
         ),
         (r"\href{http://a.org}{Our code} costs $5 or less and $6", "Our code costs $5 or less and $6"),
+        ("RT: No service", ": No service"),
+        ('[wpforms id=12] [vc_heading text="Rye bread"] [user_id]', "Rye bread [user_id]"),
+        (r"Let $x\in X$ hold", "Let hold"),
+        (r"where \(a \leq b\) holds", "where holds"),
+        (r"the \alpha decay", "the α decay"),
+        (r"\emph{Costs} are $ 5 (basic), $ 9 (full)", "Costs are $ 5 (basic), $ 9 (full)"),
+        ("Smith amp; Wesson #x27;s &#8217s bug #12;", "Smith& Wesson's ’s bug #12;"),
+        ("IV. Results\nII.3 Pumps, as in Section IV.B", "Results Pumps, as in Section"),
+        ("PREV UP HOME NEXT\nPumps\nPrevious page | Next page", "Pumps"),
+        ("Prev Up Home Next pumps hum\nindex | next | previous |", "pumps hum |"),
         ("RT @ferry: No service", "@ferry: No service"),
         ("China #39;s  quot;bank quot; AT amp;T &amp;quot;x&quot", 'China\'s "bank" AT&T "x"'),
         ("F.12. dblink\nSee Section A.2 too", ". dblink See Section too"),
@@ -171,12 +227,18 @@ READINGS = {
             "FERTI-\nLISER, real-\ntime, Anglo-\nSaxon, COVID-\n19",
             "FERTILISER, real-time, Anglo-Saxon, COVID-19",
         ),
+        *((f"ferti{mark}\nliser", "fertiliser") for mark in (" -", "\u2012", "\u2e17", "\uff0d")),
         ("pre-\nand post-war", "pre- and post-war"),
         ("zorbo- flex and zorboflex, zor-\nbix and zor-bix", "zorboflex and zorboflex, zor-bix and zor-bix"),
     ],
     "pages": [
         ("".join(f"Acme report\n{w}\nPage {n} of 3\n\f" for n, w in enumerate(["a", "b", "c"], 1)), "a b c"),
         ("".join(f"{w}\nAcme Ltd\nPage {n} of 2\n" for n, w in enumerate(["one", "two"], 1)), "one two"),
+        *(
+            ("".join(f"{w}\n{footer.format(n)}\n" for n, w in enumerate("abc", 1)), "a b c")
+            for footer in ("Page {} of 3 | Acme", "Acme\npage {}/3", "Acme, Seite {} von 3", "Acme\n- {} -")
+        ),
+        ("a\nAcme\niv\fb\nAcme\nv\fc\nAcme\nvi", "a b c"),
         ("Start\fPumps 2\nferti-\n\fPumps 3\nliser\fEnd", "Start fertiliser End"),
     ],
 }
@@ -286,6 +348,12 @@ def test_each_cleaned_character_knows_its_origin(text):
 @given(st.lists(any_text | st.sampled_from(SAMPLES), max_size=6))
 def test_a_batch_is_read_as_its_texts_are(texts):
     assert clean_all(texts) == [clean(text) for text in texts]
+
+
+@pytest.mark.parametrize("mark", ["`", ">", "[", "<div>", "<a x=y ", "$"])
+def test_long_runs_of_a_mark_are_read(mark):
+    """A search that started again at each mark would never end."""
+    assert clean("## Pumps\n\nhum\n" + mark * 100_000).startswith("Pumps")
 
 
 def test_plain_text_loads_no_parser():
