@@ -5,8 +5,11 @@ from collections import Counter
 from collections.abc import Mapping, Set
 
 _WHOLE_NUMBER = re.compile(r"\A(-?\d+)\.0\Z")
-# A name may hold one of the second kind itself, as "Health, safety and environment" and "TCP/IP" do.
-_SEPARATORS, _SEPARATORS_IN_NAMES = "#;|\n", ",/+"
+_SEPARATORS = "#;|\n\t"
+# A name may hold one of the others itself, as "Health, safety and environment" and "TCP/IP" do.
+_JOINT = re.compile(rf"(;#|\|\||[{_SEPARATORS},/+，、；])")
+_LOOSE_ENDS = " ,;|"
+_BRACKETED = re.compile(r"[\[{](.*)[\]}]")
 _WRITTEN_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*")[\s,]*)+\]""")
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _MOST_PARTS = 100
@@ -36,16 +39,18 @@ def _parts(values: Set[str]) -> dict[str, list[str]]:
     """
     parts = {value: _written_list(value) or [value] for value in values}
     known = {label_key(one) for found in parts.values() for one in found}
-    for separator in _SEPARATORS + _SEPARATORS_IN_NAMES:
-        joined = [value for value, found in parts.items() if separator in value and found == [value]]
-        split = {value: found for value in joined if (found := _known_parts(value, separator, known))}
-        if split and separator in _SEPARATORS:
-            for value in joined:
-                pieces = [piece.strip() for piece in value.split(separator)]
-                if all(pieces) and not known.isdisjoint(map(label_key, pieces)):
-                    split[value] = pieces
-        parts |= split
-    return parts
+    whole = [value for value, found in parts.items() if found == [value]]
+    split = {value: found for value in whole if (found := _known_parts(value, known))}
+    for separator in _SEPARATORS:
+        if not any(separator in value and separator not in "".join(found) for value, found in split.items()):
+            continue
+        for value in whole:
+            pieces = [piece.strip() for piece in value.split(separator)]
+            is_list = len(pieces) > 1 and all(piece and not _JOINT.match(piece) for piece in pieces)
+            is_finer = len(pieces) > len(split.get(value, ()))
+            if is_list and is_finer and not known.isdisjoint(map(label_key, pieces)):
+                split[value] = pieces
+    return parts | split
 
 
 def _written_list(value: str) -> list[str]:
@@ -54,15 +59,17 @@ def _written_list(value: str) -> list[str]:
     return [item for pair in _QUOTED.findall(value) for item in pair if item] if is_list else []
 
 
-def _known_parts(value: str, separator: str, known: Set[str]) -> list[str]:
-    """Two or more known labels that make up the value. One of them may hold the separator itself."""
-    pieces = value.split(separator, _MOST_PARTS)
-    # For each number of leading pieces, the finest way to read them as labels.
+def _known_parts(value: str, known: Set[str]) -> list[str]:
+    """Two or more known labels that make up the value. One of them may hold a separator itself."""
+    inside = bracketed[1] if (bracketed := _BRACKETED.fullmatch(value)) else value
+    # Pieces and the joints between them take turns.
+    pieces = _JOINT.split(inside.strip(_LOOSE_ENDS), _MOST_PARTS)
+    # For each place where a label may begin, the finest way to read what is before it.
     readings: dict[int, list[str]] = {0: []}
-    for end in range(1, len(pieces) + 1):
+    for end in range(1, len(pieces) + 1, 2):
         for start in reversed(readings):
-            if (label := separator.join(pieces[start:end]).strip()) and label_key(label) in known:
-                readings[end] = [*readings[start], label]
+            if (label := "".join(pieces[start:end]).strip()) and label_key(label) in known:
+                readings[end + 1] = [*readings[start], label]
                 break
-    found = readings.get(len(pieces), [])
+    found = readings.get(len(pieces) + 1, [])
     return found if len(found) > 1 else []

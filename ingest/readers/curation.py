@@ -21,7 +21,8 @@ _COMMENT = re.compile(r"#\s|##|```")
 _ARROW = re.compile("=>|->|→")
 _URI = re.compile(r"<?(https?://[^\s>]+|urn:[^\s>]+|(?<=<)\w+:[^\s>]+)>?")
 _LOWER_CASE_WORD = re.compile(r"[^\W\dA-Z_]{3}")
-_CLASS_NUMBER = re.compile(r"[^\W\d]{0,2}\d[\d.:/()-]*")
+_CLASS_NUMBER = re.compile(r"[^\W\d]{0,2} ?\d[\d.:/()-]*")
+_HEADER_CHARACTERS = 2000
 _SAMPLE_ROWS = 20
 
 
@@ -162,11 +163,16 @@ def _entry(line: _Line) -> Entry:
 def _lines(file: File, headings: Headings) -> Iterator[_Line]:
     if file.suffix in (*SKOS, ".json", ".jsonl", ".jsonld", ".yaml", ".yml"):
         raise InputError(f"{file}: {file.suffix} files are not read here. Give a plain list, CSV or xlsx.")
-    if file.suffix in CSV + WORKBOOKS:
-        for table in read_tables(file, headings):
+    blocks = file.blocks()
+    if not (is_table := file.suffix in CSV + WORKBOOKS):  # Spreadsheets save tables as .txt too.
+        head = next(blocks, "")
+        names = re.split("[\t,;]", head[:_HEADER_CHARACTERS].partition("\n")[0])
+        is_table, blocks = sum(map(bool, headings.roles(names) or ())) > 1, chain([head], blocks)
+    if is_table:
+        for table in read_tables(file, headings, blocks):
             yield from _table_lines(file, table, headings)
         return
-    for number, text in enumerate(map(str.strip, lines(file, file.blocks())), 1):
+    for number, text in enumerate(map(str.strip, lines(file, blocks)), 1):
         if "\0" in text:
             raise InputError(f"{file}: binary, not text. Give a plain list, CSV or xlsx.")
         if text and not _COMMENT.match(text):
@@ -198,7 +204,7 @@ def _table_lines(file: File, table: Table, headings: Headings) -> Iterator[_Line
             f"{table.place(first)}: cannot tell which of the columns {', '.join(first.cells)} holds the "
             f"label. Name the columns ({KNOWN_HEADINGS})."
         )
-    if len(first.cells) > 1:
+    if len(first.cells) > 1 and not _URI.fullmatch(first.cells[0]):
         file.progress.note(
             f"{file}: no header that is known, so the columns are read by position, from the row "
             f"{', '.join(first.cells)}. If that is a header, rename its columns ({KNOWN_HEADINGS})."

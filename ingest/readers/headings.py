@@ -57,6 +57,9 @@ def is_unknown_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> b
         return True
     if len(filled) > 1 and all(any(_parsed(word)[0] for word in _WORDS.findall(cell)) for cell in filled):
         return True
+    is_capitalised = len(filled) > 1 and all(cell[0].isupper() and cell[1:2].islower() for cell in filled)
+    if is_capitalised and len(below) > 1 and all(row[0][:1].islower() for row in below):
+        return True
     for at, cell in enumerate(cells):
         if cell and (column := [row[at] for row in below if at < len(row) and row[at]]):
             if _IDENTIFIER.fullmatch(cell) and not any(map(_IDENTIFIER.fullmatch, column)):

@@ -5,8 +5,8 @@ import email.policy
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from email.message import EmailMessage
 from email.utils import getaddresses, parsedate_to_datetime
+from itertools import chain, pairwise
 from typing import Any
 
 from ...errors import InputError
@@ -15,8 +15,13 @@ from ...mappings.limits import DOCUMENT_CHARACTERS, WHOLE_FILE_BYTES
 from .files import TOO_LONG, File, NotTextError, encoding_of
 from .pages import html_page
 
-# A sentence may begin a line with "From" too, but has no time after it.
-_SEPARATOR = re.compile(rb"From \S+ .{0,40}\d:\d\d.{0,30}\d{4}.{0,20}\s*\Z|From (?:- ?)?\s*\Z")
+# A sentence may begin a line with "From" too, but has no time after it and no header under it.
+_SEPARATOR = re.compile(rb"From (?:\S++ .{0,40}\d:\d\d.{0,30}\d{4}.{0,20}|-|\S*@\S*+|MAILER-DAEMON)?\s*\Z")
+_HEADER = re.compile(rb"[\w-]++:")
+_FLOWED_BREAK = re.compile(r"(?<!^--) \n(?=[^>\n])", re.MULTILINE)
+# Mail programs write Windows' quotation marks under this name, as browsers expect.
+_MEANT_ENCODINGS = {"iso-8859-1": "cp1252"}
+_LEAST_PLAIN_SHARE = 0.3
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _HEADERS = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){3,}")
 _SENDER = re.compile(rb"^From: .*@", re.MULTILINE | re.IGNORECASE)
@@ -49,8 +54,8 @@ def read_mailbox(file: File) -> Iterator[tuple[str, Json]]:
 def _messages(file: File) -> Iterator[tuple[int, bytes]]:
     start, content = 0, bytearray()
     lines = (line for block in file.byte_blocks() for line in block.splitlines(keepends=True))
-    for number, line in enumerate(lines, 1):
-        if line.startswith(b"From ") and _SEPARATOR.match(line):
+    for number, (line, below) in enumerate(pairwise(chain(lines, [b""])), 1):
+        if line.startswith(b"From ") and _SEPARATOR.match(line) and (not start or _HEADER.match(below)):
             if content.strip():
                 yield start, bytes(content)
             start, content = number, bytearray()
@@ -73,7 +78,9 @@ def _source(file: File, place: str, content: bytes) -> Json:
             raise NotTextError(f"{place}: not a mail, which begins with headers. Name a plain text .txt.")
         texts, attachments = [], []
         for part in _parts(message):
-            if part.get_content_type() in ("text/plain", "text/html") and not part.is_attachment():
+            if part.get_content_type() == "message/rfc822":
+                texts.append(_decoded(_spelled(str(part.get_payload(0).get("subject", "")))))
+            elif _is_text(part) and not part.is_attachment():
                 texts.append(_text(part))
             elif name := part.get_filename():
                 attachments.append(_spelled(name))
@@ -93,27 +100,42 @@ def _source(file: File, place: str, content: bytes) -> Json:
     return {"title": title, "text": text} | {name: value for name, value in source.items() if value}
 
 
-def _parts(part: Any) -> Iterator[EmailMessage]:
-    """The parts that hold content, with those of a forwarded mail. Of alternatives, plain text is taken."""
-    if not part.is_multipart():
+def _parts(part: Any) -> Iterator[Any]:
+    """The parts that hold content, and each forwarded mail followed by its own."""
+    if not part.is_multipart() or part.get_content_type() == "message/rfc822":
         yield part
-        return
-    inner = part.get_payload()
+    inner = part.get_payload() if part.is_multipart() else []
     if part.get_content_type() == "multipart/alternative":
-        plain = [one for one in inner if one.get_content_type() == "text/plain" and _text(one)]
-        html = [one for one in inner if one.get_content_type() == "text/html" or one.is_multipart()]
-        inner = (plain or html or inner)[:1]
+        yield from _alternative(inner)
+        return
     for one in inner:
         yield from _parts(one)
+
+
+def _alternative(versions: list[Any]) -> list[Any]:
+    """The first, which is the plainest, unless it only says where to read the mail."""
+    parts = [list(_parts(version)) for version in versions]
+    lengths = [sum(len(_text(part)) for part in version if _is_text(part)) for version in parts]
+    least = _LEAST_PLAIN_SHARE * max(lengths, default=0)
+    return next((version for version, length in zip(parts, lengths, strict=True) if length >= least), [])
+
+
+def _is_text(part: Any) -> bool:
+    """A mail whose boundaries are missing has no parts, and is all text."""
+    is_unparted = part.get_content_maintype() == "multipart"
+    return is_unparted or part.get_content_type() in ("text/plain", "text/html")
 
 
 def _text(part: Any) -> str:
     content = part.get_payload(decode=True) or b""
     try:
-        text = content.decode(part.get_content_charset("utf-8"))
+        declared: str = part.get_content_charset("utf-8")
+        text = content.decode(_MEANT_ENCODINGS.get(declared, declared))
     except (LookupError, ValueError):  # The declared encoding is unknown or untrue.
         text = content.decode(encoding_of(content), "replace")
     text = text.replace("\r\n", "\n")
+    if str(part.get_param("delsp")).lower() == "yes":  # Lines are wrapped inside words too.
+        text = _FLOWED_BREAK.sub("", text)
     return html_page(text)[1] if part.get_content_subtype() == "html" else text.strip()
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from ...mappings import Json
 from ...mappings.names import IDS, TEXTS, TITLES, plain, title_and_texts
 from ...progress import SILENT, Progress
 from . import pages
-from .exports import METADATA, exported_row, is_export
+from .exports import METADATA, exported_fields, exported_row, is_export
 from .files import Cases, DamagedError, File, NoTextError, NotTextError, Paths, find_files
 from .json_values import json_values
 from .mail import mail_suffix, read_mailbox, read_message
@@ -55,6 +56,8 @@ class Record(NamedTuple):
         if isinstance(given, float) and given.is_integer():
             given = int(given)
         routing = source.get("_routing")
+        if isinstance(routing, list):  # Among a hit's `fields`, every value is a list.
+            routing = next(iter(routing), None)
         if not METADATA.isdisjoint(source):
             source = {key: value for key, value in source.items() if key not in METADATA}
         return cls(_text_or_none(given), source, place, _text_or_none(routing))
@@ -204,7 +207,7 @@ def _wrapped_items(value: Any) -> list[Json] | None:
 def _table_records(file: File, table: Table, known: Collection[str]) -> Iterator[Record]:
     names = _column_names(table, known)
     table.note_above(file)
-    exported = is_export(names)
+    exported = exported_fields(names) if is_export(names) else {}
     width = extent(table.header)
     short = Cases("fewer cells than the header. If a cell holds a line break, put quotes around it.")
     for row in table.rows:
@@ -217,16 +220,27 @@ def _table_records(file: File, table: Table, known: Collection[str]) -> Iterator
                     + QUOTE_THE_SEPARATOR
                 )
             names += (f"column_{number + 1}" for number in range(len(names), extent(row)))
+            exported = exported and exported_fields(names)
         elif len(row.cells) < width and not table.ragged:
             short.add(table.place(row))
         source: Json = {name: cell for name, cell in zip(names, row.cells, strict=False) if cell}
         if exported:
-            source = exported_row(source)
-        for name in filter(source.__contains__, LISTS):
+            source = exported_row(source, exported)
+            if "_source" in source:  # With no columns chosen, the document is one cell.
+                source |= _cell_object(file, source.pop("_source"), table.place(row))
+        for name in (name for name in LISTS if isinstance(source.get(name), str)):
             # Kibana joins the values of an array with commas.
             source[name] = _listed(source[name].replace(", ", ";") if exported else source[name])
         yield Record.of(source, table.place(row))
     short.report(file.progress)
+
+
+def _cell_object(file: File, cell: str, place: str) -> Json:
+    with suppress(InputError):
+        match list(json_values(file, [cell])):
+            case [(_, dict(value))]:
+                return value
+    raise InputError(f"{place}: _source is not a JSON object. Export again, with the fields as columns.")
 
 
 def _listed(cell: str) -> list[str]:

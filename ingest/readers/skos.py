@@ -13,6 +13,7 @@ from ...mappings.settings import Entry
 from .files import File
 
 _SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+_OBO_REPLACED_BY = URIRef("http://purl.obolibrary.org/obo/IAO_0100001")
 _XML_START = re.compile(r"\s*<(\?xml|!|[\w:]+\s)")
 # Relative URIs would otherwise depend on the folder that the command is run in.
 _BASE = "file:///"
@@ -68,11 +69,13 @@ def _replace_deprecated(graph: Graph) -> int:
     """Hands each one's labels and children to its replacement. Returns how many have none, or several."""
     marks = graph.subject_objects(OWL.deprecated)
     deprecated = {node for node, mark in marks if str(mark).strip().lower() in ("true", "1")}
+    deprecated -= set(graph.subjects(_SKOS_XL.literalForm))
 
     def successors(node: Node, _: Graph) -> list[Node]:
         if node not in deprecated:
             return []
-        return [*graph.objects(node, DCTERMS.isReplacedBy), *graph.subjects(DCTERMS.replaces, node)]
+        named = [*graph.objects(node, DCTERMS.isReplacedBy), *graph.objects(node, _OBO_REPLACED_BY)]
+        return [*named, *graph.subjects(DCTERMS.replaces, node)]
 
     heirs = {
         node: {

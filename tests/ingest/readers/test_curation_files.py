@@ -112,6 +112,15 @@ BEES, HONEY = Entry("beekeeping", id=ONE), Entry("honey", id=TWO)
 PUBLISHED = {
     "annif.tsv": (f"<{ONE}>\tbeekeeping\t638\n<{TWO}>\thoney\tTX560.H7\n", (BEES, HONEY)),
     "annif.txt": (f"<{ONE}>\tbeekeeping\t638.1\n<{TWO}>\thoney\n", (BEES, HONEY)),
+    "bare-uris.tsv": (f"{ONE}\tbeekeeping\tSF521-539\n{TWO}\thoney\tTX 560\n", (BEES, HONEY)),
+    "saved-as-text.txt": ("preferredLabel\taltLabels\nbees\thives\n", (Entry("bees", ("hives",)),)),
+    "obo.ttl": (
+        TURTLE.partition("\n")[0]
+        + """ :1 skos:prefLabel "bees" . :2 skos:prefLabel "hives" ;
+        <http://www.w3.org/2002/07/owl#deprecated> true ;
+        <http://purl.obolibrary.org/obo/IAO_0100001> :1 .""",
+        (Entry("bees", ("hives",), id=ONE),),
+    ),
     "synonyms.tsv": (f"<{ONE}>\tbeekeeping\tapiculture\n", (Entry("beekeeping", ("apiculture",), id=ONE),)),
     "annif.csv": (
         f"uri,notation,label_fi,label_en\n{ONE},638,hoito,beekeeping\n{TWO},,hunaja,honey\nx,,vain,\n",
@@ -142,6 +151,7 @@ def test_vocabularies_as_they_are_published(tmp_path, name):
     ("content", "message"),
     [
         ("Begriff,Synonyms\nBiene,Imme\n", "which of the columns Begriff, Synonyms"),
+        ("Topic,Equivalents\nbees,hives\nhoney,nectar\n", "which of the columns"),
         ("Main term,Other names\nbees,hives\n", "which of the columns"),
         ("subject_heading,see_also\nbees,hives\n", "which of the columns"),
         (f"Link,Titel\n{ONE},bees\n", "which of the columns"),

@@ -142,6 +142,34 @@ def test_a_mailbox_is_a_document_for_each_mail(tmp_path, name):
     assert last == Document("2", "Fans", ("From now on they whirr.",))
 
 
+LEAK = "The fertiliser tank in the cellar has leaked since May, and needs a new valve."
+PARTS = "multipart/{}; boundary=b\n\n--b\n\n{}\n--b\nContent-Type: {}\n\n{}\n--b--"
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (PARTS.format("alternative", "View as HTML.", "text/html", f"<p>{LEAK}"), LEAK),
+        (
+            PARTS.format("mixed", "See.", "message/rfc822", "Subject: Tank\n\nLeaks."),
+            "See.\n\nTank\n\nLeaks.",
+        ),
+        (f"multipart/mixed; boundary=missing\n\n{LEAK}", LEAK),
+        ("text/plain; format=flowed; delsp=yes\n\nferti \nliser  \ntank", "fertiliser tank"),
+        ("text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: quoted-printable\n\nit=92s", "it’s"),
+    ],
+)
+def test_no_part_of_a_mail_is_lost(tmp_path, content, text):
+    [record] = read_records(save(tmp_path / "a.eml", f"Subject: Leak\nContent-Type: {content}\n"))
+    assert record.source["text"] == text
+
+
+def test_a_mailbox_is_split_only_where_headers_follow(tmp_path):
+    body = "Open\nFrom noon to 5:30 in 2026\nonly"
+    content = f"From a@b.org\nSubject: A\n\n{body}\n\nFrom a@b.org\nSubject: B\n\nShut\n"
+    assert [one.source["text"] for one in read_records(save(tmp_path / "a.mbox", content))] == [body, "Shut"]
+
+
 def parquet_file(**columns):
     content = io.BytesIO()
     parquet.write_table(pyarrow.table(columns), content)

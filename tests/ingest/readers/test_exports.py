@@ -1,0 +1,30 @@
+"""An export of an index gives the documents that it was made from."""
+
+import pytest
+from saving import save
+
+from aboutness.errors import InputError
+from aboutness.ingest.readers import read_records
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "_id,_index,title.raw,title,title.english,user.name.keyword\n1,a,Wind,Wind,Wind,Ann\n",
+        '_id,_index,_source\n1,a,"{""title"": ""Wind"", ""user.name"": ""Ann""}"\n',
+    ],
+)
+def test_kibana_tables(tmp_path, content):
+    [record] = read_records(save(tmp_path / "a.csv", content))
+    assert (record.id, record.source) == ("1", {"title": "Wind", "user.name": "Ann"})
+
+
+def test_a_source_cell_that_is_cut_short_is_refused(tmp_path):
+    with pytest.raises(InputError, match="line 2: _source is not a JSON object"):
+        list(read_records(save(tmp_path / "a.csv", "_id,_index,_source\n1,a,{\n")))
+
+
+def test_a_routing_among_the_fields_of_a_hit(tmp_path):
+    hit = '{"_id": "1", "fields": {"_routing": ["acme"]}, "_source": {"text": "Wind"}}'
+    [record] = read_records(save(tmp_path / "a.json", hit))
+    assert record.routing == "acme"
