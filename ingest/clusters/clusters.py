@@ -12,7 +12,7 @@ from ..core.packing import pack, unpack
 from ..meaning.features import TextFeatures
 from ..meaning.space import SEMANTIC_SPACE, SemanticSpace
 
-MEANING_WEIGHT = 3  # Of the cosine with a centre, against the log-likelihood of a document's words.
+MEANING_WEIGHT = 4  # Of the cosine with a centre, against the log-likelihood of a document's words.
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from ..meaning.grouping import renumbered
 from ..meaning.vectors import centroids
 from ..text.analysis import Analyser
 from .clusters import ClusterMeaning, Clusters
-from .grouping import first_groups, refined, too_few
+from .grouping import fit_clusters, too_few
 from .names import cluster_names, telling_phrases
 
 MOST_CLUSTERS = 200
@@ -51,7 +51,7 @@ def find_clusters(
     keys = np.unique(np.concatenate([terms.keys for terms in counted]))
     space = Space.fit(counted, _MOST_WORDS, only=keys[Zone.of(keys) == Zone.WORDS])
     words, smoothed = space.matrix(counted), placed.vectors.smoothed
-    weights, centres = refined(words, smoothed, first_groups(smoothed, count))
+    weights, centres = fit_clusters(words, smoothed, count)
 
     # Documents are placed as they will be once the weights are stored, and the clusters ordered by size.
     meaning = ClusterMeaning(placed.space, centres, [], [])

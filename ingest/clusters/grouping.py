@@ -8,31 +8,46 @@ from ..core.arrays import Array
 from ..core.network import softmax
 from ..meaning.grouping import k_means, merged, ward
 from ..meaning.space import neighbours
-from ..meaning.vectors import unit
+from ..meaning.vectors import membership, unit
 from .clusters import MEANING_WEIGHT
 
 _NEIGHBOURS, _DOCUMENTS_FOR_A_NEIGHBOUR = 10, 40
 _PARTS_OF_A_CLUSTER, _MORE_PARTS = 4, 20
 _MOST_CHOSEN, _LEAST_SIZE = 40, 3  # Of clusters whose number is not given.
-_REFINEMENTS = 10
+_TRIES, _REFINEMENTS = 3, 10
 _SHARPNESS = 2
 _SMOOTHING = 0.03
 
 
-def first_groups(smoothed: Array, count: int | None) -> Array:
-    """Small k-means groups, joined by Ward's linkage. Unlike k-means alone, it allows unequal sizes."""
-    parts_wanted = _PARTS_OF_A_CLUSTER * (count or _MOST_CHOSEN // 2) + _MORE_PARTS
+def fit_clusters(words: Sparse, smoothed: Array, count: int | None) -> tuple[Array, Array]:
+    """Words' weights in each cluster, and its centre: of a few tries, the likeliest to give the words."""
     per_cluster = len(smoothed) // (count or _MOST_CHOSEN)
-    graph = neighbours(
-        smoothed,
-        1 + min(_NEIGHBOURS, per_cluster // _LEAST_SIZE, len(smoothed) // _DOCUMENTS_FOR_A_NEIGHBOUR),
-    )
+    nearest = min(_NEIGHBOURS, per_cluster // _LEAST_SIZE, len(smoothed) // _DOCUMENTS_FOR_A_NEIGHBOUR)
+    graph = neighbours(smoothed, 1 + nearest)
     rows = unit(smoothed + graph @ (graph @ smoothed))
-    parts = k_means(rows, parts_wanted)
+    starts = [_linked(rows, count, 0)]
+    starts += [_linked(rows, int(starts[0].max()) + 1, seed) for seed in range(1, _TRIES)]
+
+    def likelihood(fitted: tuple[Array, Array]) -> float:
+        weights, centres = fitted
+        group = _scores(words, smoothed, weights, centres).argmax(axis=1)
+        used = (membership(group, len(centres)) @ words).toarray() + _SMOOTHING
+        return float((used * np.log(used / used.sum(axis=1, keepdims=True))).sum())
+
+    return max((_refined(words, smoothed, start) for start in starts), key=likelihood)
+
+
+def _linked(rows: Array, count: int | None, seed: int) -> Array:
+    """Small k-means groups, joined by Ward's linkage. Unlike k-means alone, it allows unequal sizes."""
+    parts = k_means(rows, _PARTS_OF_A_CLUSTER * (count or _MOST_CHOSEN // 2) + _MORE_PARTS, seed)
     if (distinct := int(parts.max()) + 1) < (count or 2):
         raise too_few(count, distinct)
     merges = ward(rows, parts)
     return merged(parts, merges[: distinct - (count or _elbow(merges, len(rows)))])
+
+
+def _scores(words: Sparse, smoothed: Array, weights: Array, centres: Array) -> Array:
+    return words @ weights + MEANING_WEIGHT * (smoothed @ centres.T)
 
 
 def too_few(count: int | None, distinct: int) -> InputError:
@@ -42,26 +57,23 @@ def too_few(count: int | None, distinct: int) -> InputError:
     )
 
 
-def refined(words: Sparse, smoothed: Array, group: Array) -> tuple[Array, Array]:
-    """Words' weights in each cluster, and its centre, by expectation maximisation while none is lost.
+def _refined(words: Sparse, smoothed: Array, group: Array) -> tuple[Array, Array]:
+    """By expectation maximisation, for as long as no cluster is lost.
 
     The space has only the broad themes. This lets rarer words move the borders.
     """
     count = int(group.max()) + 1
 
-    def fitted(membership: Array) -> tuple[Array, Array]:
-        used = words.T @ membership + _SMOOTHING
+    def fitted(shares: Array) -> tuple[Array, Array]:
+        used = words.T @ shares + _SMOOTHING
         likelihood = np.log(used / used.sum(axis=0))
-        return likelihood - likelihood.mean(axis=1, keepdims=True), unit(membership.T @ smoothed)
-
-    def scored(weights: Array, centres: Array) -> Array:
-        return words @ weights + MEANING_WEIGHT * (smoothed @ centres.T)
+        return likelihood - likelihood.mean(axis=1, keepdims=True), unit(shares.T @ smoothed)
 
     best = fitted(np.eye(count, dtype=np.float32)[group])
-    scores = scored(*best)
+    scores = _scores(words, smoothed, *best)
     for _ in range(_REFINEMENTS):
         better = fitted(softmax(_SHARPNESS * scores))
-        if len(np.unique((scores := scored(*better)).argmax(axis=1))) < count:
+        if len(np.unique((scores := _scores(words, smoothed, *better)).argmax(axis=1))) < count:
             break
         best = better
     return best
