@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..concepts.growing import TRUE
+from ..concepts.growing import TRUE, k_groups
 from ..concepts.outline import PlacedSample
 from ..core.arrays import Array
 from ..corpus.curator import Curator, phrase_keys
@@ -14,6 +14,8 @@ from ..meaning.vectors import membership
 from ..text.analysis import Analyser
 
 _PHRASES, _PHRASES_IN_A_NAME = 10, 3
+_PARTS, _LEAST_PART = 5, 30
+_OWN_TRUTH = 0.2  # A heading's, beside what it inherits from narrower ones.
 _LEAST_SCORE = 0.25
 _JOINER, _NAMELESS = ", ", "other"
 _NUMBERED = re.compile(r" \(\d+\)$")
@@ -32,8 +34,17 @@ def telling_phrases(placed: PlacedSample, group: Array, count: int) -> list[list
 def cluster_names(placed: PlacedSample, group: Array, phrases: list[list[str]]) -> list[str]:
     """A name goes to the cluster that it fits best. One that no name is true of gets a few of its phrases."""
     namer, names = placed.namer, [_listed(own) for own in phrases]
-    fit = namer.fit(group)
-    score = (fit.inherited >= TRUE) * (fit.inherited + fit.truth) / 2 * np.sqrt(fit.share)
+    # A name is judged on each part of a cluster, since it must be true of most of them.
+    members = [np.flatnonzero(group == number) for number in range(len(names))]
+    parts = [k_groups(placed, rows, min(_PARTS, len(rows) // _LEAST_PART)) for rows in members]
+    fit = namer.fit(placed.grouped([part for own in parts for part in own]))
+    of_cluster = membership(np.repeat(np.arange(len(names)), list(map(len, parts))), len(names))
+    sizes = (of_cluster @ fit.sizes)[:, None]
+    own, truth = (of_cluster @ (one * fit.sizes[:, None]) / sizes for one in (fit.truth, fit.inherited))
+    share = of_cluster @ fit.share
+    described = (truth * sizes)[:, namer.terms :]
+    share[:, namer.terms :] = described / np.maximum(described.sum(axis=0), 1)
+    score = (truth >= TRUE) * (truth + _OWN_TRUTH * own) * np.sqrt(share)
     while score.size and score.max() >= _LEAST_SCORE:
         cluster, name = divmod(int(score.argmax()), score.shape[1])
         names[cluster] = namer.forms[name]

@@ -43,7 +43,7 @@ _LEAST_NARROW_SCORE = 0.2
 def probes(placed: PlacedSample) -> list[Array]:
     """Small groups of like documents, which show what there is to name."""
     count = min(_MOST_PROBES, _LEAST_PROBES + round(_PROBES_FOR_ROOT * sqrt(len(placed))))
-    return _k_groups(placed, np.arange(len(placed)), count)
+    return k_groups(placed, np.arange(len(placed)), count)
 
 
 def grow(placed: PlacedSample, groups: list[Array], most: int = MOST_TOP_SUBJECTS) -> list[Branch]:
@@ -55,7 +55,7 @@ def grow(placed: PlacedSample, groups: list[Array], most: int = MOST_TOP_SUBJECT
     parts = []
     for number in np.unique(top[top >= 0]):
         members = np.sort(np.concatenate([groups[row] for row in np.flatnonzero(top == number)]))
-        parts += _k_groups(placed, members, min(_MOST_NARROW_SUBJECTS, round(len(members) / size)))
+        parts += k_groups(placed, members, min(_MOST_NARROW_SUBJECTS, round(len(members) / size)))
     parts += [groups[row] for row in np.flatnonzero(top < 0)]
     return _Groups(placed, _settled(placed, parts)).branches(names)
 
@@ -69,7 +69,8 @@ def _settled(placed: PlacedSample, groups: list[Array]) -> list[Array]:
     return [members[group == number] for number in range(group.max() + 1)]
 
 
-def _k_groups(placed: PlacedSample, members: Array, count: int) -> list[Array]:
+def k_groups(placed: PlacedSample, members: Array, count: int) -> list[Array]:
+    """These documents in up to so many groups, and at least one."""
     group = k_means(placed.vectors.smoothed[members], max(count, 1))
     return [members[group == number] for number in range(group.max() + 1)]
 

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from itertools import chain
+from functools import cache
 
 import numpy as np
 
@@ -16,7 +16,7 @@ CONTINUES = "##"
 """Starts a piece that cannot start a word."""
 
 _LONGEST_WORD = 30
-_REMEMBERED_WORDS = 200_000
+_REMEMBERED_WORDS = 300_000
 _WORD = re.compile(r"[a-z][a-z0-9]*")
 
 
@@ -25,35 +25,47 @@ class WordPieces:
 
     def __init__(self, pieces: Sequence[str]) -> None:
         self.pieces = pieces
-        self._rows = dict(zip(pieces, range(len(pieces)), strict=True))
-        self._of_text = lru_cache(_REMEMBERED_WORDS)(self._cut_text)
+        self._opening = dict(zip(pieces, range(len(pieces)), strict=True))
+        self._continuing = {
+            piece.removeprefix(CONTINUES): row
+            for piece, row in self._opening.items()
+            if piece.startswith(CONTINUES)
+        }
+        self._longest_continuing = max(map(len, self._continuing))
+        self._remembered: dict[str, bytes] = {}
 
     def counts(self, texts: Sequence[str]) -> Sparse:
         """A row for each text, with a column for each piece."""
-        found = list(map(self._of_text, texts))
-        starts = np.cumsum([0, *map(len, found)])
-        columns = np.fromiter(chain.from_iterable(found), np.int32, starts[-1])
+        if len(self._remembered) > _REMEMBERED_WORDS:
+            self._remembered = {}
+        # Packed rows are joined with no Python step for each, and are no work for the garbage collector.
+        known = self._remembered
+        known.update(
+            {text: array("i", self._of_text(text.lower())).tobytes() for text in texts if text not in known}
+        )
+        found = list(map(known.__getitem__, texts))
+        columns = np.frombuffer(b"".join(found), np.intc)
+        starts = np.cumsum([0, *map(len, found)]) // columns.itemsize
         return sparse_rows(np.ones(len(columns), np.float32), columns, starts, len(self.pieces))
-
-    def _cut_text(self, text: str) -> tuple[int, ...]:
-        text = text.lower()
-        if (row := self._rows.get(text)) is not None and text.isalpha():
-            return (row,)
-        if not text.isascii():
-            text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-        words = (word for word in _WORD.findall(text) if len(word) <= _LONGEST_WORD)
-        return tuple(chain.from_iterable(map(self.of_word, words)))
 
     def of_word(self, word: str) -> list[int]:
         """Every letter and digit is a piece, so there is always a way."""
-        rows, prefix = [], ""
-        while word:
-            end = len(word)
-            while (row := self._rows.get(prefix + word[:end])) is None:
+        rows, pieces, start, end = [], self._opening, 0, len(word)
+        while start < len(word):
+            while word[start:end] not in pieces:
                 end -= 1
-            rows.append(row)
-            word, prefix = word[end:], CONTINUES
+            rows.append(pieces[word[start:end]])
+            pieces, start, end = self._continuing, end, min(len(word), end + self._longest_continuing)
         return rows
+
+    def _of_text(self, text: str) -> list[int]:
+        if not text.isascii():
+            text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+        elif text.isalpha() and len(text) <= _LONGEST_WORD:
+            return self.of_word(text)
+        return [
+            row for word in _WORD.findall(text) if len(word) <= _LONGEST_WORD for row in self.of_word(word)
+        ]
 
 
 class WordVectors:
