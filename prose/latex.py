@@ -19,6 +19,7 @@ _LONE_COMMAND = re.compile(r"\\(?<![\w:\\]\\)([a-z]{2,7}+)(?![\\\w])")
 _MATHS = re.compile(r"[\\_^=<>+]|\A\$++\S.*(?<=\S)\$\Z", re.DOTALL)
 _PART = re.compile(
     r"""(?P<accent>\{\\["'`^~=.][a-zA-Z]\} | \\["'`^~=.cvuH]\{[a-zA-Z]\} | \\["'`^~][a-zA-Z])
+      | (?P<path>(?<=\b[A-Z]:)\\[^\s$}]*)
       | (?P<escaped>\\[%&$#_{}])
       | (?P<formula>\$\$?[^$]{1,300}\$\$?(?!\d) | \\\([^$]{1,300}?\\\) | \\\[[^$]{1,600}?\\\])
       | \\(?P<command>[a-zA-Z]+)\*?(?:(?:\[[^\[\]\n]{0,80}\]){1,2}(?=\{))?
@@ -38,6 +39,7 @@ _STYLE = re.compile(
     r"emph|text\w+|math\w+|underline|mbox|href|em|it|bf|sc|tt|rm|sl|sf|cal|\w+(?:shape|series)"
 )
 _WORDS = re.compile(r"(?<![\\\w])[^\W\d_]{2,},? [^\W\d_]{3,}\b")
+_PRICE = re.compile(r"\$\d[\d.,]*+ [a-z]{2}.*\s\$", re.DOTALL)
 _SYMBOL = re.compile(r"\$(?:(\w+)|\\([a-zA-Z]+))\$")
 
 
@@ -56,11 +58,13 @@ def latex_edits(text: str) -> Iterator[Edit]:
         if part["accent"]:
             mark, letter = part[0].strip("{}\\").replace("{", "")
             replacement = unicodedata.normalize("NFC", letter + _ACCENTS[mark])
+        elif part["path"]:
+            continue
         elif part["escaped"]:
             replacement = part[0][1]
         elif part["formula"]:
             # The text between two prices, or a formula with words in it.
-            if _WORDS.search(part[0]) or not _MATHS.search(part[0]):
+            if _WORDS.search(part[0]) or _PRICE.fullmatch(part[0]) or not _MATHS.search(part[0]):
                 at = start + 1
                 continue
             symbol = _SYMBOL.fullmatch(part[0])

@@ -29,6 +29,7 @@ _TECHNICAL = re.compile(
     r"\w+-[\w-]+|from|to|cc|sent|date|received|references|newsgroups|organi[sz]ation|lines|sender|path|distribution|importance",
     re.IGNORECASE,
 )
+_OWN_FIELD = re.compile(r"\n(?![Xx]-)\w+-[a-z]+: \w+ [a-z]+\b")
 _MIME = re.compile(
     r"\n(?:--\S{10,}\r?(?=\n|\Z)|(?i:content-(?:type|transfer-encoding|disposition)|mime-version): .*+)"
 )
@@ -159,6 +160,8 @@ def _header_cuts(text: str, start: int, end: int, fields: dict[str, str]) -> Ite
         name, value = field[1], field[2].partition("\n")[0].strip("* \t\r")
         if value and fields.get("subject", "").startswith(value):
             yield field.start(), field.start(2), STOP
+        elif _OWN_FIELD.match(field[0]):  # As "Follow-up: replace the gutter".
+            continue
         elif _TECHNICAL.fullmatch(name) or (value and any(one.startswith(value) for one in fields.values())):
             yield *field.span(), STOP
 

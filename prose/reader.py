@@ -126,7 +126,7 @@ def _without_markup(
 
 def _without_furniture(text: str, history: History | None) -> str:
     turns_page = furniture.TURNS_PAGE.search(text)
-    if turns_page or "\f" in text or furniture.SECOND_PAGE.search(text):
+    if turns_page or "\f" in text or ("\n" in text and furniture.SECOND_PAGE.search(text)):
         text = edited(text, furniture.running_line_edits(text), history)
     if turns_page or "Next" in text[:_TOP_CHARACTERS]:  # A first page has no "Prev".
         text = edited(text, furniture.navigation_edits(text), history)

@@ -169,6 +169,7 @@ READINGS = {
             f"I got this mail.\n\n{HEADERS.replace('Sent', 'Date')}\nIs it from you?",
             "I got this mail. Pump Is it from you?",
         ),
+        ("From: a@b.org\nReply-To: c\nFollow-up: replace the gutter", "Follow-up: replace the gutter"),
         ("mine\n-----Original Message-----\ntheirs", "mine"),
         (f"It works again.\n\n{HEADERS}\nIt leaks.", "It works again."),
         (
@@ -203,6 +204,7 @@ READINGS = {
         ('[wpforms id=12] [vc_heading text="Rye bread"] [user_id]', "Rye bread [user_id]"),
         (r"Let $x\in X$ hold", "Let hold"),
         (r"where \(a \leq b\) holds", "where holds"),
+        (r"It is $4 and \emph{cheap} $k$ in C:\temp\new", r"It is $4 and cheap k in C:\temp\new"),
         (r"the \alpha decay", "the α decay"),
         (r"\emph{Costs} are $ 5 (basic), $ 9 (full)", "Costs are $ 5 (basic), $ 9 (full)"),
         ("Smith amp; Wesson #x27;s &#8217s bug #12;", "Smith& Wesson's ’s bug #12;"),
