@@ -49,17 +49,17 @@ def _print_status(found: Status) -> None:
         click.echo(
             f"Drift: {found.drift:.0%} of the words in {found.drift_documents:,} new texts are unknown."
         )
-    if changed := ", ".join(found.changed_since_fit):
-        click.echo(f"Changed since the model was fitted: {changed}. The model still works.")
-        click.echo(
-            printable(f"To fit it to this release, run `aboutness enrich {found.destination} --refit`.")
-        )
     if advice := refit_advice(found.destination, found.documents, found.fitted_on):
         click.echo(printable(advice))
     elif found.drift is not None and found.drift > _HIGH_DRIFT:
         click.echo(printable(f"To learn them, run `aboutness enrich {found.destination} --refit`."))
     elif found.lag or found.missing:
         click.echo(printable(f"To catch up, run `aboutness enrich {found.destination}`."))
+    if changed := ", ".join(found.changed_since_fit):
+        click.echo(f"Changed since the model was fitted: {changed}. The model still works.")
+        click.echo(
+            printable(f"To fit it to this release, run `aboutness enrich {found.destination} --refit`.")
+        )
 
 
 def _print_training(training: Json) -> None:

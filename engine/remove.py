@@ -7,15 +7,14 @@ from dataclasses import dataclass, field
 from ..errors import NotEnrichedError, UnsafeError
 from ..mappings import FINGERPRINT
 from ..mappings.about import has_our_fields
-from ..mappings.marker import marker
+from ..mappings.marker import maps_our_fields
 from ..progress import SILENT, Progress
 from .connection import Engine
 from .read.name_scope import NameScope
 from .read.seq_ranges import SeqRange, count_in, measured, whole
-from .read.shards import Index, closed_indices, resolve
+from .read.shards import Index, closed_indices, count_named, resolve
 from .read.visibility import ShardPoller
 from .rest.indices import delete_index, own_indices
-from .rest.scan import count
 from .state.catalogue import Catalogue
 from .state.lease import Lease
 from .state.store import Store
@@ -63,7 +62,9 @@ class Removal:
             store.check_format()
         # Fields that were reindexed without their mapping can be anywhere, and no query finds them.
         suspects = () if self.is_copy else indices
-        self.holders = [each for each in suspects if _is_mapped(each) or shows_our_fields(engine, each)]
+        self.holders = [
+            each for each in suspects if maps_our_fields(each.mapping) or shows_our_fields(engine, each)
+        ]
         self._to_clear = [
             each for each in suspects if (in_place or each in self.holders) and not _obstacle(each)
         ]
@@ -95,7 +96,7 @@ class Removal:
             delete_index(self.engine, store.name)
         for index in filter(_obstacle, self.holders):
             clauses = [_HAS_FIELDS] if has_our_fields(index.mapping) else []
-            if documents := count(self.engine, index.name, index.shards[0].query(*clauses)):
+            if documents := count_named(self.engine, index, *clauses):
                 removed.skipped.counts[f"{index.name} {_obstacle(index)}"] = documents
         return removed
 
@@ -103,12 +104,17 @@ class Removal:
         strippers, outcome = {index.name: Stripper(self.engine, index) for index in indices}, Outcome()
         poller, disk = ShardPoller(self.engine, self.index), DiskGuard(self.engine, progress)
         before = positions = poller.poll(indices)
+        if any(position.hidden for position in positions.values()):
+            progress.note(
+                f"Some changes to {self.index} are not searchable yet. If they added documents that have "
+                "our fields, run this again after its next refresh."
+            )
         ranges = measured(self.engine, whole(positions))
         disk.reserve(ranges, positions)
         progress.start("Removing", sum(seq_range.documents for seq_range in ranges))
         for _ in range(_ROUNDS):
             for seq_range in ranges:
-                is_behind = positions[seq_range.shard].hidden > 0
+                is_behind = positions[seq_range.shard].hidden > 0 or not poller.has_statistics
                 for read in strippers[seq_range.shard.index].strip(seq_range, outcome, is_behind=is_behind):
                     progress.advance(read)
                     disk.check()
@@ -134,9 +140,7 @@ class Removal:
         """None if the index is gone: its model may not be."""
         with tolerating(404):
             closed = closed_indices(self.engine, self.index)
-            if names := ", ".join(
-                name for name in closed if marker(closed[name]) or has_our_fields(closed[name])
-            ):
+            if names := ", ".join(name for name in closed if maps_our_fields(closed[name])):
                 raise UnsafeError(
                     f"{names} is closed, and would keep its fields. Open it, then run this again."
                 )
@@ -166,10 +170,6 @@ def remove(engine: Engine, index: str, progress: Progress = SILENT) -> Removed:
     Documents that keep their fields are counted in the result's `skipped`.
     """
     return Removal(engine, index, progress).perform(progress)
-
-
-def _is_mapped(index: Index) -> bool:
-    return bool(marker(index.mapping)) or has_our_fields(index.mapping)
 
 
 def _obstacle(index: Index) -> str:

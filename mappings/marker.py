@@ -33,9 +33,14 @@ def marked(mapping: Json, names: Sequence[str], **entries: str) -> Json:
     return mapping.get("_meta", {}) | {KEY: {"format": FORMAT, "names": list(names), **entries}}
 
 
+def maps_our_fields(mapping: Json) -> bool:
+    """By its marker, or without one by their shape."""
+    return bool(marker(mapping)) or has_our_fields(mapping)
+
+
 def has_foreign_field(mapping: Json) -> bool:
     names = (name for section in ("properties", "runtime", "derived") for name in mapping.get(section, ()))
-    return any(map(is_about, names)) and not marker(mapping) and not has_our_fields(mapping)
+    return any(map(is_about, names)) and not maps_our_fields(mapping)
 
 
 def own_index(kind: str, name: str) -> str:

@@ -8,6 +8,7 @@ from aboutness.engine.connection import Engine, path
 from aboutness.engine.rest.indices import own_indices
 from aboutness.engine.rest.scan import refresh, scan
 from aboutness.engine.state.store import Store
+from aboutness.errors import EngineError
 from aboutness.ingest.enrich import enrich
 
 
@@ -60,6 +61,10 @@ def alias(engine, name, *indices, **options):
     actions = [{"add": {"index": index, "alias": name} | options} for index in indices]
     engine.request("POST", "/_aliases", {"actions": actions})
     return name
+
+
+def denied(send):
+    raise EngineError("No statistics.", 403, "security_exception")
 
 
 class Meddling(Engine):

@@ -21,6 +21,10 @@ def move_alias(engine, alias, old=None, new=None):
     engine.request("POST", "/_aliases", {"actions": actions})
 
 
+def set_meta(engine, index):
+    engine.request("PUT", path(index, "_mapping"), {"_meta": {"owner": "us"}})
+
+
 @contextmanager
 def closed(engine, index):
     engine.request("POST", path(index, "_close"))

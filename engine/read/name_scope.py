@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ..connection import Engine
-from ..rest.scan import count
 from ..transport.errors import tolerating
-from .shards import Index, closed_indices, resolve, shards_of
+from .shards import Index, closed_indices, count_named, resolve, shards_of
 
 
 class NameScope:
@@ -44,7 +43,10 @@ class NameScope:
 
     def shares_documents(self, index: Index) -> bool:
         """Two filters of one index may each have documents of their own, as those of two tenants do."""
-        own = next((each.shards[0].filter for each in self.indices if each.uuid == index.uuid), None)
-        if own is None or index.shards[0].filter is None:
-            return self.reaches([index])
-        return count(self.engine, index.name, index.shards[0].query(own)) > 0
+        filters = {
+            shard.number: shard.filter for shard in shards_of(self.indices) if shard.uuid == index.uuid
+        }
+        common = tuple(shard for shard in index.shards if shard.number in filters)
+        if common and common[0].filter and (own := filters[common[0].number]):
+            return count_named(self.engine, replace(index, shards=common), own) > 0
+        return bool(common)

@@ -9,6 +9,7 @@ from ...errors import InputError, UnsafeError
 from ...mappings import Json
 from ...progress import SILENT, Progress
 from ..connection import Engine, dumps, path
+from ..rest.scan import count
 
 _STRAY = "If you only deleted it, our last request made the engine create an empty one: delete that too."
 _DEFAULT_WINDOW = 10_000
@@ -64,6 +65,7 @@ class Index:
     settings: Json
     """Flat, as in `index.refresh_interval`."""
     shards: tuple[Shard, ...]
+    """All of them, unless it was reached through an alias with routing."""
 
     @property
     def uuid(self) -> str:
@@ -88,7 +90,13 @@ def resolve(engine: Engine, name: str, progress: Progress = SILENT) -> list[Inde
         if _is_closed(settings) or index not in searched["indices"]:
             progress.note(f"Leaving out {index}, which is closed.")
             continue
-        if len(primaries.get(index, ())) < int(settings["index.number_of_shards"]):
+        aliases = (entry["aliases"].get(alias, {}) for alias in searched["indices"][index].get("aliases", ()))
+        if any("search_routing" in alias for alias in aliases):
+            # Only the engine knows which shards those are. One that is not available has no copies listed.
+            is_available = index in primaries and all(searched["shards"])
+        else:
+            is_available = len(primaries.get(index, ())) == int(settings["index.number_of_shards"])
+        if not is_available:
             raise UnsafeError(f"A shard of {index} is not available. Check the cluster's health, then retry.")
         alias_filter = searched["indices"][index].get("filter")
         shards = tuple(_shard(index, settings, copy, alias_filter) for copy in primaries[index])
@@ -106,6 +114,14 @@ def closed_indices(engine: Engine, name: str) -> dict[str, Json]:
 
 def shards_of(indices: Iterable[Index]) -> list[Shard]:
     return [shard for index in indices for shard in index.shards]
+
+
+def count_named(engine: Engine, index: Index, *clauses: Json) -> int:
+    """The documents that match, of those in the index that its name stands for."""
+    query = index.shards[0].query(*clauses)
+    if len(index.shards) == int(index.settings["index.number_of_shards"]):
+        return count(engine, index.name, query)
+    return sum(count(engine, index.name, query, preference=shard.preference) for shard in index.shards)
 
 
 def check_identity(engine: Engine, index: str, uuid: str, *, was_written: bool = False) -> None:

@@ -52,8 +52,8 @@ class Catalogue:
         return sorted(name for name, ours in self._stores.items() if ours.get("copy_of") == self.index)
 
     def whole_names(self) -> list[str]:
-        """Its indices, and their data streams and aliases that have no filter."""
-        return [name for name, is_filtered in self._other_names.items() if not is_filtered]
+        """Its indices, and their data streams and aliases that have no filter or routing."""
+        return [name for name, is_part in self._other_names.items() if not is_part]
 
     @cached_property
     def _stores(self) -> dict[str, Json]:
@@ -66,14 +66,15 @@ class Catalogue:
 
     @cached_property
     def _other_names(self) -> dict[str, bool]:
-        """Every name of its indices, and whether that name has a filter."""
+        """Every name of its indices, and whether a filter or routing keeps it to a part of them."""
         names: dict[str, bool] = {}
         # A search application's role need not allow this, and it is only the last resort of one.
         with tolerating(403, 404):
             params = {"filter_path": "*.aliases,*.data_stream,*.settings.index.uuid"}
             for index, entry in self.engine.request("GET", path(self.index), params=params).items():
                 names |= dict.fromkeys({index, entry.get("data_stream", index)}, False)
-                names |= {alias: "filter" in options for alias, options in entry.get("aliases", {}).items()}
+                for alias, options in entry.get("aliases", {}).items():
+                    names[alias] = "filter" in options or "search_routing" in options
         return names
 
     def _last_run(self, name: str) -> float:

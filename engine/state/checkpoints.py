@@ -85,11 +85,12 @@ class Checkpoints:
         self._own_indices = [store.name, *filter(None, [state["into"]])]
         self._histories = histories(store.engine, self._own_indices)
         progress = state["progress"]
-        self._indices: dict[str, str] = {_uuid(key): "" for key in progress.get("shards", {})}
-        self._indices |= progress.get("indices", {})
+        self._indices: dict[str, str] = progress.get("indices", {})
         self._departed: set[str] = set()
         self._shards: set[str] | None = None
-        self._by_shard = {key: _loaded(entry) for key, entry in self._valid_entries(progress).items()}
+        entries = self._valid_entries(progress)
+        self._by_shard = {key: _loaded(entry) for key, entry in entries.items()}
+        self._unchecked = {key for key, entry in entries.items() if "history" not in entry}
         self._unsaved = Outcome()
 
     def __getitem__(self, shard: Shard) -> Checkpoint:
@@ -117,6 +118,12 @@ class Checkpoints:
         before, self._indices = self._indices, self.unseen | {index.uuid: index.name for index in indices}
         self._departed = (self._departed | before.keys()) - self._indices.keys()
         self._shards = {shard.key for shard in shards_of(indices)}
+        # Those that are stored without a history were never checked against the engine's totals, and may
+        # have passed over documents that share a sequence number.
+        for shard in shards_of(index for index in indices if index.may_be_shrunk):
+            if shard.key in self._unchecked:
+                self._unchecked.remove(shard.key)
+                self.rewind(shard)
         left = [key for key in self._by_shard if self._has_left(key)]
         for key in left:
             del self._by_shard[key]
@@ -176,7 +183,8 @@ class Checkpoints:
 
     def _valid_entries(self, progress: Json) -> Json:
         """None if the copy or the store has been restored since: it may not hold what they say."""
-        is_valid = progress.get("histories", self._histories) == self._histories
+        never_restored = [f"{_uuid(history)}/" for history in self._histories]
+        is_valid = progress.get("histories", never_restored) == self._histories
         return progress.get("shards", {}) if is_valid else {}
 
     def _has_left(self, key: str) -> bool:
@@ -200,8 +208,9 @@ class Checkpoints:
         self.drift["novelty"] += self._unsaved.novelty
 
 
-def _uuid(shard_key: str) -> str:
-    return shard_key.partition("/")[0]
+def _uuid(key: str) -> str:
+    """That of the index in a shard's key, or in a history."""
+    return key.partition("/")[0]
 
 
 def _stored(checkpoint: Checkpoint) -> Json:

@@ -1,15 +1,18 @@
 """From what the user named: what to read, where to write it, and which store goes with them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import filterfalse
 from typing import Any
 
 from ...errors import InputError, NotEnrichedError, UnsafeError
 from ...mappings import ROOT
-from ...mappings.about import has_our_fields, mistyped
+from ...mappings.about import has_our_fields
 from ...mappings.fields import MappedFields
-from ...mappings.marker import enriched_as, marker
+from ...mappings.marker import enriched_as
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from ..connection import Engine
@@ -19,7 +22,7 @@ from ..read.seq_ranges import SeqRange
 from ..read.shards import Index, Shard, check_identity, resolve
 from ..transport.errors import tolerating
 from ..write.destination import Destination
-from ..write.in_place import InPlace
+from ..write.in_place import InPlace, is_refused, write_block
 from ..write.into import Into
 from .catalogue import Catalogue
 from .store import Store
@@ -37,6 +40,11 @@ _SHARED = (
     "Documents of {index} are already enriched as {other} (in {shared}), and the two would overwrite each "
     "other. They can be searched as they are. To change their settings, give those to `aboutness enrich "
     "{other}`. For a model of its own, use --into NAME."
+)
+_COME_TO_SHARE = (
+    "Documents of {index} are also enriched as {other} (in {shared}), which came first, and the two would "
+    "overwrite each other. Change their filters so that no document is in both, or run `aboutness remove` on "
+    "the narrower one. For a model of its own, use --into NAME."
 )
 _SAMPLED_RANGES, _SAMPLED_DOCUMENTS = 8, 25
 
@@ -115,13 +123,13 @@ class Enrichment:
         has_fields = any(has_our_fields(index.mapping) for index in self.indices)
         return has_fields and (kept := self.predecessor()) is not None and kept.destination == self.source
 
-    def predecessor(self) -> Store | None:
+    def predecessor(self, sample: Iterable[RawHit] = ()) -> Store | None:
         """The store whose settings and attachments a first fit keeps, since people made them."""
         if self.into and self.store.exists():
             return self.store
         mappings = [index.mapping for index in self.indices]
         # A copy is an enrichment of its own, unless it is the way out for one that cannot go on in place.
-        if self.into and enriched_as(mappings) and not any(map(mistyped, mappings)):
+        if self.into and enriched_as(mappings) and not is_refused(self.indices, sample):
             return None
         # Of several tenants' settings, none is that of the whole.
         tenants = names if len(names := enriched_as(mappings)) > 1 else ()
@@ -138,7 +146,7 @@ class Enrichment:
         """Raises `UnsafeError` if writing there could do harm."""
         if self.into is None:
             in_place = InPlace(self.engine, self.source, self.indices)
-            self._check_unshared(in_place.indices)
+            self.check_unshared()
             return in_place
         uuid = self.store.copy_uuid() if self.is_stored() else None
         return Into(self.engine, self.into, self.source, self.indices, progress, uuid)
@@ -152,18 +160,30 @@ class Enrichment:
         aliases = [name for name in others if NameScope(self.engine, name).equals(self.indices)]
         self.store.record_run(aliases, None)
 
-    def _check_unshared(self, indices: Sequence[Index]) -> None:
-        """A document has one `about`, so two enrichments of it would overwrite each other for ever."""
-        new = [index for index in indices if self.source not in enriched_as([index.mapping])]
-        if new and self.is_stored():
-            # Those that have only lost their marker were checked when they got it.
-            new = [index for index in new if marker(index.mapping) or not has_our_fields(index.mapping)]
-        for name in Catalogue(self.engine, self.source).neighbours() if new else ():
+    def check_unshared(self) -> None:
+        """A document has one `about`, so two enrichments of it would overwrite each other for ever.
+
+        Filters can come to overlap at any time. The enrichment that reached the index first then goes on.
+        """
+        if self.into:
+            return
+        is_stored, earlier = self.is_stored(), defaultdict[str, list[Index]](list)
+        neighbours = cache(Catalogue(self.engine, self.source).neighbours)
+        for index in filterfalse(write_block, self.indices):
+            names = enriched_as([index.mapping])
+            if is_stored and self.source in names:
+                names = names[: names.index(self.source)]
+            # One that has only lost its marker was checked when it got it.
+            elif not is_stored or names or not has_our_fields(index.mapping):
+                names = neighbours()
+            for name in names:
+                earlier[name].append(index)
+        for name, indices in earlier.items():
             store = Store.at(self.engine, name)
-            if not store.exists() or store.state()["into"]:
-                continue
-            if shared := next(filter(NameScope(self.engine, name).shares_documents, new), None):
-                raise UnsafeError(_SHARED.format(index=self.source, shared=shared.name, other=name))
+            shared = next(filter(NameScope(self.engine, name).shares_documents, indices), None)
+            if shared and store.exists() and not store.state()["into"]:
+                message = _COME_TO_SHARE if is_stored else _SHARED
+                raise UnsafeError(message.format(index=self.source, shared=shared.name, other=name))
 
     def check_named(self) -> None:
         """Raises `IndexGone` if the source is an index, not an alias or the like, and is no longer there."""

@@ -105,18 +105,25 @@ def check_sources(indices: Sequence[Index]) -> None:
             )
 
 
-def reread(pager: Pager, shard: Shard, refs: Sequence[DocumentRef]) -> list[RawHit]:
+def reread(pager: Pager, shard: Shard, refs: Sequence[DocumentRef | RawHit]) -> list[RawHit]:
     """The newest versions of those that still exist."""
     return pager.get(shard.index, ((ref.id, ref.routing) for ref in refs))
+
+
+def if_unchanged(ref: DocumentRef | RawHit) -> Json:
+    """The condition of a write that applies only to the document as it was read."""
+    return {"if_seq_no": ref.seq_no, "if_primary_term": ref.primary_term}
+
+
+def record_rejection(outcome: Outcome, id: str, item: Json, seq_no: int) -> None:
+    outcome.skipped.add(f"the engine rejected it ({item['error']['type']})", f"{id}: {reason(item)}", seq_no)
 
 
 def record_change(outcome: Outcome, change: Change, old: Json | None, item: Json | None, seq_no: int) -> None:
     """Counts a change, given the engine's reply to it, or None if there was nothing to send."""
     ref = change.ref
     if item and "error" in item:
-        outcome.skipped.add(
-            f"the engine rejected it ({item['error']['type']})", f"{ref.id}: {reason(item)}", seq_no
-        )
+        record_rejection(outcome, ref.id, item, seq_no)
     elif problem := ref.refusal or change.problem:
         outcome.skipped.add(problem, ref.id, seq_no)
     else:

@@ -1,9 +1,9 @@
 """Writing our fields into the owner's own documents, and refusing to when that could harm them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from uuid import uuid4
 
-from ...errors import EngineError
+from ...errors import EngineError, UnsafeError
 from ...mappings import ROOT, Json
 from ...mappings.about import is_ours
 from ...mappings.fields import numeric_fields
@@ -13,13 +13,21 @@ from ..connection import Engine, path
 from ..read.pager import RawHit, keys_in
 from ..read.raw_source import holds_decimal, is_harmed
 from ..read.sequence_numbers import DISABLING_SETTING, check_sequence_numbers
-from ..read.shards import Index, Shard, check_identity
+from ..read.shards import Index, Shard, check_identity, count_named
 from ..read.vectors import WithVectors, is_respelled
 from ..rest.bulk import action, bulk
-from ..rest.scan import count
 from .audit import LACKS_FIELDS, unaccounted
-from .destination import MALFORMED, Change, Covered, DocumentRef, Shortfall, check_sources, record_change
-from .external_versions import check_version
+from .destination import (
+    MALFORMED,
+    Change,
+    Covered,
+    DocumentRef,
+    Shortfall,
+    check_sources,
+    if_unchanged,
+    record_change,
+)
+from .external_versions import check_version, has_external_version
 from .in_place_mapping import check_mappable, check_mapping, in_place_refusal, map_fields
 from .outcome import Outcome, Reasons
 from .shared_ids import SharedIds
@@ -148,11 +156,22 @@ def write_block(index: Index) -> str | None:
     return next((f"{name} is set" for name in _BLOCKS if index.settings.get(name) == "true"), None)
 
 
+def is_refused(indices: Sequence[Index], hits: Iterable[RawHit]) -> bool:
+    """Whether the indices, or these documents of theirs, show that they cannot be enriched in place."""
+    writable = [index for index in indices if not write_block(index)]
+    try:
+        for index in writable:
+            check_mapping(index)
+    except UnsafeError:
+        return True
+    return not writable or any(map(has_external_version, hits))
+
+
 def blocked_documents(engine: Engine, indices: Sequence[Index], *clauses: Json) -> Reasons:
     """Those in the indices that take no updates, of the documents that match the clauses."""
     blocked = Reasons()
     for index in filter(write_block, indices):
-        if documents := count(engine, index.name, index.shards[0].query(*clauses)):
+        if documents := count_named(engine, index, *clauses):
             blocked.counts[f"{index.name} takes no updates ({write_block(index)})"] = documents
     return blocked
 
@@ -176,10 +195,9 @@ def _filled(about: Json | None) -> Json:
 
 def _update(change: Change) -> bytes:
     ref = change.ref
-    unchanged = {"if_seq_no": ref.seq_no, "if_primary_term": ref.primary_term}
     # The engine merges objects, so a field that is no longer written has to be set to null.
     about = change.about and change.about | dict.fromkeys(_filled(ref.about).keys() - change.about.keys())
     body: Json = {"doc": {ROOT: about}}
     if _filled(ref.about) == _filled(change.about):
         body["detect_noop"] = False
-    return action("update", {"_id": ref.id, "routing": ref.routing} | unchanged, body)
+    return action("update", {"_id": ref.id, "routing": ref.routing} | if_unchanged(ref), body)

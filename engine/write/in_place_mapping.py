@@ -58,11 +58,12 @@ def map_fields(engine: Engine, index: Index, name: str) -> None:
     mapping = engine.request("GET", path(index.name, "_mapping"))[index.name]["mappings"]
     check_mapping(replace(index, mapping=mapping))
     # A marker travels with its mapping to clones and new indices, where the names in it mean nothing.
-    others = (other for other in enriched_as([mapping]) if other != name)
-    names = [other for other in others if NameScope(engine, other).may_reach([index])]
+    # Their order stays, since it says which came first.
+    named = dict.fromkeys([*enriched_as([mapping]), name])
+    names = [each for each in named if each == name or NameScope(engine, each).may_reach([index])]
     body = {
         "properties": missing_properties(mapping, index.settings),
-        "_meta": marked(mapping, [*names, name]),
+        "_meta": marked(mapping, names),
     }
     try:
         engine.request("PUT", path(index.name, "_mapping"), body)

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ...errors import EngineError, InputError, UnsafeError
 from ...mappings import ROOT, Json
-from ...mappings.about import is_ours
+from ...mappings.about import has_our_fields, is_ours
 from ...mappings.fields import not_in_source
 from ...mappings.marker import has_foreign_field, marker
 from ...mappings.semantic_text import semantic_fields
@@ -34,6 +34,10 @@ from .outcome import Outcome
 from .shared_ids import SharedIds
 
 _IDS_AT_ONCE = 1_000
+_UNMARKED = (
+    " If it is such a copy, and its _meta was replaced, delete it and run this again, "
+    "which makes it anew with the same settings."
+)
 
 _Key = tuple[str, str | None]
 
@@ -184,9 +188,10 @@ class Into:
             return None
         original = marker(index.mapping).get("copy_of", self.original)
         if not is_copy(index, self.name, self._known_uuid) or original != self.original:
+            may_be_ours = not self._known_uuid and not marker(index.mapping) and has_our_fields(index.mapping)
             raise UnsafeError(
                 f"{self.name} exists and is not a copy that aboutness made of {self.original}. "
-                "Give --into a new name."
+                f"Give --into a new name.{_UNMARKED if may_be_ours else ''}"
             )
         if any(source.name == self.name for source in self.indices):
             raise InputError(f"{self.original} includes its own copy, {self.name}. Give --into another name.")

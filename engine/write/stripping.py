@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from ...mappings import ROOT
-from ...mappings.about import has_our_fields, is_ours
+from ...mappings.about import is_ours
 from ...mappings.fields import numeric_fields
-from ...mappings.marker import marker
+from ...mappings.marker import maps_our_fields, marker
 from ..connection import Engine
 from ..read.pager import Pager, RawHit
 from ..read.raw_source import is_harmed, renamed, with_about
 from ..read.seq_ranges import SeqRange
 from ..read.shards import Index, Shard, check_identity
 from ..read.vectors import whole_source
-from ..rest.bulk import action, bulk, reason
+from ..rest.bulk import action, bulk
+from .destination import if_unchanged, record_rejection, reread
 from .external_versions import has_external_version
 from .outcome import Outcome
 from .shared_ids import SHARED_ID, SharedIds
@@ -35,7 +36,7 @@ class Stripper:
         self.engine = engine
         self.pager = Pager(engine, whole_source(engine, [index]))
         self._is_marked = bool(marker(index.mapping))
-        self._is_mapped = self._is_marked or has_our_fields(index.mapping)
+        self._is_mapped = maps_our_fields(index.mapping)
         self._shared_ids = SharedIds(engine)
         self._numeric = numeric_fields(index.mapping)
         self._uses_script = index.settings.get("index.final_pipeline", "_none") != "_none"
@@ -44,16 +45,13 @@ class Stripper:
         """Yields the size of each page. `is_behind` says that a search may not show the last writes."""
         shard = seq_range.shard
         for page in self.pager.pages(seq_range):
-            hits = self._newest(shard, page) if is_behind else page
+            hits = reread(self.pager, shard, page) if is_behind else page
             for _ in range(_ATTEMPTS):
                 if hits := list(filter(self._holds_ours, hits)):
-                    hits = self._newest(shard, self._write(shard, hits, outcome))
+                    hits = reread(self.pager, shard, self._write(shard, hits, outcome))
             for hit in filter(self._holds_ours, hits):
                 outcome.skipped.add("it kept changing", hit.id, hit.seq_no)
             yield len(page)
-
-    def _newest(self, shard: Shard, hits: Sequence[RawHit]) -> list[RawHit]:
-        return self.pager.get(shard.index, ((hit.id, hit.routing) for hit in hits))
 
     def _holds_ours(self, hit: RawHit) -> bool:
         """A null is ours where the field is: release 0.1.0 left one when it removed the fields."""
@@ -78,8 +76,7 @@ class Stripper:
             if item["status"] in (404, 409):
                 conflicts.append(hit)
             elif "error" in item:
-                why = f"the engine rejected it ({item['error']['type']})"
-                outcome.skipped.add(why, f"{hit.id}: {reason(item)}", hit.seq_no)
+                record_rejection(outcome, hit.id, item, hit.seq_no)
             else:
                 outcome.written += 1
         return conflicts
@@ -92,11 +89,10 @@ class Stripper:
         return _SCRIPT_WOULD_HARM if self._uses_script and is_harmed_by_update else ""
 
     def _action(self, hit: RawHit) -> bytes:
-        unchanged = {"if_seq_no": hit.seq_no, "if_primary_term": hit.primary_term}
         # This keeps the version, and fails if the owner has written or deleted a later one.
         same_version = {"version": hit.version, "version_type": "external_gte"}
         metadata = {"_id": hit.id, "routing": hit.routing} | (
-            same_version if has_external_version(hit) else unchanged
+            same_version if has_external_version(hit) else if_unchanged(hit)
         )
         if self._uses_script:
             return action("update", metadata, {"script": _SCRIPT})

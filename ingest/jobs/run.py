@@ -108,7 +108,7 @@ class Run:
 
     @cached_property
     def _predecessor(self) -> Store | None:
-        return self.enrichment.predecessor()
+        return self.enrichment.predecessor(hit for _, hit in self._sample)
 
     def _choose_settings(self, stored: Settings | None, overrides: Mapping[str, Any]) -> Settings:
         if stored and stored.changed(**overrides) == stored:

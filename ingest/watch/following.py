@@ -78,7 +78,7 @@ class Follower:
         self._last: list[SeqRange] = []
         self._advised = ""
         self._weigh_at = 0.0
-        self._reviewed = time.monotonic()
+        self._reviewed = self._unshared_at = time.monotonic()
         # The first document to arrive should not have to wait for the language's data.
         self.enricher.describe([Document("", "first")])
         rounds.destination.prepare()
@@ -156,6 +156,9 @@ class Follower:
             has_gaps=due < sum(seq_range.upto - seq_range.after for seq_range in ranges)
         )
         self.stats.lag, total = due, Outcome()
+        if due and time.monotonic() > self._unshared_at + _REVIEW:
+            self.rounds.enrichment.check_unshared()
+            self._unshared_at = time.monotonic()
         is_large = sum(seq_range.size for seq_range in self._last) > _BYTES_FOR_WORKERS
         pool = self.pool if is_large else WorkerPool(1)
         pool.expect(self._last)

@@ -1,7 +1,8 @@
 """A watcher's health check and Prometheus metrics."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from wsgiref.simple_server import WSGIRequestHandler
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import orjson
@@ -20,6 +21,20 @@ _COUNTERS = {
     "refits": "Refits that the watcher has made.",
     "failures": "Failures that the watcher waited out.",
 }
+_IDLE_SECONDS = 10
+
+
+class _Handler(WSGIRequestHandler):
+    """It logs nothing, and a client that falls silent does not keep its thread."""
+
+    timeout = _IDLE_SECONDS
+
+    def handle(self) -> None:
+        with suppress(OSError):
+            super().handle()
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
 
 
 class _Metrics(Collector):
@@ -49,6 +64,7 @@ def monitoring(stats: WatchStats, port: int = 0, host: str = "127.0.0.1") -> Ite
         server, _ = start_http_server(port, host, registry)
     except OSError as error:
         raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}. Give another --port.") from None
+    server.RequestHandlerClass = _Handler
     server.set_app(_routes(stats, make_wsgi_app(registry)))
     with server:
         try:

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from enriching import Meddling, abouts, alias, few, ours, put, sources, trace
+from enriching import Meddling, abouts, alias, denied, few, ours, put, sources, trace
 
 from aboutness.engine.connection import Engine, path
 from aboutness.engine.remove import remove
@@ -80,6 +80,22 @@ def test_an_owners_change_is_kept(engine, engine_url, make_index):
     remove(Meddling(engine_url).before(path(index, "_bulk"), owner), index)
     expected = few(6) | {first: few(6)[first] | {"views": 7}}
     assert sources(engine, index) == {id: source for id, source in expected.items() if id != second}
+
+
+@pytest.mark.parametrize("has_statistics", [True, False])
+def test_fields_that_no_search_shows_yet_are_taken_out(engine, engine_url, make_index, has_statistics):
+    enrich(engine, index := make_index(few(6), settings={"refresh_interval": -1}), in_place=True)
+    through = engine if has_statistics else Meddling(engine_url).before("_stats/docs", denied, 999)
+    assert remove(through, index).cleared == 6
+    assert sources(engine, index) == few(6)
+
+
+def test_it_says_when_a_document_may_be_out_of_its_sight(engine, run, make_index):
+    enrich(engine, index := make_index([STORY], settings={"refresh_interval": -1}), in_place=True)
+    put(engine, index, "1", sources(engine, index)["0"], refresh=False)
+    assert "after its next refresh" in run("remove", index, "--yes", code=0).stderr
+    assert abouts(engine, index)["1"]
+    assert remove(engine, index).cleared == 1
 
 
 def test_it_fails_while_a_document_keeps_its_fields(engine, run, make_index, new_name):

@@ -1,14 +1,13 @@
 """A snapshot that is restored over an index rewinds its sequence numbers."""
 
 import pytest
-from enriching import Meddling, few, owned, put, sources
+from enriching import Meddling, denied, few, owned, put, sources
 from operating import snapshot
 from watching import STORY, eventually, outdated, watching
 
 from aboutness.engine.connection import path
 from aboutness.engine.state.store import Store
 from aboutness.engine.status import status
-from aboutness.errors import EngineError
 from aboutness.ingest.enrich import enrich
 
 NEWS = few()
@@ -29,10 +28,6 @@ def overwrite(engine, index):
 def add(engine, index, count):
     for n in range(count):
         put(engine, index, f"new-{n}", STORY, refresh=n == count - 1)
-
-
-def denied(send):
-    raise EngineError("No statistics.", 403, "security_exception")
 
 
 @pytest.mark.parametrize("later", [0, 12], ids=["at once", "past the old checkpoint"])

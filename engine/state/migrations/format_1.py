@@ -12,6 +12,9 @@ from .migration import Migration, Read
 
 def migrate_state(state: Json) -> None:
     state["part_versions"] = {}
+    # Only the checkpoints said which indices had been read, and a new model clears those.
+    progress = state["progress"]
+    progress["indices"] = {key.partition("/")[0]: "" for key in progress.get("shards", ())}
 
 
 def _settings(read: Read) -> dict[str, bytes]:

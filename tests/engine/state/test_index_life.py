@@ -1,11 +1,10 @@
 """An enrichment is known again after what operators do to an index, and keeps what a person made."""
 
-import json
-
 import pytest
+from curating import assert_whole, curated
 from elasticsearch.dsl import Object
 from enriching import abouts, alias, few, ours, owned, put, sources, trace
-from operating import move_alias, resize
+from operating import move_alias, resize, set_meta
 from watching import eventually, watching
 
 from aboutness.engine.connection import path
@@ -17,13 +16,10 @@ from aboutness.errors import UnsafeError
 from aboutness.ingest.classification.cluster import cluster
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.enrich import enrich
-from aboutness.ingest.enricher import Enricher
-from aboutness.mappings.settings import Curation, Entry
 from aboutness.plugin import Classes, Collection
 from aboutness.plugin.dsl import About
 
 STORY = {"title": "Glacier melt", "text": "Glacier melt threatens alpine reservoirs."}
-CURATION = Curation(blocked=("oil prices",), thesaurus=(Entry("cereals", ("wheat exports",)),))
 KEYWORDS = {
     "dynamic_templates": [
         {"all": {"path_match": "about.*", "match_mapping_type": "string", "mapping": {"type": "keyword"}}}
@@ -31,29 +27,8 @@ KEYWORDS = {
 }
 
 
-def curated(engine, name, **where):
-    enrich(engine, name, top=3, curation=CURATION, **(where or {"in_place": True}))
-    Store(engine, where.get("into", name)).attach("notes", b"kept")
-    enrich(engine, where.get("into", name))
-
-
-def assert_whole(engine, name):
-    """Every document has the fields of a model with what `curated` made, and can be found by them."""
-    store, found = Store(engine, name), sources(engine, name)
-    assert (store.settings().top, store.settings().curation, store.read("notes")) == (3, CURATION, b"kept")
-    enricher = Enricher.load(engine, name)
-    assert [id for id, source in found.items() if source["about"] != enricher.about(source)] == []
-    progress = status(engine, name)
-    assert (progress.enriched, progress.lag) == (len(found), 0)
-    assert Collection(engine, name).search("").facets["keyphrase"]
-
-
 def mapping_of(engine, index):
     return engine.request("GET", path(index))[index]["mappings"]
-
-
-def set_meta(engine, index):
-    engine.request("PUT", path(index, "_mapping"), {"_meta": {"owner": "us"}})
 
 
 REINDEXED = {
@@ -95,6 +70,20 @@ def test_a_reindex_that_guessed_our_types_is_told_the_step(engine, run, make_ind
     assert owned(engine, copy) == few(12)
     assert remove(engine, name).cleared == 12
     assert sources(engine, new) == few(12)
+
+
+def test_a_reindex_that_kept_the_versions_is_told_a_step_that_keeps_the_settings(
+    engine, make_index, new_name
+):
+    name, copy = alias(engine, new_name(), old := make_index(few(6))), new_name()
+    curated(engine, name)
+    move_alias(engine, name, old, new := make_index([], mapping_of(engine, old)))
+    for id, source in sources(engine, old).items():
+        put(engine, new, id, source, version=2, version_type="external")
+    with pytest.raises(UnsafeError, match="--into"):
+        enrich(engine, name)
+    enrich(engine, name, into=copy)
+    assert_whole(engine, copy)
 
 
 @pytest.mark.parametrize("into", [False, True], ids=["in place", "a copy"])
@@ -222,48 +211,3 @@ def test_a_run_that_is_killed_as_it_starts_over_loses_nothing(engine, make_index
         enrich(engine, name)
     enrich(engine, name)
     assert_whole(engine, name)
-
-
-def tenant(engine, new_name, index, *labels):
-    return alias(engine, new_name(), index, filter={"terms": {"labels.keyword": labels}})
-
-
-@pytest.mark.parametrize(
-    ("order", "meta"),
-    [
-        ("whole, part", False),
-        ("part, whole", False),
-        ("whole, wider", False),
-        ("part, overlap", True),
-        ("pattern, part", True),
-    ],
-)
-def test_a_second_enrichment_of_the_same_documents_is_refused(engine, run, make_index, new_name, order, meta):
-    index = make_index(few(12))
-    names = {
-        "whole": lambda: index,
-        "part": lambda: tenant(engine, new_name, index, "sport", "space"),
-        "overlap": lambda: tenant(engine, new_name, index, "sport", "health"),
-        "wider": lambda: alias(engine, new_name(), index, make_index([STORY])),
-        "pattern": lambda: f"{index}*",
-    }
-    first, second = (names[kind]() for kind in order.split(", "))
-    enrich(engine, first, in_place=True, top=3)
-    if meta:
-        set_meta(engine, index)
-    before = trace(engine, index)
-    message = run("enrich", second, "--in-place", "--top", 5, code=1).stderr
-    assert f"already enriched as {first}" in message and "--into" in message
-    assert (trace(engine, index), ours(engine, second)) == (before, [])
-    assert enrich(engine, first).written == 0
-
-
-def test_tenants_with_documents_of_their_own_have_their_own_settings(engine, run, make_index, new_name):
-    index = make_index(few(24))
-    one, other = tenant(engine, new_name, index, "sport"), tenant(engine, new_name, index, "space")
-    curated(engine, one)
-    enrich(engine, other, in_place=True)
-    assert_whole(engine, one)
-    assert (Store(engine, other).settings().curation, Store(engine, other).attachments()) == (Curation(), {})
-    assert json.loads(run("remove", other, "--yes", "--json", code=0).stdout)["cleared"] == 4
-    assert_whole(engine, one)

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import socket
 import subprocess
 import threading
 
@@ -22,6 +23,7 @@ from aboutness.errors import NotEnrichedError, UnsafeError
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
+from aboutness.ingest.watch.following import WatchStats
 from aboutness.ingest.watch.monitor import monitoring
 from aboutness.progress import Progress
 
@@ -219,6 +221,15 @@ def test_it_waits_out_an_outage_and_a_block_and_says_so(engine, index):
         block(False)
         watcher.idle()
         assert (health(), outdated(engine, index)) == (200, set())
+
+
+def test_the_monitor_hangs_up_on_a_silent_client(monkeypatch, capsys):
+    monkeypatch.setattr("aboutness.ingest.watch.monitor._Handler.timeout", 0.1)
+    with monitoring(WatchStats()) as url:
+        address = urllib3.util.parse_url(url)
+        with socket.create_connection((address.host, address.port), TIMEOUT) as client:
+            assert client.recv(1) == b""
+    assert capsys.readouterr().err == ""
 
 
 def test_it_stops_when_its_index_is_recreated(engine, index):
