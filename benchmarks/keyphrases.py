@@ -1,5 +1,6 @@
 """Keyphrase F1@10 on the test splits, beside every peer that is installed."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
@@ -18,6 +19,7 @@ MAIN = ["inspec", "kdd", "krapivin-abstracts", "semeval2010"]
 # Never trained on, and unlike anything that was.
 FURTHER = {"fao780": "en", "wikinews-fr": "fr"}
 LANGUAGES = dict.fromkeys(MAIN, "en") | FURTHER
+MISHAPS = re.compile(r"\b(?:declined|pending|lost|stolen)\b", re.I)
 SLOW = ("PyTextRank", "KeyBERT")
 
 
@@ -70,6 +72,16 @@ def learning_gain(rows):
     return len(teaching), *(tested(scored, extract(taught, learn_from=field)) for field in (None, "keywords"))
 
 
+def mishaps_kept(rows):
+    """Of the test messages that name one of `MISHAPS`: how many there are, and the share that keep it."""
+    kept = [
+        any(state.lower() in " ".join(phrases).lower() for state in states)
+        for row, phrases in zip(rows, extract(documents(rows)), strict=True)
+        if is_test(row) and (states := MISHAPS.findall(row["text"]))
+    ]
+    return len(kept), 100 * mean(kept)
+
+
 def table_row(name, scores):
     main, further = scores[: len(MAIN)], scores[len(MAIN) :]
     cells = [*main, None if None in main else mean(main), *further, *[None] * (len(FURTHER) - len(further))]
@@ -101,6 +113,10 @@ def main():
         [name, *learning_gain(corpora[name])] for name in ("inspec", "kdd", "krapivin-abstracts", "fao780")
     ]
     print_markdown(["`--learn-from`", "documents with keywords", "F1@10 without", "F1@10 with"], gains)
+    print_markdown(
+        ["banking77 messages", "% with it in a keyphrase"],
+        [mishaps_kept(records(options.corpora, "banking77"))],
+    )
 
 
 if __name__ == "__main__":

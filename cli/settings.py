@@ -110,6 +110,10 @@ field_options = _group(
         "--label-field": {"metavar": "FIELD", "help": "A field of class labels, or 'none'."},
         "--learn-from": {"metavar": "FIELD", "help": "A field of keywords to learn from, or 'none'."},
         "--language": {"metavar": "CODE", "help": "The language of the text.  [default: en]"},
+        "--people/--no-people": {
+            "default": None,
+            "help": "Whether people's names may be values. Finding them is slow.  [default: people]",
+        },
     },
     _fields,
 )

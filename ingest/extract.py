@@ -45,7 +45,6 @@ def explain(documents: Texts, *, progress: Progress = SILENT, **settings: Any) -
 
 
 def memory_corpus(documents: Texts) -> MemoryCorpus:
-    numbered = enumerate([documents] if isinstance(documents, str) else documents)
-    return MemoryCorpus(
-        [Document(str(n), "", (one,)) if isinstance(one, str) else one for n, one in numbered]
-    )
+    """Samples are drawn by id, so a bare text is its own id: its place in the list must not matter."""
+    listed = [documents] if isinstance(documents, str) else documents
+    return MemoryCorpus([Document(one, "", (one,)) if isinstance(one, str) else one for one in listed])

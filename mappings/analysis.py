@@ -11,10 +11,10 @@ from .settings import Settings
 # Raise one when a release changes it. The tests notice if that is forgotten.
 REVISIONS = {
     "text rules": "2",
-    "English word lists": "1",
-    "English tagger": "1",
+    "English word lists": "2",
+    "English tagger": "2",
     "word vectors": "1",
-    "ranker weights": "1",
+    "ranker weights": "2",
 }
 _ENGLISH_ONLY = ("English word lists", "English tagger")
 _PACKAGES = {"word frequencies": "wordfreq", "spaCy models": "spacy"}
@@ -25,7 +25,7 @@ def dependencies(settings: Settings) -> dict[str, str]:
     if settings.language != "en":
         unused = _ENGLISH_ONLY
     else:
-        unused = () if "entities" in settings.extra_fields else ("spaCy models",)
+        unused = () if "entities" in settings.extra_fields or not settings.people else ("spaCy models",)
     return {name: version for name, version in _current().items() if name not in unused}
 
 

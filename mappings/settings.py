@@ -32,6 +32,7 @@ _SETTINGS_NAMES = {
     "extra_fields": "extra_fields",
     "parameters": "parameters",
     "curation": "curation",
+    "people": "people",
 }
 
 
@@ -96,6 +97,8 @@ class Settings:
     parameters: dict[str, float] = field(default_factory=dict)
     """Thresholds of the chosen methods, by name. One left out takes its published value."""
     curation: Curation = Curation()
+    people: bool = True
+    """Whether people's names may be values."""
 
     def __post_init__(self) -> None:
         hold_tuples(self, "text_fields", "extra_fields")

@@ -7,17 +7,23 @@ import numpy as np
 import orjson
 
 from aboutness.ingest.core.network import Network
-from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.corpus.corpus import MemoryCorpus, sample_rank
 from aboutness.ingest.keyphrases.adapting import keyword_examples
 from aboutness.ingest.keyphrases.features import PRIOR_FEATURES
-from aboutness.ingest.keyphrases.learning import TrainingSet, trained_network, with_priors
-from aboutness.ingest.keyphrases.priors import ROLES
-from aboutness.ingest.keyphrases.ranker import RANKER_LAYOUT, Ranker
+from aboutness.ingest.keyphrases.learning import TrainingSet, learn_priors, trained_network
+from aboutness.ingest.keyphrases.priors import KEYWORD, ROLES
+from aboutness.ingest.keyphrases.ranker import ENGLISH_RANKER, OTHER_RANKER, RANKER_LAYOUT, Ranker
 from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
 from aboutness.mappings.settings import Settings
 from benchmarks.corpora import documents, parser, records
 
 HIDDEN = 32
+MEMBERS = 3  # Networks that are trained apart and averaged.
+FOLDS = 5
+STEPS = 1500
+ENGLISH_FEATURES = ("first word weak", "first word gradable", "last word verbal", "share after a determiner")
+UNKNOWN_SHARE = 0.2
+SHIPPED_ROLES = tuple(role for role in ROLES if role != KEYWORD)
 NEWS = "news"
 # Model-labelled: specific phrases for some of the training stories of 500N-KPCrowd and Reuters.
 NEWS_LABELS = Path(__file__).with_name("news-keyphrases.jsonl")
@@ -39,12 +45,11 @@ SOURCES = [
     TrainingCorpus("inspec", "inspec", 3),
     TrainingCorpus("www", "www", 2),
     TrainingCorpus("krapivin-abstracts", "krapivin", 2),
-    TrainingCorpus("krapivin", "krapivin", 0.5, most=200),
+    TrainingCorpus("krapivin", "krapivin", 0.5, most=700),
     TrainingCorpus("semeval2010", "semeval2010", 1.5),
     TrainingCorpus("500n-kpcrowd", "news", 0.7),
     TrainingCorpus(NEWS, "news", 1.3),
 ]
-FAMILIES = list(dict.fromkeys(source.family for source in SOURCES))
 # The ranker must also serve collections too small to have telling statistics: sizes, and their weights.
 SMALL_COLLECTIONS = {1: 0.05, 10: 0.05, 100: 0.1}
 MOST_SMALL_COLLECTIONS, LEAST_STRIDE = 100, 10
@@ -74,10 +79,11 @@ def labelled_rows(folder, name):
 def collection_examples(collection):
     corpus = MemoryCorpus(collection)
     model = fit(corpus, Settings(), only=KEYPHRASES_ONLY)
-    return [
-        keyword_examples(model.ranker.finder, model.terms.domain, analysis, {})
-        for analysis in corpus.analyses(model.analyser)
-    ]
+    for analysis in corpus.analyses(model.analyser):
+        examples = keyword_examples(model.ranker.finder, model.terms.domain, analysis, {})
+        # By id, so that a paper, its abstract and their copies in small collections share a fold.
+        folds = np.array([sample_rank(document.id) % FOLDS for document in analysis.documents])
+        yield replace(examples, fold=folds[examples.fold])
 
 
 def source_examples(source, rows):
@@ -99,7 +105,7 @@ def source_examples(source, rows):
             [part for collection in collections for part in collection_examples(collection)]
         )
         weight = examples.weight * source.weight * share / len(examples.size)
-        yield replace(examples, weight=weight, fold=examples.fold + FAMILIES.index(source.family))
+        yield replace(examples, weight=weight)
 
 
 def all_examples(folder):
@@ -112,20 +118,67 @@ def all_examples(folder):
     }
 
 
-def trained(by_source, without=None, steps=2000):
-    examples = TrainingSet.joined(
+def joined(by_source, without=None):
+    return TrainingSet.joined(
         [p for source, parts in by_source.items() if source.family != without for p in parts]
     )
-    network = Network.random(examples.values.shape[1], HIDDEN, 1, INITIAL_SPREAD)
-    network.first[list(map(examples.names.index, PRIOR_FEATURES))] = 0
-    plain = Ranker(examples.names, trained_network(network, examples, steps // 2, RATE), {})
-    return with_priors(plain, examples, ROLES[:-1], steps, RATE_WITH_PRIORS)
+
+
+def trained_for_other_languages(by_source):
+    """Without the evidence that only English has."""
+    examples = joined(by_source)
+    columns = [n for n, name in enumerate(examples.names) if name not in (*PRIOR_FEATURES, *ENGLISH_FEATURES)]
+    examples = replace(
+        examples, names=[examples.names[n] for n in columns], values=examples.values[:, columns]
+    )
+    members = [
+        trained_network(untrained(examples.names, seed), examples, STEPS, RATE, seed)
+        for seed in range(MEMBERS)
+    ]
+    return Ranker(examples.names, averaged(members), {})
+
+
+def trained(by_source, without=None):
+    examples = joined(by_source, without)
+    plain = [
+        trained_network(untrained(examples.names, seed), examples, STEPS // 2, RATE, seed)
+        for seed in range(MEMBERS)
+    ]
+    priors, examples = learn_priors(Ranker(examples.names, averaged(plain), {}), examples, SHIPPED_ROLES)
+    examples = with_unknown_words(examples)
+    members = [
+        trained_network(one, examples, STEPS, RATE_WITH_PRIORS, MEMBERS + n) for n, one in enumerate(plain)
+    ]
+    return Ranker(examples.names, averaged(members), priors)
+
+
+def with_unknown_words(examples):
+    """In another field the priors of words say nothing, so some documents must do without."""
+    unknown = np.repeat(np.random.default_rng(0).random(len(examples.size)) < UNKNOWN_SHARE, examples.size)
+    columns = [examples.names.index(name) for name in PRIOR_FEATURES if name != "tags prior"]
+    values = examples.values.copy()
+    values[np.ix_(unknown, columns)] = 0
+    return replace(examples, values=values)
+
+
+def untrained(names, seed):
+    network = Network.random(len(names), HIDDEN, 1, INITIAL_SPREAD, seed)
+    network.first[np.isin(names, PRIOR_FEATURES)] = 0
+    return network
+
+
+def averaged(networks):
+    """One wider network whose output is the mean of theirs."""
+    first, second = np.hstack([one.first for one in networks]), np.vstack([one.second for one in networks])
+    return Network(first, second / len(networks)).rounded()
 
 
 def main():
-    ranker = trained(all_examples(parser(__doc__).parse_args().corpora))
-    Path("ingest/data/ranker.npz").write_bytes(RANKER_LAYOUT.to_bytes(ranker, compress=True))
-    print(f"{np.size(ranker.network.first):,} weights")
+    examples = all_examples(parser(__doc__).parse_args().corpora)
+    for name, train in ((ENGLISH_RANKER, trained), (OTHER_RANKER, trained_for_other_languages)):
+        ranker = train(examples)
+        Path("ingest/data", name).write_bytes(RANKER_LAYOUT.to_bytes(ranker, compress=True))
+        print(f"{name}: {np.size(ranker.network.first):,} weights")
 
 
 if __name__ == "__main__":

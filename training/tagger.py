@@ -1,6 +1,7 @@
 """Fits the shipped English tagger to spaCy's tags of varied text. No gold label is read."""
 
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import spacy
@@ -23,8 +24,11 @@ MIX = {
     "inspec": 1_300_000,
     "www": 1_200_000,
     "krapivin": 2_500_000,
+    "agnews": 900_000,
+    "banking77": 600_000,
 }
 LONGEST = 4000
+EPOCHS = 10
 
 SENTENCES_A_DOCUMENT = 20
 LEAST_SIGHTINGS = 4
@@ -62,7 +66,8 @@ def taught(options):
     texts = {name: list(sample(options.corpora, name, characters)) for name, characters in MIX.items()}
     for name, collection in (texts | {"wordnet": simple_sentences()}).items():
         passages = read_passages(collection, ENGLISH)
-        cached = options.cache / f"{name}-{len(passages)}.npy"
+        digest = crc32(passages.text.encode() + passages.start.tobytes() + passages.kind.tobytes())
+        cached = options.cache / f"{name}-{digest}.npy"
         if not cached.exists():
             np.save(cached, spacy_tags(passages, nlp))
         print(name, len(passages), "tokens", flush=True)
@@ -77,7 +82,7 @@ def main():
     arguments.add_argument("--cache", type=Path, default=Path("build/tags"))
     options = arguments.parse_args()
     examples = list(taught(options))
-    tagger = fit_tagger(examples, least=LEAST_SIGHTINGS)
+    tagger = fit_tagger(examples, least=LEAST_SIGHTINGS, epochs=EPOCHS)
     Path("ingest/data/tagger-en.npz").write_bytes(tagger.to_bytes())
 
     unseen = read_passages(documents(records(options.corpora, "kdd")[:UNSEEN_DOCUMENTS]), ENGLISH)

@@ -16,6 +16,7 @@ from aboutness.ingest.methods.parameters import Parameters
 from aboutness.ingest.methods.registry import TERMS
 from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
 from aboutness.ingest.terminology.domain_terms import rank_terms
+from aboutness.ingest.text.recogniser import RECOGNISED
 from aboutness.mappings.settings import Settings
 
 from ..corpora import documents, print_markdown
@@ -126,11 +127,11 @@ def every_span(analysis):
 
 def recognise_once(analyses):
     """spaCy takes minutes, so what it finds is kept in the user's cache."""
-    file = cache_dir() / "replication-entities.json"
-    entities.RECOGNISED.update(orjson.loads(file.read_bytes()) if file.exists() else {})
+    file = cache_dir() / "replication-recognised.json"
+    RECOGNISED.update(orjson.loads(file.read_bytes()) if file.exists() else {})
     for analysis in analyses:
         entities.entities(analysis, "en")
-    file.write_bytes(orjson.dumps(entities.RECOGNISED))
+    file.write_bytes(orjson.dumps(RECOGNISED))
 
 
 class Task:

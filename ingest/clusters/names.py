@@ -59,8 +59,9 @@ def curated_names(
 
     def allowed(phrases: list[str]) -> list[str]:
         keys = phrase_keys(phrases, analyser)[0]
-        is_blocked = curator.is_blocked(keys) | curator.is_blocked(curator.resolved(keys))
-        written = zip(curator.forms.at(curator.resolved(keys)), phrases, is_blocked, strict=True)
+        targets = curator.resolved(curator.by_case(keys, phrases))
+        is_blocked = curator.is_blocked(keys) | curator.is_blocked(targets)
+        written = zip(curator.forms.at(targets), phrases, is_blocked, strict=True)
         return list(dict.fromkeys(form or phrase for form, phrase, blocked in written if not blocked))
 
     def curated(name: str, spare: list[str]) -> str:

@@ -112,7 +112,7 @@ class CuratedTree:
         """An entry with no broader or narrower one keeps the place that was learned for it, if any."""
         entries = sorted(curation.thesaurus, key=lambda entry: (entry.label, entry.id))
         labels = sorted({label for entry in entries for label in (entry.label, *entry.broader)})
-        keys = curator.resolved(phrase_keys(labels, analyser)[0]).tolist()
+        keys = curator.resolved(curator.by_case(phrase_keys(labels, analyser)[0], labels)).tolist()
         numbers = {
             label: self._number(key, label) for label, key in zip(labels, keys, strict=True) if key >= 0
         }
@@ -144,7 +144,7 @@ class CuratedTree:
         curation, curator = self._curation, self._curator
         given = [phrase for phrase, _ in curation.aliases]
         given += [synonym for entry in curation.thesaurus for synonym in entry.synonyms]
-        keys = phrase_keys(given, self._analyser)[0]
+        keys = curator.by_case(phrase_keys(given, self._analyser)[0], given)
         numbers = lookup(self.of_key, find(self.keys, curator.resolved(keys)), -1)
         found = list(zip(numbers.tolist(), keys.tolist(), given, strict=True))
         found += [(int(self._joined[row]), key, form) for row, key, form in self._tree.synonyms]

@@ -8,7 +8,7 @@ from ..core.arrays import Array, Groups, find, lookup
 from ..core.counts import DOCUMENTS, CountTable
 from ..core.layout import ARRAY, record
 from ..text.analysis import Analysis
-from ..text.occurrences import Occurrences
+from ..text.occurrences import Occurrences, SpanMark
 from ..text.words import Shape, is_ordinary
 from .surface_forms import SurfaceForms
 
@@ -42,6 +42,7 @@ class Acronyms:
         key = phrases.key
         shape, word = passages.words["shape"], passages.word[phrases.start]
         in_capitals = (phrases.length == 1) & ((shape == Shape.CAPITALS) | (shape == Shape.MIXED))[word]
+        in_capitals &= ~phrases.has(SpanMark.STATEMENT)
         # In a heading in capitals, "SETS" is the everyday word.
         in_capitals &= (passages.shape[phrases.start] != Shape.UNTOLD) | ~is_ordinary(passages.words)[word]
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...mappings.document import Document
+from ...mappings.settings import Settings
 from ...progress import Progress
 from ..text.analysis import Analyser
 from ..text.other_languages import stop_words, tagging_model
+from ..text.recogniser import recogniser
 from ..text.teacher import fit_tagger, spacy_tags
 from .corpus import Corpus
 
@@ -19,7 +21,13 @@ _LEAST_CHARACTERS = 400_000
 _EPOCHS = 6
 
 
-def fit_analyser(corpus: Corpus, code: str, progress: Progress) -> Analyser:
+def fit_analyser(corpus: Corpus, settings: Settings, progress: Progress) -> Analyser:
+    if not settings.people:
+        recogniser(settings.language, progress)
+    return replace(_for_language(corpus, settings.language, progress), hides_people=not settings.people)
+
+
+def _for_language(corpus: Corpus, code: str, progress: Progress) -> Analyser:
     """English has a tagger ready. Another language gets one fitted to spaCy's tags of a sample."""
     if code == "en":
         return Analyser()

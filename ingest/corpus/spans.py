@@ -27,7 +27,10 @@ def noun_phrases(analysis: Analysis) -> Occurrences:
     is_stray = (tags > Tag.PARTICIPLE) & (analysis.passages.kind == Kind.CONTENT)
     matches = span_sums(is_stray, phrases.start, phrases.length) == 0
     matches &= tags[phrases.start + phrases.length - 1] <= Tag.NAME
-    return phrases.where((matches | phrases.has(SpanMark.WHOLE)) & ~phrases.has(SpanMark.VAGUE))
+    return phrases.where(
+        (matches | phrases.has(SpanMark.WHOLE))
+        & ~phrases.has(SpanMark.VAGUE | SpanMark.TENTATIVE | SpanMark.STATEMENT)
+    )
 
 
 def title_words(analysis: Analysis) -> Occurrences:

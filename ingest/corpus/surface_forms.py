@@ -6,15 +6,17 @@ from itertools import chain
 
 import numpy as np
 
-from ..core.arrays import Array, Groups, find, ranges, run_starts
+from ..core.arrays import Array, Groups, find, lookup, ranges, run_starts
 from ..core.counts import CountTable
 from ..core.layout import ARRAY, JSON, record
 from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, span_sums
-from ..text.words import Shape
-from .truecasing import spell
+from ..text.tagger import Tag
+from ..text.words import Shape, Trait
+from .truecasing import case_cues, spell
 
 _TOLD_VOTES = 8  # A spelling that the author chose outweighs one whose case was guessed.
+_NOMINATIVE_VOTES = 64  # And one that could head a dictionary entry outweighs an inflected one.
 _MIX = np.uint64(0x94D049BB133111EB)
 _MIX_SHIFT, _BYTE = np.uint64(31), np.uint64(8)
 _LONGEST_COUNTED, _LENGTH_SHIFT = 127, 56  # A spelling's length is the top byte of its number.
@@ -83,8 +85,12 @@ class Votes:
         form, is_told = spelling_ids(analysis, spans)
         distinct = Groups(form if ballot is None else form ^ ballot)
         chosen = distinct.member
-        votes = distinct.sizes * np.where(is_told[chosen], _TOLD_VOTES, 1)
+        votes = distinct.sum(np.where(_is_oblique(analysis, spans), 1, _NOMINATIVE_VOTES))
+        votes *= np.where(is_told[chosen], _TOLD_VOTES, 1)
         texts = spell(analysis, words, spans.start[chosen], spans.length[chosen])
+        stated = analysis.statements.rows(spans)[chosen]
+        for row in np.flatnonzero(stated >= 0).tolist():
+            texts[row] = analysis.statements.written(stated[row], texts[row])
         return cls(form[chosen], (spans.key if ballot is None else ballot)[chosen], votes, texts)
 
     @classmethod
@@ -108,18 +114,29 @@ def spelling_ids(analysis: Analysis, spans: Occurrences) -> tuple[Array, Array]:
     """
     passages = analysis.passages
     length = spans.length.astype(np.int64)
-    untold = passages.shape == Shape.UNTOLD
+    untold = passages.shape >= Shape.UNTOLD
     tokens, first = ranges(spans.start, length), np.cumsum(length) - length
-    guess = (untold[tokens] * (analysis.tags[tokens] + 1)).astype(np.uint64)
+    guess = (untold[tokens] * (case_cues(analysis, tokens) + 1)).astype(np.uint64)
     hashes = (passages.words["spelling"][passages.word[tokens]].astype(np.uint64) << _BYTE | guess) * _MIX
     hashes ^= hashes >> _MIX_SHIFT
     hashes *= (2 * (tokens - np.repeat(spans.start, length)) + 1).astype(np.uint64)
-    form = (np.add.reduceat(hashes, first) + spans.key.view(np.uint64)) * _MIX >> _BYTE
+    wording = lookup(analysis.statements.wording, analysis.statements.rows(spans)).astype(np.uint64)
+    form = (np.add.reduceat(hashes, first) + spans.key.view(np.uint64) + wording) * _MIX >> _BYTE
     characters = np.add.reduceat(passages.end[tokens] - passages.start[tokens], first).clip(
         0, _LONGEST_COUNTED
     )
     is_told = span_sums(untold, spans.start, length) == 0
     return form.view(np.int64) | characters.astype(np.int64) << _LENGTH_SHIFT, is_told
+
+
+def _is_oblique(analysis: Analysis, spans: Occurrences) -> Array:
+    """Marks the spans that are in another case than the nominative: "der künstlichen Intelligenz"."""
+    passages = analysis.passages
+    traits, start = passages.words["traits"].copy(), spans.start
+    is_governed = (traits[passages.word[start - 1]] & Trait.OBLIQUE_MARKER > 0) & ~passages.opens[start]
+    return is_governed | (
+        (traits[passages.word[start]] & Trait.OBLIQUE > 0) & (analysis.tags[start] > Tag.NAME)
+    )
 
 
 def pick(texts: list[str], rows: Array) -> list[str]:

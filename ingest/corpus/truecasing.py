@@ -27,8 +27,8 @@ def spell(analysis: Analysis, words: CountTable, start: Array, length: Array) ->
     spaced[last] = True
 
     codes = code_points(passages.text)
-    untold = np.flatnonzero(passages.shape[tokens] == Shape.UNTOLD)
-    distinct = Groups(passages.word[tokens[untold]] * TAGS + analysis.tags[tokens[untold]])
+    untold = np.flatnonzero(passages.shape[tokens] >= Shape.UNTOLD)
+    distinct = Groups(passages.word[tokens[untold]] * (TAGS + 1) + case_cues(analysis, tokens[untold]))
     recased = _recased(analysis, words, codes, tokens[untold[distinct.member]])
     sizes = np.array([len(word) for word in recased], np.int64)
     begin[untold] = len(codes) + (np.cumsum(sizes) - sizes)[distinct.index]
@@ -40,6 +40,11 @@ def spell(analysis: Analysis, words: CountTable, start: Array, length: Array) ->
     joined[ends[spaced[: len(size)]]] = ord(" ")
     joined[ends[last]] = 0
     return unicodedata.normalize("NFC", joined.tobytes().decode("utf-32-le")).split("\0")[:-1]
+
+
+def case_cues(analysis: Analysis, tokens: Array) -> Array:
+    """All that the case of an untold token depends on, beside its word: a number up to `TAGS`."""
+    return np.where(analysis.passages.shape[tokens] == Shape.NAMED, TAGS, analysis.tags[tokens])
 
 
 def _recased(analysis: Analysis, words: CountTable, codes: Array, tokens: Array) -> list[str]:
@@ -58,6 +63,7 @@ def _recased(analysis: Analysis, words: CountTable, codes: Array, tokens: Array)
     stays = is_shouted & np.where(told > 0, 2 * capitals > told, is_numbered | (is_short & is_unfamiliar))
     share = (capitalised + capitals) / np.maximum(told, 1)
     is_proper = np.where(told > 0, share > np.where(is_name, _PROPER_IF_TAGGED, _PROPER_IF_NOT), is_name)
+    is_proper |= passages.shape[tokens] == Shape.NAMED
     spellings = substrings(codes, passages.start[tokens], passages.end[tokens])
     return [
         spelling if stay else _capitalised(spelling) if proper else spelling.lower()

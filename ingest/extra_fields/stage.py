@@ -28,8 +28,9 @@ from ..stages.stage import Batch, Columns, Fitting, Stage
 from ..terminology.domain_terms import rank_terms
 from ..text.analysis import Analyser, Analysis
 from ..text.occurrences import Pairs
+from ..text.recogniser import recogniser
 from .categories import categorised, nouns_and_verbs
-from .entities import entities, recogniser
+from .entities import entities
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,6 +163,6 @@ def _own_spellings(
     rows = rows[stable_order(pairs.document[rows])]
     first = pairs.first[rows]
     spelled = spell(analysis, words, pairs.occurrences.start[first], pairs.occurrences.length[first])
-    theirs = curator.forms.at(curator.resolved(pairs.key[rows]))
+    theirs = curator.forms.at(curator.resolved(curator.by_case(pairs.key[rows], spelled)))
     texts = [alias or text for alias, text in zip(theirs, spelled, strict=True)]
     return split(texts, pairs.document[rows], len(analysis.documents))

@@ -49,7 +49,7 @@ class AnalysedCollection:
     def analyser(self) -> Analyser:
         if prepared := self.stored or self.within:
             return prepared.analyser
-        return fit_analyser(self.corpus, self.settings.language, self.progress)
+        return fit_analyser(self.corpus, self.settings, self.progress)
 
     @cached_property
     def curator(self) -> Curator:
@@ -70,7 +70,7 @@ class AnalysedCollection:
 def plain(settings: Settings) -> Settings:
     """Just what to read and the user's curation, checked."""
     read = settings.title_field, settings.text_fields, settings.label_field
-    settings = Settings(*read, language=settings.language, curation=settings.curation)
+    settings = Settings(*read, language=settings.language, people=settings.people, curation=settings.curation)
     check(settings)
     return settings
 
@@ -128,4 +128,4 @@ def open_collection(
 
 
 def _text(settings: Settings) -> tuple[object, ...]:
-    return settings.title_field, settings.text_fields, settings.language
+    return settings.title_field, settings.text_fields, settings.language, settings.people

@@ -10,8 +10,8 @@ from ..corpus.corpus import Corpus, batches
 from ..corpus.domain_model import DomainModel
 from ..text.analysis import Analysis
 from .candidates import CandidateFinder
-from .learning import TrainingSet, picked_candidates, with_priors
-from .priors import Priors
+from .learning import TrainingSet, learn_priors, picked_candidates, trained_network
+from .priors import KEYWORD, Priors
 from .ranker import Ranker
 
 _MOST_DOCUMENTS = 3000
@@ -42,9 +42,9 @@ def adapted_ranker(
         )
     # Few examples get few steps, which keeps the ranker near what it knew.
     steps = min(_MOST_STEPS, _LEAST_STEPS + documents)
-    return with_priors(
-        ranker, replace(examples, fold=np.arange(documents) % _FOLDS), ("phrase",), steps, _RATE
-    )
+    priors, examples = learn_priors(ranker, replace(examples, fold=np.arange(documents) % _FOLDS), (KEYWORD,))
+    network = trained_network(ranker.network_for(examples.names), examples, steps, _RATE)
+    return Ranker(examples.names, network, priors)
 
 
 def keyword_examples(

@@ -66,6 +66,7 @@ def _offsets(keyphrases: Keyphrases) -> list[list[Span]]:
         for document in analysis.documents
         for n, text in enumerate((document.title, *document.texts))
     ]
+    first_token, last_token = analysis.statements.extents(occurrences)
 
     @cache
     def history_of(field: int) -> History:
@@ -74,8 +75,7 @@ def _offsets(keyphrases: Keyphrases) -> list[list[Span]]:
         return history
 
     def span(occurrence: int) -> Span:
-        first = occurrences.start[occurrence]
-        start, end = passages.start[first], passages.end[first + occurrences.length[occurrence] - 1]
+        start, end = passages.start[first_token[occurrence]], passages.end[last_token[occurrence]]
         field = int(np.searchsorted(passages.field_start, start, "right")) - 1
         base = passages.field_start[field]
         return Span(fields[field][0], *history_of(field).origin(int(start - base), int(end - base)))
@@ -102,5 +102,6 @@ def ranker_reasons(keyphrases: Keyphrases, ranker: Ranker, domain: DomainModel) 
     for row, loss in zip(rows, losses, strict=True):
         facts = {"count": candidates.pairs.count[row], "documents": candidates.overall[DOCUMENTS][row]}
         strongest = [group for group in np.argsort(-loss)[:_MOST_REASONS] if loss[group] > 0]
-        reasons.append([wordings[group].format(**facts) for group in strongest] or ["has no better rival"])
+        given = [wordings[group].format(**facts) for group in strongest] or ["has no better rival"]
+        reasons.append(["says what went wrong"] if candidates.is_statement[row] else given)
     return reasons

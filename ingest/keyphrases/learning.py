@@ -34,7 +34,8 @@ class TrainingSet:
     weight: Array
     """For each document: how often it is to be drawn."""
     fold: Array
-    """For each document: priors are judged on folds that they did not come from."""
+    """For each document: priors are judged on folds that they did not come from. At first, its place
+    in the batch."""
 
     @classmethod
     def of(cls, candidates: Candidates, domain: DomainModel, priors: Priors, picked: Array) -> "TrainingSet":
@@ -51,7 +52,7 @@ class TrainingSet:
             picked[rows],
             size,
             np.ones(len(size)),
-            np.zeros_like(size),
+            np.unique(document[rows]),
         )
 
     @classmethod
@@ -65,10 +66,10 @@ def picked_candidates(candidates: Candidates, document: Array, keys: Array) -> A
     return find(np.sort(keys ^ document), candidates.pairs.key ^ candidates.pairs.document) >= 0
 
 
-def with_priors(
-    ranker: Ranker, examples: TrainingSet, learned: tuple[str, ...], steps: int, rate: float
-) -> Ranker:
-    """Learns what people favour more than the ranker expects, and how far to trust that."""
+def learn_priors(
+    ranker: Ranker, examples: TrainingSet, learned: tuple[str, ...]
+) -> tuple[Priors, TrainingSet]:
+    """What people favour more than the ranker expects, and examples that teach how far to trust that."""
     expected = _expected(ranker.log_odds(examples.values.T, examples.names), examples)
     fold = np.repeat(examples.fold, examples.size)
     values, prior_columns = examples.values.copy(), list(map(examples.names.index, PRIOR_FEATURES))
@@ -79,15 +80,14 @@ def with_priors(
         priors = {**ranker.priors, **rest}
         values[np.ix_(held_out, prior_columns)] = np.transpose(lifts(priors, examples.keys[held_out].T))
     priors = {**ranker.priors, **fit_priors(examples.keys.T, examples.picked, expected, learned)}
-    network = trained_network(
-        ranker.network_for(examples.names), replace(examples, values=values), steps, rate
-    )
-    return Ranker(examples.names, network, priors)
+    return priors, replace(examples, values=values)
 
 
-def trained_network(network: Network, examples: TrainingSet, steps: int, rate: float) -> Network:
+def trained_network(
+    network: Network, examples: TrainingSet, steps: int, rate: float, seed: int = 0
+) -> Network:
     """Trains the network to put each document's keywords first."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     first = np.cumsum(examples.size) - examples.size
     drawn = random.choice(len(first), (steps, _DOCUMENTS_A_STEP), p=examples.weight / examples.weight.sum())
 

@@ -14,6 +14,10 @@ from .candidates import Candidates
 from .features import features
 from .priors import PRIORS, Priors
 
+ENGLISH_RANKER, OTHER_RANKER = "ranker.npz", "ranker-other.npz"
+
+_STATEMENT_LEAD = 0.5
+
 
 @dataclass(frozen=True)
 class Ranker:
@@ -25,7 +29,15 @@ class Ranker:
     def scores(self, candidates: Candidates, domain: DomainModel) -> Array:
         """The chance that a person would pick each candidate, from 0 to 1."""
         evidence = features(candidates, domain, self.priors)
-        return 1 / (1 + np.exp(-self.log_odds(evidence.values, evidence.names).astype(np.float64)))
+        odds = self.log_odds(evidence.values, evidence.names)
+        scores = 1 / (1 + np.exp(-odds.astype(np.float64)))
+        # No training corpus has statements. What went wrong is what a message is about, so they lead.
+        document, stated = candidates.pairs.document, np.flatnonzero(candidates.is_statement)
+        best = np.zeros(len(candidates.analysis.documents))
+        np.maximum.at(best, document, scores)
+        best = best[document[stated]]
+        scores[stated] = best + (1 - best) * _STATEMENT_LEAD * scores[stated]
+        return scores
 
     def log_odds(self, values: Array, names: list[str]) -> Array:
         """`values` has a row for each of the named features."""
@@ -47,5 +59,6 @@ RANKER_LAYOUT = record(
 
 
 @cache
-def shipped_ranker() -> Ranker:
-    return RANKER_LAYOUT.from_bytes(shipped("ranker.npz"))
+def shipped_ranker(language: str) -> Ranker:
+    """The English one leans on what it knows of English words, so other languages have their own."""
+    return RANKER_LAYOUT.from_bytes(shipped(ENGLISH_RANKER if language == "en" else OTHER_RANKER))

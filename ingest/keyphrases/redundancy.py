@@ -8,6 +8,7 @@ from ..text.words import Kind, Shape, Trait
 from .candidates import Candidates
 
 _CLAUSE_WORDS = 5
+_ESTABLISHED = 4  # Uses as a whole phrase in other documents.
 
 
 def joins_better_ones(candidates: Candidates, rows: Array) -> Array:
@@ -34,13 +35,21 @@ def surnames(candidates: Candidates, rows: Array, top: int) -> Array:
     return is_name & (length == 1) & (find(np.sort(surname[is_full_name]), surname) >= 0)
 
 
+def established(candidates: Candidates, rows: Array) -> Array:
+    """Terms in their own right. One word of a name is none: "Africa", in "South Africa"."""
+    elsewhere = candidates.overall["whole"][rows] - candidates.own["whole"][rows]
+    is_common = candidates.analysis.tags[candidates.start[rows]] == Tag.NOUN
+    return (elsewhere >= _ESTABLISHED) & ((candidates.length[rows] > 1) | is_common)
+
+
 def first_of_family(candidates: Candidates, rows: Array) -> Array:
     """Parts of one noun phrase that always occur together are one idea, and only the best of them stays."""
     passages = candidates.analysis.passages
     member = (candidates.analysis.tags <= Tag.PARTICIPLE) | (passages.kind == Kind.NUMBER)
-    member |= passages.of_words("traits") & (Trait.BINDER | Trait.LETTER) > 0
+    member |= passages.traits & (Trait.BINDER | Trait.LETTER) > 0
     noun_phrase = np.cumsum(~member | passages.opens, dtype=np.int32)
     last = candidates.start[rows] + candidates.length[rows] - 1
-    families = Groups(paired(noun_phrase[last], candidates.pairs.count[rows]))
+    family = paired(noun_phrase[last], candidates.pairs.count[rows])
+    families = Groups(family * ~candidates.is_statement[rows])
     place = np.arange(len(rows))
     return families.min(place)[families.index] == place

@@ -7,11 +7,9 @@ from ..core.arrays import Array, find, places, stable_order
 from ..core.counts import DOCUMENTS
 from ..corpus.curator import Curator
 from ..text.tagger import Tag
-from .candidates import Candidates
-from .redundancy import first_of_family, joins_better_ones, surnames
+from .candidates import LARGE_COLLECTION, Candidates
+from .redundancy import established, first_of_family, joins_better_ones, surnames
 
-# In a smaller one, no value is too common or too plain to tell documents apart.
-_LARGE_COLLECTION = 50
 _PREFERENCE = 5  # A phrase of the thesaurus has its score multiplied by this, for the order alone.
 _SHORTLIST = 4
 # Shares of the document's best score. An empty slot is better than a value that nobody would click.
@@ -24,10 +22,11 @@ def select(candidates: Candidates, scores: Array, settings: Settings, curator: C
     """The rows of the keyphrases, by document and best first."""
     document, rows = candidates.pairs.document, allowed_best_first(candidates, scores, settings, curator)
     rows = rows[places(document[rows]) < _SHORTLIST * settings.top]
-    worthy = first_of_family(candidates, rows) & _strong_enough(candidates, scores, rows)
+    worthy = first_of_family(candidates, rows) | established(candidates, rows)
+    worthy &= _strong_enough(candidates, scores, rows)
     worthy &= ~joins_better_ones(candidates, rows)
     preferred = _preferred(candidates, curator)
-    rows = rows[worthy | preferred[rows]]
+    rows = rows[worthy | preferred[rows] | candidates.is_statement[rows]]
     rows = rows[~surnames(candidates, rows, settings.top) | preferred[rows]]
     return rows[places(document[rows]) < settings.top]
 
@@ -56,7 +55,7 @@ def _preferred(candidates: Candidates, curator: Curator) -> Array:
 def _too_common(candidates: Candidates, ceiling: float) -> Array:
     """Phrases above the ceiling, in documents that have something else to offer."""
     collection, document = candidates.statistics.documents, candidates.pairs.document
-    common = (candidates.overall[DOCUMENTS] > ceiling * collection) & (collection >= _LARGE_COLLECTION)
+    common = (candidates.overall[DOCUMENTS] > ceiling * collection) & (collection >= LARGE_COLLECTION)
     return common & (np.bincount(document, ~common) > 0)[document]
 
 
@@ -64,7 +63,7 @@ def _strong_enough(candidates: Candidates, scores: Array, rows: Array) -> Array:
     analysis, start = candidates.analysis, candidates.start[rows]
     everyday = analysis.passages.words["zipf"][analysis.passages.word[start]] >= _EVERYDAY_ZIPF
     everyday &= (candidates.length[rows] == 1) & (analysis.tags[start] != Tag.NAME)
-    everyday &= candidates.statistics.documents >= _LARGE_COLLECTION
+    everyday &= candidates.statistics.documents >= LARGE_COLLECTION
     best = scores[rows[np.arange(len(rows)) - places(candidates.pairs.document[rows])]]
     least = np.where(
         everyday, _LEAST_SHARE_OF_EVERYDAY_WORD, _LEAST_SHARE * (candidates.pairs.count[rows] < _INSISTENT)

@@ -41,10 +41,11 @@ class RankerStage(Stage[Ranker, RankerExtractor]):
     candidates: CandidateFinder
 
     def fit(self, fitting: Fitting, previous: Ranker | None) -> Ranker:
+        ranker = shipped_ranker(self.settings.language)
         if not (field := self.settings.learn_from):
-            return shipped_ranker()
+            return ranker
         fitting.progress.start(f"Learning from {field}")
-        return adapted_ranker(shipped_ranker(), self.candidates, self.terms.domain, fitting.corpus, field)
+        return adapted_ranker(ranker, self.candidates, self.terms.domain, fitting.corpus, field)
 
     def product(self, learned: Ranker) -> RankerExtractor:
         return RankerExtractor(self.settings, self.candidates, self.terms, learned)

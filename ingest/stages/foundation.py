@@ -41,7 +41,7 @@ class AnalyserStage(Stage[Analyser, Analyser]):
     settings: Settings
 
     def fit(self, fitting: Fitting, previous: Analyser | None) -> Analyser:
-        return fit_analyser(fitting.corpus, self.settings.language, fitting.progress)
+        return fit_analyser(fitting.corpus, self.settings, fitting.progress)
 
 
 @dataclass(frozen=True, eq=False)

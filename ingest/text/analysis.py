@@ -13,13 +13,19 @@ from ..core.arrays import Array, Groups, stable_order
 from ..core.layout import ARRAY, SCALAR, record
 from ..core.packing import shipped
 from .boilerplate import EdgePassages
+from .codes import find_codes
+from .collocations import tentative_spans
 from .definitions import Definitions, find_definitions
 from .english import ENGLISH
 from .language import Language
+from .names import with_whole_names
 from .noun_phrases import noun_phrase_spans
 from .occurrences import Occurrences, Pairs, SpanMark, span_keys
 from .other_languages import other_language, tagging_model
 from .passages import Passages, read_passages
+from .recogniser import people
+from .statement_spans import StatementSpans
+from .statements import find_statements
 from .tagger import Tag, Tagger
 from .teacher import spacy_tags
 from .words import Kind
@@ -34,6 +40,9 @@ class Analysis:
     """Each content word. Inflections and spellings of a word are one term."""
     phrases: Occurrences
     definitions: Definitions
+    statements: StatementSpans
+    codes: Array
+    """The tokens that look like booking codes."""
     nouns_are_capitalised: bool
 
     @cached_property
@@ -65,11 +74,12 @@ class Analyser:
     vague_words: str = ""
     tagger: Array = field(default_factory=lambda: np.zeros(0, np.uint8))
     """A packed `Tagger`. Another language without one is tagged by spaCy itself."""
+    hides_people: bool = False
 
     @cached_property
     def identity(self) -> str:
         """Analysers with the same identity give the same analyses."""
-        return f"{self.code}-{crc32(self.tagger.tobytes())}"
+        return f"{self.code}-{crc32(self.tagger.tobytes())}{'-anonymous' * self.hides_people}"
 
     @property
     def language(self) -> Language:
@@ -82,15 +92,35 @@ class Analyser:
 
     def analyse(self, documents: Sequence[Document]) -> Analysis:
         passages = self.read(documents)
-        tags = self._tags(passages)
-        start, length, marks = noun_phrase_spans(passages, tags, self.language)
+        passages, tags = with_whole_names(passages, self._tags(passages), self.language)
+        if self.hides_people:
+            hidden = people(passages, tags, self.code)
+            passages.kind[hidden], tags[hidden] = Kind.NOISE, Tag.OTHER
+        codes = find_codes(passages, tags)
         defined = find_definitions(passages)
+        stated = StatementSpans.of(
+            find_statements(passages, tags, codes) if self.code == "en" else [], passages
+        )
         # What an acronym stands for is a phrase, whatever its tags.
-        start, length = np.concatenate([defined.start, start]), np.concatenate([defined.length, length])
-        marks = np.concatenate([np.full(len(defined.start), SpanMark.WHOLE | SpanMark.TAIL), marks])
-        phrases = Occurrences.of(span_keys(passages, start, length), start, length, marks)
+        spans = [
+            _whole(stated.start, stated.length, SpanMark.STATEMENT),
+            _whole(defined.start, defined.length),
+            noun_phrase_spans(passages, tags, codes, self.language),
+            _whole(*tentative_spans(passages, tags), SpanMark.TENTATIVE),
+        ]
+        start, length, marks = map(np.concatenate, zip(*spans, strict=True))
+        keys = span_keys(passages, start, length)
+        keys[: len(stated.key)] = stated.key
         return Analysis(
-            documents, passages, tags, _words(passages), phrases, defined, self.language.capitalises_nouns
+            documents,
+            passages,
+            tags,
+            _words(passages),
+            Occurrences.of(keys, start, length, marks),
+            defined,
+            stated,
+            np.flatnonzero(codes),
+            self.language.capitalises_nouns,
         )
 
     def _tags(self, passages: Passages) -> Array:
@@ -109,7 +139,12 @@ ANALYSER = record(
     function_words=("function_words", SCALAR),
     vague_words=("vague_words", SCALAR),
     tagger=("tagger", ARRAY),
+    hides_people=("hides_people", SCALAR),
 )
+
+
+def _whole(start: Array, length: Array, mark: np.uint8 = SpanMark.WHOLE) -> tuple[Array, Array, Array]:
+    return start, length, np.full(len(start), SpanMark.WHOLE | SpanMark.TAIL | mark)
 
 
 def _words(passages: Passages) -> Occurrences:

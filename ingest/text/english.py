@@ -2,6 +2,7 @@
 
 import re
 
+from .english_roles import ROLES
 from .frequency import zipf_frequencies
 from .language import Language, words
 
@@ -10,19 +11,18 @@ _FUNCTION_WORDS = words("""
     amid among amongst an and another any anybody anyone anything anyway anywhere are around as at be because
     been before behind being below beneath beside besides between beyond both but by can cannot certain cf
     could despite did do does doing done during e.g e.g. each eg either else enough especially et etc even
-    ever
-    every everybody everyone everything everywhere except few fewer for from further furthermore had has have
-    having he hence her here hers herself him himself his how however i i.e i.e. ie if in indeed instead into
-    is it its itself just latter less many may maybe me might more moreover most much must my myself namely
-    neither never nevertheless no nobody none nor not nothing now often on once ones only onto or other
-    others otherwise our ours ourselves over own per perhaps please quite rather really said same says several
-    shall she should since so some somebody someone something sometimes somewhere still such than that the
-    their theirs them themselves then there thereby therefore these they this those though through throughout
-    thus till to too toward towards under unless unlike until upon us various versus very via vs was we were
-    what whatever when whenever where whereas whereby wherever whether which while who whoever whom whose why
-    will with within without would yes yet you your yours yourself
-    yesterday today tomorrow tonight monday tuesday wednesday thursday friday saturday sunday
-    mr mrs ms dr prof null nan n/a hello hi thanks regards cheers nil
+    ever every everybody everyone everything everywhere except few fewer for from further furthermore had has
+    have having he hence her here hers herself him himself his how however i i.e i.e. ie if in indeed instead
+    into is it its itself just later latter less many may maybe me might more moreover most much must my
+    myself namely neither never nevertheless no nobody none nor not nothing now often on once ones only onto
+    or other others otherwise our ours ourselves over own per perhaps please quite rather really said same
+    says several shall she should since so some somebody someone something sometimes somewhere still such than
+    that the their theirs them themselves then there thereby therefore these they this those though through
+    throughout thus till to too toward towards under unless unlike until upon us various versus very via vs
+    was we were what whatever when whenever where whereas whereby wherever whether which while who whoever
+    whom whose why will with within without would yes yet you your yours yourself
+    yesterday today tomorrow tonight
+    mr mrs ms dr prof nan nil n/a dear hello hi thanks regards cheers
     p.s. ps re fw fwd ok okay oh yeah btw imho imo fyi
 """)
 
@@ -44,23 +44,31 @@ _WEAK_MODIFIERS = words("""
 _VAGUE_NOUNS = words("""
     abstract answer appendix article author chapter comment conclusion detail discussion example fig figure
     finding introduction note overview page paper post posting question reply report result section study
-    co corp inc ltd plc sub sup
-    summary table advice suggestion warning faq info list message newsgroup thread opinion text word
+    co corp inc ltd plc null
+    summary table advice suggestion warning faq info list message thread opinion text word
     afternoon century date day decade evening half hour march minute moment month morning night period quarter
     second time week weekend year
     amount billion bit couple dozen hundred lot million number part percent rest thousand total
-    ability addition advance advantage approach area aspect basis case course end fact folk guy help idea
-    issue
-    kind matter method order people person place point problem purpose reason role sense situation sort stuff
-    technique term thing type use variety way work application company firm information name need official
-    solution
+    ability addition advance advantage application approach area aspect basis case chance company course end
+    fact firm folk guy help idea information issue kind matter method name need official order people person
+    place point possibility problem purpose reason role sense situation solution sort stuff technique term
+    thing type use variety way work
 """)
 
 _NUMBER_WORDS = words("""
     one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty
     seventy eighty ninety hundred thousand million billion trillion thirds fourths fifths
+""")
+
+_MONTHS = words("""
     january february april june july august september october november december
     jan feb apr jun jul aug sep sept oct nov dec
+""")
+_DAYS = words("monday tuesday wednesday thursday friday saturday sunday")
+
+_IDENTIFIERS = words("""
+    account booking case claim code confirmation id invoice no number order pin pnr po policy ref reference
+    reservation ticket tracking transaction voucher
 """)
 
 _INSTITUTIONS = words("""
@@ -83,8 +91,8 @@ _IRREGULAR_PAIRS = """
     loci:locus matrices:matrix maxima:maximum men:man mice:mouse minima:minimum nuclei:nucleus
     phenomena:phenomenon prostheses:prosthesis radii:radius schemata:schema shelves:shelf spectra:spectrum
     stimuli:stimulus syntheses:synthesis teeth:tooth theses:thesis thieves:thief vertices:vertex wives:wife
-    wolves:wolf women:woman menus:menu gurus:guru bureaus:bureau skis:ski taxis:taxi israelis:israeli
-    iraqis:iraqi ageing:aging aluminium:aluminum cheque:check grey:gray jewellery:jewelry judgement:judgment
+    wolves:wolf women:woman
+    ageing:aging aluminium:aluminum cheque:check grey:gray jewellery:jewelry judgement:judgment
     mould:mold plough:plow programme:program tyre:tire
 """
 _IRREGULAR: dict[str, str] = dict(re.findall(r"(\w+):(\w+)", _IRREGULAR_PAIRS))
@@ -93,8 +101,11 @@ _IRREGULAR: dict[str, str] = dict(re.findall(r"(\w+):(\w+)", _IRREGULAR_PAIRS))
 _NOT_PLURAL = words("""
     acoustics arms bias customs dynamics earnings economics electronics ethics futures gas genetics glasses
     goods graphics lens linguistics logistics mars mathematics means mechanics news odds optics physics
-    politics reuters robotics savings securities semantics series species
+    politics robotics savings securities semantics series species
 """)
+
+_FAMILIAR_ZIPF = 3
+_RARER_PLURAL = 0.7
 
 _BRITISH = [
     (re.compile(british), american)
@@ -127,10 +138,16 @@ def _fold(word: str) -> str:
 
 def _singular(word: str) -> str:
     """General frequencies settle what rules cannot: buses and cases, movies and bodies, Texas."""
-    if len(word) < _SHORTEST_PLURAL or word in _NOT_PLURAL or word.endswith(("ss", "us", "is")):
+    if len(word) < _SHORTEST_PLURAL or word in _NOT_PLURAL or word.endswith("ss"):
         return word
     zipf = zipf_frequencies("en").get
     singular = word[:-1]
+    if word.endswith(("us", "is")):  # Menus and taxis, but not virus and basis.
+        return (
+            singular
+            if len(word) > _SHORTEST_PLURAL and zipf(singular, 0) > max(zipf(word, 0), _FAMILIAR_ZIPF)
+            else word
+        )
     short = word[:-2]
     is_doubtful = zipf(singular, 0) <= max(min(zipf(short, 0), zipf(word, 0)) - 1, 0)
     stem = word.removesuffix("ies")
@@ -164,9 +181,25 @@ def _word_class_hint(word: str) -> str:
     return _VERB_GRADES[grade] + "a" * (zipf(word + "ly", 0) > 2)
 
 
+def _is_countable(word: str) -> bool:
+    zipf = zipf_frequencies("en").get
+    if zipf(word + "s", 0) < zipf(word, 0) - _RARER_PLURAL:
+        return False
+    return max(zipf(stem + "ing", 0) for stem in (word, word[:-1], word + word[-1])) < _FAMILIAR_ZIPF - 1
+
+
+def _is_gradable(word: str) -> bool:
+    """Such an adjective has a superlative or a common adverb."""
+    zipf = zipf_frequencies("en").get
+    return word in zipf_frequencies("en") and (
+        zipf(word + "ly", 0) >= _FAMILIAR_ZIPF
+        or zipf(word.removesuffix("e") + "est", 0) >= _FAMILIAR_ZIPF - 1
+    )
+
+
 ENGLISH = Language(
     code="en",
-    function_words=_FUNCTION_WORDS,
+    function_words=_FUNCTION_WORDS | _DAYS,
     fold=_fold,
     word_class_hint=_word_class_hint,
     auxiliaries=_AUXILIARIES,
@@ -175,7 +208,18 @@ ENGLISH = Language(
     pointers=words("last next past this"),
     eponyms=_EPONYMS,
     institutions=_INSTITUTIONS,
-    number_words=_NUMBER_WORDS,
+    number_words=_NUMBER_WORDS | _MONTHS,
+    calendar=_DAYS | _MONTHS | {"may"},
+    legal_forms=words("co corp inc ltd plc"),
+    name_particles=words("al bin da de del della den der di du el ibn la las le los van von"),
+    verb_particles=words("down in off on out up"),
+    homographs=words("can even just may might must own still will"),
+    determiners=words("a an my our the their your"),
+    first_person=words("i i'd i'm i've me my"),
+    identifiers=_IDENTIFIERS,
+    roles=ROLES,
+    is_countable=_is_countable,
+    is_gradable=_is_gradable,
     vague_words=_VAGUE_NOUNS | _WEAK_MODIFIERS,
     weak_modifiers=_WEAK_MODIFIERS,
     acronyms=_ACRONYMS,

@@ -1,7 +1,7 @@
 """What the text code needs to know about a language."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 Words = frozenset[str]
 
@@ -35,6 +35,32 @@ class Language:
     """With a vague noun they are a phrase of their own: "last year bond prices fell"."""
     institutions: Words = frozenset()
     """End names that may hold an "and": "Securities and Exchange Commission"."""
+    legal_forms: Words = frozenset()
+    """End the name of a firm: "Co"."""
+    name_particles: Words = frozenset()
+    """Belong to the name that follows: "Al Qaeda", "Van de Graaff"."""
+    verb_particles: Words = frozenset()
+    """May end a noun: "top up"."""
+    homographs: Words = frozenset()
+    """Function words that are also nouns or adjectives: "a can opener"."""
+    determiners: Words = frozenset()
+    """Are always followed by a noun phrase."""
+    first_person: Words = frozenset()
+    """Show that a text is a personal message."""
+    calendar: Words = frozenset()
+    """Days and months, whose capital does not make them part of a name."""
+    identifiers: Words = frozenset()
+    """Announce a number or code that stands for one case alone: "order 48213"."""
+    oblique_markers: Words = frozenset()
+    """What follows one of these is not in the nominative."""
+    oblique_endings: tuple[str, ...] = ()
+    """Nor is an adjective that ends so."""
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """The `Role` of each word that has one."""
+    is_countable: Callable[[str], bool] = lambda word: False
+    """Whether a word has a plural that is nearly as common, and no form that only verbs have."""
+    is_gradable: Callable[[str], bool] = lambda word: False
+    """Whether an adjective judges or measures, as "rough" does, rather than classifies."""
     eponyms: Words = frozenset()
     """Make one term with a name before them: "Crohn's disease"."""
     vague_words: Words = frozenset()
@@ -51,4 +77,4 @@ class Language:
     adjectives_follow: bool = False
     capitalises_nouns: bool = False
     segment: Callable[[str], list[int]] | None = None
-    """For a script without spaces: the offsets at which a text's words begin."""
+    """Where spaces do not divide all words: the offsets at which a text's words begin."""

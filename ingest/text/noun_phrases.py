@@ -5,10 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from ..core.arrays import Array, ranges, run_lengths
+from .collocations import LONGEST_MODEL_NUMBER
 from .language import Language
 from .occurrences import SpanMark, span_sums
 from .passages import Passages
+from .roles import Role
 from .tagger import Tag
+from .window import Window
 from .words import Kind, Shape, Trait
 
 LONGEST = 6
@@ -18,9 +21,11 @@ _LONGEST_ADRIFT = 2
 _DIGITS_IN_A_NAME = 3
 
 
-def noun_phrase_spans(passages: Passages, tags: Array, language: Language) -> tuple[Array, Array, Array]:
+def noun_phrase_spans(
+    passages: Passages, tags: Array, codes: Array, language: Language
+) -> tuple[Array, Array, Array]:
     """The start, length and marks of each candidate."""
-    tokens = _Tokens(passages, tags, language)
+    tokens = _Tokens(passages, tags, codes, language)
     head, tail = tokens.heads(), tokens.tails()
     link, article = tokens.links(tail)
     reachable = np.append((tokens.member | tokens.doubtful | link | article) & ~passages.opens, False)
@@ -33,6 +38,7 @@ def noun_phrase_spans(passages: Passages, tags: Array, language: Language) -> tu
     is_doubtful = span_sums(tokens.doubtful, start, length) > 0
     is_whole = head[start] & is_tail & ~is_doubtful
     is_vague = span_sums(tokens.content & ~tokens.has(Trait.VAGUE), start, length) == 0
+    is_vague |= _filler(passages, tags)[end] & (length == 2)
     marks = (
         is_whole * SpanMark.WHOLE
         | is_tail * SpanMark.TAIL
@@ -44,23 +50,40 @@ def noun_phrase_spans(passages: Passages, tags: Array, language: Language) -> tu
     return start[kept], length[kept], marks[kept]
 
 
+def _filler(passages: Passages, tags: Array) -> Array:
+    """Marks the vague nouns that an everyday adjective only pads: "a rough idea", "the standard way to"."""
+    noun = Window(passages, tags).at(np.flatnonzero(tags[:-1] == Tag.ADJECTIVE) + 1)
+    noun = noun.where(noun.has(Trait.VAGUE) & (noun.shape == Shape.LOWER))
+    adjective, after = noun.before, noun.after
+    judges = adjective.has(Trait.GRADABLE) & (
+        adjective.before.plays(Role.INDEFINITE) | ~adjective.before.exists
+    )
+    introduces = after.plays(Role.OF + Role.TO + Role.SPEAKER + Role.PRONOUN + Role.DEFINITE)
+    marked = np.zeros(len(passages), bool)
+    marked[noun.token[adjective.is_ordinary & (judges | introduces) & ~passages.in_title[noun.token]]] = True
+    return marked
+
+
 class _Tokens:
     """The part that each token can play in a noun phrase."""
 
-    def __init__(self, passages: Passages, tags: Array, language: Language) -> None:
-        self.passages, self.traits = passages, passages.of_words("traits")
+    def __init__(self, passages: Passages, tags: Array, codes: Array, language: Language) -> None:
+        self.passages, self.traits = passages, passages.traits
         self.content = passages.kind == Kind.CONTENT
         self._inner = ~passages.opens[1:]
         told_capital = (passages.shape == Shape.CAPITALISED) | (passages.shape == Shape.CAPITALS)
+        told_capital |= passages.shape == Shape.NAMED
         self.named = told_capital & self.content & (tags == Tag.NAME if language.capitalises_nouns else True)
 
         noun = (tags <= Tag.NAME) | (self.named & (tags == Tag.OTHER))
         noun &= ~(self.has(Trait.VAGUE) & self.follows(self.has(Trait.POINTER)))
         noun &= ~self._verbs_taken_for_plurals(noun, tags <= Tag.PARTICIPLE)
         modifier = (tags == Tag.ADJECTIVE) | (tags == Tag.PARTICIPLE)
-        self.suffix = self._suffixes(noun)
-        self.member = noun | modifier | self.suffix | self._name_joints()
-        self.opening, self.closing = noun | modifier, noun | self.suffix
+        self.codes, self.suffix = codes, self._suffixes(noun)
+        dot = (passages.kind == Kind.LINK) & (passages.words["kind"] == Kind.SENTENCE_END).take(passages.word)
+        self.member = noun | modifier | self.suffix | dot | self._name_joints()
+        self.opening = (noun | modifier) & ~self.follows(dot)
+        self.closing = (noun | self.suffix) & ~self.precedes(dot)
         if language.adjectives_follow:
             self.closing = _spread(self.closing, modifier, self.follows)
             self.member |= (
@@ -94,7 +117,7 @@ class _Tokens:
         """Where a complete phrase may end: at the last noun of a run, and before the symbol in "graph G"."""
         last = ~self.precedes(_spread(self.closing, self.member, self.precedes))
         before_symbol = self.precedes(self.suffix & last) & (self.passages.shape == Shape.LOWER)
-        return self.closing & (last | before_symbol)
+        return self.closing & (last | before_symbol | self.precedes(self.codes))
 
     def overlong(self) -> Array:
         joinable = self.member | self.doubtful
@@ -121,7 +144,13 @@ class _Tokens:
         passages = self.passages
         width, before_noun = passages.end - passages.start, self.precedes(noun)
         number = (passages.kind == Kind.NUMBER) & self.has(Trait.NUMBERED)
-        of_name = number & self.follows(noun & self.named) & (width <= _DIGITS_IN_A_NAME) & ~before_noun
+        number &= ~self.follows(self.has(Trait.IDENTIFIER))
+        is_acronym = noun & ((passages.shape == Shape.CAPITALS) | (passages.shape == Shape.MIXED))
+        of_name = self.follows(noun & self.named) & (width <= _DIGITS_IN_A_NAME)
+        of_name |= self.follows(is_acronym) & (width <= LONGEST_MODEL_NUMBER) & ~self.has(Trait.COMPOUND)
+        is_subject = self.precedes(self.has(Trait.AUXILIARY)) & self.follows(noun & passages.opens)
+        of_name |= is_subject & (width <= _DIGITS_IN_A_NAME)
+        of_name &= number & ~before_noun
         of_kind = number & self.follows(noun & self.has(Trait.VAGUE)) & (width == 1) & before_noun
         letter = self.has(Trait.LETTER) & self.content & (passages.shape != Shape.LOWER) & self.follows(noun)
         return of_name | of_kind | letter
@@ -129,9 +158,12 @@ class _Tokens:
     def _name_joints(self) -> Array:
         """The small words inside "Bank of England", "Food and Drug Administration" and "Crohn's disease"."""
         passages, named = self.passages, self.named
-        institution = self.has(Trait.INSTITUTION) & named
-        ends_name = named & (institution | self.precedes(institution))
-        anded = self.has(Trait.AND) & self.follows(named & ~institution) & self.precedes(ends_name)
+        institution, last = (
+            self.has(Trait.INSTITUTION) & named,
+            self.has(Trait.INSTITUTION | Trait.LEGAL_FORM) & named,
+        )
+        ends_name = named & (last | self.precedes(last))
+        anded = self.has(Trait.AND) & self.follows(named & ~last) & self.precedes(ends_name)
 
         after_capital = self.follows(self.content & (passages.shape != Shape.LOWER))
         ampersand = self.has(Trait.AND) & (passages.kind == Kind.MARK) & after_capital & self.precedes(named)

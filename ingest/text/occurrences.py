@@ -14,6 +14,8 @@ class SpanMark:
     WHOLE, TAIL, LINKED, VAGUE, ADRIFT = (np.uint8(1 << bit) for bit in range(5))
     """A complete noun phrase; the end of one; two joined by "of"; names no topic;
     part of a run of nouns too long to be one phrase, as in a list without commas."""
+    TENTATIVE, STATEMENT = (np.uint8(1 << bit) for bit in range(5, 7))
+    """A name only if it recurs; the thing that a `Statement` is about, under the statement's key."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,10 @@ class Pairs:
 
 def span_keys(passages: Passages, start: Array, length: Array) -> Array:
     """The key of each span of tokens."""
+    return keys_of(span_hashes(passages, start, length))
+
+
+def span_hashes(passages: Passages, start: Array, length: Array) -> Array:
     hashes, scales = passages.words["hash"].copy(), passages.words["scale"].copy()
     total = hashes[passages.word[start + length - 1]]
     longer = np.flatnonzero(length > 1)
@@ -104,7 +110,7 @@ def span_keys(passages: Passages, start: Array, length: Array) -> Array:
         longer = longer[length[longer] >= back]
         word = passages.word[start[longer] + length[longer] - back]
         total[longer] = total[longer] * scales[word] + hashes[word]
-    return keys_of(total)
+    return total
 
 
 def span_sums(values: Array, start: Array, length: Array) -> Array:

@@ -8,6 +8,8 @@ from typing import Any
 from ...progress import SILENT, Progress
 from ...prose.edits import STOP
 from ..resources import load_spacy
+from . import korean
+from .frequency import zipf_frequencies
 from .language import Language, words
 
 
@@ -18,17 +20,27 @@ def _romance(binders: str, links: str, articles: str, elides: bool = False) -> d
 
 _GRAMMAR: dict[str, dict[str, Any]] = {
     "ca": _romance("de d'", "del dels", "la les l'", elides=True),
-    "de": {"capitalises_nouns": True},
+    "de": {
+        "capitalises_nouns": True,
+        "oblique_markers": words(
+            "am aus bei beim dem den des einem einen einer eines im mit nach vom von zu zum zur"
+        ),
+        "oblique_endings": ("em", "en"),
+    },
     "es": _romance("de", "del", "la las los"),
     "fr": _romance("de d' à", "du des en", "la l'", elides=True),
     "it": _romance("di d'", "a da del dei dell' della delle dello degli", "", elides=True),
+    "ko": {"segment": korean.particle_starts},
     "nl": {"links": words("van")},
     "pl": {"adjectives_follow": True},
     "pt": _romance("de", "da das do dos", ""),
     "ro": _romance("de", "", ""),
 }
+_PARTICLES = {"ko": korean.PARTICLES}
 _UNSPACED = ("ja", "zh")
 _LEMMA_CODES = {"hr": "hbs", "ja": "", "ko": "", "zh": ""}
+_ADJECTIVE_ENDING = re.compile("e[mnrs]?")
+_INFLECTION_SPREAD = 0.5  # On the Zipf scale.
 # Some segmenters refuse long input, and a sentence is all the context they use.
 _STRETCH = re.compile(f"[^{STOP}\\s。]{{1,2000}}")
 
@@ -53,13 +65,14 @@ def stop_words(code: str) -> tuple[str, str]:
 
 @cache
 def other_language(code: str, function_words: str, vague_words: str) -> Language:
-    grammar = _GRAMMAR.get(code, {})
+    grammar: dict[str, Any] = _GRAMMAR.get(code, {}) | (
+        {"segment": partial(_word_starts, code)} if code in _UNSPACED else {}
+    )
     return Language(
         code,
-        words(function_words) | grammar.get("articles", frozenset()),
+        words(function_words) | grammar.get("articles", frozenset()) | _PARTICLES.get(code, frozenset()),
         _lemma_of(_LEMMA_CODES.get(code, code), grammar.get("capitalises_nouns", False)),
         vague_words=words(vague_words),
-        segment=partial(_word_starts, code) if code in _UNSPACED else None,
         **grammar,
     )
 
@@ -70,11 +83,21 @@ def _lemma_of(code: str, capitalises_nouns: bool) -> Callable[[str], str]:
     from simplemma import lemmatize
 
     def fold(word: str) -> str:
+        if capitalises_nouns and _is_adjective(word, plain := lemmatize(word, code).lower(), code):
+            return plain
         lemma = lemmatize(word.capitalize() if capitalises_nouns else word, code).lower()
         # A longer lemma is the infinitive of a verb that looks like the noun: Dutch fiets, fietsen.
         return lemma if len(lemma) <= len(word) else word
 
     return fold
+
+
+def _is_adjective(word: str, lemma: str, code: str) -> bool:
+    """Whether a German word is an inflected adjective, as "künstlichen" is, more often than a noun."""
+    if not _ADJECTIVE_ENDING.fullmatch(word.removeprefix(lemma)):
+        return False
+    zipf = zipf_frequencies(code).get
+    return zipf(lemma + "em", 0) > 0 and zipf(lemma + "en", 0) >= zipf(word, 0) - _INFLECTION_SPREAD
 
 
 def _word_starts(code: str, text: str) -> list[int]:

@@ -54,9 +54,16 @@ class Passages:
     def __len__(self) -> int:
         return len(self.word)
 
+    def spelling(self, token: int) -> str:
+        return self.text[self.start[token] : self.end[token]]
+
     def of_words(self, column: str) -> Array:
         """A column of `words`, for each token."""
         return np.ascontiguousarray(self.words[column]).take(self.word, axis=0)
+
+    @cached_property
+    def traits(self) -> Array:
+        return self.of_words("traits")
 
     @cached_property
     def word_keys(self) -> Array:
@@ -75,8 +82,17 @@ class Passages:
     @cached_property
     def foreign(self) -> Array:
         """Marks the documents with more signs of another language than function words of their own."""
-        signs = np.flatnonzero(self.of_words("traits") & Trait.FOREIGN > 0)
+        signs = np.flatnonzero(self.traits & Trait.FOREIGN > 0)
         signs = signs[self.shape[signs] != Shape.CAPITALS]
+        following = np.minimum(signs + 1, len(self) - 1)
+        is_capitalised = (
+            self.words["shape"][self.word[np.stack([signs - 1, signs, following])]] == Shape.CAPITALISED
+        )
+        is_capitalised[0] &= ~self.opens[signs]
+        is_capitalised[2] &= ~self.opens[following] & (following > signs)
+        is_particle = self.words["traits"][self.word[signs]] & Trait.NAME_PARTICLE > 0
+        # "Las Vegas" and "Van de Graaff" are names in any language.
+        signs = signs[~(is_particle & is_capitalised[2] & (is_capitalised[0] | is_capitalised[1]))]
         # An unspaced sentence is one long token, so a sign weighs by its length.
         weights = np.maximum((self.end[signs] - self.start[signs]) // _CHARACTERS_A_SIGN, 1)
         foreign = np.bincount(self.document[signs], weights, len(self.body_start))

@@ -100,7 +100,7 @@ def _summed(table: Array, choices: Iterable[Array]) -> Array:
 
 def _missing_verbs(passages: Passages, tags: Array, content: Array, outputs: Array) -> Array:
     """A window cannot see that "fuel cells leak." has no other verb. Finds the likeliest one."""
-    passage, traits = passages.passage, passages.of_words("traits")
+    passage, traits = passages.passage, passages.traits
     lacks_verb = np.zeros(len(passages), bool)
     lacks_verb[passage[passages.kind == Kind.SENTENCE_END]] = True
     lacks_verb[passage[(tags == Tag.VERB) | (traits & Trait.AUXILIARY > 0) | passages.in_title]] = False

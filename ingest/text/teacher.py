@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array, Groups, run_lengths, run_starts
 from ..core.network import WEIGHT_STEP, Minibatch, Network, softmax, train
+from . import korean
 from .passages import Passages
 from .tagger import FIXED_CUES, OFFSETS, SHAPE_CUE, TAGS, UNKNOWN, Tag, Tagger
 from .words import Kind, Shape
@@ -57,6 +58,8 @@ def _readable(passages: Passages, first: int, count: int, keeps_capitals: bool) 
 
 def _tag(token: Any) -> int:
     tag = _TAGS.get(token.pos_, Tag.OTHER)
+    if token.lang_ == "ko" and tag != Tag.NAME and korean.is_noun(token.tag_):
+        return Tag.NOUN
     hyphenated = token.i > 1 and token.nbor(-1).text == "-" and not token.nbor(-1).whitespace_
     if tag == Tag.VERB and token.dep_ in _MODIFIERS and token.head.i > token.i:
         return Tag.PARTICIPLE

@@ -1,5 +1,6 @@
 """Splits a whole batch of text into words and runs of punctuation with array operations."""
 
+import re
 import sys
 import unicodedata
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from ...prose.edits import STOP
 from ..core.arrays import Array, Groups, code_points, ranges
 
 _SPACE, _NEWLINE, _STOP, _LOWER, _UPPER, _DIGIT = range(6)
-_HYPHEN, _DOT, _COMMA, _APOSTROPHE, _SLASH, _UNDERSCORE, _PLUS, _SYMBOL, _UNSEEN = range(6, 15)
+_HYPHEN, _DOT, _COMMA, _APOSTROPHE, _SLASH, _UNDERSCORE, _PLUS, _BRACKET, _SYMBOL, _UNSEEN = range(6, 16)
 _GAP, _WORD, _PUNCTUATION, _CLITIC = range(4)
 
 _NAMED = {
@@ -25,6 +26,7 @@ _NAMED = {
     "/&": _SLASH,
     "_": _UNDERSCORE,
     "+#": _PLUS,
+    "([": _BRACKET,
 }
 # Filled in as characters are met: classifying all of Unicode would slow every start.
 _KINDS = np.full(sys.maxunicode + 1, _UNSEEN, np.uint8)
@@ -39,9 +41,26 @@ for _before, _mark, _after in (
     ([_UPPER], [_DOT], [_UPPER, _DIGIT]),  # U.S, X.25
     (_LETTERS, [_APOSTROPHE], _LETTERS),  # O'Brien
     ([_UPPER, _DIGIT], [_SLASH], [_UPPER, _DIGIT]),  # TCP/IP, R&D
-    ([*_ALPHANUMERIC, _PLUS], [_PLUS], [_SPACE, _NEWLINE, _STOP, _DOT, _COMMA, _PLUS, _SYMBOL]),  # C++
+    (
+        [*_ALPHANUMERIC, _PLUS],
+        [_PLUS],
+        [_SPACE, _NEWLINE, _STOP, _DOT, _COMMA, _PLUS, _BRACKET, _SYMBOL],
+    ),  # C++
 ):
     _INSIDE_WORD[np.ix_(_before, _mark, _after)] = True
+
+# Marks that belong to a word only in a wider setting: what must stand round one, and the pattern from it on.
+_SETTINGS = [
+    ([_SPACE, _NEWLINE, _STOP, _BRACKET], _DOT, r"\.(?=[A-Z]{2}|[a-z]{2}|[A-Z][a-z]{2}\b)"),  # .NET
+    (
+        _ALPHANUMERIC,
+        _BRACKET,
+        r"[(\[](?!\d+[)\]]|[A-Z]{3}|s\))[\w,.'+-]{1,24}[)\]](?:-(?=\w)|(?=\w))",
+    ),  # benzo[a]pyrene
+    ([_HYPHEN], _BRACKET, r"(?<=\w-)[(\[][\w,.'+-]{1,24}[)\]](?:-(?=\w)|(?=\w))"),  # 2-(methylamino)ethanol
+    ([*_LETTERS, _APOSTROPHE], _COMMA, r"(?:(?<=\b\w)|(?<=\b\w'))(?:,\w'?)+-(?=\w)"),  # N,N-dimethylamine
+]
+_IN_SETTING = [(before, mark, re.compile(pattern).match) for before, mark, pattern in _SETTINGS]
 
 _BASE = 0x9E3779B97F4A7C15
 _BLOCK = 1024
@@ -94,7 +113,7 @@ def tokenise(text: str, elides: bool = False, word_starts: Sequence[int] = ()) -
     """
     codes = code_points(text)
     kinds = _kinds(codes)
-    roles = _roles(codes, kinds, elides)
+    roles = _roles(text, codes, kinds, elides)
     changes = roles[1:] != roles[:-1]
     if word_starts:
         before = np.array(word_starts) - 1
@@ -130,12 +149,17 @@ def _kind(character: str) -> int:
     return _STOP if category in ("Cc", "Cs") else _SYMBOL
 
 
-def _roles(codes: Array, kinds: Array, elides: bool) -> Array:
+def _roles(text: str, codes: Array, kinds: Array, elides: bool) -> Array:
     is_mark = kinds >= _HYPHEN
     roles = (kinds >= _LOWER).view(np.uint8) + is_mark
     marks = np.flatnonzero(is_mark)
     inside = marks[_INSIDE_WORD[kinds[marks - 1], kinds[marks], kinds[marks + 1]]]
     roles[inside] = _WORD
+    tight = marks[kinds[marks + 1] >= _LOWER]
+    for before, mark, match in _IN_SETTING:
+        at = tight[kinds[tight] == mark]
+        for found in filter(None, (match(text, one) for one in at[np.isin(kinds[at - 1], before)].tolist())):
+            roles[found.start() - (before == [_HYPHEN]) : found.end()] = _WORD
 
     dots = inside[kinds[inside] == _DOT]
     initials = dots[(kinds[dots + 2] == _DOT) & (kinds[dots + 1] != _DIGIT)]

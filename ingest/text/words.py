@@ -32,8 +32,9 @@ class Kind:
 
 
 class Shape:
-    LOWER, CAPITALISED, CAPITALS, MIXED, CASELESS, UNTOLD = range(6)
-    """UNTOLD: a capital that a heading or the start of a sentence accounts for."""
+    LOWER, CAPITALISED, CAPITALS, MIXED, CASELESS, UNTOLD, NAMED = range(7)
+    """UNTOLD: a capital that a heading or the start of a sentence accounts for.
+    NAMED: as UNTOLD, in a word that is known to be part of a name."""
 
 
 class Trait:
@@ -42,6 +43,10 @@ class Trait:
     VAGUE, WEAK, BINDER, ARTICLE, SINGULAR_ARTICLE, INSTITUTION, AND = (1 << bit for bit in range(7))
     VERBAL, PLURAL, AMBIGUOUS, COMPOUND, NUMBERED, LETTER, FOREIGN = (1 << bit for bit in range(7, 14))
     AUXILIARY, POINTER, EPONYM = (1 << bit for bit in range(14, 17))
+    LEGAL_FORM, NAME_PARTICLE, VERB_PARTICLE, HOMOGRAPH, DETERMINER = (1 << bit for bit in range(17, 22))
+    CALENDAR, IDENTIFIER, OBLIQUE_MARKER, OBLIQUE, GRADABLE = (1 << bit for bit in range(22, 27))
+    FIRST_PERSON, COUNTABLE, VOWELLESS, RANDOM = (1 << bit for bit in range(27, 31))
+    """RANDOM: letters and digits that no one would choose for a name."""
 
 
 WORD = np.dtype(
@@ -54,20 +59,26 @@ WORD = np.dtype(
         ("kind", "u1"),
         ("shape", "u1"),
         ("zipf", "u1"),  # Tenths.
+        ("role", "u1"),  # The letter of its `Role`, or 0.
     ]
 )
-_pack = struct.Struct("<QQIIIIIBBB").pack
+_pack = struct.Struct("<QQIIIIIBBBB").pack
 
 _MASK = 2**64 - 1
 _POWERS = [pow(0xD6E8FEB86659FD93, power, 2**64) for power in range(1, 4 * TOKEN_CHARACTERS + 2)]
 _SCALES = [1, *_POWERS]
-_ORDINARY_ZIPF = 40
+ORDINARY_ZIPF = 40
 _OF_EVERY_FORM = Trait.VAGUE | Trait.INSTITUTION | Trait.EPONYM
 
 _NUMBER = re.compile(r"[\d.,/-]+(?:st|nd|rd|th|s|am|pm|p\.m\.|a\.m\.|\+)?")
 _INITIALS = re.compile(r"(?:\w\.)+\w?")
 _CONTRACTION = re.compile(r"'(?:t|d|m|ll|re|ve)$")
-_GIBBERISH = re.compile(r"\.(?:com|edu|gov|mil|org|net|uk|de|ca|html?)\b|^www\.|(.)\1{3}|(?:\d+[^\W\d]+){3}")
+_GIBBERISH = re.compile(r"^www\.|(.)\1{3}|(?:\d+[^\W\d]+){3}")
+_HOST = re.compile(r".\.(?:com|edu|gov|mil|org|net|uk|de|ca|html?)\b")
+_RANDOM = re.compile(r"\d{5}|\d[^\W\d]+\d+[^\W\d]|[^\W\d]\d+[^\W\d]+\d")
+_VOWELLESS = re.compile(r"[b-df-hj-np-tv-xz]{2,4}")
+_ABBREVIATED_GENUS = re.compile(r"(?<=^[a-z])\.(?=[a-z]{4})")
+_PRODUCT_ZIPF = 1.5
 _DIGIT = re.compile(r"\d")
 # With the hyphen, each is another word than without.
 _HYPHEN_MATTERS = re.compile(r"re-(?:creat|cover|sign|form|leas|sort|press)|co-ops?$|un-ion")
@@ -80,7 +91,7 @@ def keys_of(hashes: Array) -> Array:
 
 def is_ordinary(words: Array) -> Array:
     """Everyday words, which are in capitals only where a whole passage is."""
-    return (words["zipf"] >= _ORDINARY_ZIPF) & (words["traits"] & (Trait.NUMBERED | Trait.LETTER) == 0)
+    return (words["zipf"] >= ORDINARY_ZIPF) & (words["traits"] & (Trait.NUMBERED | Trait.LETTER) == 0)
 
 
 class Describer:
@@ -103,6 +114,15 @@ class Describer:
             (Trait.ARTICLE, language.articles),
             (Trait.SINGULAR_ARTICLE, language.singular_articles),
             (Trait.INSTITUTION, language.institutions),
+            (Trait.LEGAL_FORM, language.legal_forms),
+            (Trait.NAME_PARTICLE, language.name_particles),
+            (Trait.VERB_PARTICLE, language.verb_particles),
+            (Trait.HOMOGRAPH, language.homographs),
+            (Trait.DETERMINER, language.determiners),
+            (Trait.FIRST_PERSON, language.first_person),
+            (Trait.CALENDAR, language.calendar),
+            (Trait.IDENTIFIER, language.identifiers),
+            (Trait.OBLIQUE_MARKER, language.oblique_markers),
             (Trait.AND, ("and", "&")),
             (Trait.LETTER | Trait.VAGUE, ascii_lowercase),
             (Trait.FOREIGN, foreign_markers(language)),
@@ -121,11 +141,13 @@ class Describer:
             kind, folded, cue = Kind.CONTENT, acronym, acronym
         if lower.endswith(self.language.verbal_endings):
             traits |= Trait.VERBAL
+        if lower.endswith(self.language.oblique_endings):
+            traits |= Trait.OBLIQUE
         if len(spelling) > TOKEN_CHARACTERS:
             kind = Kind.NOISE
         if not word.isascii() and word[0].isalpha() and self.is_foreign(word):
             traits |= Trait.FOREIGN
-        encoded = b"" if lower == "'s" else folded.encode()[: len(_POWERS)]
+        encoded = b"" if lower in ("'s", ".") else folded.encode()[: len(_POWERS)]
         return _pack(
             sum(map(mul, encoded, _POWERS)) & _MASK,
             _SCALES[len(encoded)],
@@ -137,6 +159,7 @@ class Describer:
             kind,
             _shape(word),
             int(frequency * ZIPF_STEPS),
+            ord(self.language.roles.get(lower, "\0")),
         )
 
     def _plain(self, word: str, lower: str) -> tuple[int, str, str, float, int]:
@@ -146,13 +169,20 @@ class Describer:
         )
         folded = letters.lower() if is_acronym else self.language.fold(lower)
         traits = Trait.PLURAL * (lower[-1] == "s" != folded[-1])
-        return self.kinds.get(lower, Kind.CONTENT), folded, lower, self.zipf(lower, 0.0), traits
+        frequency = self.zipf(lower, 0.0)
+        if frequency * ZIPF_STEPS >= ORDINARY_ZIPF and self.language.is_gradable(lower):
+            traits |= Trait.GRADABLE
+        if frequency and self.language.is_countable(lower):
+            traits |= Trait.COUNTABLE
+        if word != lower and _VOWELLESS.fullmatch(lower):
+            traits |= Trait.VOWELLESS
+        return self.kinds.get(lower, Kind.CONTENT), folded, lower, frequency, traits
 
     def _mixed(self, word: str, lower: str) -> tuple[int, str, str, float, int]:
         """A word with digits or marks in it, or a run of marks."""
         if lower.isdecimal():
             return Kind.NUMBER, lower, "0" * len(lower), self.zipf(lower, 0.0), Trait.NUMBERED
-        parts = [lower.replace(".", "") if _INITIALS.fullmatch(lower) else lower]
+        parts = [lower.replace(".", "") if _INITIALS.fullmatch(lower) else _ABBREVIATED_GENUS.sub("", lower)]
         if "-" in lower.strip("-") and not _HYPHEN_MATTERS.match(lower):
             parts = lower.split("-")
         folded = "".join([self.language.fold(part) if part.isalpha() else part for part in parts])
@@ -160,7 +190,19 @@ class Describer:
         traits = Trait.COMPOUND * (len(parts) > 1) | Trait.NUMBERED * (cue != lower)
         is_number = self.language.number_words.issuperset(parts)
         kind = Kind.NUMBER if is_number else self.kinds.get(lower) or _kind(lower)
-        return kind, folded, cue, min([self.zipf(part, 0.0) for part in parts]), traits
+        frequency = min([self.zipf(part, 0.0) for part in parts])
+        if kind == Kind.CONTENT and "." in lower:
+            kind = self._dotted(word, lower, frequency)
+        if cue != lower and not frequency and _RANDOM.search(lower):
+            traits |= Trait.RANDOM
+        return kind, folded, cue, frequency, traits
+
+    def _dotted(self, word: str, lower: str, frequency: float) -> int:
+        """ASP.NET and Booking.com are names, unlike most hosts. In ".The", a space has slipped."""
+        if lower[0] == "." and lower[1:] in self.kinds:
+            return Kind.SENTENCE_END
+        is_name = lower.count(".") == 1 and (word != lower or frequency >= _PRODUCT_ZIPF)
+        return Kind.NOISE if _HOST.search(lower) and not is_name else Kind.CONTENT
 
 
 def _normal(spelling: str) -> str:

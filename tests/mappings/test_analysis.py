@@ -47,7 +47,7 @@ CONTENTS = {
     "English word lists": word_lists,
     "English tagger": lambda: shipped("tagger-en.npz"),
     "word vectors": lambda: shipped("word-vectors-en.npz"),
-    "ranker weights": lambda: shipped("ranker.npz"),
+    "ranker weights": lambda: shipped("ranker.npz") + shipped("ranker-other.npz"),
 }
 
 

@@ -274,7 +274,7 @@ def test_display_keeps_code_addresses_and_quotations(text, shown):
 @pytest.mark.parametrize(
     ("text", "wanted", "unwanted"),
     [
-        ("The eﬃcient ﬁlter failed. An eﬃcient ﬁlter is rare.", "efficient filter", "ﬁlter"),
+        ("The coﬀee ﬁlter tore. A coﬀee ﬁlter is cheap.", "coffee filter", "ﬁlter"),
         (r"We map \emph{dark matter} with \textit{weak lensing}.", "weak lensing", "lensing"),
         ("RT @coachpat: Our goalkeeper has a knee injury", "knee injury", "RT"),
         ("Fans call it a quot knee injury quot again, nbsp and nbsp worse.", "knee injury", "quot"),

@@ -13,6 +13,7 @@ from aboutness.ingest.extract import explain, extract
 from aboutness.ingest.keyphrases.explanation import Span
 from aboutness.ingest.model.fit import fit
 from aboutness.ingest.model.model import Model
+from aboutness.ingest.stages import foundation
 from aboutness.mappings.document import Document
 from aboutness.mappings.settings import Curation, Entry, Settings
 
@@ -230,3 +231,37 @@ def test_the_command_prints_a_line_for_each_document(run, tmp_path):
     assert list(lines) == [{"id": "a", "keyphrases": ["offshore wind farm"]}, {"id": "b", "keyphrases": []}]
     explained = json.loads(run("extract", str(file), "--explain", code=0).stdout.splitlines()[0])
     assert explained["keyphrases"][0]["offsets"] == [{"field": 1, "start": 4, "end": 22}]
+
+
+def test_the_order_of_bare_texts_changes_nothing(monkeypatch):
+    monkeypatch.setattr(foundation, "_COOCCURRENCE_SAMPLE", 1000)
+    texts = [document.texts[0] for document in NEWS]
+    assert explain(texts) == explain(texts[::-1])[::-1]
+
+
+CASED = (
+    "The map shows where pets live.",
+    "MAP was low and we ordered PET.",
+    "We gave each group a basket.",
+    "Patients in group A recovered.",
+    "We sequenced the dna.",
+)
+
+
+def only(*thesaurus):
+    found = extract(CASED, curation=Curation(thesaurus=thesaurus, thesaurus_only=True))
+    return list(map(sorted, found))
+
+
+def test_a_vocabularys_capitals_count_where_a_word_has_the_same_letters():
+    thesaurus = tuple(map(Entry, ("MAP", "PET", "group A", "DNA")))
+    assert only(*thesaurus) == [[], ["MAP", "PET"], [], ["group A"], ["DNA"]]
+    assert not {"MAP", "PET"} & set(extract(CASED, curation=Curation(thesaurus=thesaurus))[0])
+
+
+def test_an_acronym_and_its_word_can_be_two_concepts():
+    assert only(Entry("tomography", ("PET",)), Entry("Pets"))[:2] == [["Pets"], ["tomography"]]
+
+
+def test_a_vocabulary_all_in_capitals_matches_any_case():
+    assert only(*map(Entry, ("MAPS", "PETS", "HOUSING")))[0] == ["MAPS", "PETS"]

@@ -81,3 +81,24 @@ def test_a_large_collection_gets_a_tagger_that_is_stored_with_its_model(monkeypa
 def test_an_unknown_language_lists_the_known_ones():
     with pytest.raises(InputError, match=r"'xx'.* de, el, en"):
         extract(["text"], language="xx")
+
+
+def test_korean_particles_are_no_part_of_a_value():
+    texts = [
+        "전기차가 빠르게 늘고 있다. 정부는 전기차에 보조금을 지급한다.",
+        "전기차를 사는 사람은 보조금이 필요하다.",
+        "전문가 의견은 국가의 정책을 바꾼다.",
+    ]
+    first, second, third = map(set, extract(texts, language="ko"))
+    assert {"전기차", "보조금"} <= first & second
+    assert first | second <= {"전기차", "보조금", "정부", "사람"}
+    assert "전문가 의견" in third
+
+
+def test_a_german_phrase_is_written_in_the_nominative():
+    texts = [
+        "Die künstliche Intelligenz hilft Ärzten.",
+        "Wir sprechen mit der künstlichen Intelligenz.",
+        "Der Einsatz der künstlichen Intelligenz wächst.",
+    ]
+    assert all("künstliche Intelligenz" in phrases for phrases in extract(texts, language="de"))

@@ -1,0 +1,20 @@
+"""The parts that closed-class words play in a clause. Each is a letter, so that a pattern can match them."""
+
+
+class Role:
+    DEFINITE, INDEFINITE, MY = "D", "a", "M"
+    SPEAKER, PRONOUN = "I", "T"
+    LINKING = "B"
+    """Leads from a subject to its state: "is", "keeps getting", "shows as"."""
+    AUXILIARY = "H"
+    NOT = "~"
+    ADVERB = "A"
+    PREPOSITION, OF, TO = "P", "o", "t"
+    PARTICLE = "R"
+    CONJUNCTION = "&"
+    MISHAP = "S"
+    """A state that is worth a complaint: "declined", "stolen"."""
+    MENTAL = "K"
+    """A verb whose negation reports no fault: "I don't know"."""
+    TWICE = "W"
+    HONORIFIC = "h"
