@@ -12,7 +12,7 @@ from ...errors import InputError, NotEnrichedError, UnsafeError
 from ...mappings import ROOT
 from ...mappings.about import has_our_fields
 from ...mappings.fields import MappedFields
-from ...mappings.marker import enriched_as
+from ...mappings.marker import enriched_as, marker
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from ..connection import Engine
@@ -181,7 +181,12 @@ class Enrichment:
         for name, indices in earlier.items():
             store = Store.at(self.engine, name)
             shared = next(filter(NameScope(self.engine, name).shares_documents, indices), None)
-            if shared and store.exists() and not store.state()["into"]:
+            # The store of a copy can outlive the link.
+            if (
+                shared
+                and store.exists()
+                and (not store.state()["into"] or "copy_of" in marker(shared.mapping))
+            ):
                 message = _COME_TO_SHARE if is_stored else _SHARED
                 raise UnsafeError(message.format(index=self.source, shared=shared.name, other=name))
 

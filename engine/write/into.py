@@ -18,6 +18,7 @@ from ..read.shards import Index, Shard, check_identity, resolve, shards_of
 from ..read.vectors import WithVectors, whole_source, without_embeddings
 from ..rest.bulk import action, bulk, bulk_all
 from ..rest.scan import count, refresh, scan
+from .audit import HAS_FIELDS
 from .copy_index import check_name, create_copy, is_copy, update_copy
 from .copy_mapping import THEIRS, copy_mapping, copy_settings
 from .destination import (
@@ -169,7 +170,7 @@ class Into:
     def shortfall(self, covered: Sequence[Covered]) -> Shortfall:
         # The copy is counted first: what a checkpoint has passed can only get less meanwhile.
         refresh(self.engine, self.name)
-        copies = count(self.engine, self.name)
+        copies = count(self.engine, self.name, HAS_FIELDS)
         due = sum(max(0, count_in(self.engine, each.seq_range) - each.skipped) for each in covered)
         return Shortfall(max(0, due - copies), [each.seq_range.shard for each in covered])
 

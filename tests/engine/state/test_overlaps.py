@@ -92,6 +92,15 @@ def test_a_name_that_was_removed_is_checked_like_a_new_one(engine, make_index, n
         enrich(engine, index, in_place=True)
 
 
+def test_a_part_of_a_copy_is_refused_and_gets_its_fields_back(engine, make_index, new_name):
+    curated(engine, make_index(few(12)), into=(copy := new_name()))
+    part = tenant(engine, new_name, copy, "sport")
+    with pytest.raises(UnsafeError, match=f"already enriched as {copy}"):
+        enrich(engine, part, in_place=True)
+    assert (remove(engine, part).cleared, enrich(engine, copy).written) == (2, 2)
+    assert_whole(engine, copy)
+
+
 @pytest.mark.parametrize("is_filtered", [True, False], ids=["with a filter", "alone"])
 def test_an_alias_with_routing_stands_for_its_shards(engine, make_index, new_name, is_filtered):
     index, copy, names = make_index([], settings={"number_of_shards": 4}), new_name(), {}
