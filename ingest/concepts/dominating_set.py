@@ -19,7 +19,7 @@ _LEAST_DOCUMENTS, _DOCUMENTS_FOR_ONE_MORE = 4, 3000
 _LEAST_SHARE, _LEAST_SHARE_OF_SENSE, _LEAST_SHARE_OF_BOTH = 0.45, 0.2, 0.7
 _LEAST_RELATED, _LENIENCE = 0.3, 1.6  # The more a term is a subject's own, the less its vector must show it.
 _LEAST_SALIENCE, _LEAST_SALIENCE_OF_EVERYDAY = 0.35, 0.6
-_LEAST_COVER = 0.02  # Of its subject's documents.
+_LEAST_COVER, _LEAST_COVER_BESIDE_SUBJECTS = 0.02, 0.08  # Of its parent's documents.
 _MOST_COVER = 0.85  # A term that nearly all of a subject's documents have narrows nothing.
 _NAME_DISCOUNT = 0.5
 _SAME_NAME = 0.82
@@ -49,6 +49,9 @@ def add_terms(placed: PlacedSample, tops: list[Branch], filed: dict[Branch, Arra
             room = max(_MOST_TERMS - len(branch.children), 0) // (1 + bool(branch.children))
             if scores.any() and not (branch.is_kept and branch in members):
                 scores = scores * ~_is_rewording(placed.pool, branch.key)
+                if len(branch.children) > 1:
+                    uses = placed.pool.subjects[documents].sum(axis=0)
+                    scores *= uses >= _LEAST_COVER_BESIDE_SUBJECTS * len(documents)
                 branch.children += _dominating_set(placed, documents, scores, room)
         is_free &= ~topicality.any(axis=0)
 

@@ -45,8 +45,10 @@ class Synonyms:
         return found[1:]
 
     def _are_alike(self, term: int, other: int) -> bool:
-        """They must differ in one word, since shared words alone bring "net profit" near "net loss"."""
+        """They differ in order or in one word, as shared words alone bring "net profit" near "net loss"."""
         words, others = self._words(term), self._words(other)
+        if words == others:
+            return True
         if len(words - others) != 1 or len(others - words) != 1:
             return False
         shorter, longer = sorted(words ^ others, key=lambda word: (len(word), word))
