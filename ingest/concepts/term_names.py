@@ -113,6 +113,8 @@ def _has_all_words(has_word: Sparse, keys: Array, wording: Wording) -> Sparse:
     """In a short document, "I lost my card" counts for "lost card". In a long one it counts for little."""
     found = has_word @ wording.matrix(keys).T
     weight = np.minimum(_FEW_WORDS / np.maximum(np.diff(has_word.indptr), 1), 1).astype(np.float32)
-    found.data = (found.data == wording.count()[found.indices]) * np.repeat(weight, np.diff(found.indptr))
+    found.data = (
+        found.data == np.where(wording.is_qualified, 0, wording.count())[found.indices]
+    ) * np.repeat(weight, np.diff(found.indptr))
     found.eliminate_zeros()
     return found

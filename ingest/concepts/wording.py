@@ -23,6 +23,8 @@ class Wording:
     forms: list[str]
     is_capitalised: Array
     """Where that marks a name. An acronym's capitals do not."""
+    is_qualified: Array
+    """Whether it says more than its content words do, as "Drupal 6" and "cannot pay" do."""
     form: Array
     """With `key`, `is_vague` and `zipf`: the content words, in order."""
     key: Array
@@ -38,6 +40,8 @@ class Wording:
         return cls(
             forms,
             is_capitalised & (not analyser.language.capitalises_nouns),
+            np.bincount(passages.document, np.isin(passages.kind, (Kind.NUMBER, Kind.FUNCTION)), len(forms))
+            > 0,
             passages.document[tokens],
             passages.word_keys[word],
             passages.words["traits"][word] & (Trait.VAGUE | Trait.WEAK) > 0,
@@ -48,7 +52,13 @@ class Wording:
         words = marked[self.form]
         forms, form = pick(self.forms, np.flatnonzero(marked)), (np.cumsum(marked) - 1)[self.form[words]]
         return Wording(
-            forms, self.is_capitalised[marked], form, self.key[words], self.is_vague[words], self.zipf[words]
+            forms,
+            self.is_capitalised[marked],
+            self.is_qualified[marked],
+            form,
+            self.key[words],
+            self.is_vague[words],
+            self.zipf[words],
         )
 
     def count(self, marked: Array | None = None) -> Array:

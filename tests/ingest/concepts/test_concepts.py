@@ -112,6 +112,14 @@ def test_synonyms_are_one_concept_and_opposites_are_not():
     assert not any(one >= {"net profit", "net loss"} for one in names)
 
 
+def test_a_version_that_few_documents_give_does_not_name_their_subject():
+    jobs = "theme module menu cache form block view taxonomy search login".split()
+    texts = [f"Drupal{' 6' * (n % 8 == 0)} {jobs[n % 10]} and {jobs[n // 10]}" for n in range(80)]
+    model = fitted(DOCUMENTS + [Document(f"more-{n}", text, ("",)) for n, text in enumerate(texts)])
+    tops = {concept["label"] for concept in tree_of(model) if not concept["parent"]}
+    assert "Drupal 6" not in tops and len(tops) == 7
+
+
 def test_related_concepts_are_of_one_topic_and_not_of_one_lineage(model):
     paths = {concept["id"]: concept["path"].split(PATH_SEPARATOR) for concept in tree_of(model)}
     pairs = [
