@@ -41,18 +41,23 @@ def add_terms(placed: PlacedSample, tops: list[Branch], filed: dict[Branch, Arra
     """
     members = {top: np.concatenate([filed[one] for one in top.walk()]) for top in tops}
     narrow = {child: top for top in tops for child in top.children if child.regions}
-    is_free = np.ones(len(placed.pool), bool)
+    pool, is_free = placed.pool, np.ones(len(placed.pool), bool)
     for level in ({child: filed[child] for child in narrow}, members):
         above = [narrow.get(branch, branch) for branch in level]
         topicality = _topicality(placed, list(level.values()), above, tops) * is_free
         for (branch, documents), scores in zip(level.items(), topicality, strict=True):
+            if not scores.any() or (branch.is_kept and branch in members):
+                continue
+            concepts = [one for top in tops for one in top.walk()]
+            is_synonym = np.isin(pool.keys, [key for one in concepts for key in one.synonyms])
+            unused = np.flatnonzero(~is_synonym & ~np.isin(pool.keys, [one.key for one in concepts]))
+            scores = scores * ~(is_synonym | _is_rewording(pool, branch.key))
+            if len(branch.children) > 1:
+                scores *= pool.subjects[documents].sum(axis=0) >= _LEAST_COVER_BESIDE_SUBJECTS * len(
+                    documents
+                )
             room = max(_MOST_TERMS - len(branch.children), 0) // (1 + bool(branch.children))
-            if scores.any() and not (branch.is_kept and branch in members):
-                scores = scores * ~_is_rewording(placed.pool, branch.key)
-                if len(branch.children) > 1:
-                    uses = placed.pool.subjects[documents].sum(axis=0)
-                    scores *= uses >= _LEAST_COVER_BESIDE_SUBJECTS * len(documents)
-                branch.children += _dominating_set(placed, documents, scores, room)
+            branch.children += _dominating_set(placed, documents, scores, room, unused)
         is_free &= ~topicality.any(axis=0)
 
 
@@ -108,7 +113,10 @@ def _homes(share: Array, is_unlike: Array, may_have_senses: Array) -> Array:
     ) & has_two
 
 
-def _dominating_set(placed: PlacedSample, members: Array, topicality: Array, most: int) -> list[Branch]:
+def _dominating_set(
+    placed: PlacedSample, members: Array, topicality: Array, most: int, unused: Array
+) -> list[Branch]:
+    """Each chosen term takes its synonyms from among the `unused` ones."""
     pool = placed.pool
     terms = np.argsort(-topicality, kind="stable")[: min(_MOST_CANDIDATES, np.count_nonzero(topicality))]
     used = pool.subjects[members][:, terms].toarray()
@@ -118,7 +126,8 @@ def _dominating_set(placed: PlacedSample, members: Array, topicality: Array, mos
     while is_open.any() and len(chosen) < most:
         best = int(np.where(is_open, topicality[terms] * (predicts @ uncovered), -1).argmax())
         term, is_open[best] = int(terms[best]), False
-        synonyms = placed.synonyms.of(term, terms[is_open])
+        synonyms = placed.synonyms.of(term, unused)
+        unused = unused[~np.isin(unused, [term, *synonyms])]
         is_open &= ~np.isin(terms, synonyms)
         uncovered *= 1 - predicts[best] * _COVERED
         uncovered[~is_open] = 0

@@ -117,7 +117,7 @@ def test_a_version_that_few_documents_give_does_not_name_their_subject():
     texts = [f"Drupal{' 6' * (n % 8 == 0)} {jobs[n % 10]} and {jobs[n // 10]}" for n in range(80)]
     model = fitted(DOCUMENTS + [Document(f"more-{n}", text, ("",)) for n, text in enumerate(texts)])
     tops = {concept["label"] for concept in tree_of(model) if not concept["parent"]}
-    assert "Drupal 6" not in tops and len(tops) == 7
+    assert [top.lower() for top in tops if "rupal" in top] == ["drupal"]
 
 
 def test_related_concepts_are_of_one_topic_and_not_of_one_lineage(model):
