@@ -12,7 +12,7 @@ from ..requests.clauses import all_of, has_fields
 from ..stored.model import SearchModel
 from .calendar import Calendar, Given, written
 from .changes import ValueChange, find_changes
-from .history import History, history_of, new_ones
+from .history import TrendHistory, history_of, new_ones
 from .periods import Interval, choose_baseline, choose_period
 from .stories import Story, find_stories
 from .timeline import Period, Spread, Timeline, spread_of, timeline_of
@@ -111,7 +111,7 @@ def _baseline(spread: Spread, period: Interval, since: datetime | None) -> Inter
     return Interval(since, period.since) if since else choose_baseline(spread, period)
 
 
-def _trend(story: Story, history: History, *, is_rising: bool, is_new: bool) -> Trend:
+def _trend(story: Story, history: TrendHistory, *, is_rising: bool, is_new: bool) -> Trend:
     def named(change: ValueChange) -> tuple[str, str, str, int, int]:
         counts = change.shares.count, change.shares.other_count
         count, count_before = counts if is_rising else counts[::-1]

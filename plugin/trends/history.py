@@ -19,7 +19,7 @@ MOST_STEPS = 70
 
 
 @dataclass
-class History:
+class TrendHistory:
     steps: list[Period]
     series: dict[ValueChange, list[int]]
 
@@ -31,10 +31,10 @@ def history_of(
     spread: Spread,
     shown: Interval,
     changes: Sequence[ValueChange],
-) -> History:
+) -> TrendHistory:
     first = start_of(shown.since, spread.unit)
     if not (buckets := [bucket for bucket in spread.buckets if first <= bucket[0] < shown.until]):
-        return History([], {change: [] for change in changes})
+        return TrendHistory([], {change: [] for change in changes})
     since, until = buckets[0][0], following(buckets[-1][0], spread.unit)
     unit = unit_for(since, until, MOST_STEPS, spread.unit)
     within = all_of([query, calendar.between(since, until)])
@@ -44,7 +44,7 @@ def history_of(
     for change, bucket in counted.items():
         counts = {start.timestamp(): count for start, count in calendar.counts(bucket["steps"])}
         series[change] = [counts.get(start, 0) for start in starts]
-    return History(bars_of(buckets, since, until, unit), series)
+    return TrendHistory(bars_of(buckets, since, until, unit), series)
 
 
 def new_ones(
