@@ -1,12 +1,11 @@
-"""Labels, class queries and clusters, read back from a real index, beside scikit-learn on the same data."""
+"""Labels and class queries, read back from a real index, beside scikit-learn on the same data."""
 
 import time
 import uuid
 from contextlib import contextmanager
 
-from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics import f1_score, normalized_mutual_info_score
+from sklearn.metrics import f1_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
@@ -16,7 +15,6 @@ from aboutness.engine.remove import remove
 from aboutness.engine.rest.indices import delete_index
 from aboutness.engine.rest.scan import refresh, scan
 from aboutness.ingest.classification.classify import classify
-from aboutness.ingest.classification.cluster import cluster
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.load import load_records
@@ -25,7 +23,6 @@ from aboutness.plugin import Classes
 from .corpora import parser, print_markdown, records
 
 LABELLED = "reuters", "20newsgroups"
-CLUSTERED = "classic4", "20newsgroups"
 
 
 def timed(job, *arguments, **options):
@@ -96,39 +93,19 @@ def measure_labels(engine, index, rows):
     return [[method, *f1_scores(found, test)] for method, found in predictions.items()], seconds
 
 
-def measure_clusters(engine, index, rows):
-    truth = [row["labels"][0] for row in rows]
-    count = len(set(truth))
-    vectors = TfidfVectorizer(stop_words="english").fit_transform(texts(rows))
-    found = {
-        "k-means on full TF-IDF, best of 10 starts": KMeans(count, n_init=10, random_state=0).fit_predict(
-            vectors
-        )
-    }
-    for method, asked in (("about.cluster", count), ("about.cluster, number not given", None)):
-        cluster(engine, index, asked)
-        names = written(engine, index, "cluster")
-        found[method] = [names[row["id"]] or "" for row in rows]
-    return [[m, len(set(c) - {""}), 100 * normalized_mutual_info_score(truth, c)] for m, c in found.items()]
-
-
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("--only", nargs="+", default=dict.fromkeys(LABELLED + CLUSTERED), help="corpora")
+    arguments.add_argument("--only", nargs="+", default=LABELLED, help="corpora")
     arguments.add_argument("--every", type=int, default=1, help="take one document in this many")
     options = arguments.parse_args()
-    engine, labels, clusters, times = Engine(), [], [], []
+    engine, labels, times = Engine(), [], []
     for name in options.only:
         rows = records(options.corpora, name)[:: options.every]
         with enriched(engine, rows) as (index, enriching):
-            if name in LABELLED:
-                scores, seconds = measure_labels(engine, index, rows)
-                labels += [[name, *row] for row in scores]
-                times.append([name, enriching, *seconds])
-            if name in CLUSTERED:
-                clusters += [[name, *row] for row in measure_clusters(engine, index, rows)]
+            scores, seconds = measure_labels(engine, index, rows)
+            labels += [[name, *row] for row in scores]
+            times.append([name, enriching, *seconds])
     print_markdown(["corpus", "labels", "micro F1 (accuracy, for one label)", "macro F1"], labels)
-    print_markdown(["corpus", "method", "clusters", "NMI × 100"], clusters)
     print_markdown(["corpus", "enrich, s", "train, s", "classify, s"], times)
 
 
