@@ -12,7 +12,7 @@ from aboutness.ingest.keyphrases.adapting import keyword_examples
 from aboutness.ingest.keyphrases.features import PRIOR_FEATURES
 from aboutness.ingest.keyphrases.learning import TrainingSet, learn_priors, trained_network
 from aboutness.ingest.keyphrases.priors import KEYWORD, ROLES
-from aboutness.ingest.keyphrases.ranker import ENGLISH_RANKER, OTHER_RANKER, RANKER_LAYOUT, Ranker
+from aboutness.ingest.keyphrases.ranker import ENGLISH_RANKER, RANKER_LAYOUT, Ranker
 from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
 from aboutness.mappings.settings import Settings
 from benchmarks.corpora import documents, parser, records
@@ -20,8 +20,14 @@ from benchmarks.corpora import documents, parser, records
 HIDDEN = 32
 MEMBERS = 3  # Networks that are trained apart and averaged.
 FOLDS = 5
+# Indexers judge one paper, but a facet needs what documents share and what a story keeps coming back to.
+# Each is a hidden unit, set by hand, that adds to the log odds of such a phrase of several words. A long
+# document mentions many in passing, so it takes more there.
+FACET_UNITS = (
+    {"times whole elsewhere": 1, "1 words": -8, "document's length": -1, "bias": -0.75},
+    {"count": 1, "in title": 1, "1 words": -8, "document's length": -1, "bias": -2},
+)
 STEPS = 1500
-ENGLISH_FEATURES = ("first word weak", "first word gradable", "last word verbal", "share after a determiner")
 UNKNOWN_SHARE = 0.2
 SHIPPED_ROLES = tuple(role for role in ROLES if role != KEYWORD)
 NEWS = "news"
@@ -124,20 +130,6 @@ def joined(by_source, without=None):
     )
 
 
-def trained_for_other_languages(by_source):
-    """Without the evidence that only English has."""
-    examples = joined(by_source)
-    columns = [n for n, name in enumerate(examples.names) if name not in (*PRIOR_FEATURES, *ENGLISH_FEATURES)]
-    examples = replace(
-        examples, names=[examples.names[n] for n in columns], values=examples.values[:, columns]
-    )
-    members = [
-        trained_network(untrained(examples.names, seed), examples, STEPS, RATE, seed)
-        for seed in range(MEMBERS)
-    ]
-    return Ranker(examples.names, averaged(members), {})
-
-
 def trained(by_source, without=None):
     examples = joined(by_source, without)
     plain = [
@@ -149,7 +141,7 @@ def trained(by_source, without=None):
     members = [
         trained_network(one, examples, STEPS, RATE_WITH_PRIORS, MEMBERS + n) for n, one in enumerate(plain)
     ]
-    return Ranker(examples.names, averaged(members), priors)
+    return for_facets(Ranker(examples.names, averaged(members), priors))
 
 
 def with_unknown_words(examples):
@@ -167,6 +159,13 @@ def untrained(names, seed):
     return network
 
 
+def for_facets(ranker):
+    units = np.array([[unit.get(name, 0) for unit in FACET_UNITS] for name in ranker.features])
+    first = np.hstack([ranker.network.first, units])
+    second = np.vstack([ranker.network.second, np.ones((len(FACET_UNITS), 1))])
+    return replace(ranker, network=Network(first, second).rounded())
+
+
 def averaged(networks):
     """One wider network whose output is the mean of theirs."""
     first, second = np.hstack([one.first for one in networks]), np.vstack([one.second for one in networks])
@@ -174,11 +173,9 @@ def averaged(networks):
 
 
 def main():
-    examples = all_examples(parser(__doc__).parse_args().corpora)
-    for name, train in ((ENGLISH_RANKER, trained), (OTHER_RANKER, trained_for_other_languages)):
-        ranker = train(examples)
-        Path("ingest/data", name).write_bytes(RANKER_LAYOUT.to_bytes(ranker, compress=True))
-        print(f"{name}: {np.size(ranker.network.first):,} weights")
+    ranker = trained(all_examples(parser(__doc__).parse_args().corpora))
+    Path("ingest/data", ENGLISH_RANKER).write_bytes(RANKER_LAYOUT.to_bytes(ranker, compress=True))
+    print(f"{np.size(ranker.network.first):,} weights")
 
 
 if __name__ == "__main__":

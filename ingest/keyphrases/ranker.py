@@ -17,6 +17,7 @@ from .priors import PRIORS, Priors
 ENGLISH_RANKER, OTHER_RANKER = "ranker.npz", "ranker-other.npz"
 
 _STATEMENT_LEAD = 0.5
+_CANDIDATES_AT_ONCE = 1024  # Their hidden sums fit in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,11 @@ class Ranker:
     def log_odds(self, values: Array, names: list[str]) -> Array:
         """`values` has a row for each of the named features."""
         network = self.network_for(names)
-        return network.outputs(values.T @ network.first)[:, 0]
+        odds = np.empty(values.shape[1], np.float32)
+        for at in range(0, len(odds), _CANDIDATES_AT_ONCE):
+            part = slice(at, at + _CANDIDATES_AT_ONCE)
+            odds[part] = network.outputs(values[:, part].T @ network.first)[:, 0]
+        return odds
 
     def network_for(self, names: list[str]) -> Network:
         """With a row for each of these features. One that the ranker was not trained on has no weight."""

@@ -20,8 +20,15 @@ def joins_better_ones(candidates: Candidates, rows: Array) -> Array:
     for edge, tokens in zip(best, (spans.start[at], spans.start[at] + spans.length[at] - 1), strict=True):
         np.minimum.at(edge, tokens, np.repeat(place, pairs.count[rows]))
     start, length = candidates.start[rows], candidates.length[rows]
-    is_covered = (best[0][start] < place) & (best[1][start + length - 1] < place)
-    return is_covered & (length >= _CLAUSE_WORDS) & (candidates.overall["count"][rows] == 1)
+    is_joint = (best[0][start] < place) & (length >= _CLAUSE_WORDS)
+    # The "plural" in "Brazil debates government bonds" is a verb.
+    second = candidates.analysis.passages.traits[start + (length > 1)]
+    is_joint |= (
+        (length >= _CLAUSE_WORDS - 1)
+        & (second & Trait.PLURAL > 0)
+        & (candidates.analysis.tags[start] == Tag.NAME)
+    )
+    return is_joint & (best[1][start + length - 1] < place) & (candidates.overall["count"][rows] == 1)
 
 
 def surnames(candidates: Candidates, rows: Array, top: int) -> Array:
