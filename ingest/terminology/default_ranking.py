@@ -12,7 +12,7 @@ from ..corpus.passes import FIXED_POINT, fixed, gather
 from ..corpus.surface_forms import Spellings, forms_of
 from ..keyphrases.candidates import Candidates
 from ..keyphrases.extractors import Extractor, RankerExtractor
-from ..keyphrases.priors import lifts, roles
+from ..keyphrases.priors import KEYWORD, lifts, roles
 from ..methods.keyness import keyness
 from ..text.analysis import Analysis
 from ..text.occurrences import SpanMark, span_sums
@@ -32,6 +32,7 @@ _CHANCE_WEIGHT, _NAME_WEIGHT, _KEYNESS_WEIGHT, _COHERENCE_WEIGHT = 0.8, 3, 0.9, 
 _SINGLE_WORD_FLAW = 0.5  # Each word beyond two is a flaw of 1.
 _TEMPERATURE = 4  # Keeps the scores far down the list from rounding to 0.
 _DECIMALS = 4
+_WORDING_ROLES = ("opening", "closing", "alone", KEYWORD)  # The others overlap these, or tell of one place.
 
 
 def ranked_terms(
@@ -94,7 +95,8 @@ def _wording(ranker: RankerExtractor, candidates: Candidates) -> Array:
     is_vague = span_sums(passages.of_words("traits") & Trait.VAGUE > 0, start, length) > 0
     flaws = np.abs(length - 2) * np.where(length == 1, _SINGLE_WORD_FLAW, 1) + is_vague
     flaws += pairs.occurrences.has(SpanMark.LINKED)[pairs.first]
-    picked = np.sum(lifts(ranker.ranker.priors, roles(candidates)), axis=0)
+    priors = {role: prior for role, prior in ranker.ranker.priors.items() if role in _WORDING_ROLES}
+    picked = np.sum(lifts(priors, roles(candidates)), axis=0)
     of_ends = special[start] + special[start + length - 1]
     return _KEYNESS_WEIGHT * of_ends + _COHERENCE_WEIGHT * coherence + picked - flaws
 
