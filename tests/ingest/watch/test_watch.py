@@ -121,18 +121,18 @@ def test_a_slow_run_does_not_put_an_old_version_in_the_copy(engine, engine_url, 
     update(engine, source, "news-1", views=1)
     seen = []
 
+    def look(send=None):
+        seen.append(owned(engine, copy)["news-1"]["views"])
+
     def overtake(send):
         update(engine, source, "news-1", views=2)
         with watching(engine, copy):
-            seen.append(owned(engine, copy)["news-1"]["views"])
+            look()
+        # Again when the slow run has written, and records its progress.
+        slow.before("_doc/state", look, 1, b"'done'")
 
     slow = Meddling(engine_url).before(path(copy, "_bulk"), overtake)
-    enrich(
-        slow.before(
-            "_doc/state", lambda _: seen.append(owned(engine, copy)["news-1"]["views"]), 1, b"'done'"
-        ),
-        copy,
-    )
+    enrich(slow, copy)
     assert seen == [2, 2]
 
 
