@@ -4,8 +4,6 @@ from ...mappings import Json
 from ..connection import Engine, path
 from ..transport.errors import tolerating
 
-_HIDES_VECTORS_SINCE = (9, 2)
-
 
 def mappings_of(engine: Engine, index: str, key: str, **params: object) -> dict[str, Json]:
     """The mapping of each concrete index behind a name that has this dotted key, cut down to it."""
