@@ -8,6 +8,7 @@ from elasticsearch.dsl.query import MatchAll, Query
 
 from ..errors import InputError
 from ..mappings import Json
+from ..mappings.concepts import Concept
 from ..mappings.settings import Settings
 from .counts.background import Background
 from .counts.values import Counts, Value, concept, nest, walk
@@ -22,7 +23,6 @@ from .requests.clauses import Verbatim, all_of
 from .requests.clients import as_engine
 from .requests.queries import text_query
 from .stored.cached import following
-from .stored.concepts import Concept
 from .stored.model import SearchModel
 from .stored.target import Target
 from .trends.calendar import ANY_TIME, Calendar, Dates, Given

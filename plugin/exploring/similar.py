@@ -7,11 +7,11 @@ from elasticsearch.dsl import Search
 from elasticsearch.dsl.query import Bool, Query
 
 from ...mappings import CONCEPT_PATHS, KEYPHRASES, ROOT, VOCABULARY, Json
+from ...mappings.concepts import ConceptLookup
 from ...mappings.document import values_at
 from ..hits.hit import Hit, read_hit, source_fields
 from ..requests.clauses import term
 from ..requests.queries import one_document
-from ..stored.concepts import ConceptLookup
 from ..stored.model import SearchModel
 
 

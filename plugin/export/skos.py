@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from ...errors import InputError
-from ..stored.concepts import Concept
+from ...mappings.concepts import Concept
 
 
 def to_skos(concepts: Sequence[Concept], title: str, *, base: str = "", language: str = "en") -> str:

@@ -12,12 +12,12 @@ from ...engine.rest.indices import mappings_of
 from ...engine.state.store import Store
 from ...engine.transport.errors import tolerating
 from ...mappings import CONCEPT_PATHS, KEYPHRASES, Json, parts
+from ...mappings.concepts import Concept, ConceptLookup
 from ...mappings.semantic_text import semantic_fields
 from ...mappings.settings import Settings
 from ..counts.background import KEPT_VALUES, Background, Frequencies, bucket_counts
 from ..requests.clauses import terms
 from .cached import Cached
-from .concepts import Concept, ConceptLookup
 from .date_fields import find_date_fields
 from .target import Target
 

@@ -18,11 +18,11 @@ from aboutness.engine.rest.scan import refresh
 from aboutness.errors import EngineError, InputError, NotEnrichedError
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.load import load_records
+from aboutness.mappings.concepts import Concept
 from aboutness.plugin import FACETS, Collection, Facet, Facets
 from aboutness.plugin.counts.values import walk
 from aboutness.plugin.export.skos import to_skos
 from aboutness.plugin.stored import model as model_module
-from aboutness.plugin.stored.concepts import Concept
 
 
 @pytest.fixture(scope="module")

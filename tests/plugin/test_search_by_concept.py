@@ -12,12 +12,12 @@ from starlette.testclient import TestClient
 from aboutness.engine.connection import path
 from aboutness.engine.rest.scan import refresh
 from aboutness.ingest.enrich import enrich
+from aboutness.mappings.concepts import Concept, ConceptLookup
 from aboutness.mappings.settings import Entry
 from aboutness.plugin import Collection, Facets
 from aboutness.plugin.counts.values import on_one_branch, walk
 from aboutness.plugin.dsl import ConceptFacet
 from aboutness.plugin.service.app import create_app
-from aboutness.plugin.stored.concepts import Concept, ConceptLookup
 
 CRUDE = Entry("crude oil", ("petroleum",), id="https://example.org/crude")
 

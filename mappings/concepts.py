@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...mappings import Json
+from . import Json
 
 
 @dataclass(frozen=True, slots=True)
