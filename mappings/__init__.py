@@ -14,6 +14,7 @@ CONCEPT_IDS = "about.concept_ids"
 COHERENCE = "about.coherence"
 VOCABULARY = "about.vocabulary"
 LABELS = "about.labels"
+LABEL_SCORES = "about.label_scores"
 CLUSTER = "about.cluster"
 CLUSTER_ID = "about.cluster_id"
 FINGERPRINT = "about.fingerprint"
@@ -22,6 +23,9 @@ FINGERPRINT = "about.fingerprint"
 PENDING = "pending"
 
 PATH_SEPARATOR = " > "
+
+# A document is unsure if its best label is less likely than this, unless the user says otherwise.
+UNSURE_BELOW = 0.6
 
 # The version of everything stored in the engine: fields, state and model parts.
 FORMAT = 2
