@@ -7,6 +7,7 @@ from . import Json
 
 KINDS = {"keyphrases": "keyphrase", "concepts": "concept", "labels": "label"}
 """The fields that can be corrected, and what one value of each is called."""
+_VERBS = {True: "add", False: "reject", None: "withdraw the correction of"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +19,8 @@ class Verdict:
     """One of `KINDS`."""
     value: str
     """A concept may be given by its path, id or label."""
-    is_added: bool
-    """Or else rejected. Adding a value that the document has accepts it."""
+    is_added: bool | None
+    """False rejects it, and None withdraws an earlier verdict. Adding what the document has accepts it."""
     index: str | None = None
     """With `routing`, it tells apart documents that have the same id."""
     routing: str | None = None
@@ -35,7 +36,7 @@ class Correction:
     field: str
     value: str
     """Of a concept, its path."""
-    is_added: bool
+    is_added: bool | None
     index: str
     routing: str | None
     fingerprint: str
@@ -44,7 +45,7 @@ class Correction:
     concept_id: str = ""
 
     def __str__(self) -> str:
-        return f"{self.id}: {'add' if self.is_added else 'reject'} the {KINDS[self.field]} {self.value!r}"
+        return f"{self.id}: {_VERBS[self.is_added]} the {KINDS[self.field]} {self.value!r}"
 
     def to_json(self) -> Json:
         return asdict(self)
