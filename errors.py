@@ -25,6 +25,10 @@ class UnsafeError(AboutnessError):
     """Going on could harm the owner's data or cluster."""
 
 
+class EditConflict(AboutnessError):
+    """Another editor has changed the same thing since it was read."""
+
+
 class EngineError(AboutnessError):
     """The engine refused a request. `status` is 0 when it could not be reached."""
 
