@@ -50,6 +50,8 @@ def _fields(given: Json, earlier: Json) -> Json:
 
 
 def _methods(given: Json, earlier: Json) -> Json:
+    if given.get("encoder") == NONE:
+        given["encoder"] = None
     if "extra_fields" in given:
         names = (name.strip() for names in given["extra_fields"] for name in names.split(","))
         given["extra_fields"] = tuple(dict.fromkeys(name for name in names if name not in ("", NONE)))
@@ -123,6 +125,11 @@ method_options = _group(
         "--top": {"type": click.IntRange(1), "help": "Keyphrases for each document.  [default: 10]"},
         "--keyphrases": {"metavar": "METHOD", "help": "How keyphrases are ranked.  [default: ranker]"},
         "--vocabulary": {"metavar": "METHOD", "help": "How the vocabulary is reduced.  [default: tp]"},
+        "--encoder": {
+            "metavar": "MODEL",
+            "help": "A sentence-transformers model for concepts, classes and clusters, by its hub name or "
+            "folder, or 'none'. Slower, and more accurate.",
+        },
         "--with": {
             "name": "extra_fields",
             "metavar": "FIELD",

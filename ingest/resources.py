@@ -161,3 +161,8 @@ def _download_from_nltk(folder: Path, title: str, progress: Progress) -> bool:
         return not any(isinstance(report, ErrorMessage) for report in reports)
     except (OSError, ValueError, SyntaxError):
         return False
+
+
+def vectors_folder() -> Path:
+    """Where the vectors that encoders have made are kept."""
+    return cache_dir() / "vectors"

@@ -10,6 +10,7 @@ OVERVIEW = "overview"
 # Arrays: what each stage of the model learned. Its `layout` names them.
 ANALYSER = "analyser"
 STATISTICS = "statistics"
+ENCODER = "encoder"
 TERMS = "terms"
 RANKER_WEIGHTS = "ranker"
 TERMHOOD = "termhood"
@@ -43,6 +44,7 @@ VERSIONS = {
     SETTINGS: 1,
     ANALYSER: 1,
     STATISTICS: 1,
+    ENCODER: 1,
     TERMS: 1,
     RANKER_WEIGHTS: 1,
     TERMHOOD: 1,

@@ -1,5 +1,6 @@
 """The choices that shape an enrichment. They are stored with the model."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -33,6 +34,7 @@ _SETTINGS_NAMES = {
     "parameters": "parameters",
     "curation": "curation",
     "people": "people",
+    "encoder": "encoder",
 }
 
 
@@ -99,9 +101,13 @@ class Settings:
     curation: Curation = Curation()
     people: bool = True
     """Whether people's names may be values."""
+    encoder: str | None = None
+    """A sentence-transformers model, by its name on the Hugging Face hub or its folder."""
 
     def __post_init__(self) -> None:
         hold_tuples(self, "text_fields", "extra_fields")
+        if self.encoder is not None:
+            object.__setattr__(self, "encoder", _located(self.encoder))
 
     def changed(self, **overrides: Any) -> "Settings":
         """With these fields replaced. A dict as `curation` replaces only the fields of it that it names."""
@@ -124,6 +130,12 @@ def unknown_settings(stored: Json) -> list[str]:
     curation = stored["curation"]
     unknown = stored.keys() - _SETTINGS_NAMES.values() | curation.keys() - _CURATION_NAMES.values()
     return sorted(unknown | set().union(*curation["thesaurus"]) - set(_ENTRY_NAMES.values()))
+
+
+def _located(encoder: str | os.PathLike[str]) -> str | None:
+    """A folder is made absolute, so that it is found from wherever the next run starts."""
+    name = os.path.expanduser(encoder)
+    return os.path.abspath(name) if os.path.isdir(name) or name.startswith(".") else name or None
 
 
 def _stored(value: object, names: Mapping[str, str]) -> Json:

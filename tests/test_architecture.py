@@ -25,7 +25,7 @@ MAY_IMPORT = {
 ORDER = {
     "engine": "downloads local transport connection rest read write state pipeline status remove".split(),
     "ingest": """
-        core resources text readers methods corpus stages keyphrases terminology coherence meaning
+        core resources text readers methods corpus stages keyphrases terminology coherence encoder meaning
         concepts extra_fields bag_of_words classifier clusters model indexing enricher component extract
         workers load jobs enrich preview watch classification terms vocabulary
     """.split(),

@@ -43,6 +43,8 @@ def _fit(source: ExampleSource, count: int | None) -> list[Json]:
         earlier = model.with_attachments(
             lambda part: source.store.read(part) if part == CLUSTERS else None
         ).learned.get("clusters")
-    clusters, found = find_clusters(documents[:MOST_DOCUMENTS], model.analyser, model.ranker, count, earlier)
+    clusters, found = find_clusters(
+        documents[:MOST_DOCUMENTS], model.analyser, model.ranker, count, earlier, model.encoder
+    )
     source.store.attach(CLUSTERS, clusters.to_bytes())
     return found

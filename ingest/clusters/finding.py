@@ -14,6 +14,7 @@ from ..concepts.outline import PlacedSample
 from ..concepts.sample import SubjectSample
 from ..core.arrays import Array
 from ..corpus.corpus import batches
+from ..encoder.encoder import Encoder
 from ..keyphrases.extractors import RankerExtractor
 from ..meaning.features import TextFeatures
 from ..meaning.grouping import renumbered
@@ -38,12 +39,13 @@ def find_clusters(
     ranker: RankerExtractor,
     count: int | None = None,
     earlier: Clusters | None = None,
+    encoder: Encoder | None = None,
 ) -> tuple[Clusters, list[Json]]:
     """The clusters, and each one's `id`, `name`, `share`, `keyphrases` and `typical`, largest first.
 
     A cluster with much the same documents as an `earlier` one has its id.
     """
-    sample, worded = _read(documents, analyser, ranker)
+    sample, worded = _read(documents, analyser, ranker, encoder)
     if len(sample) < (count or 2):
         raise too_few(count, len(sample))
     placed = PlacedSample(sample, ranker.terms.forms, analyser, ranker.finder.curator)
@@ -64,7 +66,9 @@ def find_clusters(
     names, typical = cluster_names(placed, group, phrases), _typical(placed, group, worded)
     ids = [blake2b(name.encode(), digest_size=8).hexdigest() for name in names]
     if earlier and earlier.meaning:
-        before = earlier.nearest(earlier.linear.space.matrix(counted), sample.features)
+        # Clusters from another encoder can still be told by their words.
+        known = earlier if earlier.meaning.space.encoder == encoder else replace(earlier, meaning=None)
+        before = known.nearest(earlier.linear.space.matrix(counted), sample.features)
         ids = _handed_on(ids, group, earlier.meaning.ids, before)
     shares = (np.bincount(group[group >= 0]) / len(documents)).round(_SHARE_DECIMALS).tolist()
     summaries: list[Json] = [
@@ -76,13 +80,13 @@ def find_clusters(
 
 
 def _read(
-    documents: Sequence[Document], analyser: Analyser, ranker: RankerExtractor
+    documents: Sequence[Document], analyser: Analyser, ranker: RankerExtractor, encoder: Encoder | None
 ) -> tuple[SubjectSample, list[Document]]:
     """A sample of the documents that have words, and those documents in its order."""
     parts, worded = [], []
     for batch in list(batches(documents)) or [[]]:
         analysis = analyser.analyse(batch)
-        features = TextFeatures.of(analysis, ranker.finder.statistics)
+        features = TextFeatures.of(analysis, ranker.finder.statistics, True, encoder)
         parts.append(SubjectSample.of(ranker, ranker.keyphrases(analysis), features))
         worded += [batch[row] for row in np.flatnonzero(features.has_words).tolist()]
     return SubjectSample.total(parts), [worded[row] for row in SubjectSample.order(parts).tolist()]

@@ -36,9 +36,8 @@ class ClusterStage(Stage["Clusters", "Clusters"]):
         return replace(learned, names=curated_names(learned.names, spares, self.curator, self.analyser))
 
     def fill(self, product: "Clusters", batch: Batch) -> Columns:
-        nearest = product.predict(
-            term_counts(batch, product.language), batch_features(batch, self.statistics)
-        )
+        features = batch_features(batch, self.statistics, product.meaning and product.meaning.space.encoder)
+        nearest = product.predict(term_counts(batch, product.language), features)
         # The last stands for no cluster. Those of release 0.1.0 have no ids.
         names = [*product.names, None]
         ids = [*product.meaning.ids, None] if product.meaning else [None] * len(names)

@@ -13,6 +13,7 @@ from ..corpus.corpus import sampled_documents
 from ..corpus.curator import Curator
 from ..corpus.statistics import Statistics
 from ..corpus.surface_forms import pick
+from ..encoder.encoder import Encoder
 from ..keyphrases.extractors import RankerExtractor
 from ..meaning.features import TextFeatures, batch_features
 from ..stages.foundation import CollectionTerms
@@ -52,6 +53,7 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
     curator: Curator
     terms: CollectionTerms
     ranker: RankerExtractor
+    encoder: Encoder | None
 
     def shared_pass(
         self, fitting: Fitting, previous: LearnedConcepts | None
@@ -78,7 +80,7 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
     def fill(self, product: ConceptAssigner, batch: Batch) -> Columns:
         mentions, documents = TermMentions.of(self.ranker.of(batch)), len(batch.analysis.documents)
         if product.filer:
-            features = batch_features(batch, self.statistics)
+            features = batch_features(batch, self.statistics, product.filer.regions.space.encoder)
             document, concept = product.by_meaning(product.filer, features, mentions)
         else:
             document, concept = product.by_name(mentions)
@@ -96,7 +98,7 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
 
     def _read(self, batch: Batch) -> SubjectSample:
         sampled = sampled_documents(batch.analysis, self.ranker.sample_share)
-        features = TextFeatures.of(batch.analysis, self.statistics, sampled)
+        features = TextFeatures.of(batch.analysis, self.statistics, sampled, self.encoder)
         return SubjectSample.of(self.ranker, self.ranker.of_sample(batch), features)
 
     def _grown(
@@ -104,6 +106,8 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
     ) -> LearnedConcepts:
         if not len(sample):
             return LearnedConcepts()
+        if previous.regions and previous.regions.space.encoder != self.encoder:
+            previous = LearnedConcepts(previous.tree)
         if previous.regions and previous.regions.sample == sample.checksum:
             return previous
         placed, documents = (

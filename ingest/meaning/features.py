@@ -1,12 +1,14 @@
 """What is read of documents to place them by meaning, before anything is known of their collection."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..core.arrays import Array, Groups, find, ranges
 from ..corpus.statistics import Statistics
+from ..encoder.encoder import Encoder
+from ..encoder.texts import prose
 from ..stages.stage import Batch
 from ..text.analysis import Analysis
 from ..text.words import Kind
@@ -27,9 +29,18 @@ class TextFeatures:
     keys: Array
     """Of the words that are the columns of `counts`, sorted."""
     counts: Sparse
+    meaning: Array
+    """What places it: the encoder's vector, or else `general` itself."""
+    encoder: Encoder | None
 
     @classmethod
-    def of(cls, analysis: Analysis, statistics: Statistics, wanted: Array | bool = True) -> "TextFeatures":
+    def of(
+        cls,
+        analysis: Analysis,
+        statistics: Statistics,
+        wanted: Array | bool = True,
+        encoder: Encoder | None = None,
+    ) -> "TextFeatures":
         """Boilerplate is not read. A document that is not `wanted`, or is foreign, gets an empty row."""
         passages = analysis.passages
         sizes = np.minimum(np.diff(passages.document_start), _MOST_TOKENS) * (wanted & ~passages.foreign)
@@ -53,13 +64,19 @@ class TextFeatures:
         content = np.flatnonzero(np.isin(passages.words["kind"][used], (Kind.CONTENT, Kind.NOISE)))
         words = Groups(passages.word_keys[used[content]])
         folding = sparse_cells(content, words.index, (len(used), len(words)))
-        return cls(general, words.keys, (spelled @ folding).sorted_indices())
+        plain = cls(general, words.keys, (spelled @ folding).sorted_indices(), general, None)
+        if not encoder:
+            return plain
+        encoded = encoder.of_documents(prose(analysis, statistics, plain.has_words))
+        return replace(plain, meaning=unit(encoded), encoder=encoder)
 
     @classmethod
     def total(cls, parts: Sequence["TextFeatures"]) -> "TextFeatures":
         keys = Groups(np.concatenate([part.keys for part in parts])).keys
         counts = stacked([part.counts_of(keys) for part in parts])
-        return cls(np.concatenate([part.general for part in parts]), keys, counts)
+        general, encoder = np.concatenate([part.general for part in parts]), parts[0].encoder
+        meaning = np.concatenate([part.meaning for part in parts]) if encoder else general
+        return cls(general, keys, counts, meaning, encoder)
 
     def __len__(self) -> int:
         return len(self.general)
@@ -69,7 +86,9 @@ class TextFeatures:
         return np.diff(self.counts.indptr) > 0
 
     def where(self, rows: Array | slice) -> "TextFeatures":
-        return TextFeatures(self.general[rows], self.keys, self.counts[rows])
+        general = self.general[rows]
+        meaning = self.meaning[rows] if self.encoder else general
+        return TextFeatures(general, self.keys, self.counts[rows], meaning, self.encoder)
 
     def counts_of(self, keys: Array) -> Sparse:
         """With a column for each of these sorted keys."""
@@ -79,6 +98,8 @@ class TextFeatures:
         return sparse_rows(self.counts.data[known], column[known], starts, len(keys))
 
 
-def batch_features(batch: Batch, statistics: Statistics) -> TextFeatures:
-    """Read once for all the stages that need them."""
-    return batch.once(TextFeatures, lambda: TextFeatures.of(batch.analysis, statistics))
+def batch_features(batch: Batch, statistics: Statistics, encoder: Encoder | None = None) -> TextFeatures:
+    """Read once for all the stages that need them. Give the encoder of the space that they are for."""
+    return batch.once(
+        (TextFeatures, encoder), lambda: TextFeatures.of(batch.analysis, statistics, True, encoder)
+    )

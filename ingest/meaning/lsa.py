@@ -29,7 +29,8 @@ class LatentSemantics:
     @classmethod
     def fit(cls, sample: TextFeatures) -> "LatentSemantics":
         documents = np.bincount(sample.counts.indices, minlength=len(sample.keys))
-        commonest = np.argsort(-documents, kind="stable")[:_MOST_WORDS]
+        most = 0 if sample.encoder and sample.encoder.joins_languages else _MOST_WORDS
+        commonest = np.argsort(-documents, kind="stable")[:most]
         kept = np.sort(commonest[documents[commonest] >= 2 + (len(sample) >= _DOCUMENTS_FOR_ONE_MORE)])
         keys, idf = sample.keys[kept], (1 + np.log(len(sample) / documents[kept])).astype(np.float32)
         dimensions = min(_MOST_DIMENSIONS, 2 * isqrt(len(sample)))

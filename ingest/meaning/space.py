@@ -1,20 +1,24 @@
-"""A collection's space of meanings: general word vectors and its own LSA, smoothed over neighbours."""
+"""A collection's space of meanings: word vectors or an encoder, and its own LSA, smoothed over neighbours."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.layout import ARRAY, SCALAR, record
+from ..core.layout import ARRAY, SCALAR, optional, record
 from ..core.network import on_grid
+from ..encoder.encoder import ENCODER, Encoder
 from .features import TextFeatures
 from .lsa import LATENT_SEMANTICS, LatentSemantics
 from .vectors import BYTE_ROWS, GRID, ByteRows, Sparse, lengths, sparse_cells, stacked, unit
+from .word_vectors import word_vectors
 
 # Of the LSA beside the word vectors, in a smoothed vector and in a document's own. LSA finds some place in
 # the collection for any stranger. The word vectors are English, and elsewhere see little but spelling.
 _LATENT_WEIGHTS, _LATENT_WEIGHTS_ABROAD = (0.7, 0.3), (2.0, 1.0)
 _CONTEXT_WEIGHT = 1.2
+_MOST_SHARED = 0.75  # The length of an encoder's mean vector, over the documents' distance from it.
 _FITTED_DOCUMENTS = 8000
 _SMOOTHED_DOCUMENTS = 4000
 _NEIGHBOURS = 10
@@ -58,6 +62,9 @@ class SemanticSpace:
     contexts: ByteRows
     """For each word of the LSA, the mean of the documents that use it. These give rare words a say."""
     context_mean: Array
+    encoder: Encoder | None
+    """The one that it was fitted with. Features must be read with it, whatever the settings now say."""
+    meaning_mean: Array
 
     @classmethod
     def fit(cls, sample: TextFeatures, language: str) -> "SemanticSpace":
@@ -65,27 +72,50 @@ class SemanticSpace:
         sample = sample.where(slice(_FITTED_DOCUMENTS))
         lsa = LatentSemantics.fit(sample)
         words = lsa.weights(sample)
-        general, latent = sample.general, unit(words @ lsa.axes.values)
-        weight, own_weight = _LATENT_WEIGHTS if language == "en" else _LATENT_WEIGHTS_ABROAD
-        centred = _joined(_centred(general, _mean(general)), _centred(latent, _mean(latent)), weight)
+        meaning, latent, encoder = sample.meaning, unit(words @ lsa.axes.values), sample.encoder
+        is_understood = language == "en" or (encoder and encoder.is_multilingual)
+        weight, own_weight = _LATENT_WEIGHTS if is_understood else _LATENT_WEIGHTS_ABROAD
+        centred = _joined(_centred(meaning, _mean(meaning)), _centred(latent, _mean(latent)), weight)
         smoothing = _smoothing(centred[:_SMOOTHED_DOCUMENTS])
         contexts = ByteRows.of((words.T @ unit(centred @ smoothing)) / (words.sum(axis=0)[:, None] + 1))
         context_mean = _mean(unit(words @ contexts.values))
-        return cls(lsa, weight, own_weight, _mean(general), _mean(latent), smoothing, contexts, context_mean)
+        means = _mean(sample.general), _mean(latent)
+        return cls(
+            lsa, weight, own_weight, *means, smoothing, contexts, context_mean, encoder, _mean(meaning)
+        )
 
     def embed(self, features: TextFeatures) -> DocumentVectors:
         words = self.latent.weights(features)
         latent = unit(words @ self.latent.axes.values)
-        centred = _joined(self.general(features), _centred(latent, self.latent_mean), self.latent_weight)
+        centred = _joined(self.meaning(features), _centred(latent, self.latent_mean), self.latent_weight)
         context = _centred(unit(words @ self.contexts.values), self.context_mean)
         smoothed = unit(unit(centred @ self.smoothing) + np.float32(_CONTEXT_WEIGHT) * context)
         known, distinct = np.diff(words.indptr), np.diff(features.counts.indptr)
-        own = _joined(features.general, latent, self.own_latent_weight)
-        return DocumentVectors(own, smoothed * features.has_words[:, None], known / np.maximum(distinct, 1))
+        own = _joined(self._spread(features.meaning), latent, self.own_latent_weight)
+        familiarity = known / np.maximum(distinct, 1) if len(self.latent.keys) else np.ones(len(own))
+        return DocumentVectors(own, smoothed * features.has_words[:, None], familiarity)
 
     def general(self, features: TextFeatures) -> Array:
         """How each document differs from the collection, in the space of the word vectors."""
         return _centred(features.general, self.general_mean)
+
+    def meaning(self, features: TextFeatures) -> Array:
+        """The same in the space of the encoder, if there is one."""
+        if features.encoder != self.encoder:
+            raise ValueError("The features were read with another encoder than the space was fitted with.")
+        return _centred(features.meaning, self.meaning_mean)
+
+    def meaning_of(self, texts: Sequence[str]) -> Array:
+        """Names or descriptions, to compare with documents' `meaning`. Zeros where no word is known."""
+        return self._spread(unit((self.encoder or word_vectors()).of(texts)))
+
+    def _spread(self, rows: Array) -> Array:
+        """Some encoders put all texts in a narrow cone, where no stranger would stand out."""
+        shared = float(lengths(self.meaning_mean))
+        allowed = _MOST_SHARED * max(1 - shared**2, 0) ** 0.5
+        if not self.encoder or shared <= allowed:
+            return rows
+        return _centred(rows, self.meaning_mean * np.float32(1 - allowed / shared))
 
 
 SEMANTIC_SPACE = record(
@@ -98,6 +128,8 @@ SEMANTIC_SPACE = record(
     smoothing=("smoothing", ARRAY),
     contexts=("contexts", BYTE_ROWS),
     context_mean=("context-mean", ARRAY),
+    encoder=("encoder", optional(ENCODER)),
+    meaning_mean=("meaning-mean", ARRAY),
 )
 
 

@@ -17,6 +17,7 @@ from ..core.arrays import Array, find
 from ..corpus.corpus import Corpus
 from ..corpus.curator import Curator
 from ..corpus.statistics import Statistics
+from ..encoder.encoder import Encoder
 from ..keyphrases.explanation import Keyphrase
 from ..keyphrases.extractors import Extractor, RankerExtractor
 from ..stages.foundation import CollectionTerms
@@ -52,6 +53,10 @@ class Model:
     @property
     def curator(self) -> Curator:
         return self._assembly.product("curator")
+
+    @property
+    def encoder(self) -> Encoder | None:
+        return self._assembly.product("encoder")
 
     @property
     def vocabulary(self) -> Vocabulary:

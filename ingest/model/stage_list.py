@@ -8,6 +8,7 @@ from ..classifier.stage import ClassStage
 from ..clusters.stage import ClusterStage
 from ..coherence.stage import CoherenceStage
 from ..concepts.stage import ConceptStage
+from ..encoder.stage import EncoderStage
 from ..extra_fields.stage import extra_field_stages
 from ..keyphrases.stage import CandidateStage, RankerStage, keyphrase_stage
 from ..stages.foundation import AnalyserStage, CuratorStage, StatisticsStage, TermsStage
@@ -21,6 +22,7 @@ def stages(settings: Settings) -> list[type[AnyStage]]:
     return [
         AnalyserStage,
         StatisticsStage,
+        EncoderStage,
         CuratorStage,
         TermsStage,
         CandidateStage,

@@ -1,0 +1,1 @@
+"""A sentence-transformers model of the user's choice, in place of the word vectors."""
