@@ -36,7 +36,11 @@ _MIME = re.compile(
 _SOFT_BREAK = re.compile(r"=\r?\n")
 _EARLIER_MAIL = re.compile(
     r"\n[ \t]*-{2,9} ?(?i:original message|ursprüngliche nachricht|message d'origine|mensaje original"
-    r"|oorspronkelijk bericht) ?--"
+    r"|oorspronkelijk bericht) ?--++"
+)
+_MARKED_MAIL = re.compile(rf"\n.*+(?:\n{_FIELD}){{0,20}}+(?:\n[ \r]*+(?=\n))*+\n{_QUOTE_MARK}")
+_SEE_INLINE = re.compile(
+    r"\b(?i:(?:answer|comment|repl|response)\w{0,3}[ \w]{0,20}? (?:in-?line|below)|see in-?line)\b"
 )
 _FORWARDED = re.compile(r"(?:--+ ?\w[^\n]*--|:)\s*\Z")
 _SIGNATURE = re.compile(r"\n(?:--|__)([ \t]*)\r?((?:\n.{0,200}+){1,12})\s{0,20}\Z")
@@ -72,21 +76,25 @@ def mail_edits(text: str) -> list[Edit]:
     is_mail = bool(framing) or any(is_sure for _, is_sure in attributions)
     framing += (line for line, _ in attributions)
     has_rare_line = _RARE_LINE.search(text) is not None
+    earlier_mails: list[int] = []
     for headers, is_earlier_mail in _header_blocks(text) if has_rare_line else ():
         is_mail = True
         framing += headers
         if is_earlier_mail and headers:
-            quoted.append((min(headers)[0], len(text), STOP))
+            earlier_mails.append(min(headers)[0])
     if has_rare_line and (earlier := _EARLIER_MAIL.search(text)):
         is_mail = True
         framing.append((*earlier.span(), STOP))
-        quoted.append((earlier.start(), len(text), STOP))
+        earlier_mails.append(earlier.start())
+    if earlier_mails and not _is_answered_inline(text, min(earlier_mails)):
+        quoted.append((min(earlier_mails), len(text), STOP))
     signature = _SIGNATURE.search(text, max(len(text) - _SIGNATURE_CHARACTERS, 0))
     if not is_mail and quoted and not _MARKDOWN.search(text):
         # An essay has "Orwell wrote:" too, but leaves a blank line before its quotation.
         named = [text[start:end] for (start, end, _), _ in attributions if _NAME_WROTE.match(text, start)]
         is_signed = signature is not None and bool(signature[1])
-        is_mail = any(not line.endswith("\n") for line in named) or (
+        # What "writes:" is as often a program, and the quotation its error.
+        is_mail = any(not line.endswith("\n") and " wrote" in line for line in named) or (
             bool(named) + is_signed + bool(_NESTED.search(text)) > 1
         )
     if signature and _is_signature(signature, is_mail):
@@ -98,6 +106,11 @@ def mail_edits(text: str) -> list[Edit]:
     if is_mail and quoted and not only_passes_on(text, framing, quoted):
         framing += quoted
     return [(max(start - 1, 0), end - 1, replacement) for start, end, replacement in framing]
+
+
+def _is_answered_inline(text: str, start: int) -> bool:
+    """Whether the reply goes on within the earlier mail: that has marks of its own, or the writer says so."""
+    return bool(_MARKED_MAIL.match(text, start) or _SEE_INLINE.search(text, 0, start))
 
 
 def _addressed_attributions(text: str) -> Iterator[Edit]:

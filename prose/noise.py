@@ -16,6 +16,8 @@ _BRACKETED = re.compile(
 _KNOWN_WORD = 2.5
 SHARES = re.compile(r"@(?:(?<=[Rr][Tt].)|(?<=[Rr][Tt][\s:].)|(?<=[Rr][Tt][\s:]\s.))")
 RETWEET = re.compile(r"[Rr](?<!\w.)(?:[Tt](?=:?\s{0,2}@\w)|(?<!..)T(?=: | \w{1,15}: ))", re.DOTALL)
+# Not before a word in capitals or a hyphen: "please RT-PCR it".
+ASKS_TO_SHARE = re.compile(r"\b(?i:please|pls|plz) RT\b(?!-| [A-Z]{2})")
 ENCODED_LINES = re.compile(r"\n[!-~]{45}[!-~]*+[ -`]*+(?=\r?\n[!-~]{45})")
 _LOWER_CASE_RUN = re.compile(r"[a-z]{4,}")
 
@@ -32,9 +34,16 @@ def without_placeholders(text: str, frequencies: Frequencies, history: History |
 
     def left(found: re.Match[str]) -> str:
         word, suffix = found.groups()
-        return STOP if not word or suffix or frequencies.get(word.lower(), 0) > _KNOWN_WORD else found[0]
+        return STOP if not word or suffix or _names_a_kind(word.lower(), frequencies) else found[0]
 
     return substituted(text, _BRACKETED, left, history)
+
+
+def _names_a_kind(word: str, frequencies: Frequencies) -> bool:
+    """NAME and URL have a plural, and REDACTED is a participle. HIV and IBM are one of a kind."""
+    plural = re.sub(r"(?<=[^aeiou])y\Z", "ie", word) + ("es" if word.endswith(("s", "x", "h")) else "s")
+    forms = (word,) if word.endswith("ed") else (word, plural)
+    return all(frequencies.get(form, 0) > _KNOWN_WORD for form in forms)
 
 
 def url_edits(text: str) -> Iterator[Edit]:

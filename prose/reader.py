@@ -26,7 +26,7 @@ _STOPS = re.compile(rf"{STOP}[\s{STOP}]*")
 # A text with none of these is left alone by every rule.
 _SIGNS = (
     *f"|<&{{]`*\\@\f\x1b{characters.UNUSUAL_CHARACTERS}{hyphens.OTHER_HYPHENS}",
-    *("://", "Next", "\nRT", furniture.TURNS_PAGE, furniture.SECOND_PAGE),
+    *("://", "Next", "\nRT", " RT", furniture.TURNS_PAGE, furniture.SECOND_PAGE),
     *(_MARKED_LINE, characters.BROKEN_END, furniture.LETTERED, hyphens.ASCII_BREAK),
 )
 _SHORT_CHARACTERS = 400
@@ -56,6 +56,8 @@ def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, history: Histor
         text = noise.without_placeholders(text, frequencies, history)
     if text.startswith("RT") or ("@" in text and noise.SHARES.search(text)):
         text = substituted(text, noise.RETWEET, STOP, history)
+    if " RT" in text:
+        text = substituted(text, noise.ASKS_TO_SHARE, STOP, history)
     return _with_plain_words(_without_furniture(text, history), frequencies, history)
 
 
@@ -106,6 +108,8 @@ def _without_markup(
             text = substituted(text, shortcodes.TEMPLATE_TAG, STOP, history)
     if "`" in text and ">`" in text:
         text = edited(text, shortcodes.rest_link_edits(text), history)
+    if "]" in text and "]]" in text:
+        text = edited(text, shortcodes.wiki_link_edits(text), history)
     was_html = False
     if is_plain := not (is_markdown(text, has_blocks) and not is_page(text)):
         if was_html := "<" in text and is_html(text):

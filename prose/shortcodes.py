@@ -1,4 +1,4 @@
-"""The tags of publishing systems: WordPress's shortcodes, BBCode, Hugo, Liquid, and links in reST."""
+"""The tags of publishing systems: shortcodes, BBCode, Hugo, Liquid, and links in reST and wikis."""
 
 import re
 
@@ -9,7 +9,9 @@ _VALUE = rf"(?:[{_QUOTES}][^{_QUOTES}\[\]]*+[{_QUOTES}]|[^\s\[\]]*+)"
 _SHORTCODE = re.compile(
     rf"\[(/?)([a-zA-Z][\w-]{{0,40}}+)((?:={_VALUE})?(?:\s++[\w-]++={_VALUE})*+)\s*+/?\](?!\()"
 )
-SIGN = re.compile(r"\[(?:/|[a-zA-Z][^\[\]=]{0,200}+(?:=|\]\[))")
+SIGN = re.compile(r"\[(?:/|[a-z]{1,40}+_|[a-zA-Z][^\[\]=]{0,200}+(?:=|\]\[))")
+_LINE_END = re.compile(r"[ \r]*+(?:\n|\Z)")
+_WIKI_LINK = re.compile(r"(\[\[\w[^\[\]|\n]{0,200}+\|)\w[^\[\]|\n]{0,200}+(\]\])")
 _SHOWN_VALUE = re.compile(rf"\s(?:text|heading|caption)=[{_QUOTES}]([^{_QUOTES}]+)")
 # A Markdown link whose definition was in a part of the page that is not here.
 _REFERENCE_LINK = re.compile(
@@ -28,7 +30,7 @@ _REST_LINK = re.compile(r"(:[a-z:]{2,20}:`|`)[^`<>]{1,200}?(\s<[^\s<>`]+>`_{0,2}
 
 
 def shortcode_edits(text: str) -> list[Edit]:
-    """A word in brackets is a tag only if it is closed, has a quoted setting, or stands among tags."""
+    """A word in brackets is a tag if it is closed, has a quoted setting, or stands alone or among tags."""
     found = list(_SHORTCODE.finditer(text))
     closed = {code[2].lower() for code in found if code[1]} & {
         code[2].lower() for code in found if not code[1]
@@ -53,6 +55,8 @@ def _is_plainly_a_tag(code: re.Match[str]) -> bool:
         return False
     if "_" in name and code.string.startswith(f"[{name.partition('_')[0]}_", code.end()):
         return not code.string[code.start() - 1 : code.start()].isalnum()  # Not table[row_id][row_key].
+    if "_" in name and code.string[code.start() - 1 : code.start()] in "\n" and not settings:
+        return _LINE_END.match(code.string, code.end()) is not None
     is_named_as_one = name in _BUILT_IN or not name.isalpha() or settings.startswith(" id=")
     return bool(_QUOTED_VALUE.search(settings)) or (settings.startswith(" ") and is_named_as_one)
 
@@ -60,3 +64,8 @@ def _is_plainly_a_tag(code: re.Match[str]) -> bool:
 def rest_link_edits(text: str) -> list[Edit]:
     links = (link for link in _REST_LINK.finditer(text) if link[1] != "`" or link[2].endswith("_"))
     return [(*link.span(part), "") for link in links for part in (1, 2)]
+
+
+def wiki_link_edits(text: str) -> list[Edit]:
+    """Of [[target|words]], a reader sees the words."""
+    return [(*link.span(part), "") for link in _WIKI_LINK.finditer(text) for part in (1, 2)]
