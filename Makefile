@@ -9,8 +9,10 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 demo: $(VENV)/.has-product
 	$(BIN)/aboutness demo $(ARGS)
 
+# Each process has a node of its own.
+PROCESSES ?= 2
 test: $(VENV)/.has-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(PROCESSES) --dist loadfile $(ARGS)
 
 # Also needs Maven. Each version is a release, such as 9.2.0, or a major version, for its newest.
 ELASTICSEARCH ?= 9 8

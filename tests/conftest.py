@@ -15,13 +15,15 @@ from lacking import NEEDS, needed_by
 
 from aboutness.cli.main import main
 from aboutness.engine.connection import Engine, dumps, path
+from aboutness.engine.local import program
 from aboutness.engine.local.node import Node
-from aboutness.engine.local.program import install
 from aboutness.errors import AboutnessError, EngineError
 
 # A developer's own engine must never be what a test reaches by default.
 for variable in ("ABOUTNESS_URL", "ABOUTNESS_CLOUD_ID"):
     os.environ.pop(variable, None)
+
+program._JAVA_OPTIONS += f" {elasticsearch_node.SHORT_LIVED}"
 
 
 @cache
@@ -94,7 +96,7 @@ def new_node():
     It is of the engine under test, unless `kind` is another class of `Node`.
     """
     try:
-        install()
+        program.install()
     except AboutnessError as error:
         pytest.skip(f"No local node can be had: {error}")
     with ExitStack() as nodes:

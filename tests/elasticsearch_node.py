@@ -26,7 +26,18 @@ _POM = """<project>
     <version>{versions}</version><type>zip</type>
   </dependency></dependencies>
 </project>"""
-_JAVA_OPTIONS = "-Xms1g\n-Xmx1g\n-XX:+UseG1GC\n-XX:+ExitOnOutOfMemoryError\n-Djava.io.tmpdir=${ES_TMPDIR}\n"
+# Java's optimising compiler takes as much CPU as all else in a node that lives for minutes.
+SHORT_LIVED = "-XX:TieredStopAtLevel=1"
+_JAVA_OPTIONS = "\n".join(
+    (
+        "-Xms1g",
+        "-Xmx1g",
+        "-XX:+UseG1GC",
+        "-XX:+ExitOnOutOfMemoryError",
+        "-Djava.io.tmpdir=${ES_TMPDIR}",
+        SHORT_LIVED,
+    )
+)
 _SETTINGS = "xpack.security.enabled: false\n"
 
 
