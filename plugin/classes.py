@@ -10,9 +10,11 @@ from elasticsearch.dsl.function import BoostFactor
 from elasticsearch.dsl.query import Bool, FunctionScore, MatchNone, Query, SpanFirst, SpanTerm
 
 from ..engine.connection import loads
+from ..engine.rest.term_vectors import analysed
 from ..errors import InputError
 from ..mappings import LABELS, Json
 from ..mappings.parts import CLASS_QUERIES, no_classifier
+from ..prose.block_list import BlockList
 from .requests.clauses import term, terms
 from .requests.clients import as_engine
 from .stored.model import SearchModel
@@ -46,7 +48,7 @@ class Classes:
 
         The engine refuses negative weights, so instead of adding weights it multiplies their exponentials.
         """
-        learned = self._find(label)
+        learned = self._without_blocked_terms(self._find(label))
         if self._model.target.filters:
             learned = self._without_outside_terms(learned)
         return _class_query(learned).to_dict()
@@ -62,6 +64,20 @@ class Classes:
     def _has_documents(self, label: str) -> bool:
         search = Search().query(_class_query(self._classes[label])).extra(size=0, track_total_hits=1)
         return bool(self._model.send(search)["hits"]["total"]["value"])
+
+    def _without_blocked_terms(self, learned: Json) -> Json:
+        """Those that were blocked after the training. It learned none of the others."""
+        settings = self._model.settings
+        fields = list(filter(None, (settings.title_field, *settings.text_fields)))
+        blocked = BlockList(settings.curation.blocked)
+        stems = analysed(self._model.engine, self._model.target.index, fields, blocked.words)
+        return learned | {
+            "clauses": [
+                [field, word, *rest]
+                for field, word, *rest in learned["clauses"]
+                if (field, word) not in stems and not blocked.bars(word, field not in fields)
+            ]
+        }
 
     def _without_outside_terms(self, learned: Json) -> Json:
         """A term that none of the alias's documents has changes no score there, and may be a secret."""

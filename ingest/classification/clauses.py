@@ -2,59 +2,53 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from http import HTTPStatus
-from itertools import accumulate, count, groupby, takewhile
+from itertools import accumulate, chain, count, groupby
 
 import numpy as np
 from scipy import sparse
 
 from ...engine.connection import path
-from ...errors import EngineError
-from ...mappings import CONCEPTS, KEYPHRASES, Json
+from ...engine.rest.term_vectors import analysed, term_vectors
+from ...mappings import CONCEPT_IDS, CONCEPTS, KEYPHRASES, Json
+from ...prose.block_list import BlockList
 from ..bag_of_words.terms import OPENING_WORDS, Sparse
-from .examples import OVERHEAD_CHARACTERS, SAMPLE_CHARACTERS, Example
+from ..workers.reading import prefetched
+from .examples import OVERHEAD_CHARACTERS, Example
 from .source import ExampleSource
 
 Clause = tuple[str, str, int]
 """A field, a term, and among how many of the field's first words it must be (0 for anywhere)."""
 
 _REQUEST_CHARACTERS = 250_000
-_UNWANTED = dict.fromkeys(("offsets", "payloads", "field_statistics"), False)
 
 
-def matched_clauses(
-    source: ExampleSource, examples: Sequence[Example], abouts: Sequence[Json]
-) -> tuple[list[Clause], Sparse]:
-    """The distinct clauses, and which of them each example matches.
-
-    The engine reads whole texts, so of very long examples only the first ones have a row.
-    """
+def matched_clauses(source: ExampleSource, examples: Sequence[Example]) -> tuple[list[Clause], Sparse]:
+    """The distinct clauses that hold nothing blocked, and which of them each example matches."""
     ordered = _fields_with_positions(source)
     column: dict[Clause, int] = defaultdict(count().__next__)
-    rows = []
-    for vectors, about in zip(_term_vectors(source, examples), abouts, strict=False):
-        clauses = [*_of_text(vectors, ordered), *_of_ours(about)]
-        rows.append(np.array([column[clause] for clause in sorted(clauses)], np.int32))
+    rows = [
+        np.array([column[clause] for clause in sorted(_clauses(vectors, ordered))], np.int32)
+        for vectors in chain.from_iterable(prefetched(_term_vectors(source, examples)))
+    ]
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    return list(column), sparse.csr_array(
-        (np.ones(starts[-1]), np.concatenate(rows), starts), (len(rows), len(column))
-    )
+    matched = sparse.csr_array((np.ones(starts[-1]), np.concatenate(rows), starts), (len(rows), len(column)))
+    if not source.settings.curation.blocked:
+        return list(column), matched
+    blocked = BlockList(source.settings.curation.blocked)
+    stems = analysed(source.engine, source.index, source.fields, blocked.words)
+    allowed = [
+        (field, term, within)
+        for field, term, within in column
+        if (field, term) not in stems and not blocked.bars(term, field not in source.fields)
+    ]
+    return allowed, matched[:, np.array([column[clause] for clause in allowed], np.int32)]
 
 
-def _term_vectors(source: ExampleSource, examples: Sequence[Example]) -> Iterator[Json]:
-    """By field. There is none for a nested field, or for a document that has gone."""
-    params = {"fields": source.fields, **_UNWANTED}
+def _term_vectors(source: ExampleSource, examples: Sequence[Example]) -> Iterator[list[Json]]:
+    fields = [*source.fields, KEYPHRASES, CONCEPTS, CONCEPT_IDS]
     starts = accumulate((example.characters + OVERHEAD_CHARACTERS for example in examples), initial=0)
-    placed = takewhile(lambda pair: pair[1] < SAMPLE_CHARACTERS, zip(examples, starts, strict=False))
-    for _, batch in groupby(placed, lambda pair: pair[1] // _REQUEST_CHARACTERS):
-        addresses = [example.address for example, _ in batch]
-        for found in source.engine.request("POST", "/_mtermvectors", {"docs": addresses}, params=params)[
-            "docs"
-        ]:
-            if error := found.get("error"):
-                message = f"The terms of document {found['_id']!r} could not be read: {error.get('reason')}"
-                raise EngineError(f"{message}. Run this again.", HTTPStatus.OK, error.get("type", ""))
-            yield found.get("term_vectors", {})
+    for _, batch in groupby(zip(examples, starts, strict=False), lambda it: it[1] // _REQUEST_CHARACTERS):
+        yield term_vectors(source.engine, [example.address for example, _ in batch], fields)
 
 
 def _fields_with_positions(source: ExampleSource) -> set[str]:
@@ -70,17 +64,12 @@ def _fields_with_positions(source: ExampleSource) -> set[str]:
     return set(source.settings.text_fields) - lacking
 
 
-def _of_text(vectors: Json, ordered: set[str]) -> Iterator[Clause]:
+def _clauses(vectors: Json, ordered: set[str]) -> Iterator[Clause]:
     for field, vector in vectors.items():
+        # An id outlasts a renaming, and stands for the concepts below too. A tree of release 0.1.0 has none.
+        if field == CONCEPTS and CONCEPT_IDS in vectors:
+            continue
         for term, found in vector["terms"].items():
             yield field, term, 0
             if field in ordered and "tokens" in found and found["tokens"][0]["position"] < OPENING_WORDS:
                 yield field, term, OPENING_WORDS
-
-
-def _of_ours(about: Json) -> set[Clause]:
-    return {
-        (field, value, 0)
-        for field in (KEYPHRASES, CONCEPTS)
-        for value in about.get(field.partition(".")[2]) or ()
-    }

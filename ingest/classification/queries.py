@@ -4,21 +4,43 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...mappings import CONCEPTS, KEYPHRASES, Json
+from ...mappings import CONCEPT_IDS, CONCEPTS, KEYPHRASES, Json
 from ..bag_of_words.terms import Sparse
 from ..classifier.learners import correlation, document_frequencies, largest, separate
 from ..core.arrays import Array
-from .clauses import Clause
+from ..corpus.passes import affordable
+from .clauses import Clause, matched_clauses
+from .examples import OVERHEAD_CHARACTERS, SAMPLE_CHARACTERS, Example
+from .source import ExampleSource
 
 MOST_CLAUSES = 400
 
 _CANDIDATES = 3000
-_COST = 0.12
-_LENIENCE = 0.17  # A query cannot fall back on the best class, so it takes in near misses.
+_UNLABELLED_CHARACTERS = 3_000_000  # Or as many as the labelled have, so that few labels train quickly.
+_COST = 0.5
+_LENIENCE = 0.1  # A query cannot fall back on the best class, so it takes in near misses.
 _LEADING = 4
 _LEAST_IDF, _TYPICAL_IDF = 0.1, 4
 _FREQUENCY_POWER = 0.35  # Of two clauses with like weights, the one that more documents match is kept.
 _DECIMALS = 3
+
+
+def class_queries(
+    source: ExampleSource, examples: Sequence[Example], labels: Sequence[str], truth: Array
+) -> dict[str, Json]:
+    """From labelled examples, and then unlabelled ones whose `truth` is what the classifier gives them.
+
+    A query sees less than the classifier does, so it learns much from the classifier's own decisions.
+    """
+    source.progress.start("Learning the queries")
+    # The engine reads whole texts, however long.
+    sizes = [example.characters + OVERHEAD_CHARACTERS for example in examples]
+    labelled = sum(size for size, example in zip(sizes, examples, strict=True) if example.document.labels)
+    examples = affordable(
+        examples, sizes, min(labelled + max(labelled, _UNLABELLED_CHARACTERS), SAMPLE_CHARACTERS)
+    )
+    clauses, matched = matched_clauses(source, examples)
+    return dict(zip(labels, learn_queries(clauses, matched, truth[: len(examples)]), strict=True))
 
 
 def learn_queries(clauses: Sequence[Clause], matched: Sparse, truth: Array) -> Iterator[Json]:
@@ -40,4 +62,5 @@ def learn_queries(clauses: Sequence[Clause], matched: Sparse, truth: Array) -> I
 def leading_terms(query: Json) -> list[str]:
     """The few that speak most for a class. Phrases come first, since an analyser's terms may be stems."""
     clauses = sorted(query["clauses"], key=lambda clause: clause[0] not in (KEYPHRASES, CONCEPTS))
-    return list(dict.fromkeys(term for _, term, _, weight in clauses if weight > 0))[:_LEADING]
+    terms = (term for field, term, _, weight in clauses if weight > 0 and field != CONCEPT_IDS)
+    return list(dict.fromkeys(terms))[:_LEADING]

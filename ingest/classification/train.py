@@ -14,9 +14,8 @@ from ..classifier.learn import TrainingResult, learn, truth_table
 from ..classifier.report import report
 from ..workers.cache import WorkerLost
 from ..workers.executors import ProcessExecutor
-from .clauses import matched_clauses
 from .examples import Example
-from .queries import leading_terms, learn_queries
+from .queries import class_queries, leading_terms
 from .seeds import Seeds, grow
 from .source import ExampleSource
 
@@ -68,7 +67,7 @@ def _learn(
     documents = [example.document for example in examples]
     classifying = partial(learn, documents, abouts, source.settings.language, source.progress)
     querying = partial(
-        _queries, ExampleSource(source.engine, source.index, SILENT, source.settings), examples, abouts
+        _queries, ExampleSource(source.engine, source.index, SILENT, source.settings), examples
     )
     if len(examples) < _EXAMPLES_WORTH_A_PROCESS:
         return classifying(), querying()
@@ -86,10 +85,9 @@ def _perform(cache: str, job: Callable[[], object]) -> object:
     return job()
 
 
-def _queries(source: ExampleSource, examples: Sequence[Example], abouts: Sequence[Json]) -> dict[str, Json]:
+def _queries(source: ExampleSource, examples: Sequence[Example]) -> dict[str, Json]:
     labels, truth = truth_table([example.document for example in examples])
-    clauses, matched = matched_clauses(source, examples, abouts)
-    return dict(zip(labels, learn_queries(clauses, matched, truth[: matched.shape[0]]), strict=True))
+    return class_queries(source, examples, labels, truth)
 
 
 def _store(

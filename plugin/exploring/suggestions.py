@@ -8,9 +8,9 @@ from typing import Literal
 from elasticsearch.dsl.query import Query
 
 from ...mappings import CONCEPT_PATHS, KEYPHRASES
+from ...prose.phrases import fold
 from ..counts.background import bucket_counts
 from ..counts.values import concept
-from ..hits.words import fold
 from ..requests.clauses import all_of, term
 from ..requests.queries import completions
 from ..stored.model import SearchModel

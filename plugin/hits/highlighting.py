@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from .words import WORD, SearchedText, fold
+from ...prose.phrases import WORD, SearchedText, fold
 
 SNIPPET = 300
 _OPENING = 0.7  # The share of a snippet within which a match leaves it at the start of the text.

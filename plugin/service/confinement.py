@@ -11,7 +11,7 @@ from typing import Any
 
 from ...mappings import CONCEPTS, KEYPHRASES, ROOT, Json
 from ...mappings.document import Document
-from ..hits.words import SearchedText
+from ...prose.phrases import SearchedText
 from ..stored.model import SearchModel
 
 # These are the text's own words, so one that the alias lacks can be given as the text spells it.

@@ -53,6 +53,11 @@ def _singulars(word: str) -> set[str]:
     return {guess for guess in guesses if word in _plurals(guess)}
 
 
+def numbers(word: str) -> set[str]:
+    """A folded word with its likely plurals and singulars."""
+    return {word} | _plurals(word) | _singulars(word)
+
+
 class _Word(NamedTuple):
     before: frozenset[str]
     """The punctuation that may stand between it and the word before."""
@@ -67,7 +72,7 @@ class _Word(NamedTuple):
             forms = frozenset({fold(acronym), fold(acronym) + "s"})
             is_ambiguous = len(acronym) <= _LONGEST_AMBIGUOUS_ACRONYM
             return cls(before, frozenset(() if is_ambiguous else {plain}), forms)
-        forms = frozenset({plain} | _plurals(plain) | _singulars(plain))
+        forms = frozenset(numbers(plain))
         return cls(before, frozenset({plain}) if word[0].isupper() else forms, forms)
 
 
