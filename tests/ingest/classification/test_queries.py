@@ -57,12 +57,12 @@ def test_no_query_holds_a_word_that_was_blocked_after_training_or_before(engine,
         }
 
     train(engine, index, "labels")
-    assert {"barrel", "natur"} <= blocked_terms()
+    assert {"barrel", "ga"} <= blocked_terms()
     enrich(engine, index, workers=1, curation={"blocked": BLOCKED})
     assert not blocked_terms() and matched()
     report = train(engine, index, "labels")
     stored = ExampleSource(engine, index, SILENT).store.read("class-queries").decode()
-    assert "barrel" not in f"{stored} {report['classes']}".lower() and '"natur"' not in stored
+    assert "barrel" not in f"{stored} {report['classes']}".lower() and '"ga"' not in stored
     assert matched() == {story["id"] for story in STORIES if story["labels"] == ["energy"]}
 
 
