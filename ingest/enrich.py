@@ -1,12 +1,15 @@
 """The main job: fit a model to an index, store it, and write each document's fields."""
 
 import time
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from ..engine.connection import Engine, pauses
 from ..engine.read.shards import check_identity
+from ..engine.state.edit_log import EditLog
 from ..engine.state.enrichment import Enrichment
+from ..engine.state.lease import LeaseHeld
 from ..engine.transport.errors import is_partial
 from ..errors import EngineError, InputError
 from ..progress import SILENT, Progress
@@ -47,6 +50,7 @@ def enrich(
         try:
             with WorkerPool(workers, scheduler) as pool:
                 summary = Run(enrichment, pool, rate, progress).perform(settings, refit, keep_subjects)
+                _write_later_edits(enrichment, pool, rate, progress, summary)
             summary.seconds = round(time.monotonic() - started, 2)
             return summary
         except (EngineError, ConcurrentRun) as error:
@@ -59,6 +63,16 @@ def enrich(
         for each in enrichment.indices:
             check_identity(engine, each.name, each.uuid)
         enrichment = enrichment.current()
+
+
+def _write_later_edits(
+    enrichment: Enrichment, pool: WorkerPool, rate: float | None, progress: Progress, summary: Summary
+) -> None:
+    """An editor who finds the lease taken leaves the writing to its holder, which looks after letting go."""
+    with suppress(LeaseHeld, ConcurrentRun):
+        while EditLog(enrichment.store).is_ahead_of_model():
+            later = Run(enrichment.current(), pool, rate, progress).perform({}, refit=False)
+            summary.written = min(summary.written + later.written, later.documents)
 
 
 def check_rate(rate: float | None) -> None:

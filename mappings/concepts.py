@@ -3,8 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from . import Json
+
+ConceptKind = Literal["learned", "thesaurus", "added", "heading"]
+"""An editor may add a concept, or a heading, which only groups others."""
+
+ID_DATATYPE = "urn:aboutness:id:"
+"""In SKOS, an id is a notation whose datatype is this and then the concept's kind, or `MERGED`."""
+MERGED = "merged"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,13 +28,15 @@ class Concept:
     """Synonyms of its label."""
     related: tuple[str, ...] = ()
     """The ids of concepts in other branches, nearest in meaning first."""
+    kind: ConceptKind = "learned"
+    description: str = ""
+    merged_ids: tuple[str, ...] = ()
+    """Those of the concepts that were merged into it."""
 
     @classmethod
     def from_json(cls, stored: Json) -> "Concept":
-        optional = (tuple(stored.get(name, ())) for name in ("alternatives", "related"))
-        return cls(
-            stored["id"], stored["label"], stored["path"], stored["parent"], stored["documents"], *optional
-        )
+        known = {name: stored[name] for name in cls.__dataclass_fields__ if name in stored}
+        return cls(**known | {name: tuple(value) for name, value in known.items() if isinstance(value, list)})
 
 
 class ConceptLookup:
@@ -40,7 +50,8 @@ class ConceptLookup:
         ]
         for path, concept in self.by_path.items():
             paths[path.lower()].append(path)
-            ids[concept.id.lower()].append(path)
+            for id in (concept.id, *concept.merged_ids):
+                ids[id.lower()].append(path)
             labels[concept.label.lower()].append(path)
             for alternative in concept.alternatives:
                 alternatives[alternative.lower()].append(path)

@@ -12,6 +12,11 @@ NESTING = 100
 # The body of one request to the service.
 REQUEST_BYTES = 25_000_000
 
+# A concept's name and its description, and the steps of its path.
+LABEL_CHARACTERS = 200
+DESCRIPTION_CHARACTERS = 5_000
+TREE_LEVELS = 20
+
 # As many as a spreadsheet can have.
 TABLE_COLUMNS = 16_384
 SHEET_ROWS = 1_048_576

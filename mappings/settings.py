@@ -8,12 +8,22 @@ from typing import Any
 from ..errors import InputError
 from . import Json
 from .arguments import hold_tuples
+from .concepts import ConceptKind
+from .edits import TreeEdit, tree_edit_from_json
 
 RANKER = "ranker"
 """The keyphrase method that is not one of the papers'."""
 
 # Each attribute's stored name. An attribute can be renamed freely; a stored name only with a migration.
-_ENTRY_NAMES = {"label": "label", "synonyms": "synonyms", "broader": "broader", "id": "id"}
+_ENTRY_NAMES = {
+    "label": "label",
+    "synonyms": "synonyms",
+    "broader": "broader",
+    "id": "id",
+    "description": "description",
+    "kind": "kind",
+    "merged": "merged",
+}
 _CURATION_NAMES = {
     "blocked": "blocked",
     "aliases": "aliases",
@@ -34,6 +44,7 @@ _SETTINGS_NAMES = {
     "parameters": "parameters",
     "curation": "curation",
     "people": "people",
+    "edits": "edits",
     "encoder": "encoder",
 }
 
@@ -45,11 +56,16 @@ class Entry:
     label: str
     synonyms: tuple[str, ...] = ()
     broader: tuple[str, ...] = ()
-    """The labels of its parents."""
+    """The labels of its parents, or the ids of those that are of another kind."""
     id: str = ""
+    description: str = ""
+    kind: ConceptKind = "thesaurus"
+    """An entry of another kind is a concept of an exported tree, and its label is not looked for in texts."""
+    merged: tuple[str, ...] = ()
+    """The ids of the concepts that were merged into it there."""
 
     def __post_init__(self) -> None:
-        hold_tuples(self, "synonyms", "broader")
+        hold_tuples(self, "synonyms", "broader", "merged")
 
 
 @dataclass(frozen=True)
@@ -72,6 +88,12 @@ class Curation:
             raise InputError('Give aliases as pairs of a phrase and its label: [("MRI", "scan")].')
         if not all(isinstance(entry, Entry) for entry in self.thesaurus):
             raise InputError('Give a thesaurus as entries, [Entry("solar power")], or use read_curation.')
+
+    @property
+    def vocabulary(self) -> list[Entry]:
+        """The entries whose labels and synonyms are found in texts, and preferred as keyphrases."""
+        kinds = ("thesaurus", "learned", "added") if self.thesaurus_only else ("thesaurus",)
+        return [entry for entry in self.thesaurus if entry.kind in kinds]
 
     def to_json(self) -> Json:
         thesaurus = [_stored(entry, _ENTRY_NAMES) for entry in self.thesaurus]
@@ -103,9 +125,11 @@ class Settings:
     """Whether people's names may be values."""
     encoder: str | None = None
     """A sentence-transformers model, by its name on the Hugging Face hub or its folder."""
+    edits: tuple[TreeEdit, ...] = ()
+    """Those that the model was made with. A run on an index takes them from the history of edits."""
 
     def __post_init__(self) -> None:
-        hold_tuples(self, "text_fields", "extra_fields")
+        hold_tuples(self, "text_fields", "extra_fields", "edits")
         if self.encoder is not None:
             object.__setattr__(self, "encoder", _located(self.encoder))
 
@@ -116,13 +140,15 @@ class Settings:
         return replace(self, **_frozen(overrides))
 
     def to_json(self) -> Json:
-        return _stored(self, _SETTINGS_NAMES) | {"curation": self.curation.to_json()}
+        edits = [edit.to_json() for edit in self.edits]
+        return _stored(self, _SETTINGS_NAMES) | {"curation": self.curation.to_json(), "edits": edits}
 
     @classmethod
     def from_json(cls, stored: Json) -> "Settings":
         """A setting that is missing takes its default, and one that this release lacks is passed over."""
         curation = Curation.from_json(stored["curation"])
-        return replace(cls(**_attributes(stored, _SETTINGS_NAMES)), curation=curation)
+        edits = tuple(map(tree_edit_from_json, stored.get("edits", ())))
+        return replace(cls(**_attributes(stored, _SETTINGS_NAMES)), curation=curation, edits=edits)
 
 
 def unknown_settings(stored: Json) -> list[str]:

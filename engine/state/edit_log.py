@@ -64,6 +64,10 @@ class EditLog:
         """Those in force, oldest first."""
         return tree_edits_in_force(self.tree_changesets())
 
+    def is_ahead_of_model(self) -> bool:
+        """Whether the stored model was made with other edits of the tree than those in force."""
+        return self.tree_edits() != self.store.settings().edits
+
     def corrections(self, documents: Iterable[str] | None = None) -> list[Correction]:
         """Those in force, oldest first: all, or those of some documents' ids."""
         ids = None if documents is None else set(documents)

@@ -23,6 +23,10 @@ _POLL = 0.25
 _EXPIRY = 10.0
 
 
+class LeaseHeld(UnsafeError):
+    """Another run is at work on the enrichment."""
+
+
 class Lease:
     """A document in the store that its holder keeps rewriting. Watchers and readers need none."""
 
@@ -80,7 +84,7 @@ class Lease:
             if (latest := self._read()) is None:
                 return False
             if latest["_seq_no"] != held["_seq_no"]:
-                raise UnsafeError(
+                raise LeaseHeld(
                     f"Another run is working on {self.store.index} (process {holder['process']} on "
                     f"{holder['host']}). Wait for it to end, or stop it, then run this again."
                 )

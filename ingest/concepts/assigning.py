@@ -24,8 +24,6 @@ class ConceptAssigner:
     filer: Filer | None
     hints: Hints
     curator: Curator
-    is_from_words: bool
-    """Whether the tree was grown from words alone. Its concepts then go by their names."""
 
     def by_meaning(self, filer: Filer, features: TextFeatures, mentions: TermMentions) -> Assigned:
         """By document: those of the thesaurus, its subject, and then the rest, best first."""

@@ -1,63 +1,84 @@
-"""The concept tree as the user's thesaurus, aliases and blocked phrases leave it."""
+"""The concept tree as the user's aliases, thesaurus, blocks and edits leave it."""
 
-import re
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ...mappings import PATH_SEPARATOR, Json
-from ...mappings.settings import Curation
-from ..core.arrays import find, lookup
-from ..corpus.curator import Curator, phrase_keys
-from ..text.analysis import Analyser
+from ...mappings.edits import Add, Rename, TreeEdit
+from ...mappings.limits import TREE_LEVELS
+from ...mappings.settings import Settings
+from ..core.arrays import Array
+from ..keyphrases.candidates import CandidateFinder
+from .curating import curated_graph
+from .editing import GraphEditor
+from .graph import ConceptGraph, ConceptNode
 from .tree import Tree
 
-_DEEPEST = 20
 _MOST_PATHS = 8
-_LIKE_SEPARATOR = re.compile(r"(?<!\S)>(?!\S)")
+_NO_KEY = -1
 
-Path = tuple[int, ...]
-"""The numbers of a concept's ancestors, and then its own."""
+Path = tuple[ConceptNode, ...]
+"""A concept's ancestors, and then itself."""
+
+
+class Described(NamedTuple):
+    """A concept of the user's own, which documents can be about without naming it."""
+
+    number: int
+    label: str
+    synonyms: list[str]
+    description: str
+    is_added: bool
+    """By an editor, or else it is of the thesaurus."""
 
 
 class CuratedTree:
-    """Learned concepts are numbered by their rows, and then come those that only the thesaurus has.
+    """Learned concepts are numbered by their rows, and then come the user's own."""
 
-    A concept of a thesaurus can stand in several places.
-    """
-
-    def __init__(self, tree: Tree, curation: Curation, curator: Curator, analyser: Analyser) -> None:
-        self._tree = tree
-        self._keys: list[int] = np.where(
-            curator.is_blocked(tree.keys), tree.keys, curator.resolved(tree.keys)
-        ).tolist()
-        self.forms = list(tree.forms)
-        self._ids = [f"{number:016x}" for number in tree.ids.tolist()]
-        self._parents: dict[int, list[int]] = {}
-        self._documents: dict[int, int] = {}
-        self._of_key: dict[int, int] = {}
-        self._paths: dict[int, list[Path]] = {}
-        self._joined = np.array(self._add_learned(set(curator.preferred.tolist())), np.int64)
-        self._add_thesaurus(curation, curator, analyser)
-
-        keys = np.array(self._keys, np.int64)
-        for number, form in enumerate(curator.forms.at(keys)):
-            self.forms[number] = _LIKE_SEPARATOR.sub("›", form or self.forms[number])
-        self._is_blocked = curator.is_blocked(keys)
-        is_shown = np.isin(np.arange(len(keys)), list(self._parents)) & ~self._is_blocked
-        self._shown = np.flatnonzero(is_shown).tolist()
-        self.of_row = lookup(self._joined, tree.ancestor(np.arange(len(tree)), is_shown[self._joined]), -1)
+    def __init__(
+        self, tree: Tree, settings: Settings, finder: CandidateFinder, *, is_from_words: bool
+    ) -> None:
+        self._tree, self._settings, self._finder = tree, settings, finder
+        self.is_from_words = is_from_words
+        """Whether the tree was grown from words alone. Its concepts then go by their names."""
+        editor = self.editor(settings.edits)
+        self.graph, self._edited = editor.graph, editor.edited
+        nodes = self.graph.nodes
+        self.forms = [node.label for node in nodes]
+        self.of_row = np.array([_number(node.holder) for node in nodes[: len(tree)]], np.int64)
         """For each learned row: itself, the concept that it has joined, its nearest ancestor, or -1."""
-        self.keys, self.of_key = (
-            np.array(sorted(pair for pair in self._of_key.items() if is_shown[pair[1]]), np.int64)
-            .reshape(-1, 2)
-            .T.copy()
-        )
+
+        own = dict(reversed(list(self._own_terms())))
+        self.thesaurus_keys = np.array(sorted(own), np.int64)
+        """The keys of the user's own terms. A document that dwells on one gets its concept."""
+        pairs = sorted((dict(reversed(list(self._learned_terms()))) | own).items())
+        self.keys, self.of_key = np.array(pairs, np.int64).reshape(-1, 2).T.copy()
         """The sorted keys of the concepts' terms, and the first concept that each names."""
-        self._curation, self._curator, self._analyser = curation, curator, analyser
+
+        self._paths: dict[ConceptNode, list[Path]] = {}
         # Where a cycle is cut depends on where it is entered, which must not depend on the documents.
-        in_order = sorted(self._shown, key=self._keys.__getitem__)
-        self._lineages = {number: self._lineage(number) for number in in_order}
+        in_order = sorted(self.graph, key=lambda node: node.key)
+        self._lineages = {node.number: self._lineage(node) for node in in_order}
+
+    def editor(self, edits: tuple[TreeEdit, ...]) -> GraphEditor:
+        """With a graph of its own, after these edits in place of the stored ones."""
+        settings, language = self._settings, self._finder.analyser.code
+        renamed = {edit.concept for edit in edits if isinstance(edit, Rename)}
+        graph = curated_graph(
+            self._tree, settings.curation, self._finder.curator, renamed, is_from_words=self.is_from_words
+        )
+        editor = GraphEditor(graph)
+        editor.replay([one for one in edits if not isinstance(one, Add) or one.language in ("", language)])
+        return editor
+
+    def number(self, id: str) -> int | None:
+        """That of the concept with this id, or of the one that it was merged into."""
+        node = self.graph.by_id.get(id)
+        return successor.number if node and (successor := node.successor) else None
 
     def paths(self, concepts: list[int]) -> list[str]:
         """The paths of these concepts and of all their ancestors, once each."""
@@ -67,128 +88,141 @@ class CuratedTree:
         """The same of their ids."""
         return sorted({id for concept in concepts for id in self._lineages[concept][1]})
 
+    def places(self, node: ConceptNode) -> list[str]:
+        """The paths of one concept."""
+        return list(map(_written, self._paths_to(node)))
+
+    @cached_property
+    def described(self) -> list[Described]:
+        return [
+            Described(
+                holder.number,
+                node.label,
+                node.alternatives,
+                node.description,
+                node.key < 0 or node.kind == "learned",
+            )
+            for node in self.graph.nodes
+            if (holder := node.successor)
+            and (node.kind in ("thesaurus", "added") or (node.kind == "learned" and node.description))
+        ]
+
+    @cached_property
+    def name_keys(self) -> Array:
+        """Those of `Tree.names`, as aliases leave them. A synonym that was taken away has none."""
+        tree, keys = self._tree, self._finder.curator.resolved(self._tree.names[0])
+        for n, (row, _, form) in enumerate(tree.synonyms, len(tree)):
+            if (node := self.graph.nodes[row].successor) and form not in (node.label, *node.synonyms):
+                keys[n] = _NO_KEY
+        return keys
+
+    def pinned(self) -> tuple[frozenset[int], frozenset[int]]:
+        """The learned ids that a refit must keep, and those that may get no new child. The top is -1."""
+        levels, ids = self.graph.pinned_levels, self._tree.ids.tolist()
+        kept, closed = set(), {-1} if levels else set()
+        for node, id in zip(self.graph.nodes, ids, strict=False):
+            level = min(map(len, self._paths_to(node.successor))) if node.successor else TREE_LEVELS + 1
+            if node in self._edited or level <= levels:
+                kept.add(id)
+            if level < levels:
+                closed.add(id)
+        return frozenset(kept), frozenset(closed)
+
     def to_json(self) -> list[Json]:
         """One entry for each place in the tree, parents first, and siblings by falling size."""
-        paths = {self._written(path): path for number in self._shown[::-1] for path in self._paths_to(number)}
-        documents = {path: self._documents.get(path[-1], 0) for path in paths.values()}
+        paths = {_written(path): path for node in list(self.graph)[::-1] for path in self._paths_to(node)}
+        documents = {path: path[-1].documents for path in paths.values()}
         for path in sorted(documents, key=len, reverse=True):
             if path[:-1] in documents:
                 documents[path[:-1]] = max(documents[path[:-1]], documents[path])
-        alternatives, related = self._alternatives(), self._related()
+        related, merged = self.related(), _merged_ids(self.graph)
         return [
             {
-                "id": self._ids[path[-1]],
-                "label": self.forms[path[-1]],
+                "id": (node := path[-1]).id,
+                "label": node.label,
                 "path": written,
-                "parent": self._written(path[:-1]) or None,
+                "parent": _written(path[:-1]) or None,
                 "documents": documents[path],
-                "alternatives": alternatives[path[-1]],
-                "related": related[path[-1]],
+                "alternatives": node.alternatives,
+                "related": [other.id for other in related[node]],
+                "kind": node.kind,
+                "description": node.description,
+                "merged_ids": merged[node],
             }
             for written, path in sorted(paths.items(), key=lambda it: (len(it[1]), -documents[it[1]], it[0]))
         ]
 
-    def _add_learned(self, in_thesaurus: set[int]) -> list[int]:
-        """The row that each is joined to. Where aliases join concepts, the one they are written as stays put.
-
-        Two senses of a term stay two, unless the thesaurus has the term.
-        """
-        tree, keys = self._tree, self._keys
-        learned, parents, joined = tree.keys.tolist(), tree.parents.tolist(), list(range(len(tree)))
-        for row in np.lexsort((-tree.documents, tree.keys != keys)).tolist():
-            first = self._of_key.setdefault(keys[row], row)
-            if learned[row] != learned[first] or keys[row] in in_thesaurus:
-                joined[row] = first
-        for row, number in enumerate(joined):
-            self._documents[number] = max(self._documents.get(number, 0), int(tree.documents[row]))
-            if row == number:
-                above = parents[row]
-                while above >= 0 and joined[above] == row:
-                    above = parents[above]
-                self._parents[row] = [joined[above]] if above >= 0 else []
-        return joined
-
-    def _add_thesaurus(self, curation: Curation, curator: Curator, analyser: Analyser) -> None:
-        """An entry with no broader or narrower one keeps the place that was learned for it, if any."""
-        entries = sorted(curation.thesaurus, key=lambda entry: (entry.label, entry.id))
-        labels = sorted({label for entry in entries for label in (entry.label, *entry.broader)})
-        keys = curator.resolved(curator.by_case(phrase_keys(labels, analyser)[0], labels)).tolist()
-        numbers = {
-            label: self._number(key, label) for label, key in zip(labels, keys, strict=True) if key >= 0
-        }
-        given: dict[int, list[int]] = {}
-        for entry in reversed([entry for entry in entries if entry.label in numbers]):
-            broader = [numbers[above] for above in entry.broader if above in numbers]
-            if broader:
-                given[numbers[entry.label]] = broader + given.get(numbers[entry.label], [])
-            for above in broader:
-                given.setdefault(above, [])
-            if entry.id:
-                self._ids[numbers[entry.label]] = entry.id
-        if curation.thesaurus_only:
-            self._parents.clear()
-        for number in numbers.values():
-            self._parents[number] = given.get(number, self._parents.get(number, []))
-        self.thesaurus_keys = np.unique(np.array(keys, np.int64))
-
-    def _number(self, key: int, label: str) -> int:
-        if key not in self._of_key:
-            self._of_key[key] = len(self._keys)
-            self._keys.append(key)
-            self._ids.append(f"{key:016x}")
-            self.forms.append(" ".join(label.split()))
-        return self._of_key[key]
-
-    def _alternatives(self) -> defaultdict[int, list[str]]:
-        """Learned synonyms, those of the thesaurus, and the phrases that aliases rename."""
-        curation, curator = self._curation, self._curator
-        given = [phrase for phrase, _ in curation.aliases]
-        given += [synonym for entry in curation.thesaurus for synonym in entry.synonyms]
-        keys = curator.by_case(phrase_keys(given, self._analyser)[0], given)
-        numbers = lookup(self.of_key, find(self.keys, curator.resolved(keys)), -1)
-        found = list(zip(numbers.tolist(), keys.tolist(), given, strict=True))
-        found += [(int(self._joined[row]), key, form) for row, key, form in self._tree.synonyms]
-        keys = np.array([key for _, key, _ in found], np.int64)
-        # The user may have given a learned synonym to another concept.
-        is_elsewhere = (find(curator.keys, keys) >= 0) & (
-            curator.resolved(keys) != [self._keys[n] for n, _, _ in found]
-        )
-        alternatives: defaultdict[int, list[str]] = defaultdict(list)
-        for (number, _, form), is_out in zip(found, curator.is_blocked(keys) | is_elsewhere, strict=True):
-            if number >= 0 and not is_out and form != self.forms[number] and form not in alternatives[number]:
-                alternatives[number].append(form)
-        return alternatives
-
-    def _related(self) -> defaultdict[int, list[str]]:
-        related: defaultdict[int, list[str]] = defaultdict(list)
-        shown = set(self._shown)
-        for number, other in self._joined[np.array(self._tree.related, np.int64).reshape(-1, 2)].tolist():
-            if {number, other} <= shown and self._ids[other] not in related[number]:
-                is_kin = (
-                    self._ids[other] in self._lineages[number][1]
-                    or self._ids[number] in self._lineages[other][1]
-                )
-                related[number] += [] if is_kin else [self._ids[other]]
+    def related(self) -> defaultdict[ConceptNode, list[ConceptNode]]:
+        """The concepts outside each one's lineage that are nearest to it in meaning, nearest first."""
+        related: defaultdict[ConceptNode, list[ConceptNode]] = defaultdict(list)
+        for rows in self._tree.related:
+            node, other = (self.graph.nodes[row].successor for row in rows)
+            if node and other and other not in related[node]:
+                ids, others = (self._lineages[one.number][1] for one in (node, other))
+                related[node] += [] if other.id in ids or node.id in others else [other]
         return related
 
-    def _paths_to(self, number: int, below: Path = ()) -> list[Path]:
-        """A link that would close a cycle is not followed. A blocked concept's children take its place."""
-        if number not in self._paths:
-            below = (*below, number)
-            parents = [
-                above for above in self._parents[number] if above in self._parents and above not in below
+    def _learned_terms(self) -> Iterator[tuple[int, int]]:
+        """Keys and concepts, the commonest sense of a term first."""
+        for row in np.argsort(-self._tree.documents, kind="stable").tolist():
+            node = self.graph.nodes[row]
+            if holder := node.holder if node in self._edited else node.successor:
+                yield node.key, holder.number
+
+    def _own_terms(self) -> Iterator[tuple[int, int]]:
+        """Keys and concepts: of the thesaurus, of added concepts, and of synonyms that an editor gave."""
+        native = defaultdict[ConceptNode | None, set[str]](set)
+        for row, form in (*enumerate(self._tree.forms), *((one[0], one[2]) for one in self._tree.synonyms)):
+            native[self.graph.nodes[row].successor].add(form)
+        given = {phrase for pair in self._settings.curation.aliases for phrase in pair}
+        given.update(name for entry in self._settings.curation.vocabulary for name in entry.synonyms)
+        names = [
+            (name, node.number)
+            for node in self.graph
+            if node.kind != "heading"
+            for name in [node.label] * (node.kind == "added")
+            + [
+                synonym
+                for synonym in node.alternatives
+                if synonym not in given and synonym not in native[node]
             ]
-            above = (
-                path for parent in parents if len(below) < _DEEPEST for path in self._paths_to(parent, below)
-            )
-            stems = [path for path in dict.fromkeys(above) if 0 < len(path) < _DEEPEST][:_MOST_PATHS] or [()]
-            self._paths[number] = stems if self._is_blocked[number] else [(*stem, number) for stem in stems]
-        return self._paths[number]
+        ]
+        keys = self._finder.keys([name for name, _ in names]).tolist()
+        yield from ((key, number) for key, (_, number) in zip(keys, names, strict=True) if key >= 0)
+        for node in self.graph.nodes:
+            if node.kind == "thesaurus" and (
+                holder := node.holder if node in self._edited else node.successor
+            ):
+                yield node.key, holder.number
 
-    def _lineage(self, number: int) -> tuple[set[str], set[str]]:
+    def _paths_to(self, node: ConceptNode, below: Path = ()) -> list[Path]:
+        """A link that would close a cycle is not followed."""
+        if node not in self._paths:
+            below = (*below, node)
+            parents = [above for above in node.parents if above not in below and len(below) < TREE_LEVELS]
+            above = dict.fromkeys(path for parent in parents for path in self._paths_to(parent, below))
+            stems = [path for path in above if len(path) < TREE_LEVELS][:_MOST_PATHS] or [()]
+            self._paths[node] = [(*stem, node) for stem in stems]
+        return self._paths[node]
+
+    def _lineage(self, node: ConceptNode) -> tuple[set[str], set[str]]:
         """The paths and the ids of a concept and its ancestors."""
-        stems = [path[: end + 1] for path in self._paths_to(number) for end in range(len(path))]
-        return set(map(self._written, stems)), {self._ids[stem[-1]] for stem in stems}
+        stems = [path[: end + 1] for path in self._paths_to(node) for end in range(len(path))]
+        return set(map(_written, stems)), {stem[-1].id for stem in stems}
 
-    def _written(self, path: Path) -> str:
-        return PATH_SEPARATOR.join(self.forms[number] for number in path)
+
+def _number(node: ConceptNode | None) -> int:
+    return node.number if node else -1
+
+
+def _written(path: Path) -> str:
+    return PATH_SEPARATOR.join(node.label for node in path)
+
+
+def _merged_ids(graph: ConceptGraph) -> defaultdict[ConceptNode | None, list[str]]:
+    """The other ids that stand for each concept."""
+    merged: defaultdict[ConceptNode | None, list[str]] = defaultdict(list)
+    for id, node in graph.by_id.items():
+        if (successor := node.successor) and id != successor.id:
+            merged[successor].append(id)
+    return merged

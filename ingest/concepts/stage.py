@@ -1,12 +1,12 @@
 """The stage that grows the concept tree, and fills `about.concepts`, `concept_paths` and `concept_ids`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import orjson
 
 from ...mappings import parts
-from ...mappings.settings import Settings
+from ...mappings.settings import Curation, Settings
 from ..core.arrays import split
 from ..core.layout import optional, record
 from ..corpus.corpus import sampled_documents
@@ -22,6 +22,7 @@ from ..text.analysis import Analyser
 from .assigning import ConceptAssigner
 from .curated import CuratedTree
 from .fitting import TreeBuilder
+from .former_ids import CURATION, with_former_ids
 from .growing import grow, probes
 from .hints import HINTS, NO_HINTS, Hints
 from .outline import PlacedSample
@@ -37,13 +38,19 @@ class LearnedConcepts:
     tree: Tree = NO_TREE
     regions: Regions | None = None
     hints: Hints = NO_HINTS
+    ids_under: Curation | None = None
+    """Of a tree from release 0.1.0: the curation that its ids depended on."""
 
 
 @dataclass(frozen=True, eq=False)
 class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
     name, part = "concepts", parts.CONCEPT_TREE
     layout = record(
-        LearnedConcepts, tree=("tree", TREE), regions=("regions", optional(REGIONS)), hints=("hints", HINTS)
+        LearnedConcepts,
+        tree=("tree", TREE),
+        regions=("regions", optional(REGIONS)),
+        hints=("hints", HINTS),
+        ids_under=("ids-under", optional(CURATION)),
     )
     fields = ("concepts", "concept_paths", "concept_ids")
 
@@ -65,14 +72,9 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         )
 
     def product(self, learned: LearnedConcepts) -> ConceptAssigner:
-        tree = CuratedTree(learned.tree, self.settings.curation, self.curator, self.analyser)
-        return ConceptAssigner(
-            tree,
-            self._filer(learned),
-            learned.hints,
-            self.curator,
-            not learned.regions and len(learned.tree) > 0,
-        )
+        tree = self._curated(learned)
+        filer = Filer(learned.tree, learned.regions, tree.name_keys) if learned.regions else None
+        return ConceptAssigner(tree, filer, learned.hints, self.curator)
 
     def exports(self, product: ConceptAssigner) -> dict[str, bytes]:
         return {parts.CONCEPTS: orjson.dumps(product.tree.to_json())}
@@ -89,12 +91,18 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
             "concepts": split(pick(tree.forms, concept), document, documents),
             "concept_paths": list(map(tree.paths, concepts)),
             # A tree from release 0.1.0 goes on writing just what its documents already have.
-            "concept_ids": [None] * documents if product.is_from_words else list(map(tree.ids, concepts)),
+            "concept_ids": [None] * documents if tree.is_from_words else list(map(tree.ids, concepts)),
         }
 
-    def _filer(self, learned: LearnedConcepts) -> Filer | None:
-        tree = learned.tree
-        return Filer(tree, learned.regions, self.curator.resolved(tree.names[0])) if learned.regions else None
+    def _curated(self, learned: LearnedConcepts) -> CuratedTree:
+        is_from_words = not learned.regions and len(learned.tree) > 0
+        return CuratedTree(
+            self._tree(learned), self.settings, self.ranker.finder, is_from_words=is_from_words
+        )
+
+    def _tree(self, learned: LearnedConcepts) -> Tree:
+        tree, curation = learned.tree, learned.ids_under
+        return with_former_ids(tree, curation, self.analyser) if curation else tree
 
     def _read(self, batch: Batch) -> SubjectSample:
         sampled = sampled_documents(batch.analysis, self.ranker.sample_share)
@@ -107,14 +115,14 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         if not len(sample):
             return LearnedConcepts()
         if previous.regions and previous.regions.space.encoder != self.encoder:
-            previous = LearnedConcepts(previous.tree)
+            previous = LearnedConcepts(self._tree(previous))
         if previous.regions and previous.regions.sample == sample.checksum:
             return previous
         placed, documents = (
             PlacedSample(sample, self.terms.forms, self.analyser, self.curator),
             self.statistics.documents,
         )
-        earlier = EarlierTree(filer, placed) if (filer := self._filer(previous)) else None
+        earlier = EarlierTree(filer, placed) if (filer := self.product(previous).filer) else None
         if earlier and (earlier.still_fits(documents) or (keeps_subjects and earlier.can_extend(documents))):
             tops, documents = earlier.kept(makes_room=keeps_subjects), earlier.grown_from
         else:
@@ -126,4 +134,6 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         builder = TreeBuilder(
             placed, self.ranker.sample_share, documents, self.terms.acronyms, self.terms.forms
         )
-        return LearnedConcepts(*builder.build(tops, previous.tree))
+        # Concepts are grown under the names that aliases give them.
+        named = replace(self._tree(previous), keys=self.curator.resolved(previous.tree.keys))
+        return LearnedConcepts(*builder.build(tops, named))

@@ -34,7 +34,7 @@ def phrase_keys(phrases: Sequence[str], analyser: Analyser) -> tuple[Array, Arra
 
 class Curator:
     def __init__(self, curation: Curation, analyser: Analyser) -> None:
-        entries = sorted(curation.thesaurus, key=lambda entry: entry.label)
+        entries = sorted(curation.vocabulary, key=lambda entry: entry.label)
         # Earlier pairs win: an alias over the thesaurus, and a form over another concept's synonym.
         pairs = [*curation.aliases, *((entry.label, entry.label) for entry in entries)]
         pairs += [(synonym, entry.label) for entry in entries for synonym in entry.synonyms]

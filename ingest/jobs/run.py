@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ from ...engine.read.totals import RangeTotals, check_all_read
 from ...engine.rest.indices import delete_index
 from ...engine.rest.scan import count
 from ...engine.state.checkpoints import Checkpoints
+from ...engine.state.edit_log import EditLog
 from ...engine.state.enrichment import Enrichment, choose_settings, sample_hits
 from ...engine.state.lease import Lease
 from ...engine.state.store import Store
@@ -65,7 +67,8 @@ class Run:
         stored = self._stored_settings()
         if refit or stored is None:
             self.pool.expect(self._everything)
-        settings = self._choose_settings(stored, overrides)
+        origin = self.store if stored else self._predecessor or self.store
+        settings = replace(self._choose_settings(stored, overrides), edits=EditLog(origin).tree_edits())
         self._fits = refit or stored is None or needs_fit(stored, settings)
         if self._fits:
             self._check_fit()
@@ -76,7 +79,9 @@ class Run:
             clear_work_indices(self.engine, self.destination.name)
             if self._fits:
                 self._check_destination()
-                model = self._fit(settings, stored and self._previous(), keep_subjects)
+                # Edits rest on the concepts of the model that they were made in.
+                previous = self._previous(origin) if stored or settings.edits else None
+                model = self._fit(settings, previous, keep_subjects)
                 self._switch(model, is_first=stored is None)
             elif settings != stored:
                 self._switch(adjust(Enricher.of(self.store).model, settings), is_first=False)
@@ -101,10 +106,10 @@ class Run:
         """None also when the store is what an earlier index of the same name left behind."""
         return self.store.settings() if self.enrichment.is_current(self.destination) else None
 
-    def _previous(self) -> Model | None:
+    def _previous(self, store: Store) -> Model | None:
         """A refit is the cure for a model that cannot be read."""
-        with suppress(InputError):
-            return Enricher.of(self.store).model
+        with suppress(InputError, NotEnrichedError):
+            return Enricher.of(store).model
 
     @cached_property
     def _predecessor(self) -> Store | None:
@@ -118,7 +123,9 @@ class Run:
         if predecessor := None if stored else self._predecessor:
             predecessor.check_format()
             stored = predecessor.settings()
-            self.progress.note(f"Keeping the settings, classes and clusters of {predecessor.destination}.")
+            self.progress.note(
+                f"Keeping the settings, edits, classes and clusters of {predecessor.destination}."
+            )
         source, indices = self.enrichment.source, self.enrichment.indices
         settings = choose_settings(
             source,
@@ -195,6 +202,8 @@ class Run:
             # Before the model, which makes this store the one to inherit from.
             for part, data in inherited.items():
                 self.store.attach(part, data)
+            if self._predecessor and is_elsewhere:
+                EditLog(self.store).adopt(EditLog(self._predecessor).since(0))
         self.destination.prepare()
         fitted_on = sum(seq_range.documents for seq_range in self._everything) if self._fits else None
         self.store.publish(model.settings, parts, fitted_on)

@@ -36,7 +36,7 @@ def check(settings: Settings) -> None:
 
 def needs_fit(old: Settings, new: Settings) -> bool:
     """Whether a model fitted with the old settings cannot serve the new ones."""
-    return replace(new, top=old.top, curation=old.curation) != old
+    return replace(new, top=old.top, curation=old.curation, edits=old.edits) != old
 
 
 def adjust(model: Model, settings: Settings) -> Model:

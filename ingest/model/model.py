@@ -13,6 +13,7 @@ from ...errors import InputError
 from ...mappings import Json, parts
 from ...mappings.document import Document
 from ...mappings.settings import Settings
+from ..concepts.curated import CuratedTree
 from ..core.arrays import Array, find
 from ..corpus.corpus import Corpus
 from ..corpus.curator import Curator
@@ -57,6 +58,10 @@ class Model:
     @property
     def encoder(self) -> Encoder | None:
         return self._assembly.product("encoder")
+
+    @property
+    def concept_tree(self) -> CuratedTree:
+        return self._assembly.product("concepts").tree
 
     @property
     def vocabulary(self) -> Vocabulary:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from ...errors import InputError
+from ...mappings.limits import DESCRIPTION_CHARACTERS
 from ...mappings.settings import Entry
 from ...progress import SILENT, Progress
 from .files import File, StrPath, lines
@@ -113,7 +114,10 @@ def _thesaurus(file: File, headings: Headings) -> tuple[Entry, ...]:
         earlier = entries.get((entry.id, entry.label), entry)
         synonyms = tuple(dict.fromkeys(earlier.synonyms + entry.synonyms))
         entries[entry.id, entry.label] = replace(
-            entry, synonyms=synonyms, broader=earlier.broader + entry.broader
+            entry,
+            synonyms=synonyms,
+            broader=earlier.broader + entry.broader,
+            description=earlier.description or entry.description,
         )
     labels = {entry.id: entry.label for entry in entries.values() if entry.id}
     return tuple(
@@ -151,7 +155,8 @@ def _entry(line: _Line) -> Entry:
     if line.named is not None:
         label = _required(line, line.cells_of("label", "phrase"), "label")[0]
         synonyms, broader = split_values(line.cells_of("synonyms")), split_values(line.cells_of("broader"))
-        return Entry(label, tuple(synonyms), tuple(broader), "".join(line.cells_of("id")[:1]))
+        id, description = ("".join(line.cells_of(role)[:1]) for role in ("id", "description"))
+        return Entry(label, tuple(synonyms), tuple(broader), id, description[:DESCRIPTION_CHARACTERS])
     first, *rest = _required(
         line, split_values(part for cell in line.cells for part in cell.split("\t")), "label"
     )

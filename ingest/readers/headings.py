@@ -12,7 +12,8 @@ _HEADINGS = {
     "usedfor uf from",
     "broader": "broader broaderterm broaderuri broaderconcept parent parentid bt",
     "id": "id uri identifier conceptid concepturi classid code",
-    "other": "note comment reason definition description notation scopenote",
+    "description": "definition description scopenote",
+    "other": "note comment reason notation",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
 _WITH_LANGUAGE = re.compile(r"(.+?)[ _@.:(\[-]+([a-z]{2})(?:[_-][a-z]{2})?[)\]]?")
@@ -75,7 +76,11 @@ def _parsed(name: str) -> tuple[str, str]:
     if role := _role(name):
         return role, ""
     found = _WITH_LANGUAGE.fullmatch(name)
-    is_tagged = found and found[2] != "id" and _role(found[1]) in ("phrase", "label", "synonyms", "other")
+    is_tagged = (
+        found
+        and found[2] != "id"
+        and _role(found[1]) in ("phrase", "label", "synonyms", "description", "other")
+    )
     return (_role(found[1]), found[2]) if found and is_tagged else ("", "")
 
 

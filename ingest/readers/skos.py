@@ -2,6 +2,7 @@
 
 import logging
 import re
+from typing import get_args
 from xml.etree import ElementTree
 
 from rdflib import DCTERMS, OWL, RDF, SKOS, Graph, Literal, Namespace, URIRef
@@ -9,11 +10,15 @@ from rdflib.plugins.parsers.notation3 import BadSyntax
 from rdflib.term import Node
 
 from ...errors import InputError
+from ...mappings.concepts import ID_DATATYPE, MERGED, ConceptKind
+from ...mappings.limits import DESCRIPTION_CHARACTERS
 from ...mappings.settings import Entry
 from .files import File
 
 _SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _OBO_REPLACED_BY = URIRef("http://purl.obolibrary.org/obo/IAO_0100001")
+# Release 0.1.0 wrote no notations, and an editor of SKOS may leave them out.
+_EXPORTED_URI = re.compile(r"urn:aboutness:[^:]*:([0-9a-f]{16})")
 _XML_START = re.compile(r"\s*<(\?xml|!|[\w:]+\s)")
 # Relative URIs would otherwise depend on the folder that the command is run in.
 _BASE = "file:///"
@@ -43,18 +48,56 @@ def read_skos(file: File, language: str) -> tuple[Entry, ...]:
     if missing := len(concepts) - len(preferred):
         file.progress.note(f"{file}: left out concepts with no skos:prefLabel in {language!r} ({missing:,}).")
 
+    parents = {
+        node: {*graph.objects(node, SKOS.broader), *graph.subjects(SKOS.narrower, node)}
+        & preferred.keys() - {node}
+        for node in preferred
+    }
+    identities = {node: _identity(graph, node) for node in preferred}
+    # What was added to an exported tree above its concepts is there to group them.
+    grouped = [node for node in preferred if identities[node][1] not in (None, "thesaurus")]
+    for node in grouped:
+        for parent in parents[node]:
+            if identities[parent][1] is None:
+                identities[parent] = identities[parent][0] or preferred[parent][0], "heading"
+                grouped.append(parent)
+
+    def name(node: Node) -> str:
+        id, kind = identities[node]
+        return preferred[node][0] if kind in (None, "thesaurus") else id
+
     def entry(node: Node) -> Entry:
         label, *synonyms = preferred[node]
         synonyms += _labels(graph, node, SKOS.altLabel, language)
         synonyms += _labels(graph, node, SKOS.hiddenLabel, language)
-        parents = {*graph.objects(node, SKOS.broader), *graph.subjects(SKOS.narrower, node)}
-        broader = sorted({preferred[parent][0] for parent in parents - {node} if parent in preferred})
-        uri = str(node) if isinstance(node, URIRef) else ""
+        notes = _labels(graph, node, SKOS.definition, language) + _labels(
+            graph, node, SKOS.scopeNote, language
+        )
         return Entry(
-            label, tuple(dict.fromkeys(one for one in synonyms if one != label)), tuple(broader), uri
+            label,
+            tuple(dict.fromkeys(one for one in synonyms if one != label)),
+            tuple(sorted(set(map(name, parents[node])))),
+            identities[node][0],
+            description="".join(notes[:1])[:DESCRIPTION_CHARACTERS],
+            kind=identities[node][1] or "thesaurus",
+            merged=tuple(_notations(graph, node, MERGED)),
         )
 
     return tuple(sorted(map(entry, preferred), key=lambda entry: (entry.id, entry.label)))
+
+
+def _identity(graph: Graph, node: Node) -> tuple[str, ConceptKind | None]:
+    """A concept's id, and its kind if it comes from an exported tree."""
+    for kind in get_args(ConceptKind):
+        if ids := _notations(graph, node, kind):
+            return ids[0], kind
+    uri = str(node) if isinstance(node, URIRef) else ""
+    return (found[1], "learned") if (found := _EXPORTED_URI.fullmatch(uri)) else (uri, None)
+
+
+def _notations(graph: Graph, node: Node, kind: str) -> list[str]:
+    notations = (one for one in graph.objects(node, SKOS.notation) if isinstance(one, Literal))
+    return sorted(str(one) for one in notations if str(one.datatype) == ID_DATATYPE + kind)
 
 
 def _add_plain_labels(graph: Graph) -> None:

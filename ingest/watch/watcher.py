@@ -11,6 +11,7 @@ from typing import Any
 from ...engine.connection import Engine, pauses
 from ...engine.read.shards import IndexGone
 from ...engine.rest.scan import count
+from ...engine.state.edit_log import EditLog
 from ...engine.state.enrichment import Enrichment
 from ...engine.transport.errors import is_passing
 from ...errors import AboutnessError, EngineError, NotEnrichedError
@@ -93,7 +94,10 @@ class Watcher:
         enrichment = self.enrichment
         if enrichment.destination().is_marked() and enrichment.is_stored():
             stored = enrichment.store.settings()
-            if stored.changed(**self.settings) == stored:
+            if (
+                stored.changed(**self.settings) == stored
+                and not EditLog(enrichment.store).is_ahead_of_model()
+            ):
                 return
         if self._wait_for_documents():
             self._enrich(self.progress, **self.settings)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from ...errors import InputError
-from ...mappings.concepts import Concept
+from ...mappings.concepts import ID_DATATYPE, MERGED, Concept
 
 
 def to_skos(concepts: Sequence[Concept], title: str, *, base: str = "", language: str = "en") -> str:
@@ -32,6 +32,10 @@ def to_skos(concepts: Sequence[Concept], title: str, *, base: str = "", language
         graph.add((node, SKOS.prefLabel, Literal(concept.label, lang=language)))
         for alternative in set(concept.alternatives) - {concept.label}:
             graph.add((node, SKOS.altLabel, Literal(alternative, lang=language)))
+        if concept.description:
+            graph.add((node, SKOS.definition, Literal(concept.description, lang=language)))
+        for id, kind in ((concept.id, concept.kind), *((id, MERGED) for id in concept.merged_ids)):
+            graph.add((node, SKOS.notation, Literal(id, datatype=URIRef(ID_DATATYPE + kind))))
         for other in by_id.keys() & concept.related:
             graph.add((node, SKOS.related, by_id[other]))
         graph.add((node, SKOS.inScheme, scheme))

@@ -67,6 +67,8 @@ def _stage_parts(read: Read) -> dict[str, bytes]:
     # A concept's id was the key of its term, and it had no synonyms or related concepts.
     tree, nothing = parts["concept-tree"], np.frombuffer(b"[]", np.uint8)
     tree |= {"tree/ids": tree["tree/keys"], "tree/synonyms": nothing, "tree/related": nothing}
+    # That was the term as aliases left it, whose key only the language tools can work out.
+    tree["ids-under/json"] = np.frombuffer(json.dumps(_settings(read)["curation"]).encode(), np.uint8)
     if _settings(read)["keyphrases"] == "ranker":
         parts.pop("termhood", None)
     packed = {part: io.BytesIO() for part in parts}
