@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-# A spreadsheet set to another separator, or one that ignores quotes, starts a new cell inside ours.
-_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])""")
+from ..mappings.spreadsheets import without_formulas
+
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -25,4 +25,4 @@ def print_csv(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> N
 def _inert(value: object) -> object:
     if value is None or isinstance(value, int | float):
         return value
-    return _FORMULA.sub(r"\1'", _CONTROLS.sub(" ", str(value)))
+    return without_formulas(_CONTROLS.sub(" ", str(value)))

@@ -5,10 +5,13 @@ from functools import cached_property
 from typing import Any, Self
 
 from ..engine.connection import Engine
+from ..engine.state.edit_log import EditLog
 from ..engine.state.store import Store
-from ..mappings import Json
+from ..mappings import Json, parts
+from ..mappings.corrections import Correction, KnownCorrections, by_id
 from ..mappings.document import Document
-from .indexing.bulk_actions import Action, with_fields
+from .corrections.overlay import Overlay
+from .indexing.bulk_actions import Action, Place, with_fields
 from .model.model import Model
 from .text.analysis import Analysis
 
@@ -16,22 +19,29 @@ from .text.analysis import Analysis
 class Enricher:
     """One version of a model and its attachments. It needs no engine once loaded, and can be pickled."""
 
-    def __init__(self, parts: Mapping[str, bytes], version: str = "") -> None:
+    def __init__(
+        self, parts: Mapping[str, bytes], version: str = "", corrections: KnownCorrections | None = None
+    ) -> None:
         self.parts = parts
         self.version = version
+        self.corrections = corrections or KnownCorrections({}, frozenset())
 
     @classmethod
     def load(cls, engine: Engine, index: str) -> Self:
-        """Raises `NotEnrichedError` if the index has no model."""
-        return cls.of(Store(engine, index))
+        """With the corrections made so far. Raises `NotEnrichedError` if the index has no model."""
+        store = Store(engine, index)
+        version, stored = store.read_all()
+        indices = frozenset(store.state()["progress"].get("indices", {}).values())
+        return cls(stored, version, KnownCorrections(by_id(EditLog(store).corrections()), indices))
 
     @classmethod
     def of(cls, store: Store) -> Self:
-        version, parts = store.read_all()
-        return cls(parts, version)
+        """Without corrections, which a writer looks up as it goes."""
+        version, stored = store.read_all()
+        return cls(stored, version)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.parts, self.version)
+        return type(self), (self.parts, self.version, self.corrections)
 
     @cached_property
     def model(self) -> Model:
@@ -39,24 +49,42 @@ class Enricher:
 
     def describe(self, documents: Sequence[Document]) -> list[Json]:
         """The `about` object of each document, just as `enrich` would write it."""
-        return self.describe_analysis(self.model.analyser.analyse(documents))
+        return self._describe_at(documents, [("", None)] * len(documents))
 
-    def about(self, source: Json) -> Json:
-        """The `about` object to index this source with."""
-        return self.describe([Document.from_source("", source, self.model.settings)])[0]
+    def about(self, source: Json, id: str = "") -> Json:
+        """The `about` object to index this source with. Given its id, it has its corrections too."""
+        return self.describe([Document.from_source(str(id), source, self.model.settings)])[0]
 
     def wrap(self, actions: Iterable[Action], chunk: int = 500) -> Iterator[Any]:
         """The actions for `elasticsearch.helpers.bulk`, with `about` added to copies of their sources.
 
         It reads `chunk` actions ahead. Deletions, and updates that lack some of the text, are unchanged.
         """
-        return with_fields(actions, self.model.settings, self.describe, chunk)
+        return with_fields(actions, self.model.settings, self._describe_at, chunk)
 
     def describe_analysis(self, analysis: Analysis) -> list[Json]:
         abouts = self._with_attachments.describe(analysis)
         for about, document in zip(abouts, analysis.documents, strict=True):
             about["fingerprint"] = document.fingerprint
         return abouts
+
+    def corrected(self, about: Json, corrections: Sequence[Correction]) -> Json:
+        return self.overlay(about).applied(about, corrections) if corrections else about
+
+    def overlay(self, about: Json) -> Overlay:
+        """The one for the document that has these fields."""
+        return self._overlay
+
+    @cached_property
+    def _overlay(self) -> Overlay:
+        return Overlay(self.model, self.parts.get(parts.CONCEPTS), self.parts)
+
+    def _describe_at(self, documents: Sequence[Document], places: Sequence[Place]) -> list[Json]:
+        abouts = self.describe_analysis(self.model.analyser.analyse(documents))
+        return [
+            self.corrected(about, self.corrections.of(index, document.id, routing, about["fingerprint"]))
+            for about, document, (index, routing) in zip(abouts, documents, places, strict=True)
+        ]
 
     @cached_property
     def _with_attachments(self) -> Model:

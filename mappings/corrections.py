@@ -1,13 +1,15 @@
 """What an editor says of one document: that it has a keyphrase, concept or label, or that it has not."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import asdict, dataclass
 
+from ..errors import InputError
 from . import Json
 
 KINDS = {"keyphrases": "keyphrase", "concepts": "concept", "labels": "label"}
 """The fields that can be corrected, and what one value of each is called."""
 _VERBS = {True: "add", False: "reject", None: "withdraw the correction of"}
+_FAULTS_SHOWN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +47,16 @@ class Correction:
     concept_id: str = ""
 
     def __str__(self) -> str:
-        return f"{self.id}: {_VERBS[self.is_added]} the {KINDS[self.field]} {self.value!r}"
+        return f"{self.id}: {self.action}"
+
+    @property
+    def action(self) -> str:
+        return f"{_VERBS[self.is_added]} the {KINDS[self.field]} {self.value!r}"
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        """What it is about. Of two corrections of a document with the same subject, the later holds."""
+        return self.field, self.concept_id or self.value.casefold()
 
     def to_json(self) -> Json:
         return asdict(self)
@@ -55,22 +66,37 @@ class Correction:
         return cls(**stored)
 
 
-def of_document(
-    corrections: Iterable[Correction],
-    index: str | None,
-    routing: str | None,
-    fingerprint: str,
-    indices: Container[str],
-) -> list[Correction]:
-    """Those among the corrections of an id that are this document's, and not another's of the same id.
+def refusal(faults: Sequence[str]) -> InputError:
+    """For verdicts of which some are bad."""
+    faults = list(dict.fromkeys(faults))
+    more = [f"There are {len(faults) - _FAULTS_SHOWN:,} more faults."] if faults[_FAULTS_SHOWN:] else []
+    return InputError("\n".join([*faults[:_FAULTS_SHOWN], *more, "Nothing was changed."]))
 
-    `indices` are all that the enriched name stands for. A reindex takes a document's old index out of them.
-    """
 
-    def applies(one: Correction) -> bool:
-        has_moved, is_same_text = one.index not in indices, one.fingerprint == fingerprint
-        if (one.index, one.routing) == (index, routing):
-            return True
-        return (has_moved and is_same_text) if one.is_shared else (has_moved or is_same_text)
+def by_id(corrections: Iterable[Correction]) -> dict[str, list[Correction]]:
+    found: dict[str, list[Correction]] = {}
+    for correction in corrections:
+        found.setdefault(correction.id, []).append(correction)
+    return found
 
-    return list(filter(applies, corrections))
+
+@dataclass(frozen=True)
+class KnownCorrections:
+    by_id: Mapping[str, Sequence[Correction]]
+    """Oldest first."""
+    indices: Set[str]
+    """All that the enriched name stands for. A reindex takes a document's old index out of them."""
+
+    def of(self, index: str, id: str, routing: str | None, fingerprint: str) -> list[Correction]:
+        """Those that hold for this document, and not for another with its id. Oldest first.
+
+        `index` may be an alias, which leaves open where the document is.
+        """
+        latest: dict[tuple[str, str], Correction] = {}
+        for one in self.by_id.get(id, ()):
+            may_have_moved = one.index not in self.indices or index not in self.indices
+            signs = may_have_moved, one.fingerprint == fingerprint
+            if (one.index, one.routing) == (index, routing) or (all(signs) if one.is_shared else any(signs)):
+                latest.pop(one.subject, None)
+                latest[one.subject] = one
+        return [one for one in latest.values() if one.is_added is not None]

@@ -17,6 +17,10 @@ LABEL_CHARACTERS = 200
 DESCRIPTION_CHARACTERS = 5_000
 TREE_LEVELS = 20
 
+# Corrections that are made at once, and the characters of a value in one. A concept's is its path.
+CORRECTIONS = 100_000
+CORRECTED_CHARACTERS = {"keyphrases": 200, "concepts": TREE_LEVELS * LABEL_CHARACTERS, "labels": 200}
+
 # As many as a spreadsheet can have.
 TABLE_COLUMNS = 16_384
 SHEET_ROWS = 1_048_576

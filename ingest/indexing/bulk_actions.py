@@ -15,7 +15,9 @@ from ...mappings.settings import Settings
 from ..corpus.corpus import batches
 
 Action = Mapping[str, Any] | str | bytes
-Describe = Callable[[Sequence[Document]], list[Json]]
+Place = tuple[str, str | None]
+"""The index and the routing that a document is sent with."""
+Describe = Callable[[Sequence[Document], Sequence[Place]], list[Json]]
 
 
 def with_fields(
@@ -25,9 +27,11 @@ def with_fields(
     actions = iter(actions)
     # A generator may yield one dict again and again, changed.
     while held := [_copied(action) for action in islice(actions, chunk)]:
-        places = [(n, *found) for n, action in enumerate(held) for found in _documents(action, settings)]
-        abouts = (about for part in batches(place[2] for place in places) for about in describe(part))
-        for (n, key, _), about in zip(places, abouts, strict=True):
+        found = [(n, *one) for n, action in enumerate(held) for one in _documents(action, settings)]
+        places = (_place(held[n]) for n, _, _ in found)
+        parts = batches(document for _, _, document in found)
+        abouts = (about for part in parts for about in describe(part, list(islice(places, len(part)))))
+        for (n, key, _), about in zip(found, abouts, strict=True):
             held[n] = _added(held[n], key, about)
         yield from held
 
@@ -48,9 +52,18 @@ def _documents(action: Any, settings: Settings) -> Iterator[tuple[tuple[str, ...
             or (is_partial and not _has_all(source, settings))
         ):
             continue
-        document = Document.from_source("", source, settings)
+        document = Document.from_source(_metadata(action, "_id") or "", source, settings)
         if document.characters <= DOCUMENT_CHARACTERS:
             yield keys, document
+
+
+def _place(action: Any) -> Place:
+    return _metadata(action, "_index") or "", _metadata(action, "_routing") or _metadata(action, "routing")
+
+
+def _metadata(action: Any, name: str) -> str | None:
+    value = action.get(name) if isinstance(action, dict) else None
+    return None if value is None else str(value)
 
 
 def _bodies(action: Any) -> list[tuple[tuple[str, ...], Any]]:

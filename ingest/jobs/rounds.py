@@ -7,6 +7,7 @@ from ...engine.read.shards import Shard, shards_of
 from ...engine.read.totals import RangeTotals, check_all_read
 from ...engine.read.visibility import ShardPoller, ShardPosition
 from ...engine.state.checkpoints import Checkpoints
+from ...engine.state.corrections import CurrentCorrections
 from ...engine.state.enrichment import Enrichment
 from ...engine.write.destination import Covered, Destination, Shortfall
 from ...engine.write.disk_guard import DiskGuard
@@ -119,7 +120,8 @@ class Rounds:
     ) -> Generator[tuple[SeqRange, Outcome]]:
         """Each measured range with its outcome, as they finish. `is_new` text counts towards drift."""
         self.reserve_disk(ranges)
-        writer = Writer(self._enrichment.engine, self._destination, enricher, self.worker_rate(pool), is_new)
+        rate, corrections = self.worker_rate(pool), CurrentCorrections(self._enrichment)
+        writer = Writer(self._enrichment.engine, self._destination, enricher, rate, is_new, corrections)
         totals: dict[SeqRange, RangeTotals] = {}
         for seq_range, outcome in pool.run(writer, ranges):
             checkpoints.record(seq_range, outcome)

@@ -32,6 +32,7 @@ from ..model.model import Model
 from ..workers.index_corpus import IndexCorpus
 from ..workers.pool import WorkerPool
 from ..workers.reading import Reader
+from .corrected import write_corrected
 from .rounds import Rounds
 from .summary import Summary
 
@@ -213,6 +214,7 @@ class Run:
     def _write(self) -> Summary:
         checkpoints, outcome = Checkpoints(self.store), Outcome()
         self.rounds.align(checkpoints)
+        outcome.written = write_corrected(self.enrichment, self.destination, lambda: Enricher.of(self.store))
         self._catch_up(checkpoints, outcome, self.rounds.take_skipped(checkpoints))
         deleted = sum(self.rounds.deletions(checkpoints))
         if (shortfall := self.rounds.shortfall(checkpoints)).documents:

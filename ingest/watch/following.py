@@ -16,6 +16,7 @@ from ...engine.write.deletions import DeletionSync
 from ...engine.write.outcome import Outcome
 from ...mappings.document import Document
 from ..enricher import Enricher
+from ..jobs.corrected import write_corrected
 from ..jobs.rounds import Rounds
 from ..workers.pool import WorkerPool
 from .refitting import Refitter, refit_reason
@@ -94,6 +95,9 @@ class Follower:
             self._review_indices()
             if again := [seq_range for seq_range in self._review_model() if seq_range.shard in rounds.shards]:
                 self._write(again)
+            self.stats.written += write_corrected(
+                rounds.enrichment, rounds.destination, lambda: self.enricher
+            )
             if not rounds.has_statistics:
                 # A search does not show that the last change was a deletion.
                 self.deletion_sync.notice(has_gaps=True)

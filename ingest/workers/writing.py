@@ -1,14 +1,17 @@
 """The last pass: scoring a range's documents and writing their fields."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ...engine.connection import Engine
-from ...engine.read.pager import Pager, RateLimiter
+from ...engine.read.pager import Pager, RateLimiter, RawHit
 from ...engine.read.seq_ranges import SeqRange
 from ...engine.read.shards import Shard
+from ...engine.state.corrections import CurrentCorrections
 from ...engine.write.destination import Change, Destination, DocumentRef, reread
 from ...engine.write.outcome import Outcome
+from ...errors import UnsafeError
+from ...mappings.corrections import Correction
 from ..enricher import Enricher
 from .cache import WorkerCache
 from .reading import AnalysedHits, Reader, prefetched, salvaged
@@ -16,6 +19,7 @@ from .reading import AnalysedHits, Reader, prefetched, salvaged
 NO_TEXT = "it has no text"
 FOREIGN = "it is in another language"
 _REREADS = 3
+_REWRITES = 20
 
 
 @dataclass
@@ -29,6 +33,7 @@ class Writer:
     """The most documents a second that it reads, and that it writes."""
     measures_drift: bool = True
     """Not right after a fit: the model has seen every document."""
+    corrections: CurrentCorrections | None = None
 
     def __post_init__(self) -> None:
         self._pager = Pager(self.engine, self.destination.source, RateLimiter(self.rate))
@@ -46,11 +51,27 @@ class Writer:
         # A get ignores an alias's filter. What is left here has a new sequence number, so it is due again.
         for _ in range(0 if seq_range.shard.filter else _REREADS):
             if conflicts:
-                batches = reader.analysed(
-                    seq_range.shard, reread(self._pager, seq_range.shard, conflicts), model.analyser
+                conflicts = self._write_hits(
+                    seq_range.shard, self._reread(seq_range.shard, conflicts), outcome
                 )
-                conflicts = self._write(seq_range.shard, self._changes(batches, Outcome()), outcome)
         return outcome
+
+    def rewrite(self, shard: Shard, hits: Sequence[RawHit], outcome: Outcome) -> None:
+        """As `enrich`, for documents that no later round is sure to come back to."""
+        for _ in range(_REWRITES):
+            if not (hits := self._reread(shard, self._write_hits(shard, hits, outcome))):
+                return
+        raise UnsafeError(
+            f"The document {hits[0].id!r} changes faster than it can be written. Run this again."
+        )
+
+    def _reread(self, shard: Shard, refs: Sequence[DocumentRef]) -> list[RawHit]:
+        return reread(self._pager, shard, refs)
+
+    def _write_hits(self, shard: Shard, hits: Sequence[RawHit], outcome: Outcome) -> list[DocumentRef]:
+        model = self.enricher.model
+        batches = Reader(self._pager, model.settings, self.destination).analysed(shard, hits, model.analyser)
+        return self._write(shard, self._changes(batches, Outcome()), outcome)
 
     def _write(self, shard: Shard, batches: Iterable[list[Change]], outcome: Outcome) -> list[DocumentRef]:
         conflicts = []
@@ -58,7 +79,31 @@ class Writer:
             for start in range(0, len(changes), self._limiter.step):
                 step = changes[start : start + self._limiter.step]
                 self._limiter.wait(len(step))
-                conflicts += self.destination.write(shard, step, outcome)
+                conflicts += self._write_corrected(shard, step, outcome)
+        return conflicts
+
+    def _write_corrected(
+        self, shard: Shard, changes: Sequence[Change], outcome: Outcome
+    ) -> list[DocumentRef]:
+        """Looks at the corrections again after writing, which may have overwritten one made in between."""
+        if not (current := self.corrections):
+            return self.destination.write(shard, changes, outcome)
+
+        def of(change: Change) -> list[Correction]:
+            ref, about = change.ref, change.about
+            return current.of(shard.index, ref.id, ref.routing, about["fingerprint"]) if about else []
+
+        ids, written = [change.ref.id for change in changes], outcome.written
+        current.prefetch(ids)
+        used = list(map(of, changes))
+        corrected = [
+            change._replace(about=self.enricher.corrected(change.about or {}, own)) if own else change
+            for change, own in zip(changes, used, strict=True)
+        ]
+        conflicts = self.destination.write(shard, corrected, outcome)
+        if outcome.written > written and current.prefetch(ids):
+            overtaken = [change.ref for change, own in zip(changes, used, strict=True) if of(change) != own]
+            self.rewrite(shard, self._reread(shard, overtaken), outcome)
         return conflicts
 
     def _changes(self, batches: Iterable[AnalysedHits], outcome: Outcome) -> Iterator[list[Change]]:

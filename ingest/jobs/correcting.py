@@ -1,0 +1,261 @@
+"""One call of `correct`: finding the documents, checking what is said of them, and writing them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...engine.connection import Engine
+from ...engine.read.finding import Address, find_documents, read_documents
+from ...engine.read.pager import Pager
+from ...engine.read.shards import resolve
+from ...engine.read.visibility import ShardPoller
+from ...engine.rest.scan import refresh
+from ...engine.state.corrections import CurrentCorrections
+from ...engine.state.edit_log import EditLog
+from ...engine.state.enrichment import Enrichment
+from ...engine.state.store import Store
+from ...engine.write.destination import Destination
+from ...engine.write.in_place import write_block
+from ...errors import InputError, NotEnrichedError, UnsafeError
+from ...mappings import ROOT, Json
+from ...mappings.corrections import KINDS, Correction, Verdict, refusal
+from ...mappings.document import Document
+from ...mappings.limits import CORRECTIONS
+from ...progress import Progress
+from ..corrections.checking import checked
+from ..enricher import Enricher
+from ..workers.reading import Reader
+from .corrected import with_ids, write_documents
+
+_Key = tuple[str, str | None, str | None]
+
+
+@dataclass(frozen=True)
+class CorrectedDocument:
+    id: str
+    index: str
+    """The concrete index that it was read from."""
+    routing: str | None
+    about: Json
+    corrections: list[Correction]
+    """All that hold for it, oldest first."""
+
+
+@dataclass(frozen=True)
+class _Found:
+    address: Address
+    is_shared: bool
+    fingerprint: str
+    about: Json
+    """The model's own fields for it."""
+
+
+class CorrectionJob:
+    """`name` is what was enriched, its copy, or a part of either: one of the indices, or a filtered alias."""
+
+    def __init__(
+        self, engine: Engine, name: str, load: Callable[[Store], Enricher], progress: Progress
+    ) -> None:
+        self.engine = engine
+        self.name = name
+        self.progress = progress
+        self.enrichment = Enrichment.named(engine, Store(engine, name).destination)
+        self.log = EditLog(self.enrichment.store)
+        self._load = load
+        self._current = CurrentCorrections(self.enrichment)
+
+    def with_ids(self, ids: Iterable[str]) -> list[Address]:
+        return with_ids(self.enrichment, ids)
+
+    def find(self, id: str, index: str | None, routing: str | None) -> Address:
+        return self._chosen((id, index, routing), *self._namesakes([(id, index, routing)]))
+
+    def check(self, verdicts: Sequence[Verdict], new_classes: bool) -> tuple[list[Address], list[Correction]]:
+        """Their documents, and the corrections that are not in force yet. One bad verdict refuses all."""
+        if len(verdicts) > CORRECTIONS:
+            raise InputError(f"That is over the limit of {CORRECTIONS:,} corrections. Make them in parts.")
+        found = self._described(list(dict.fromkeys(map(_key, verdicts))))
+        self._current.prefetch(verdict.id for verdict in verdicts)
+        said: dict[Address, dict[tuple[str, str], Correction]] = {}
+        documents, faults = dict[Address, _Found](), list[str]()
+        for verdict in verdicts:
+            try:
+                if isinstance(document := found[_key(verdict)], InputError):
+                    raise document
+                documents[document.address] = document
+                _enter(
+                    said.setdefault(document.address, {}), self._correction(verdict, document, new_classes)
+                )
+            except InputError as error:
+                faults.append(f"{verdict.origin}: {error}" if verdict.origin else str(error))
+        if faults:
+            raise refusal(faults)
+        return list(said), [
+            one for address, own in said.items() for one in self._new(documents[address], own)
+        ]
+
+    def write(self, addresses: Sequence[Address], *, must: bool) -> int:
+        """Returns how many needed it. They are then searchable, unless their owner refreshes seldom."""
+        self._destination.prepare()
+        store, enricher, written = self.enrichment.store, self._enricher, 0
+        while True:
+            outcome = write_documents(self.enrichment, self._destination, enricher, addresses)
+            written += outcome.written
+            # A refit that switched meanwhile may have passed these documents already.
+            if store.version() == enricher.version:
+                break
+            enricher = self._load(store)
+        if must and outcome.skipped.total:
+            first = outcome.skipped.report()[0]
+            raise UnsafeError(
+                f"The corrections are stored, but {', '.join(first['examples'])} could not be written: "
+                f"{first['reason']}. Mend that, then run this again."
+            )
+        if written and self.enrichment.into:
+            refresh(self.engine, self.enrichment.into)
+        elif written:
+            homes = {address.shard.index for address in addresses}
+            indices = [index for index in self.enrichment.indices if index.name in homes]
+            ShardPoller(self.engine, self.enrichment.source).poll(indices)
+        return written
+
+    def read(self, addresses: Sequence[Address]) -> list[CorrectedDocument]:
+        into, settings = self.enrichment.into, self._enricher.model.settings
+        self._current.prefetch(address.id for address in addresses)
+        found = []
+        for shard, hits in read_documents(Pager(self.engine), addresses):
+            written = Pager(self.engine).get(into, ((hit.id, hit.routing) for hit in hits)) if into else hits
+            abouts = {(hit.id, hit.routing): (hit.source or {}).get(ROOT) for hit in written}
+            for hit in hits:
+                fingerprint = Document.from_source(hit.id, hit.source or {}, settings).fingerprint
+                corrections = self._current.of(shard.index, hit.id, hit.routing, fingerprint)
+                about = {
+                    name: value
+                    for name, value in (abouts.get((hit.id, hit.routing)) or {}).items()
+                    if value is not None
+                }
+                found.append(CorrectedDocument(hit.id, shard.index, hit.routing, about, corrections))
+        return found
+
+    @cached_property
+    def _enricher(self) -> Enricher:
+        return self._load(self.enrichment.store)
+
+    @cached_property
+    def _destination(self) -> Destination:
+        destination = self.enrichment.destination()
+        if not self.enrichment.is_current(destination):
+            raise NotEnrichedError(
+                f"{destination.name} was replaced since it was enriched. "
+                f"Run `aboutness enrich {self.enrichment.source}`, then this again."
+            )
+        return destination
+
+    def _namesakes(self, keys: Sequence[_Key]) -> tuple[dict[str, list[Address]], set[_Key] | None]:
+        """The documents with each id, and those of them that the name shows, if that is not all."""
+        source, into, indices = self.enrichment.source, self.enrichment.into, self.enrichment.indices
+        wanted, by_id = {(id, routing) for id, _, routing in keys}, dict[str, list[Address]]()
+        for address in find_documents(self.engine, source, indices, wanted):
+            by_id.setdefault(address.id, []).append(address)
+        if self.name in (source, into):
+            return by_id, None
+        shown = find_documents(self.engine, self.name, resolve(self.engine, self.name), wanted)
+        return by_id, {(address.id, address.shard.index, address.routing) for address in shown}
+
+    def _chosen(self, key: _Key, by_id: dict[str, list[Address]], shown: set[_Key] | None) -> Address:
+        (id, index, routing), into = key, self.enrichment.into
+        found = [
+            one
+            for one in by_id.get(id, ())
+            if index in (None, one.shard.index, self.name, into)
+            and routing in (None, one.routing)
+            and (shown is None or (id, into or one.shard.index, one.routing) in shown)
+        ]
+        if not found:
+            routed = f" and the routing {routing!r}" if routing else ""
+            raise InputError(
+                f"{index or self.name} has no document with the id {id!r}{routed}. Check the id."
+            )
+        if len(homes := sorted({one.shard.index for one in found})) > 1:
+            raise InputError(f"The id {id!r} is in {' and '.join(homes)}. Name one of those as the index.")
+        if len(found) > 1:
+            routings = ", ".join(sorted(repr(one.routing or "") for one in found))
+            raise InputError(f"Several documents have the id {id!r}. Give one of their routings: {routings}.")
+        return found[0]
+
+    def _described(self, keys: Sequence[_Key]) -> dict[_Key, _Found | InputError]:
+        by_id, shown = self._namesakes(keys)
+        addresses, faults = dict[_Key, Address](), dict[_Key, InputError]()
+        for key in keys:
+            try:
+                addresses[key] = self._chosen(key, by_id, shown)
+            except InputError as error:
+                faults[key] = error
+        found: dict[Address, _Found | InputError] = {}
+        reader = Reader(Pager(self.engine), self._enricher.model.settings)
+        writable = {index.name for index in self._destination.indices}
+        blocks = {
+            index.name: write_block(index) for index in self.enrichment.indices if index.name not in writable
+        }
+        for shard, hits in read_documents(reader.pager, list(set(addresses.values()))):
+            documents = {}
+            for hit in hits:
+                address, document = Address(shard, hit.id, hit.routing), reader.document(hit)
+                why = document if isinstance(document, str) else self._destination.ref(shard, hit).refusal
+                if shard.index in blocks:
+                    why = f"{shard.index} takes no updates ({blocks[shard.index]})"
+                if why:
+                    found[address] = InputError(f"The document {hit.id!r} cannot be written: {why}.")
+                else:
+                    documents[address] = document
+            abouts = self._enricher.describe(list(documents.values()))
+            for address, about in zip(documents, abouts, strict=True):
+                found[address] = _Found(address, len(by_id[address.id]) > 1, about["fingerprint"], about)
+        deleted = InputError("The document has just been deleted.")
+        return faults | {key: found.get(address, deleted) for key, address in addresses.items()}
+
+    def _in_force(self, document: _Found) -> list[Correction]:
+        shard, id, routing = document.address
+        return self._current.of(shard.index, id, routing, document.fingerprint)
+
+    def _correction(self, verdict: Verdict, document: _Found, new_classes: bool) -> Correction:
+        shard, id, routing = document.address
+        place = shard.index, routing, document.fingerprint, document.is_shared
+        asked = Correction(id, verdict.field, verdict.value, verdict.is_added, *place)
+        return checked(asked, self._in_force(document), self._enricher.overlay(document.about), new_classes)
+
+    def _new(self, document: _Found, said: dict[tuple[str, str], Correction]) -> list[Correction]:
+        """With the withdrawal of an earlier label, where a document has only one."""
+        overlay, in_force = self._enricher.overlay(document.about), self._in_force(document)
+        corrections = list(said.values())
+        labels = [one for one in corrections if one.field == "labels" and one.is_added]
+        if labels and overlay.labels.is_single:
+            earlier = (one for one in in_force if one.field == "labels" and one.is_added)
+            corrections[:0] = [
+                replace(labels[0], value=one.value, is_added=None)
+                for one in earlier
+                if one.subject not in said
+            ]
+        held = {one.subject: one.is_added for one in in_force}
+        new = [one for one in corrections if held.get(one.subject) != one.is_added]
+        before = overlay.applied(document.about, in_force)
+        for one in new:
+            if one.is_added is False and one.field != "labels" and not overlay.has(before, one):
+                self.progress.note(
+                    f"{one.id} has no {KINDS[one.field]} {one.value!r} now. It is rejected anyway."
+                )
+        return new
+
+
+def _key(verdict: Verdict) -> _Key:
+    return verdict.id, verdict.index or None, verdict.routing or None
+
+
+def _enter(said: dict[tuple[str, str], Correction], correction: Correction) -> None:
+    earlier = said.get(correction.subject)
+    if earlier and {earlier.is_added, correction.is_added} == {True, False}:
+        raise InputError(
+            f"The {KINDS[correction.field]} {correction.value!r} is both added to {correction.id} and "
+            "rejected. Keep one of the two."
+        )
+    said[correction.subject] = correction
