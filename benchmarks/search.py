@@ -14,6 +14,7 @@ from itertools import cycle, islice
 from statistics import mean, median, quantiles
 
 import urllib3
+from prometheus_client.parser import text_string_to_metric_families
 
 from aboutness.engine.connection import Engine
 from aboutness.engine.rest.scan import refresh
@@ -80,6 +81,14 @@ def commonest_concepts(collection):
     return concepts[:QUERIES]
 
 
+def cpu_seconds(url, engine):
+    """Those that the service and the engine have used so far."""
+    metrics = text_string_to_metric_families(urllib3.request("GET", f"{url}/metrics").data.decode())
+    ours = next(one.samples[0].value for one in metrics if one.name == "process_cpu_seconds")
+    nodes = engine.request("GET", "/_nodes/stats/process")["nodes"].values()
+    return ours, sum(node["process"]["cpu"]["total_in_millis"] for node in nodes) / 1000
+
+
 def time_service(url, collection, concepts):
     pool, failures = urllib3.PoolManager(maxsize=CLIENTS, retries=False), []
 
@@ -103,9 +112,15 @@ def time_service(url, collection, concepts):
     times = {name: [milliseconds(get, fields) for fields in requests] for name, requests in searches.items()}
     suggest = partial(get, route="suggest")
     times["/api/suggest"] = [milliseconds(suggest, {"q": concept.label[:3]}) for concept in concepts]
+    before = cpu_seconds(url, collection.engine)
     with ThreadPoolExecutor(CLIENTS) as clients:
         crowd = clients.map(partial(milliseconds, get), searches["a query"] * 10)
         times[f"a query, {CLIENTS} clients at once"] = list(crowd)
+    after, searched = cpu_seconds(url, collection.engine), len(searches["a query"]) * 10
+    ours, theirs = (1000 * (now - then) / searched for now, then in zip(after, before, strict=True))
+    print(
+        f"With {CLIENTS} clients, a search takes {ours:.1f} ms of CPU here and {theirs:.1f} in the engine.\n"
+    )
     rows = [(name, len(each), *summary(each)) for name, each in times.items()]
     print_markdown(("/api/search with", "requests", "median, ms", "p95, ms"), rows)
     print(f"Failed requests: {len(failures)}\n")

@@ -64,16 +64,19 @@ class _Word(NamedTuple):
     any_case: frozenset[str]
     capitalised: frozenset[str]
     """Forms that are this word only if they start with a capital."""
+    start: str
+    """What all its forms start with."""
 
     @classmethod
+    @lru_cache(maxsize=_CACHED)
     def of(cls, word: str, gap: str) -> "_Word":
         before, plain = _JOINERS.union(gap), fold(word)
         if (acronym := word.removesuffix("s")).isupper() and len(acronym) > 1:
             forms = frozenset({fold(acronym), fold(acronym) + "s"})
             is_ambiguous = len(acronym) <= _LONGEST_AMBIGUOUS_ACRONYM
-            return cls(before, frozenset(() if is_ambiguous else {plain}), forms)
+            return cls(before, frozenset(() if is_ambiguous else {plain}), forms, _common_start(forms))
         forms = frozenset(numbers(plain))
-        return cls(before, frozenset({plain}) if word[0].isupper() else forms, forms)
+        return cls(before, frozenset({plain}) if word[0].isupper() else forms, forms, _common_start(forms))
 
 
 @lru_cache(maxsize=_CACHED)
@@ -97,8 +100,9 @@ class SearchedText:
 
     def find(self, phrase: str) -> Iterator[tuple[int, int]]:
         """The start and end of each occurrence."""
-        if words := _words(phrase):
-            for start in self.starts(_common_start(words[0].capitalised)):
+        # Most phrases are not there at all, which their last word often shows at once.
+        if (words := _words(phrase)) and words[-1].start in self._folded:
+            for start in self.starts(words[0].start):
                 if end := self._end(words, start):
                     yield start, end
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from ...prose.phrases import WORD, SearchedText, fold
@@ -56,8 +57,9 @@ def _first_stem(text: str, query: str) -> tuple[int, int] | None:
     return next(((at, at + len(stem)) for at in SearchedText(text).starts(stem)), None) if stem else None
 
 
-def _query_words(query: str) -> list[str]:
-    return list(dict.fromkeys(WORD.findall(fold(query))))
+@lru_cache
+def _query_words(query: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(WORD.findall(fold(query))))
 
 
 def _cut(text: str, length: int) -> str:
