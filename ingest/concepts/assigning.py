@@ -1,4 +1,4 @@
-"""Gives documents their concepts: learned ones by meaning, and the user's own wherever they are named."""
+"""Gives documents their concepts: learned ones by meaning, and the user's own by name or by meaning."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from ..core.arrays import Array, find, places, run_starts, stable_order
 from ..corpus.curator import Curator
 from ..meaning.features import TextFeatures
 from .curated import CuratedTree
+from .described import DescribedConcepts
 from .hints import Hints
 from .regions import Filer
 from .subjects import TermMentions
@@ -24,18 +25,21 @@ class ConceptAssigner:
     filer: Filer | None
     hints: Hints
     curator: Curator
+    described: DescribedConcepts | None
 
     def by_meaning(self, filer: Filer, features: TextFeatures, mentions: TermMentions) -> Assigned:
         """By document: those of the thesaurus, its subject, and then the rest, best first."""
-        document, row = filer.file(filer.regions.space.embed(features), mentions)
+        vectors = filer.regions.space.embed(features)
+        document, row = filer.file(vectors, mentions)
         concept = self.tree.of_row[row]
         filed = document[concept >= 0], concept[concept >= 0]
         named = self._named(mentions, self.tree.thesaurus_keys, filed[0])
+        if self.described:
+            named = self._distinct(_in_order(self.described.of(features, vectors, named), named))
         # The thesaurus leaves room for the subject.
         has_room = places(named[0]) < MOST_CONCEPTS - (find(filed[0], named[0]) >= 0)
-        document, concept = _in_order((named[0][has_room], named[1][has_room]), filed)
-        kept = np.sort(np.unique(document * len(self.tree.forms) + concept, return_index=True)[1])
-        kept = kept[places(document[kept]) < MOST_CONCEPTS]
+        document, concept = self._distinct(_in_order((named[0][has_room], named[1][has_room]), filed))
+        kept = places(document) < MOST_CONCEPTS
         return document[kept], concept[kept]
 
     def by_name(self, mentions: TermMentions) -> Assigned:
@@ -47,6 +51,11 @@ class ConceptAssigner:
         stray, guess = self.hints.guesses(mentions.document[strays], mentions.key[strays])
         guess = find(self.tree.keys, self.curator.resolved(guess))
         return _in_order((document, concept), (stray[guess >= 0], self.tree.of_key[guess[guess >= 0]]))
+
+    def _distinct(self, assigned: Assigned) -> Assigned:
+        document, concept = assigned
+        kept = np.sort(np.unique(document * len(self.tree.forms) + concept, return_index=True)[1])
+        return document[kept], concept[kept]
 
     def _named(self, mentions: TermMentions, keys: Array, filed: Array) -> Assigned:
         """The concepts of these keys that documents dwell on. If one is not `filed`, a mention counts."""

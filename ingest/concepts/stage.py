@@ -16,11 +16,13 @@ from ..corpus.surface_forms import pick
 from ..encoder.encoder import Encoder
 from ..keyphrases.extractors import RankerExtractor
 from ..meaning.features import TextFeatures, batch_features
+from ..meaning.vectors import BYTE_ROWS, ByteRows
 from ..stages.foundation import CollectionTerms
 from ..stages.stage import Batch, Columns, Fitting, SharedPass, Stage
 from ..text.analysis import Analyser
 from .assigning import ConceptAssigner
 from .curated import CuratedTree
+from .described import DescribedConcepts, landmarks_of
 from .fitting import TreeBuilder
 from .former_ids import CURATION, with_former_ids
 from .growing import grow, probes
@@ -40,6 +42,7 @@ class LearnedConcepts:
     hints: Hints = NO_HINTS
     ids_under: Curation | None = None
     """Of a tree from release 0.1.0: the curation that its ids depended on."""
+    landmarks: ByteRows | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,7 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         regions=("regions", optional(REGIONS)),
         hints=("hints", HINTS),
         ids_under=("ids-under", optional(CURATION)),
+        landmarks=("landmarks", optional(BYTE_ROWS)),
     )
     fields = ("concepts", "concept_paths", "concept_ids")
 
@@ -74,7 +78,11 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
     def product(self, learned: LearnedConcepts) -> ConceptAssigner:
         tree = self._curated(learned)
         filer = Filer(learned.tree, learned.regions, tree.name_keys) if learned.regions else None
-        return ConceptAssigner(tree, filer, learned.hints, self.curator)
+        described = None
+        if learned.regions and learned.landmarks:
+            space = learned.regions.space
+            described = DescribedConcepts(tree, space, learned.landmarks, self.analyser, self.statistics)
+        return ConceptAssigner(tree, filer, learned.hints, self.curator, described)
 
     def exports(self, product: ConceptAssigner) -> dict[str, bytes]:
         return {parts.CONCEPTS: orjson.dumps(product.tree.to_json())}
@@ -136,4 +144,6 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         )
         # Concepts are grown under the names that aliases give them.
         named = replace(self._tree(previous), keys=self.curator.resolved(previous.tree.keys))
-        return LearnedConcepts(*builder.build(tops, named))
+        return LearnedConcepts(
+            *builder.build(tops, named), landmarks=landmarks_of(placed.space, sample.features)
+        )
