@@ -19,6 +19,7 @@ RUNS = [
     "terms",
     "coherence",
     "concepts",
+    "thesaurus",
     "classification",
     "replication",
 ]
