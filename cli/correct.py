@@ -1,8 +1,6 @@
 """`aboutness correct`."""
 
-import getpass
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -11,6 +9,7 @@ from ..engine.connection import Engine
 from ..errors import InputError
 from ..mappings.corrections import KINDS
 from .connection import with_engine
+from .editing import author_name
 from .output import json_option, print_json, print_table, printable, showing_progress
 from .settings import Command
 
@@ -66,7 +65,7 @@ def command(
     if (id is None) == (file is None) or (file and (reset or routing or any(values.values()))):
         raise InputError("Give either a document's ID and its corrections, or --csv FILE.")
     with showing_progress() as progress:
-        common = {"author": _user(), "new_classes": new_classes, "progress": progress}
+        common = {"author": author_name(), "new_classes": new_classes, "progress": progress}
         if id is None:
             corrected = correct_from(engine, index, file or "", **common)
         else:
@@ -79,12 +78,6 @@ def command(
             _print_document(document)
     if file or reset or any(values.values()):
         click.echo(printable(_summary(corrected, index)), err=id is not None)
-
-
-def _user() -> str:
-    with suppress(KeyError, OSError):
-        return getpass.getuser()
-    return ""
 
 
 def _print_document(document: "CorrectedDocument") -> None:

@@ -24,15 +24,20 @@ COMMANDS = {
     "vocabulary": "Show or export the reduced vocabulary.",
     "facets": "Count facet values for a query.",
     "trends": "Show what is new, rising and falling.",
-    "concepts": "Print or export the concept tree.",
+    "concepts": "Print, export or edit the concept tree.",
     "train": "Learn classes from labelled documents.",
     "classify": "Write predicted classes, or print a class as a query.",
     "cluster": "Sort documents into named groups.",
     "correct": "Correct the keyphrases, concepts or labels of documents.",
     "serve": "Serve the search page and its API.",
     "status": "Show what is enriched, stale or skipped.",
+    "history": "List the edits of the tree and of documents.",
+    "undo": "Take back an edit.",
+    "export": "Save the settings, model, classes and edits to a file.",
+    "import": "Enrich an index with what `export` saved.",
     "remove": "Undo an enrichment.",
 }
+_OTHER_MODULES = {"export": "exporting", "import": "importing"}
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 _OUT_OF_MEMORY = "Out of memory. Free some, or use fewer --workers or a smaller input, then run this again."
@@ -43,7 +48,8 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f".{cmd_name}", __package__).command if cmd_name in COMMANDS else None
+        module = _OTHER_MODULES.get(cmd_name, cmd_name)
+        return import_module(f".{module}", __package__).command if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

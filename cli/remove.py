@@ -8,6 +8,7 @@ from ..engine.connection import Engine
 from ..engine.remove import Removal, Removed
 from ..errors import UnsafeError
 from .connection import with_engine
+from .editing import counted_edits
 from .enrich import print_reasons
 from .output import json_option, print_json, printable, showing_progress
 
@@ -18,13 +19,16 @@ from .output import json_option, print_json, printable, showing_progress
 @json_option
 @with_engine
 def command(engine: Engine, index: str, yes: bool, as_json: bool) -> None:
-    """Undo the enrichment of INDEX: take `about` out of its documents, and delete the model.
+    """Undo the enrichment of INDEX: take `about` out of its documents, and delete the model and edits.
 
     A copy made with --into is deleted only when INDEX is that copy.
     """
     with showing_progress() as progress:
         removal = Removal(engine, index, progress)
     if not yes:
+        if edits := counted_edits(removal.edits):
+            warning = f"This deletes {edits} for good. `aboutness export {index} FILE` saves them."
+            click.echo(printable(warning), err=True)
         click.confirm(printable(_question(removal)), abort=True, err=True)
     with showing_progress() as progress:
         removed = removal.perform(progress)
@@ -58,6 +62,8 @@ def _report(removed: Removed, removal: Removal) -> Iterator[str]:
         yield f"Deleted the copy {removed.deleted_copy}."
     if removed.models:
         yield "Deleted the model." if removed.models == 1 else f"Deleted {removed.models} models."
+    if edits := counted_edits(removed.edits):
+        yield f"Deleted {edits}."
     for copy in removed.kept_copies:
         yield f"Kept the copy {copy}. `aboutness remove {copy}` deletes it."
     for name in removed.kept_models:

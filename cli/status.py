@@ -55,6 +55,10 @@ def _print_status(found: Status) -> None:
         click.echo(printable(f"To learn them, run `aboutness enrich {found.destination} --refit`."))
     elif found.lag or found.missing:
         click.echo(printable(f"To catch up, run `aboutness enrich {found.destination}`."))
+    if found.has_unwritten_edits:
+        click.echo(
+            printable(f"To write the latest edits of the tree, run `aboutness enrich {found.destination}`.")
+        )
     if changed := ", ".join(found.changed_since_fit):
         click.echo(f"Changed since the model was fitted: {changed}. The model still works.")
         click.echo(

@@ -16,6 +16,8 @@ from .read.shards import Index, closed_indices, count_named, resolve
 from .read.visibility import ShardPoller
 from .rest.indices import delete_index, own_indices
 from .state.catalogue import Catalogue
+from .state.changesets import EditCounts
+from .state.edit_log import EditLog
 from .state.lease import Lease
 from .state.store import Store
 from .state.work_indices import clear_work_indices
@@ -44,6 +46,8 @@ class Removed:
     kept_copies: list[str] = field(default_factory=list)
     kept_models: list[str] = field(default_factory=list)
     """Enrichments of these documents and of others too."""
+    edits: EditCounts = field(default_factory=EditCounts)
+    """Those that went with the models."""
 
 
 class Removal:
@@ -60,6 +64,7 @@ class Removal:
         self.stores = in_place + self._with_index(self.copies)
         for store in self.stores:
             store.check_format()
+        self.edits = EditCounts.of(one for store in self.stores for one in EditLog(store).since(0))
         # Fields that were reindexed without their mapping can be anywhere, and no query finds them.
         suspects = () if self.is_copy else indices
         self.holders = [
@@ -77,7 +82,9 @@ class Removal:
             raise NotEnrichedError(f"{index} is not enriched, so there is nothing to remove.")
 
     def perform(self, progress: Progress = SILENT) -> Removed:
-        removed = Removed(models=len(self.stores), kept_copies=self.copies, kept_models=self.kept_models)
+        removed = Removed(
+            models=len(self.stores), kept_copies=self.copies, kept_models=self.kept_models, edits=self.edits
+        )
         with ExitStack() as leases:
             for store in self.stores:
                 leases.enter_context(Lease(store, progress))

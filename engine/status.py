@@ -15,6 +15,7 @@ from .read.seq_ranges import SeqRange, measured
 from .read.visibility import ShardPoller
 from .rest.scan import count, scan
 from .state.checkpoints import Checkpoints
+from .state.edit_log import EditLog
 from .state.enrichment import resolve_source
 from .state.store import Store
 from .write.audit import HAS_FIELDS, LACKS_FIELDS
@@ -49,6 +50,8 @@ class Status:
     settings: Settings
     changed_since_fit: list[str]
     """What the analysis depends on, and is different in this release. A refit catches up with it."""
+    has_unwritten_edits: bool = False
+    """Whether edits of the tree were stored by a command that was stopped before it could write them."""
 
 
 def status(engine: Engine, index: str) -> Status:
@@ -91,6 +94,7 @@ def status(engine: Engine, index: str) -> Status:
         fitted_on=checkpoints.fitted_on,
         settings=settings,
         changed_since_fit=changed_since(loads(store.read(ANALYSIS) or b"{}")),
+        has_unwritten_edits=EditLog(store).is_ahead_of_model(),
     )
 
 

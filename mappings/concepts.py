@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+import msgspec
+
 from . import Json
 
 ConceptKind = Literal["learned", "thesaurus", "added", "heading"]
@@ -35,8 +37,7 @@ class Concept:
 
     @classmethod
     def from_json(cls, stored: Json) -> "Concept":
-        known = {name: stored[name] for name in cls.__dataclass_fields__ if name in stored}
-        return cls(**known | {name: tuple(value) for name, value in known.items() if isinstance(value, list)})
+        return msgspec.convert(stored, cls)
 
 
 class ConceptLookup:

@@ -17,6 +17,9 @@ LABEL_CHARACTERS = 200
 DESCRIPTION_CHARACTERS = 5_000
 TREE_LEVELS = 20
 
+# An outline of some 200,000 concepts.
+TREE_FILE_BYTES = 25_000_000
+
 # Corrections that are made at once, and the characters of a value in one. A concept's is its path.
 CORRECTIONS = 100_000
 CORRECTED_CHARACTERS = {"keyphrases": 200, "concepts": TREE_LEVELS * LABEL_CHARACTERS, "labels": 200}

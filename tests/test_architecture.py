@@ -27,7 +27,8 @@ ORDER = {
     "ingest": """
         core resources text readers methods corpus stages keyphrases terminology coherence encoder meaning
         concepts extra_fields bag_of_words classifier clusters model corrections indexing enricher component
-        extract workers load jobs enrich correct preview watch classification terms vocabulary
+        extract workers load jobs enrich correct preview watch classification editing transfer
+        terms vocabulary
     """.split(),
     "plugin": """
         counts hits requests stored export exploring facets trends classes collection dsl service

@@ -53,8 +53,24 @@ class Changeset:
 
     @classmethod
     def from_json(cls, stored: Json) -> "Changeset":
-        known = {name: stored[name] for name in cls.__dataclass_fields__ if name in stored}
-        return cls(**known | {"edits": tuple(map(edit_from_json, stored["edits"]))})
+        known: Json = {name: stored[name] for name in cls.__dataclass_fields__ if name in stored}
+        known["edits"] = tuple(map(edit_from_json, stored["edits"]))
+        return cls(**known)
+
+
+@dataclass(frozen=True)
+class EditCounts:
+    """Of those in force."""
+
+    tree_edits: int = 0
+    corrections: int = 0
+
+    @classmethod
+    def of(cls, changesets: Iterable[Changeset]) -> "EditCounts":
+        in_force = [one for one in changesets if one.is_in_force]
+        return cls(
+            sum(len(one.tree_edits) for one in in_force), sum(len(one.corrections) for one in in_force)
+        )
 
 
 def with_undos(changesets: Sequence[Changeset]) -> list[Changeset]:

@@ -56,9 +56,16 @@ class EditLog:
         """Newest first."""
         return self.since(0 if limit is None else max(self.revision() - limit, 0))[::-1]
 
-    def tree_changesets(self) -> list[Changeset]:
-        """Those that edit the tree, and their undos, oldest first."""
-        return self._with_groups({_TREE})
+    def changeset(self, revision: int) -> Changeset:
+        if revision < 1 or not (later := self.since(revision - 1)):
+            index = self.store.index
+            raise InputError(f"{index} has no revision {revision}. `aboutness history {index}` lists them.")
+        return later[0]
+
+    def tree_changesets(self, revision: int | None = None) -> list[Changeset]:
+        """Those that edit the tree, and their undos, oldest first: now, or as they stood at a revision."""
+        found = self._with_groups({_TREE})
+        return with_undos([one for one in found if revision is None or one.revision <= revision])
 
     def tree_edits(self) -> tuple[TreeEdit, ...]:
         """Those in force, oldest first."""
@@ -98,9 +105,7 @@ class EditLog:
         """Takes back a changeset, by default the latest in force. Undoing an undo brings the edits back."""
         latest = self.revision()
         undone = self.to_undo(revision)
-        changeset = replace(
-            undone, uid=uuid.uuid4().hex, time=_now(), author=author, undoes=undone.revision, source=""
-        )
+        changeset = replace(undone, uid=uuid.uuid4().hex, time=_now(), author=author, undoes=undone.revision)
         return self._commit(changeset, latest if base is None else base)
 
     def to_undo(self, revision: int | None = None) -> Changeset:
@@ -111,13 +116,11 @@ class EditLog:
                 if found := next((one for one in self.history(limit) if one.is_in_force), None):
                     return found
             raise InputError(f"{self.store.index} has no edit to undo. {listing} what was undone.")
-        if revision < 1 or not (later := self.since(revision - 1)):
-            raise InputError(f"{self.store.index} has no revision {revision}. {listing} them.")
-        if later[0].is_undone:
+        if (changeset := self.changeset(revision)).is_undone:
             raise InputError(
                 f"Revision {revision} is undone already. {listing} the undo, which can be undone."
             )
-        return later[0]
+        return changeset
 
     def adopt(self, changesets: Sequence[Changeset]) -> list[Changeset]:
         """Appends those of another log's whole history that this one lacks, and returns them."""
@@ -225,11 +228,11 @@ class EditLog:
         return Changeset.from_json(stored)
 
 
-def conflict(later: Changeset) -> EditConflict:
+def conflict(later: Changeset, remedy: str = "Read it again, then edit that.") -> EditConflict:
     what = "the tree" if later.tree_edits else "this document"
     return EditConflict(
         f"{later.author or 'Someone'} has edited {what} meanwhile (revision {later.revision}, at "
-        f"{later.time}), so nothing was changed. Read it again, then edit that."
+        f"{later.time}), so nothing was changed. {remedy}"
     )
 
 

@@ -88,10 +88,6 @@ class CuratedTree:
         """The same of their ids."""
         return sorted({id for concept in concepts for id in self._lineages[concept][1]})
 
-    def places(self, node: ConceptNode) -> list[str]:
-        """The paths of one concept."""
-        return list(map(_written, self._paths_to(node)))
-
     @cached_property
     def described(self) -> list[Described]:
         return [
@@ -121,7 +117,7 @@ class CuratedTree:
         levels, ids = self.graph.pinned_levels, self._tree.ids.tolist()
         kept, closed = set(), {-1} if levels else set()
         for node, id in zip(self.graph.nodes, ids, strict=False):
-            level = min(map(len, self._paths_to(node.successor))) if node.successor else TREE_LEVELS + 1
+            level = min(map(len, self.paths_to(node.successor))) if node.successor else TREE_LEVELS + 1
             if node in self._edited or level <= levels:
                 kept.add(id)
             if level < levels:
@@ -130,7 +126,7 @@ class CuratedTree:
 
     def to_json(self) -> list[Json]:
         """One entry for each place in the tree, parents first, and siblings by falling size."""
-        paths = {_written(path): path for node in list(self.graph)[::-1] for path in self._paths_to(node)}
+        paths = {written(path): path for node in list(self.graph)[::-1] for path in self.paths_to(node)}
         documents = {path: path[-1].documents for path in paths.values()}
         for path in sorted(documents, key=len, reverse=True):
             if path[:-1] in documents:
@@ -140,8 +136,8 @@ class CuratedTree:
             {
                 "id": (node := path[-1]).id,
                 "label": node.label,
-                "path": written,
-                "parent": _written(path[:-1]) or None,
+                "path": place,
+                "parent": written(path[:-1]) or None,
                 "documents": documents[path],
                 "alternatives": node.alternatives,
                 "related": [other.id for other in related[node]],
@@ -149,7 +145,7 @@ class CuratedTree:
                 "description": node.description,
                 "merged_ids": merged[node],
             }
-            for written, path in sorted(paths.items(), key=lambda it: (len(it[1]), -documents[it[1]], it[0]))
+            for place, path in sorted(paths.items(), key=lambda it: (len(it[1]), -documents[it[1]], it[0]))
         ]
 
     def related(self) -> defaultdict[ConceptNode, list[ConceptNode]]:
@@ -195,27 +191,27 @@ class CuratedTree:
             ):
                 yield node.key, holder.number
 
-    def _paths_to(self, node: ConceptNode, below: Path = ()) -> list[Path]:
+    def paths_to(self, node: ConceptNode, below: Path = ()) -> list[Path]:
         """A link that would close a cycle is not followed."""
         if node not in self._paths:
             below = (*below, node)
             parents = [above for above in node.parents if above not in below and len(below) < TREE_LEVELS]
-            above = dict.fromkeys(path for parent in parents for path in self._paths_to(parent, below))
+            above = dict.fromkeys(path for parent in parents for path in self.paths_to(parent, below))
             stems = [path for path in above if len(path) < TREE_LEVELS][:_MOST_PATHS] or [()]
             self._paths[node] = [(*stem, node) for stem in stems]
         return self._paths[node]
 
     def _lineage(self, node: ConceptNode) -> tuple[set[str], set[str]]:
         """The paths and the ids of a concept and its ancestors."""
-        stems = [path[: end + 1] for path in self._paths_to(node) for end in range(len(path))]
-        return set(map(_written, stems)), {stem[-1].id for stem in stems}
+        stems = [path[: end + 1] for path in self.paths_to(node) for end in range(len(path))]
+        return set(map(written, stems)), {stem[-1].id for stem in stems}
 
 
 def _number(node: ConceptNode | None) -> int:
     return node.number if node else -1
 
 
-def _written(path: Path) -> str:
+def written(path: Path) -> str:
     return PATH_SEPARATOR.join(node.label for node in path)
 
 

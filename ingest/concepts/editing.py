@@ -16,6 +16,7 @@ class GraphEditor:
         self.graph = graph
         self.edited: set[ConceptNode] = set()
         """The concepts that edits rest on."""
+        self.applied: list[TreeEdit] = []
 
     def replay(self, stored: Sequence[TreeEdit]) -> None:
         """An edit waits while it makes no sense: its concept may be in another tree, or have been undone."""
@@ -53,6 +54,7 @@ class GraphEditor:
                 if not 0 <= edit.levels <= TREE_LEVELS:
                     raise InputError(f"From 0 to {TREE_LEVELS} levels can be pinned, not {edit.levels}.")
                 graph.pinned_levels = edit.levels
+        self.applied.append(edit)
 
     def _add(self, edit: edits.Add) -> None:
         label, synonyms = checked_label(edit.label), list(map(checked_label, edit.synonyms))

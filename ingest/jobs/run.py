@@ -75,8 +75,7 @@ class Run:
             self._check_fit()
         self._caution()
         with self._leased():
-            if self.lease.waited or self._version() != self._first_version:
-                raise ConcurrentRun(f"Another run has been working on {self.store.index}. Run this again.")
+            self._check_alone()
             clear_work_indices(self.engine, self.destination.name)
             if self._fits:
                 self._check_destination()
@@ -90,6 +89,10 @@ class Run:
                 self.destination.prepare()
             self.enrichment.record_run(self.destination)
             return self._write()
+
+    def _check_alone(self) -> None:
+        if self.lease.waited or self._version() != self._first_version:
+            raise ConcurrentRun(f"Another run has been working on {self.store.index}. Run this again.")
 
     @cached_property
     def _everything(self) -> list[SeqRange]:
@@ -193,18 +196,21 @@ class Run:
             )
             return fit(corpus, settings, previous, self.progress, keep_subjects=keep_subjects)
 
+    def _begin(self) -> None:
+        is_elsewhere = self._predecessor and self._predecessor.name != self.store.name
+        inherited = self._predecessor.attachments() if self._predecessor and is_elsewhere else {}
+        self.store.begin(self.enrichment.source, self.enrichment.into)
+        # Before the model, which makes this store the one to inherit from.
+        for part, data in inherited.items():
+            self.store.attach(part, data)
+        if self._predecessor and is_elsewhere:
+            EditLog(self.store).adopt(EditLog(self._predecessor).since(0))
+
     def _switch(self, model: Model, *, is_first: bool) -> None:
         parts = model.to_parts()
         self.lease.check()
         if is_first:
-            is_elsewhere = self._predecessor and self._predecessor.name != self.store.name
-            inherited = self._predecessor.attachments() if self._predecessor and is_elsewhere else {}
-            self.store.begin(self.enrichment.source, self.enrichment.into)
-            # Before the model, which makes this store the one to inherit from.
-            for part, data in inherited.items():
-                self.store.attach(part, data)
-            if self._predecessor and is_elsewhere:
-                EditLog(self.store).adopt(EditLog(self._predecessor).since(0))
+            self._begin()
         self.destination.prepare()
         fitted_on = sum(seq_range.documents for seq_range in self._everything) if self._fits else None
         self.store.publish(model.settings, parts, fitted_on)

@@ -1,0 +1,42 @@
+"""aboutness import"""
+
+from typing import Any
+
+import click
+
+from ..engine.connection import Engine
+from ..engine.state.store import Store
+from .connection import with_engine
+from .enrich import print_summary
+from .options import destination_options, rate_option, workers_option
+from .output import json_option, print_json, printable, showing_progress
+
+
+@click.command("import")
+@click.argument("index")
+@click.argument("file")
+@destination_options
+@click.option("--yes", "-y", is_flag=True, help="Do not ask before replacing a model.")
+@workers_option
+@rate_option
+@json_option
+@with_engine
+def command(engine: Engine, index: str, file: str, yes: bool, as_json: bool, **options: Any) -> None:
+    """Enrich INDEX with what `export` wrote to FILE, without fitting.
+
+    An index that is not enriched needs --in-place or --into. One that is gets the file's model and settings
+    in place of its own, and the file's edits beside its own.
+    """
+    from ..ingest.transfer import import_enrichment, read_archive
+
+    archive = read_archive(file)
+    into = options["into"]
+    if not yes and (Store.at(engine, into) if into else Store(engine, index)).exists():
+        question = f"Replace the model and settings of {into or index} with those of {archive.source}?"
+        click.confirm(printable(f"{question} Its own edits are kept."), abort=True, err=True)
+    with showing_progress() as progress:
+        summary = import_enrichment(engine, index, archive, progress=progress, **options)
+    if as_json:
+        print_json(summary.to_json())
+    else:
+        print_summary(summary)

@@ -1,0 +1,1 @@
+"""Editing an index's concept tree: its outline, the outline as a file, previews, applying and undoing."""

@@ -1,0 +1,164 @@
+"""Reads, previews, applies and undoes edits of an index's concept tree."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...engine.connection import Engine
+from ...engine.state.changesets import Changeset, tree_edits_in_force, with_undos
+from ...engine.state.edit_log import EditLog, conflict
+from ...engine.state.lease import LeaseHeld
+from ...engine.state.store import Store
+from ...errors import InputError
+from ...mappings import Json
+from ...mappings.edits import TreeEdit
+from ...progress import SILENT, Progress
+from ..classification.classify import writable_store
+from ..correct import rewrite_documents
+from ..enrich import enrich
+from ..enricher import Enricher
+from .checking import tried
+from .drafts import Drafts, TreePreview, TreeChange
+from .outline import Outline
+from .suggestions import SuggestedMerge, suggested_merges
+
+
+@dataclass(frozen=True)
+class Applied:
+    revision: int
+    changes: list[TreeChange]
+    written: int | None
+    """How many documents were rewritten. None if that is left to `write`, or to a run that is under way."""
+
+    def to_json(self) -> Json:
+        return vars(self) | {"changes": [change.to_json() for change in self.changes]}
+
+
+class Editor:
+    """Threads may share one. Concepts go by their ids, and the edits are those of `mappings.edits`."""
+
+    def __init__(self, engine: Engine, index: str, *, workers: int | None = None) -> None:
+        self.engine = engine
+        self.index = index
+        self.workers = workers
+        self._loaded: Drafts | None = None
+        self._loading, self._writing = threading.Lock(), threading.Lock()
+
+    @cached_property
+    def store(self) -> Store:
+        return writable_store(self.engine, self.index)
+
+    @cached_property
+    def log(self) -> EditLog:
+        return EditLog(self.store)
+
+    def outline(self) -> Outline:
+        """With every stored edit, even one that the documents do not show yet."""
+        revision, stored = self._in_force()
+        return self.drafts().outline(revision, stored)
+
+    def preview(self, edits: Sequence[TreeEdit]) -> TreePreview:
+        """What `apply` would do. Raises `InputError` for an edit that cannot be done."""
+        revision, stored = self._in_force()
+        drafts = self.drafts()
+        return drafts.preview(revision, stored, tried(drafts.editors(stored), edits))
+
+    def apply(
+        self,
+        edits: Sequence[TreeEdit],
+        base: int | None = None,
+        author: str = "",
+        note: str = "",
+        *,
+        source: str = "",
+        write: bool = True,
+        progress: Progress = SILENT,
+    ) -> Applied:
+        """Stores the edits as one changeset, and rewrites the documents that they change.
+
+        `base` is the revision of the outline that they were made in. If the tree has been edited since,
+        it raises `EditConflict` and changes nothing.
+        """
+        if base is not None and (later := [one for one in self.log.since(max(base, 0)) if one.tree_edits]):
+            raise conflict(later[0])
+        preview = self.preview(edits)
+        revision = preview.outline.revision
+        if changes := preview.changes:
+            words = "\n".join(filter(None, [note, *(change.text for change in changes)]))
+            checked = [change.edit for change in changes]
+            revision = self.log.append(
+                checked, revision if base is None else base, author, words, source
+            ).revision
+        return Applied(revision, changes, self.write(progress) if write else None)
+
+    def write(self, progress: Progress = SILENT) -> int | None:
+        """Brings the documents up to the stored edits. None if a run that is under way will do so."""
+        with self._writing, suppress(LeaseHeld):
+            if not (self.log.is_ahead_of_model() or self._is_half_written()):
+                return 0
+            return enrich(
+                self.engine, self.store.destination, workers=self.workers, progress=progress
+            ).written
+        return None
+
+    def history(self, limit: int | None = None) -> list[Changeset]:
+        """Newest first, corrections of documents among them."""
+        return self.log.history(limit)
+
+    def undo(
+        self,
+        revision: int | None = None,
+        base: int | None = None,
+        author: str = "",
+        *,
+        write: bool = True,
+        progress: Progress = SILENT,
+    ) -> Applied:
+        """Takes back a changeset of either kind, by default the latest in force. An undo can be undone."""
+        base = self.log.revision() if base is None else base
+        undone = self.log.to_undo(revision)
+        if undone.tree_edits:
+            self._check_later_edits(undone)
+        undo = self.log.undo(undone.revision, base, author)
+        if undo.documents:
+            return Applied(undo.revision, [], rewrite_documents(self.engine, self.index, undo.documents))
+        return Applied(undo.revision, [], self.write(progress) if write else None)
+
+    def suggested_merges(self, limit: int = 20) -> list[SuggestedMerge]:
+        """Likeliest first."""
+        drafts = self.drafts()
+        return suggested_merges(drafts.trees(self.log.tree_edits()), drafts.counts)[:limit]
+
+    def drafts(self) -> Drafts:
+        """Those of the current model."""
+        with self._loading:
+            if not self._loaded or self._loaded.version != self.store.version():
+                self._loaded = Drafts(self.store, Enricher.of(self.store))
+            return self._loaded
+
+    def _in_force(self) -> tuple[int, tuple[TreeEdit, ...]]:
+        revision = self.log.revision()
+        return revision, tree_edits_in_force(self.log.tree_changesets(revision))
+
+    def _is_half_written(self) -> bool:
+        """A new model clears the checkpoints, and a run saves them only once it has written everything."""
+        return not self.store.state()["progress"].get("shards")
+
+    def _check_later_edits(self, undone: Changeset) -> None:
+        """Undoing an earlier changeset must not take with it a later one that rests on it."""
+        now = self.log.tree_changesets()
+        then = with_undos([*now, replace(undone, revision=now[-1].revision + 1, undoes=undone.revision)])
+        waiting = self.drafts().waiting
+        stranded = set(waiting(tree_edits_in_force(then))) - set(waiting(tree_edits_in_force(now)))
+        for changeset in reversed(then):
+            if (
+                changeset.revision > undone.revision
+                and changeset.is_in_force
+                and stranded & set(changeset.edits)
+            ):
+                raise InputError(
+                    f"Revision {changeset.revision} rests on revision {undone.revision}. Undo that first, or "
+                    "edit the tree as it is."
+                )

@@ -1,0 +1,121 @@
+"""Edits outlive whatever happens to the index, and go with an export."""
+
+import io
+import zipfile
+
+import pytest
+from enriching import abouts, alias, ours, put
+from samples import news
+
+from aboutness.engine.state.edit_log import EditLog
+from aboutness.engine.state.lease import Lease
+from aboutness.engine.state.store import Store
+from aboutness.engine.status import status
+from aboutness.ingest.editing.editor import Editor
+from aboutness.ingest.enrich import enrich
+from aboutness.ingest.jobs.run import Run
+from aboutness.mappings.edits import Rename
+from aboutness.plugin import Classes, Collection
+
+STORIES = news(120)
+
+
+def tops(engine, index):
+    return {one.value for one in Collection(engine, index).tree()}
+
+
+def rename(engine, index, label, **options):
+    editor = Editor(engine, index, workers=1)
+    largest = max(editor.outline().concepts, key=lambda concept: concept.documents)
+    return editor.apply([Rename(largest.id, label)], **options)
+
+
+@pytest.fixture(scope="module")
+def exported(engine, run, make_index, tmp_path_factory):
+    """An index with settings, classes, an edit and a correction, and its export."""
+    name, file = make_index(STORIES), tmp_path_factory.mktemp("export") / "staging.zip"
+    enrich(engine, name, in_place=True, workers=1, top=4, curation={"blocked": ("oil prices",)})
+    run("train", name, "--label-field", "labels", code=0)
+    run("classify", name, "--workers", 1, code=0)
+    rename(engine, name, "Mine")
+    run("correct", name, STORIES[0]["id"], "--add-keyphrase", "my phrase", code=0)
+    assert "1 edit of the tree and 1 correction of documents" in run("export", name, file, code=0).stdout
+    return name, file
+
+
+@pytest.fixture
+def index(run, make_index, exported):
+    run("import", name := make_index(STORIES), exported[1], "--in-place", "--workers", 1, code=0)
+    return name
+
+
+def test_an_import_gives_the_same_fields_classes_and_history(engine, run, exported, index):
+    staging, file = exported
+    assert abouts(engine, index) == abouts(engine, staging)
+    assert Classes(engine, index).query("sport") == Classes(engine, staging).query("sport")
+    assert run("history", index, code=0).stdout == run("history", staging, code=0).stdout
+    run("correct", index, STORIES[1]["id"], "--add-keyphrase", "said in production", code=0)
+    run("import", index, file, input="n\n", code=1)
+    run("import", index, file, "--yes", "--workers", 1, code=0)
+    assert len(EditLog(Store(engine, index)).history()) == 3
+    assert "said in production" in abouts(engine, index)[STORIES[1]["id"]]["keyphrases"]
+    run("undo", index, 2, code=0)
+    assert "my phrase" not in abouts(engine, index)[STORIES[0]["id"]]["keyphrases"]
+
+
+def test_an_import_that_cannot_work_leaves_nothing(engine, run, make_index, exported, tmp_path):
+    whole, name = exported[1].read_bytes(), make_index(STORIES[:5])
+    with zipfile.ZipFile(io.BytesIO(whole)) as old, zipfile.ZipFile(later := io.BytesIO(), "w") as new:
+        for member in old.namelist():
+            new.writestr(member, old.read(member).replace(b'"edits_version":1', b'"edits_version":2'))
+    for content, message in ((whole[:-50], "not a readable export"), (later.getvalue(), "newer release")):
+        (file := tmp_path / "bad.zip").write_bytes(content)
+        assert message in run("import", name, file, "--in-place", code=1).output
+    other = make_index([{"body": "Other fields."}])
+    assert "'title'" in run("import", other, exported[1], "--in-place", code=1).output
+    put(engine, name, "versioned", STORIES[6], version=900, version_type="external")
+    assert "external versions" in run("import", name, exported[1], "--in-place", code=1).output
+    assert (ours(engine, name), ours(engine, other), set(abouts(engine, name).values())) == ([], [], {None})
+
+
+def test_edits_outlive_a_refit_a_change_of_settings_and_an_alias_swap(
+    engine, make_index, new_name, run, exported
+):
+    old, new, name = make_index(STORIES), make_index(news(150)), new_name()
+    run("import", alias(engine, name, old), exported[1], "--in-place", "--workers", 1, code=0)
+    enrich(engine, name, refit=True, workers=1, curation={"blocked": ()})
+    assert "Mine" in tops(engine, name)
+    moves = [{"remove": {"index": old, "alias": name}}, {"add": {"index": new, "alias": name}}]
+    engine.request("POST", "/_aliases", {"actions": moves})
+    enrich(engine, new, in_place=True, workers=1)
+    assert "Mine" in tops(engine, name)
+    assert "my phrase" in abouts(engine, new)[STORIES[0]["id"]]["keyphrases"]
+
+
+def test_an_edit_made_during_a_run_is_written_by_that_run(engine, index, monkeypatch):
+    write, applied = Run._write, []
+
+    def edit_first(self):
+        if not applied:
+            applied.append(rename(engine, index, "During"))
+        return write(self)
+
+    monkeypatch.setattr(Run, "_write", edit_first)
+    enrich(engine, index, workers=1)
+    assert (applied[0].written, "During" in tops(engine, index)) == (None, True)
+
+
+def test_an_edit_that_a_stopped_run_left_unwritten_shows_in_status_and_the_next_run_writes_it(engine, index):
+    with Lease(Store(engine, index)):
+        assert rename(engine, index, "Later").written is None
+    assert status(engine, index).has_unwritten_edits
+    enrich(engine, index, workers=1)
+    assert ("Later" in tops(engine, index), status(engine, index).has_unwritten_edits) == (True, False)
+
+
+def test_remove_says_how_many_edits_it_would_delete_and_asks(engine, run, index):
+    counted = "1 edit of the tree and 1 correction of documents"
+    assert counted in run("remove", index, input="n\n", code=1).stderr
+    assert len(EditLog(Store(engine, index)).history()) == 2
+    assert f"Deleted {counted}." in run("remove", index, "--yes", code=0).stdout
+    assert ours(engine, index) == []
