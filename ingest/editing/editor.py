@@ -20,7 +20,7 @@ from ..correct import rewrite_documents
 from ..enrich import enrich
 from ..enricher import Enricher
 from .checking import tried
-from .drafts import Drafts, TreePreview, TreeChange
+from .drafts import Drafts, TreeChange, TreePreview
 from .outline import Outline
 from .suggestions import SuggestedMerge, suggested_merges
 
