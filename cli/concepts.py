@@ -80,7 +80,9 @@ def _print_tree(engine: Engine, index: str, depth: int | None, skos: bool, base:
         if as_json:
             print_json(concepts)
         else:
-            click.echo(to_skos(concepts, index, base=base, language=collection.settings().language))
+            click.echo(
+                to_skos(concepts, index, base=base, language=collection.model().store.languages().main)
+            )
     elif tree := collection.tree():
         print_table((one.count, "  " * level + one.label) for level, one in walk(tree) if is_shown(one.value))
     else:

@@ -22,7 +22,7 @@ _REUTERS_QUERY = "oil"
 
 @click.command("demo")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.option("--language", metavar="CODE", help="The language of your files.  [default: en]")
+@click.option("--language", metavar="CODES", help="The languages of your files.  [default: auto]")
 @click.option("--port", type=PORTS, default=0, help="The page's port.  [default: a free one]")
 @connection_options
 def command(paths: tuple[Path, ...], language: str | None, port: int, connection: dict[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """`aboutness enrich`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,6 +8,7 @@ import click
 from ..engine.connection import Engine
 from ..engine.state.checkpoints import refit_advice
 from ..mappings import Json
+from ..mappings.languages import ENGLISH, NAMES, language_name
 from .connection import with_engine
 from .options import destination_options, rate_option, workers_option
 from .output import json_option, print_json, printable, showing_progress
@@ -45,14 +46,29 @@ def command(engine: Engine, index: str, settings: Json, as_json: bool, **options
 
 def print_summary(summary: "Summary") -> None:
     click.echo(printable(summary))
+    print_languages(summary.languages)
     print_reasons("skipped", summary.reasons.report())
     print_reasons("with empty fields", summary.empty.report())
+    print_unavailable(summary.destination, summary.unavailable)
     if summary.pending:
         click.echo(
             f"  {summary.pending:,} changes are too recent, or not yet searchable. The next run takes them."
         )
-    if advice := refit_advice(summary.destination, summary.documents, summary.fitted_on):
+    if advice := refit_advice(summary.destination, summary.documents, summary.fitted_on, summary.newcomers):
         click.echo(printable(advice))
+
+
+def print_languages(documents: Mapping[str, int]) -> None:
+    if documents.keys() - {ENGLISH}:
+        listed = ", ".join(f"{count:,} in {language_name(code)}" for code, count in documents.items())
+        click.echo(printable(f"  {listed}"))
+
+
+def print_unavailable(index: str, unavailable: Mapping[str, str]) -> None:
+    for code, why in unavailable.items():
+        click.echo(printable(f"{language_name(code)} got no fields. {why}"))
+    if unavailable.keys() & NAMES.keys():
+        click.echo(printable(f"Then run `aboutness enrich {index} --refit`."))
 
 
 def print_reasons(what: str, report: Iterable[Json]) -> None:

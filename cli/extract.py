@@ -27,14 +27,18 @@ from .settings import curation_options, field_options, parameter_options
 def command(paths: tuple[Path, ...], method: str, top: int, explains: bool, settings: Json) -> None:
     """Print the keyphrases of the documents in files or folders, a line of JSON for each.
 
-    No engine is needed. The documents are judged as one collection. Use - for standard input.
+    No engine is needed. Each language's documents are judged as one collection. Use - for standard input.
     """
     settings |= {"keyphrases": method, "top": top}
     chosen = Settings().changed(**settings)
     check(chosen)
     title = (chosen.title_field or "") if "title_field" in settings else None
     with showing_progress() as progress:
-        columns = {"label_field": chosen.label_field, "learn_from": chosen.learn_from}
+        columns = {
+            "label_field": chosen.label_field,
+            "learn_from": chosen.learn_from,
+            "language_field": chosen.language_field,
+        }
         documents = list(read_documents(paths, title, chosen.text_fields, progress, **columns))
         if explains:
             found = [

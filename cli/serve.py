@@ -58,7 +58,9 @@ def application(engine: Engine, index: str, token: str | None = None) -> "FastAP
 def _enricher(engine: Engine, index: str) -> Analyse:
     from ..ingest.enricher import Enricher
 
-    return Enricher.load(engine, index).describe
+    enricher = Enricher.load(engine, index)
+    enricher.warm_up()
+    return enricher.describe
 
 
 def _labeller(engine: Engine, index: str) -> Analyse:

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from ..mappings import Json
+from ..mappings.languages import AUTO, ENGLISH
 from ..mappings.settings import Settings
 from .output import showing_progress
 
@@ -80,9 +81,8 @@ def _curation(given: Json, earlier: Json) -> Json:
     if files := {option: file for option, file in files.items() if file != NONE}:
         from ..ingest.readers import read_curation
 
-        language = (
-            earlier.get("language") or ("thesaurus" in files and _stored_language()) or Settings.language
-        )
+        named = Settings(language=earlier.get("language") or AUTO).named_languages
+        language = next(iter(named), None) or ("thesaurus" in files and _stored_language()) or ENGLISH
         with showing_progress() as progress:
             given |= read_curation(**files, language=language, progress=progress)
     return {"curation": given} if given else {}
@@ -97,7 +97,7 @@ def _stored_language() -> str | None:
     if "index" not in arguments:
         return None
     store = Store(named_engine(arguments), arguments["index"])
-    return store.settings().language if store.exists() else None
+    return store.languages().main if store.exists() else None
 
 
 field_options = _group(
@@ -111,7 +111,14 @@ field_options = _group(
         },
         "--label-field": {"metavar": "FIELD", "help": "A field of class labels, or 'none'."},
         "--learn-from": {"metavar": "FIELD", "help": "A field of keywords to learn from, or 'none'."},
-        "--language": {"metavar": "CODE", "help": "The language of the text.  [default: en]"},
+        "--language": {
+            "metavar": "CODES",
+            "help": "The languages to choose from, as in en,de.  [default: auto]",
+        },
+        "--language-field": {
+            "metavar": "FIELD",
+            "help": "A field that names each document's language, or 'none'.",
+        },
         "--people/--no-people": {
             "default": None,
             "help": "Whether people's names may be values. Finding them is slow.  [default: people]",

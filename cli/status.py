@@ -11,7 +11,7 @@ from ..engine.status import Status, status
 from ..mappings import Json
 from ..mappings.parts import TRAINING_REPORT
 from .connection import with_engine
-from .enrich import print_reasons
+from .enrich import print_languages, print_reasons, print_unavailable
 from .output import json_option, print_json, print_table, printable
 
 _HIGH_DRIFT = 0.15
@@ -45,11 +45,13 @@ def _print_status(found: Status) -> None:
     names = ("documents", "enriched", "stale", "missing", "skipped", "lag")
     print_table((f"  {name}", getattr(found, name)) for name in names)
     print_reasons("skipped", found.reasons)
+    print_languages(found.languages)
+    print_unavailable(found.destination, found.unavailable)
     if found.drift is not None:
         click.echo(
             f"Drift: {found.drift:.0%} of the words in {found.drift_documents:,} new texts are unknown."
         )
-    if advice := refit_advice(found.destination, found.documents, found.fitted_on):
+    if advice := refit_advice(found.destination, found.documents, found.fitted_on, found.newcomers):
         click.echo(printable(advice))
     elif found.drift is not None and found.drift > _HIGH_DRIFT:
         click.echo(printable(f"To learn them, run `aboutness enrich {found.destination} --refit`."))

@@ -20,7 +20,7 @@ from .settings import curation_options, field_options, parameter_options
 @click.option(
     "--method", metavar="NAME", default=DEFAULT, show_default=True, help=f"One of: {', '.join(TERMS)}."
 )
-@click.option("--top", type=int, default=50, show_default=True, help="Terms in all, or for each label.")
+@click.option("--top", type=int, default=50, show_default=True, help="Terms for each language and label.")
 @click.option(
     "--contrast",
     metavar="INDEX",
@@ -59,7 +59,9 @@ def command(
         }
         for term in found
     ]
-    columns = [name for name in ("label", "term", "score", "share") if any(name in row for row in rows)]
+    columns = [
+        name for name in ("language", "label", "term", "score", "share") if any(name in row for row in rows)
+    ]
     cells = [[row.get(name, "") for name in columns] for row in rows]
     if as_json:
         print_json(rows)

@@ -50,6 +50,14 @@ class Status:
     settings: Settings
     changed_since_fit: list[str]
     """What the analysis depends on, and is different in this release. A refit catches up with it."""
+    languages: dict[str, int]
+    """How many documents each language had at the fit, commonest first. Release 0.1.0 did not count."""
+    modelled: list[str]
+    """The languages whose documents get fields."""
+    unavailable: dict[str, str]
+    """For each language whose model could not be had: why, and what to install."""
+    newcomers: list[str]
+    """The languages that have come since the fit, and that a refit would model."""
     has_unwritten_edits: bool = False
     """Whether edits of the tree were stored by a command that was stopped before it could write them."""
 
@@ -78,6 +86,7 @@ def status(engine: Engine, index: str) -> Status:
     due = sum(seq_range.documents for seq_range in ranges)
     stale = round(due * _stale_share(engine, destination, ranges, settings))
     filled = min(documents, count(engine, destination, HAS_FIELDS, ignore_unavailable=True))
+    languages = store.languages()
     return Status(
         index=source,
         destination=destination,
@@ -95,6 +104,10 @@ def status(engine: Engine, index: str) -> Status:
         settings=settings,
         changed_since_fit=changed_since(loads(store.read(ANALYSIS) or b"{}")),
         has_unwritten_edits=EditLog(store).is_ahead_of_model(),
+        languages=languages.documents,
+        modelled=list(languages.modelled),
+        unavailable=languages.unavailable,
+        newcomers=languages.newcomers(checkpoints.strays, settings.named_languages),
     )
 
 

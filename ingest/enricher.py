@@ -12,8 +12,7 @@ from ..mappings.corrections import Correction, KnownCorrections, by_id
 from ..mappings.document import Document
 from .corrections.overlay import Overlay
 from .indexing.bulk_actions import Action, Place, with_fields
-from .model.model import Model
-from .text.analysis import Analysis
+from .model.multilingual import MultilingualModel, Routed
 
 
 class Enricher:
@@ -24,6 +23,7 @@ class Enricher:
     ) -> None:
         self.parts = parts
         self.version = version
+        self._overlays: dict[str, Overlay] = {}
         self.corrections = corrections or KnownCorrections({}, frozenset())
 
     @classmethod
@@ -44,8 +44,8 @@ class Enricher:
         return type(self), (self.parts, self.version, self.corrections)
 
     @cached_property
-    def model(self) -> Model:
-        return Model.from_parts(self.parts.get)
+    def model(self) -> MultilingualModel:
+        return MultilingualModel.from_parts(self.parts.get)
 
     def describe(self, documents: Sequence[Document]) -> list[Json]:
         """The `about` object of each document, just as `enrich` would write it."""
@@ -62,30 +62,40 @@ class Enricher:
         """
         return with_fields(actions, self.model.settings, self._describe_at, chunk)
 
-    def describe_analysis(self, analysis: Analysis) -> list[Json]:
-        abouts = self._with_attachments.describe(analysis)
-        for about, document in zip(abouts, analysis.documents, strict=True):
-            about["fingerprint"] = document.fingerprint
-        return abouts
+    def warm_up(self) -> None:
+        """Loads each language's data, which its first document would else wait for."""
+        self.describe([Document("", "first", language=code) for code in self.model.models])
+
+    def describe_routed(self, routed: Routed) -> list[Json]:
+        attached = self._with_attachments
+        abouts = attached.describe_routed(routed._replace(model=attached.models[routed.model.analyser.code]))
+        return _signed(abouts, routed.analysis.documents)
 
     def corrected(self, about: Json, corrections: Sequence[Correction]) -> Json:
         return self.overlay(about).applied(about, corrections) if corrections else about
 
     def overlay(self, about: Json) -> Overlay:
         """The one for the document that has these fields."""
-        return self._overlay
-
-    @cached_property
-    def _overlay(self) -> Overlay:
-        return Overlay(self.model, self.parts.get(parts.CONCEPTS), self.parts)
+        model = self.model
+        code = about["language"] if about.get("language") in model.models else model.languages.main
+        if code not in self._overlays:
+            concepts = self.parts.get(model.languages.part(parts.CONCEPTS, code))
+            self._overlays[code] = Overlay(model.models[code], concepts, self.parts)
+        return self._overlays[code]
 
     def _describe_at(self, documents: Sequence[Document], places: Sequence[Place]) -> list[Json]:
-        abouts = self.describe_analysis(self.model.analyser.analyse(documents))
+        abouts = _signed(self._with_attachments.describe(documents), documents)
         return [
             self.corrected(about, self.corrections.of(index, document.id, routing, about["fingerprint"]))
             for about, document, (index, routing) in zip(abouts, documents, places, strict=True)
         ]
 
     @cached_property
-    def _with_attachments(self) -> Model:
+    def _with_attachments(self) -> MultilingualModel:
         return self.model.with_attachments(self.parts.get)
+
+
+def _signed(abouts: list[Json], documents: Sequence[Document]) -> list[Json]:
+    for about, document in zip(abouts, documents, strict=True):
+        about["fingerprint"] = document.fingerprint
+    return abouts

@@ -21,7 +21,8 @@ from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
 from .corpus.corpus import MemoryCorpus
 from .enricher import Enricher
-from .model.fit import adjust, check, fit, needs_fit
+from .model.fit import check, needs_fit
+from .model.language_choice import fit_languages, note_strays
 
 # As much as can be fitted in about a second.
 _SAMPLE_DOCUMENTS, _SAMPLE_BYTES = 2_000, 1_500_000
@@ -64,7 +65,7 @@ def preview(
         )
     if stored and store.describes_index() and not needs_fit(stored, chosen):
         enricher = Enricher.load(engine, index)
-        enricher.model = adjust(enricher.model, chosen)
+        enricher.model = enricher.model.adjusted(chosen)
     else:
         sample = _sample(engine, index, chosen, _affordable(ranges))
         sample = list({document.id: document for document in (*sample, *shown)}.values())
@@ -73,7 +74,8 @@ def preview(
                 f"Fitted on {len(sample):,} of {documents:,} documents. `enrich` learns from them all."
             )
         enricher = Enricher({})
-        enricher.model = fit(MemoryCorpus(sample), chosen)
+        enricher.model = fit_languages(MemoryCorpus(sample), chosen)
+        note_strays(enricher.model.languages, chosen, progress)
     return Preview(shown, enricher.describe(shown), chosen)
 
 
@@ -88,7 +90,7 @@ def _sample(
 ) -> list[Document]:
     read = [field for field in (settings.title_field, *settings.text_fields) if field]
     matching = {"query_string": {"query": query}} if query else {"match_all": {}}
-    source = read + [field for field in (settings.label_field, settings.learn_from) if field]
+    source = read + list(filter(None, (settings.label_field, settings.learn_from, settings.language_field)))
     body = {"query": shuffled(matching), "size": size, "_source": source, "track_total_hits": False}
     hits = engine.search(index, body, ignore_unavailable=True)["hits"]["hits"]
     documents = (Document.from_source(hit["_id"], hit.get("_source", {}), settings) for hit in hits)

@@ -1,24 +1,29 @@
 """Language models and corpora, fetched into the cache on first use."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..engine.downloads.cache import cache_dir, cached, usual_permissions
+import numpy as np
+
+from ..engine.downloads.cache import cache_dir, cached, is_cached, usual_permissions
 from ..errors import AboutnessError, InputError
 from ..mappings import Json
 from ..mappings.arguments import several
+from ..mappings.languages import NAMES, language_name
 from ..progress import SILENT, Progress
+from .core.arrays import Array
 
 if TYPE_CHECKING:
     from nltk.corpus.reader import WordNetCorpusReader
     from spacy.language import Language
 
-# The languages that spaCy has trained models for.
-LANGUAGES = tuple("ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh".split())
+LANGUAGES = tuple(NAMES)
+# As each model's meta.json has it. conda-forge's own records say MIT of them all.
+_NON_COMMERCIAL = {"el": "CC BY-NC-SA 3.0", "it": "CC BY-NC-SA 3.0"}
 _ALSO_NEEDS = {
     "ja": ("sudachipy", "sudachidict_core"),
     "ru": ("pymorphy3",),
@@ -28,12 +33,28 @@ _CORPORA = ("reuters", "wordnet")
 _PROBE_SECONDS = 5
 
 
-def check_language(language: str) -> None:
-    """Raises `InputError` unless `load_spacy` can be expected to work. It downloads nothing."""
+def check_code(language: str) -> None:
     if language not in LANGUAGES:
         raise InputError(
             f"There is no model for the language '{language}'. Use one of: {', '.join(LANGUAGES)}."
         )
+
+
+def check_licence(language: str) -> None:
+    """Raises `InputError` if `load_spacy` would fetch a model that is not for commercial use."""
+    if (licence := _NON_COMMERCIAL.get(language)) and not (
+        _package(language) or is_cached(_folder(language))
+    ):
+        raise InputError(
+            f"spaCy's model for {language_name(language)} is not for commercial use ({licence}), so it is "
+            "not fetched unasked. To accept that, name it in --language, or run: "
+            f"{_download_command(language)}"
+        )
+
+
+def check_language(language: str) -> None:
+    """Raises `InputError` unless `load_spacy` can be expected to work. It downloads nothing."""
+    check_code(language)
     if missing := [name for name in _ALSO_NEEDS.get(language, ()) if not find_spec(name)]:
         names = " ".join(missing).replace("_", "-")
         raise InputError(f"The language '{language}' needs more packages. Run: pip install {names}")
@@ -44,22 +65,60 @@ def load_spacy(language: str, *, exclude: Sequence[str] = (), progress: Progress
     import spacy
 
     check_language(language)
-    genre = "web" if language in ("en", "zh") else "news"
-    names = [f"{language}_core_{genre}_{size}" for size in ("sm", "md", "lg")]
-    model = next(filter(spacy.util.is_package, names), None)
-    model = model or cached(cache_dir() / "spacy" / language, partial(_fetch_model, names, progress))
+    model = _package(language) or cached(_folder(language), partial(_fetch_model, language, progress))
     return spacy.load(model, exclude=list(several(exclude)))
 
 
-def _fetch_model(names: list[str], progress: Progress, folder: Path) -> None:
+def _model_names(language: str) -> list[str]:
+    genre = "web" if language in ("en", "zh") else "news"
+    return [f"{language}_core_{genre}_{size}" for size in ("sm", "md", "lg")]
+
+
+def _package(language: str) -> str | None:
+    import spacy
+
+    return next(filter(spacy.util.is_package, _model_names(language)), None)
+
+
+def _folder(language: str) -> Path:
+    return cache_dir() / "spacy" / language
+
+
+def _download_command(language: str) -> str:
+    return f"python -m spacy download {_model_names(language)[0]}"
+
+
+def _fetch_model(language: str, progress: Progress, folder: Path) -> None:
     from ..engine.downloads import packages
 
-    title = f"spaCy's model for '{folder.name}'"
-    record = packages.find([f"spacy-model-{name} 3.8.*" for name in names], "noarch", title)
+    title, remedy = f"spaCy's model for '{language}'", _download_command(language)
+    try:
+        record = packages.find(
+            [f"spacy-model-{name} 3.8.*" for name in _model_names(language)], "noarch", title
+        )
+        if record:
+            name = record.name.normalized.removeprefix("spacy-model-")
+            packages.unpack(
+                record, {f"site-packages/{name}/{name}-{record.version}": folder}, title, progress
+            )
+    except AboutnessError as error:
+        raise AboutnessError(f"{error} Or install it: {remedy}") from None
     if not record:
-        raise AboutnessError(f"conda-forge does not have {title}. Run: python -m spacy download {names[0]}")
-    name = record.name.normalized.removeprefix("spacy-model-")
-    packages.unpack(record, {f"site-packages/{name}/{name}-{record.version}": folder}, title, progress)
+        raise AboutnessError(f"conda-forge does not have {title}. Run: {remedy}")
+
+
+def mapped_arrays(name: str, arrays: Sequence[str], make: Callable[[], list[Array]]) -> list[Array]:
+    """What `make` gives, made once and kept in the cache, where all processes map the same files."""
+
+    def save(folder: Path) -> None:
+        for file, array in zip(arrays, make(), strict=True):
+            np.save(folder / f"{file}.npy", array)
+
+    try:
+        folder = cached(cache_dir() / name, save)
+    except AboutnessError:  # English must work where nothing can be written.
+        return make()
+    return [np.asarray(np.load(folder / f"{file}.npy", mmap_mode="r")) for file in arrays]
 
 
 def wordnet(progress: Progress = SILENT) -> "WordNetCorpusReader":

@@ -14,13 +14,21 @@ from ..mappings.document import Document
 from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
 from .corpus import spans
-from .corpus.corpus import Corpus, MemoryCorpus, sample_rank
+from .corpus.corpus import Corpus, MemoryCorpus, MixedCorpus, sample_rank
 from .corpus.passes import affordable
 from .corpus.surface_forms import NO_FORMS
 from .corpus.term_table import TermTable
 from .corpus.word_list import curated
+from .detection.prior import LanguagePrior
 from .extract import Texts, memory_corpus
-from .jobs.collection import AnalysedCollection, open_collection, open_corpus, plain, settings_of
+from .jobs.collection import (
+    AnalysedCollection,
+    DividedCollection,
+    open_collection,
+    open_corpus,
+    plain,
+    settings_of,
+)
 from .methods.choices import check_methods, parameters_for
 from .methods.coherence import fit_model
 from .methods.parameters import Parameters
@@ -42,6 +50,8 @@ class Term:
     """None for a term of the whole collection."""
     share: float | None = None
     """For a word of a domain model: the least share of documents that it had to be in."""
+    language: str | None = None
+    """None unless the collection has several."""
 
 
 def index_terms(
@@ -58,6 +68,7 @@ def index_terms(
 ) -> list[Term]:
     """The `top` terms of an index, best first, or with `by_label`, `d1` or `d2` those of each label.
 
+    Each language has its own.
     `contrast` names the indices that `term-extractor` compares it with. `settings` are fields of `Settings`,
     and override those of the enrichment if there is one.
     """
@@ -72,7 +83,7 @@ def index_terms(
     with ExitStack() as opened:
         collection = opened.enter_context(open_collection(engine, index, chosen, workers, progress))
         corpora = [opened.enter_context(open_corpus(engine, *other, workers, progress)) for other in others]
-        return _Request(method, top, parameters, corpora).answer(collection, by_label)
+        return _answer(_Request(method, top, parameters), collection, corpora, by_label)
 
 
 def terms(
@@ -90,8 +101,24 @@ def terms(
     _check_request(method, top, bool(others))
     chosen = Settings().changed(**settings)
     parameters = _check_labels(method, chosen, by_label, any(one.labels for one in corpus.documents))
-    collection = AnalysedCollection(corpus, plain(chosen), None, progress)
-    return _Request(method, top, parameters, others).answer(collection, by_label)
+    collection = DividedCollection.of(corpus, plain(chosen), progress)
+    return _answer(_Request(method, top, parameters), collection, others, by_label)
+
+
+def _answer(
+    request: "_Request", collection: DividedCollection, contrasts: Sequence[MixedCorpus], by_label: bool
+) -> list[Term]:
+    prior = LanguagePrior.stored(collection.languages)
+    censuses = [other.census(prior) for other in contrasts]
+    found = []
+    for language, part in collection.suited(request.method, TERMS):
+        code = part.settings.language
+        others = [
+            one.in_language(prior, code) for one, has in zip(contrasts, censuses, strict=True) if code in has
+        ]
+        own = replace(request, contrasts=others).answer(part, by_label)
+        found += [replace(term, language=language) for term in own]
+    return found
 
 
 def _check_request(method: str, top: int, contrasts: bool) -> None:
@@ -112,7 +139,7 @@ class _Request:
     method: str
     top: int
     parameters: Parameters
-    contrasts: Sequence[Corpus]
+    contrasts: Sequence[Corpus] = ()
 
     def answer(self, collection: AnalysedCollection, by_label: bool) -> list[Term]:
         if not by_label or TERMS[self.method].needs == "labels":

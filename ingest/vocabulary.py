@@ -17,8 +17,8 @@ from .corpus.passes import Passes
 from .corpus.surface_forms import NO_FORMS, SurfaceForms, Votes
 from .corpus.word_list import curated
 from .extract import Texts, memory_corpus
-from .jobs.collection import AnalysedCollection, open_collection, plain, settings_of
-from .methods.choices import check_methods, parameters_for
+from .jobs.collection import AnalysedCollection, DividedCollection, open_collection, plain, settings_of
+from .methods.choices import check_methods, parameters_for, suits
 from .methods.parameters import Parameters
 from .methods.registry import VOCABULARIES, named
 from .methods.word_sets import frequent_sets
@@ -123,7 +123,12 @@ def index_vocabulary(
         with suppress(InputError):  # It is for another language, or needs the label field named.
             methods.setdefault(other, _checked(other, chosen, {}))
     with open_collection(engine, index, chosen, workers, progress) as collection:
-        found = [_reduced(collection, *pair, spellings=True) for pair in methods.items()]
+        suited = (
+            pair
+            for pair in methods.items()
+            if pair[0] == name or all(suits(VOCABULARIES[pair[0]], code) for code in collection.parts)
+        )
+        found = [_reduced(collection, *pair, spellings=True) for pair in suited]
     progress.start("Measuring the cost")
     whole = labelled.accuracy()
     first, *others = (replace(one, cost=Cost(labelled.accuracy(one.spellings), whole)) for one in found)
@@ -147,10 +152,32 @@ def vocabulary(
     chosen, corpus = Settings().changed(**settings), memory_corpus(documents)
     methods = {method: named(VOCABULARIES, method, "vocabulary method")}
     parameters = check_methods(methods, chosen, any(one.labels for one in corpus.documents))
-    return _reduced(AnalysedCollection(corpus, plain(chosen), None, progress), method, parameters, spellings)
+    return _reduced(DividedCollection.of(corpus, plain(chosen), progress), method, parameters, spellings)
 
 
-def _reduced(collection: AnalysedCollection, method: str, parameters: Parameters, spellings: bool) -> Reduced:
+def _reduced(collection: DividedCollection, method: str, parameters: Parameters, spellings: bool) -> Reduced:
+    """Each language is reduced alone. An index holds the words of them all, so they are given together."""
+    parts = [
+        _of_language(part, method, parameters, spellings)
+        for _, part in collection.suited(method, VOCABULARIES)
+    ]
+    return Reduced(
+        method,
+        sorted(
+            (word for part in parts for word in part.words),
+            key=lambda word: (-word.weight, -word.documents, word.word),
+        ),
+        sum(part.terms for part in parts),
+        sum(part.pairs for part in parts),
+        sum(part.selected_pairs for part in parts),
+        [one for part in parts for one in part.sets],
+        sorted({spelling for part in parts for spelling in part.spellings}),
+    )
+
+
+def _of_language(
+    collection: AnalysedCollection, method: str, parameters: Parameters, spellings: bool
+) -> Reduced:
     sets = []
     if collection.stored and _is_stored(collection, collection.stored.settings, method, parameters):
         found = collection.stored.vocabulary
@@ -168,7 +195,7 @@ def _reduced(collection: AnalysedCollection, method: str, parameters: Parameters
     words = map(Word, forms.texts, (kept["weight"] / WEIGHT_STEPS).tolist(), kept["holders"].tolist())
     return Reduced(
         method,
-        sorted(words, key=lambda word: (-word.weight, -word.documents, word.word)),
+        list(words),
         found.terms,
         found.pairs,
         int(kept[DOCUMENTS].sum()),

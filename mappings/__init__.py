@@ -17,6 +17,7 @@ LABELS = "about.labels"
 LABEL_SCORES = "about.label_scores"
 CLUSTER = "about.cluster"
 CLUSTER_ID = "about.cluster_id"
+LANGUAGE = "about.language"
 FINGERPRINT = "about.fingerprint"
 
 # The fingerprint that the ingest pipeline gives a document that still needs its fields.

@@ -21,6 +21,8 @@ class Document:
     labels: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
     """Phrases that people gave it, for `Settings.learn_from`."""
+    language: str = ""
+    """The language that it is said to be in, for `Settings.language_field`. If empty, it is detected."""
 
     def __post_init__(self) -> None:
         if not type(self.texts) is type(self.labels) is type(self.keywords) is tuple:
@@ -35,6 +37,7 @@ class Document:
             tuple(text for field in settings.text_fields for text in _strings(source, field)),
             _strings(source, settings.label_field),
             _strings(source, settings.learn_from),
+            (*_strings(source, settings.language_field), "")[0] if settings.language_field else "",
         )
 
     @property

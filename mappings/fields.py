@@ -74,7 +74,7 @@ class MappedFields:
 
     def check(self, settings: Settings) -> None:
         named = (settings.title_field, *settings.text_fields, settings.label_field, settings.learn_from)
-        for field in named:
+        for field in (*named, settings.language_field):
             if field is not None and not self.has(field):
                 raise InputError(f"The _source of {self.index} has no field '{field}'. {self._candidates()}")
         if ours := {f"{ROOT}.{name}" for name in OUR_FIELDS} & {settings.title_field, *settings.text_fields}:

@@ -26,6 +26,9 @@ CATEGORIES = "categories"
 # JSON: the version of everything that the analysis depended on when the model was fitted.
 ANALYSIS = "analysis"
 
+# JSON: the model's `Languages`. Each but the main one has its parts under names such as `statistics@de`.
+LANGUAGES = "languages"
+
 # Attachments, which outlive refits.
 CLASSIFIER = "classifier"
 CLUSTERS = "clusters"
@@ -59,6 +62,7 @@ VERSIONS = {
     CONCEPTS: 1,
     OVERVIEW: 1,
     ANALYSIS: 1,
+    LANGUAGES: 1,
     CLASSIFIER: 1,
     CLUSTERS: 1,
     CLASS_QUERIES: 1,

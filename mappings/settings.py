@@ -1,7 +1,7 @@
 """The choices that shape an enrichment. They are stored with the model."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from . import Json
 from .arguments import hold_tuples
 from .concepts import ConceptKind
 from .edits import TreeEdit, tree_edit_from_json
+from .languages import AUTO
 
 RANKER = "ranker"
 """The keyphrase method that is not one of the papers'."""
@@ -37,6 +38,7 @@ _SETTINGS_NAMES = {
     "label_field": "label_field",
     "learn_from": "learn_from",
     "language": "language",
+    "language_field": "language_field",
     "top": "top",
     "keyphrases": "keyphrases",
     "vocabulary": "vocabulary",
@@ -113,7 +115,8 @@ class Settings:
     text_fields: tuple[str, ...] = ()
     label_field: str | None = None
     learn_from: str | None = None
-    language: str = "en"
+    language: str = AUTO
+    """`auto`, or the codes of the languages to choose from: `en,de`."""
     top: int = 10
     keyphrases: str = RANKER
     vocabulary: str = "tp"
@@ -127,11 +130,23 @@ class Settings:
     """A sentence-transformers model, by its name on the Hugging Face hub or its folder."""
     edits: tuple[TreeEdit, ...] = ()
     """Those that the model was made with. A run on an index takes them from the history of edits."""
+    language_field: str | None = None
+    """Where documents name their own language. That of one which does not is detected."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "language", _listed(self.language))
         hold_tuples(self, "text_fields", "extra_fields", "edits")
         if self.encoder is not None:
             object.__setattr__(self, "encoder", _located(self.encoder))
+
+    @property
+    def named_languages(self) -> tuple[str, ...]:
+        """Empty if any may be chosen."""
+        return () if self.language == AUTO else tuple(self.language.split(","))
+
+    def for_language(self, code: str) -> "Settings":
+        """As the stages of one language see them."""
+        return replace(self, language=code)
 
     def changed(self, **overrides: Any) -> "Settings":
         """With these fields replaced. A dict as `curation` replaces only the fields of it that it names."""
@@ -162,6 +177,12 @@ def _located(encoder: str | os.PathLike[str]) -> str | None:
     """A folder is made absolute, so that it is found from wherever the next run starts."""
     name = os.path.expanduser(encoder)
     return os.path.abspath(name) if os.path.isdir(name) or name.startswith(".") else name or None
+
+
+def _listed(codes: str | Sequence[str]) -> str:
+    """In one spelling, since a change of this setting costs a new fit."""
+    text = codes if isinstance(codes, str) else ",".join(codes)
+    return ",".join(sorted(set(text.lower().replace(",", " ").split()))) or AUTO
 
 
 def _stored(value: object, names: Mapping[str, str]) -> Json:

@@ -25,10 +25,10 @@ MAY_IMPORT = {
 ORDER = {
     "engine": "downloads local transport connection rest read write state pipeline status remove".split(),
     "ingest": """
-        core resources text readers methods corpus stages keyphrases terminology coherence encoder meaning
-        concepts extra_fields bag_of_words classifier clusters model corrections indexing enricher component
-        extract workers load jobs enrich correct preview watch classification editing transfer
-        terms vocabulary
+        core resources text detection readers methods corpus stages keyphrases terminology coherence
+        encoder meaning concepts extra_fields bag_of_words classifier clusters model corrections
+        indexing enricher component extract workers load jobs enrich correct preview watch
+        classification editing transfer terms vocabulary
     """.split(),
     "plugin": """
         counts hits requests stored export exploring facets trends classes collection dsl service

@@ -10,6 +10,8 @@ from platformdirs import user_cache_path
 
 from ...errors import AboutnessError
 
+_COMPLETE = ".complete"
+
 
 def cache_dir() -> Path:
     """$ABOUTNESS_CACHE, or else the user's cache folder. It may not exist yet."""
@@ -17,9 +19,13 @@ def cache_dir() -> Path:
     return Path(chosen).expanduser().resolve()
 
 
+def is_cached(folder: Path) -> bool:
+    return (folder / _COMPLETE).exists()
+
+
 def cached(folder: Path, fill: Callable[[Path], None]) -> Path:
     """The folder, filled once however many processes ask. What an interrupted one left is thrown away."""
-    complete = folder / ".complete"
+    complete = folder / _COMPLETE
     try:
         if not complete.exists():
             from filelock import FileLock

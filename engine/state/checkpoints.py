@@ -1,9 +1,11 @@
 """How far each shard has been enriched with the current model."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...mappings import Json
+from ...mappings.languages import arrival
 from ..read.seq_ranges import SeqRange, listed
 from ..read.shards import Index, Shard, histories, shards_of
 from ..read.unseen import unseen_indices
@@ -57,8 +59,10 @@ def short_version(version: str) -> str:
     return version[:_SHOWN_CHARACTERS]
 
 
-def refit_advice(index: str, documents: int, fitted_on: int) -> str:
-    """Empty unless the index has outgrown its model."""
+def refit_advice(index: str, documents: int, fitted_on: int, newcomers: Sequence[str] = ()) -> str:
+    """Empty unless the index has outgrown its model, or has new languages."""
+    if newcomers:
+        return f"{arrival(newcomers)} To give them fields, run `aboutness enrich {index} --refit`."
     if not 0 < OUTGROWN * fitted_on <= documents:
         return ""
     return (
@@ -128,6 +132,11 @@ class Checkpoints:
         for key in left:
             del self._by_shard[key]
         return bool(left) or before != self._indices
+
+    @property
+    def strays(self) -> dict[str, int]:
+        """How many texts have come since the fit in each language that has no model."""
+        return self.drift.get("strays", {})
 
     @property
     def drift_share(self) -> float | None:
@@ -206,6 +215,8 @@ class Checkpoints:
         self.drift = progress.setdefault("drift", {"documents": 0, "novelty": 0.0})
         self.drift["documents"] += self._unsaved.new_texts
         self.drift["novelty"] += self._unsaved.novelty
+        if self._unsaved.new_strays:
+            self.drift["strays"] = dict(Counter(self.strays) + self._unsaved.new_strays)
 
 
 def _uuid(key: str) -> str:

@@ -13,8 +13,9 @@ from typing import TypeVar
 from ...errors import InputError, NotEnrichedError
 from ...mappings import FORMAT, Json, template
 from ...mappings.about import has_our_fields
+from ...mappings.languages import Languages, plain_part
 from ...mappings.marker import KEY, marker, own_index
-from ...mappings.parts import FIRST_VERSION, SETTINGS, VERSIONS
+from ...mappings.parts import FIRST_VERSION, LANGUAGES, SETTINGS, VERSIONS
 from ...mappings.settings import Settings, unknown_settings
 from ..connection import Engine, dumps, loads, path
 from ..rest.bulk import action, bulk_all
@@ -109,6 +110,14 @@ class Store:
     def settings(self) -> Settings:
         """Raises `NotEnrichedError` if there are none."""
         return self._parse_settings(Settings.from_json)
+
+    def languages(self) -> Languages:
+        """Those of the model."""
+        stored = self.read(LANGUAGES)
+        try:
+            return Languages.read(stored, "" if stored else self.settings().language)
+        except (KeyError, TypeError, ValueError):
+            raise damaged(self.index, self.name, LANGUAGES) from None
 
     def version(self) -> str:
         """Changes when the model or an attachment does."""
@@ -244,10 +253,9 @@ class Store:
             self._check_part(state, name)
 
     def _check_part(self, state: Json, name: str) -> None:
-        if name in VERSIONS and (stored := state.get("part_versions", {}).get(name, 0)) > VERSIONS[name]:
-            raise newer(
-                self.index, f"its '{name}' is at version {stored}, and this one reads {VERSIONS[name]}"
-            )
+        known, stored = VERSIONS.get(plain_part(name)), state.get("part_versions", {}).get(name, 0)
+        if known and stored > known:
+            raise newer(self.index, f"its '{name}' is at version {stored}, and this one reads {known}")
 
     def _migrated(self, stored: Json, replacing: str | None) -> Json:
         """Stores the migrated parts, and gives the state that names them. The model's version stays."""
@@ -275,7 +283,7 @@ def _enter(state: Json, group: str, ids: Mapping[str, list[str]]) -> None:
     for name in state["groups"].get(group, ()):
         state["part_versions"].pop(name, None)
     state["groups"][group] = ids
-    state["part_versions"] |= {name: VERSIONS.get(name, FIRST_VERSION) for name in ids}
+    state["part_versions"] |= {name: VERSIONS.get(plain_part(name), FIRST_VERSION) for name in ids}
 
 
 def _switch(state: Json, group: str, ids: Mapping[str, list[str]], fitted_on: int | None) -> None:

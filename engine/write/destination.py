@@ -37,6 +37,8 @@ class Change(NamedTuple):
     problem: str = ""
     """Why it gets no fields."""
     novelty: float | None = None
+    stray: str = ""
+    """Its language, if that has no model and the text may be new."""
 
 
 class Shortfall(NamedTuple):
@@ -131,6 +133,9 @@ def record_change(outcome: Outcome, change: Change, old: Json | None, item: Json
         outcome.written += is_written
         is_edited = (old or {}).get("fingerprint") != (change.about or {}).get("fingerprint")
         # A new document that needs no writing arrived enriched. Its words are new to the model all the same.
-        if (is_edited if is_written else ref.version == 1) and change.novelty is not None:
+        is_new = is_edited if is_written else ref.version == 1
+        if is_new and change.stray:
+            outcome.new_strays[change.stray] += 1
+        if is_new and change.novelty is not None:
             outcome.new_texts += 1
             outcome.novelty += change.novelty

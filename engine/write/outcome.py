@@ -55,6 +55,10 @@ class Outcome:
     new_texts: int = 0
     novelty: float = 0.0
     """The sum, over the new texts, of the share of words that the model never saw."""
+    languages: Counter[str] = field(default_factory=Counter)
+    """Of the documents that were read."""
+    new_strays: Counter[str] = field(default_factory=Counter)
+    """New texts in languages that have no model."""
 
     def merge(self, other: "Outcome") -> None:
         """Adds all but `own`, which has a meaning only within its shard."""
@@ -64,3 +68,5 @@ class Outcome:
         self.empty.merge(other.empty)
         self.new_texts += other.new_texts
         self.novelty += other.novelty
+        self.languages.update(other.languages)
+        self.new_strays.update(other.new_strays)

@@ -14,7 +14,7 @@ from ..classifier.classifier import Classifier, Prediction
 from ..corpus.curator import phrase_keys
 from ..enrich import Summary, enrich
 from ..jobs.collection import is_whole
-from ..model.model import Model
+from ..model.multilingual import MultilingualModel
 from .source import enriched_store
 
 
@@ -38,14 +38,14 @@ class Labeller:
     def __init__(self, engine: Engine, index: str) -> None:
         store = enriched_store(engine, index)
         self._classifier = Classifier.from_bytes(_stored_classifier(store))
-        self._model = Model.from_parts(store.read)
+        self._model = MultilingualModel.from_parts(store.read)
 
     def classify(self, text: str, title: str = "") -> list[Prediction]:
         """The labels that `classify` would write, likeliest first."""
         return self.classify_all([Document("", title, (text,))])[0]
 
     def classify_all(self, documents: Sequence[Document]) -> list[list[Prediction]]:
-        abouts = self._model.describe(self._model.analyser.analyse(documents))
+        abouts = self._model.describe(documents)
         found = list(map(self._classifier.explain, documents, abouts))
         blocked = self._blocked([term for predictions in found for one in predictions for term in one.terms])
         return [
@@ -56,8 +56,11 @@ class Labeller:
     def _blocked(self, terms: Sequence[str]) -> set[str]:
         if not self._model.settings.curation.blocked:
             return set()
-        keys, _ = phrase_keys(terms, self._model.analyser)
-        return set(compress(terms, self._model.curator.is_blocked(keys)))
+        blocked: set[str] = set()
+        for model in self._model.models.values():
+            keys, _ = phrase_keys(terms, model.analyser)
+            blocked.update(compress(terms, model.curator.is_blocked(keys)))
+        return blocked
 
 
 def _stored_classifier(store: Store) -> bytes:

@@ -1,18 +1,25 @@
 """Finds the clusters of an index, stores them, and writes each document's."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from ...engine.connection import Engine
 from ...errors import InputError
 from ...mappings import Json
+from ...mappings.document import Document
 from ...mappings.parts import CLUSTERS
 from ...progress import SILENT, Progress
 from ..clusters.clusters import Clusters
 from ..clusters.finding import MOST_CLUSTERS, MOST_DOCUMENTS, find_clusters
 from ..enrich import Summary, enrich
+from ..model.language_choice import progress_in
 from ..model.model import Model
+from ..model.multilingual import MultilingualModel
 from .classify import writable_store
 from .source import ExampleSource
+
+_DECIMALS = 4
 
 
 def cluster(
@@ -23,7 +30,10 @@ def cluster(
     workers: int | None = None,
     progress: Progress = SILENT,
 ) -> tuple[list[Json], Summary]:
-    """Writes `about.cluster` under the rules of `enrich`, and returns the clusters and what was written."""
+    """Writes `about.cluster` under the rules of `enrich`, and returns the clusters and what was written.
+
+    Each language has its own, and `count` of them.
+    """
     if count is not None and not 2 <= count <= MOST_CLUSTERS:
         raise InputError(f"There can be 2 to {MOST_CLUSTERS} clusters, not {count}.")
     writable_store(engine, index)
@@ -32,19 +42,44 @@ def cluster(
 
 
 def _fit(source: ExampleSource, count: int | None) -> list[Json]:
-    documents = [example.document for example in source.sample()]
+    model = MultilingualModel.from_parts(source.store.read)
+    sample = [example.document for example in source.sample()]
+    languages, found, learned = model.languages, [], {}
+    for code, documents in model.by_language(sample).items():
+        progress, part = progress_in(code, languages, source.progress), languages.part(CLUSTERS, code)
+        try:
+            learned[part], own = _find(
+                documents, model.models[code], count, partial(source.store.read, part), progress
+            )
+        except InputError as error:
+            if code == languages.main:
+                raise
+            progress.note(f"No clusters were found. {error}")
+            continue
+        if len(model.models) > 1:
+            share = len(documents) / len(sample)
+            own = [one | {"language": code, "share": round(one["share"] * share, _DECIMALS)} for one in own]
+        found += own
+    for part, clusters in learned.items():
+        source.store.attach(part, clusters.to_bytes())
+    return found
+
+
+def _find(
+    documents: Sequence[Document],
+    model: Model,
+    count: int | None,
+    read_earlier: Callable[[], bytes | None],
+    progress: Progress,
+) -> tuple[Clusters, list[Json]]:
     if len(documents) > MOST_DOCUMENTS:
-        source.progress.note(f"Finding clusters among {MOST_DOCUMENTS:,} documents. All will be given one.")
-    source.progress.start("Finding clusters")
-    model = Model.from_parts(source.store.read)
+        progress.note(f"Finding clusters among {MOST_DOCUMENTS:,} documents. All will be given one.")
+    progress.start("Finding clusters")
     earlier: Clusters | None = None
     # Running this command is the remedy for damaged clusters.
     with suppress(InputError):
-        earlier = model.with_attachments(
-            lambda part: source.store.read(part) if part == CLUSTERS else None
-        ).learned.get("clusters")
-    clusters, found = find_clusters(
+        attached = model.with_attachments(lambda part: read_earlier() if part == CLUSTERS else None)
+        earlier = attached.learned.get("clusters")
+    return find_clusters(
         documents[:MOST_DOCUMENTS], model.analyser, model.ranker, count, earlier, model.encoder
     )
-    source.store.attach(CLUSTERS, clusters.to_bytes())
-    return found

@@ -38,7 +38,7 @@ class LabelledWords:
         documents = [
             example.document for example in source.labelled(*source.choose_labels(label_field, query))
         ]
-        self._language = source.settings.language
+        self._language = source.language
         self._counted = count_batches(documents, [{}] * len(documents), self._language)
         _, self._truth = truth_table(documents)
         self._folds = assign_folds(documents, self._truth)

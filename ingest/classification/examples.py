@@ -32,7 +32,9 @@ class Example:
     def from_hit(cls, hit: Json, settings: Settings) -> "Example":
         whole = Document.from_source(hit["_id"], hit.get("_source", {}), settings)
         labels = tuple(label for label in map(str.strip, whole.labels) if label)
-        document = Document(whole.id, whole.title[:READ_CHARACTERS], (opening_text(whole),), labels)
+        document = Document(
+            whole.id, whole.title[:READ_CHARACTERS], (opening_text(whole),), labels, language=whole.language
+        )
         routing = {"routing": hit["_routing"]} if "_routing" in hit else {}
         return cls(document, {"_index": hit["_index"], "_id": hit["_id"], **routing}, whole.characters)
 

@@ -9,12 +9,13 @@ from ...engine.rest.scan import count, scan
 from ...engine.state.store import Store
 from ...errors import InputError, NotEnrichedError
 from ...mappings import ROOT, Json
+from ...mappings.languages import ENGLISH
 from ...mappings.parts import TRAINING_REPORT
 from ...mappings.settings import Settings
 from ...progress import Progress
 from ..corpus.corpus import batches
 from ..corpus.label_names import named_classes
-from ..model.model import Model
+from ..model.multilingual import MultilingualModel
 from .examples import MOST_CLASSES, SAMPLE_CHARACTERS, Example, bounded_sample
 
 _MOST_CELLS = 5_000_000  # Documents times classes.
@@ -46,11 +47,20 @@ class ExampleSource:
         title = [self.settings.title_field] if self.settings.title_field else []
         self.fields = [*title, *self.settings.text_fields]
 
+    @property
+    def language(self) -> str:
+        """The main one."""
+        named = self.settings.named_languages
+        return (
+            named[0] if len(named) == 1 else self.store.languages().main if self.store.exists() else ENGLISH
+        )
+
     def sample(self, query: Json | None = None, label_field: str | None = None) -> list[Example]:
         """Documents with text; with `label_field`, only those that have labels there."""
         self.progress.start("Reading examples")
         settings = replace(self.settings, label_field=label_field, learn_from=None)
-        hits = scan(self.engine, self.index, query, [*self.fields, *([label_field] if label_field else [])])
+        read = [*self.fields, *filter(None, (label_field, settings.language_field))]
+        hits = scan(self.engine, self.index, query, read)
         found = (Example.from_hit(hit, settings) for hit in hits)
         usable = (e for e in found if e.characters and (e.document.labels or not label_field))
         examples, total = bounded_sample(usable, SAMPLE_CHARACTERS)
@@ -95,11 +105,9 @@ class ExampleSource:
 
     def describe(self, examples: Iterable[Example]) -> list[Json]:
         """Works the fields out afresh, since the written ones may be missing or behind the text."""
-        model = Model.from_parts(self.store.read)
+        model = MultilingualModel.from_parts(self.store.read)
         documents = (replace(example.document, labels=()) for example in examples)
-        return [
-            about for batch in batches(documents) for about in model.describe(model.analyser.analyse(batch))
-        ]
+        return [about for batch in batches(documents) for about in model.describe(batch)]
 
     def _checked(self, label_field: str) -> str:
         if label_field.partition(".")[0] == ROOT:

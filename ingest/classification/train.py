@@ -49,7 +49,7 @@ def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: P
     named = source.by_id({id for seeds in classes.values() for id in seeds.examples})
     examples = list({example.rank: example for example in [*named, *source.sample()]}.values())
     abouts = source.describe(examples)
-    grown = grow(classes, [e.document for e in examples], abouts, source.settings.language)
+    grown = grow(classes, [e.document for e in examples], abouts, source.language)
     rows = [row for row, labels in enumerate(grown) if labels is not None]
     examples = [examples[row].labelled(grown[row] or ()) for row in rows]
     learned, queries = _learn(source, examples, [abouts[row] for row in rows])
@@ -65,7 +65,7 @@ def _learn(
     source: ExampleSource, examples: Sequence[Example], abouts: Sequence[Json]
 ) -> tuple[TrainingResult, dict[str, Json]]:
     documents = [example.document for example in examples]
-    classifying = partial(learn, documents, abouts, source.settings.language, source.progress)
+    classifying = partial(learn, documents, abouts, source.language, source.progress)
     querying = partial(
         _queries, ExampleSource(source.engine, source.index, SILENT, source.settings), examples
     )

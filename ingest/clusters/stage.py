@@ -31,6 +31,9 @@ class ClusterStage(Stage["Clusters", "Clusters"]):
 
         return Clusters.from_bytes(stored)
 
+    def spans_languages(self) -> bool:
+        return False
+
     def product(self, learned: "Clusters") -> "Clusters":
         spares = learned.meaning.spare_names if learned.meaning else [[]] * len(learned.names)
         return replace(learned, names=curated_names(learned.names, spares, self.curator, self.analyser))

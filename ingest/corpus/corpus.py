@@ -2,7 +2,9 @@
 
 import hashlib
 import heapq
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -10,6 +12,8 @@ import numpy as np
 from ...mappings.document import Document
 from ..core.arrays import Array
 from ..core.counts import CountTable
+from ..detection.mixed_batch import MixedBatch, rows_in
+from ..detection.prior import Census, LanguagePrior
 from ..text.analysis import Analyser, Analysis
 
 T = TypeVar("T")
@@ -41,6 +45,14 @@ class Corpus(Protocol):
         ...
 
 
+class MixedCorpus(Protocol):
+    """A collection in any languages. Its text is read once, however often it is divided."""
+
+    def census(self, prior: LanguagePrior) -> Census: ...
+
+    def in_language(self, prior: LanguagePrior, code: str) -> Corpus: ...
+
+
 def sample_rank(document_id: str) -> int:
     """A number below 2**32 that depends on the id alone, so order and sharding cannot change a sample."""
     digest = hashlib.blake2b(document_id.encode("utf-8", "surrogatepass"), digest_size=_RANK_BYTES).digest()
@@ -69,17 +81,31 @@ def batches(documents: Iterable[Document], characters: int = BATCH_CHARACTERS) -
 
 
 class MemoryCorpus:
-    """A collection held and counted in this process."""
+    """A collection held and counted in this process. As a `Corpus`, it is all in one language."""
 
     def __init__(self, documents: Sequence[Document], batch_characters: int = BATCH_CHARACTERS) -> None:
         self.documents = documents
         self._batch_characters = batch_characters
         self._analysed: tuple[str, list[Analysis]] | None = None
+        self._languages: dict[LanguagePrior, list[list[str]]] = {}
+        self._divisions: dict[tuple[LanguagePrior, str], MemoryCorpus] = {}
+
+    def languages(self, prior: LanguagePrior) -> list[str]:
+        """Each document's. It is empty for one with no text."""
+        return [code for codes in self._by_batch(prior) for code in codes]
+
+    def census(self, prior: LanguagePrior) -> Census:
+        return Counter(filter(None, self.languages(prior)))
+
+    def in_language(self, prior: LanguagePrior, code: str) -> "MemoryCorpus":
+        if (prior, code) not in self._divisions:
+            rows = (rows_in(code, codes) for codes in self._by_batch(prior))
+            self._divisions[prior, code] = _Division(list(zip(self._mixed, rows, strict=True)))
+        return self._divisions[prior, code]
 
     def analyses(self, analyser: Analyser) -> list[Analysis]:
         if self._analysed is None or self._analysed[0] != analyser.identity:
-            parts = list(batches(self.documents, self._batch_characters)) or [[]]
-            self._analysed = analyser.identity, [analyser.analyse(part) for part in parts]
+            self._analysed = analyser.identity, self._analyse(analyser) or [analyser.analyse([])]
         return self._analysed[1]
 
     def sample(self, size: int, keyworded: bool = False) -> list[Document]:
@@ -93,3 +119,26 @@ class MemoryCorpus:
 
     def gather(self, analyser: Analyser, visit: Callable[[Iterable[Analysis]], T]) -> Iterator[T]:
         yield visit(self.analyses(analyser))
+
+    def _analyse(self, analyser: Analyser) -> list[Analysis]:
+        return list(map(analyser.analyse, batches(self.documents, self._batch_characters)))
+
+    def _by_batch(self, prior: LanguagePrior) -> list[list[str]]:
+        if prior not in self._languages:
+            self._languages[prior] = [batch.languages(prior) for batch in self._mixed]
+        return self._languages[prior]
+
+    @cached_property
+    def _mixed(self) -> list[MixedBatch]:
+        return list(map(MixedBatch, batches(self.documents, self._batch_characters)))
+
+
+class _Division(MemoryCorpus):
+    """Some rows of each batch."""
+
+    def __init__(self, chosen: Sequence[tuple[MixedBatch, list[int]]]) -> None:
+        super().__init__([batch.documents[row] for batch, rows in chosen for row in rows])
+        self._chosen = chosen
+
+    def _analyse(self, analyser: Analyser) -> list[Analysis]:
+        return [batch.analyse(rows, analyser) for batch, rows in self._chosen if rows]

@@ -50,11 +50,7 @@ class TermField:
     """Spells each document's terms that are not in the list, if they are to be written too."""
 
     def values(self, analysis: Analysis) -> list[list[str]]:
-        """Each document's terms, and none for one in another language."""
-        found, skipped = self.finder(analysis), analysis.passages.foreign
-        if skipped.any():
-            found = found.where(~skipped[analysis.passages.document[found.start]])
-        pairs = Pairs(found, analysis.passages)
+        pairs = Pairs(self.finder(analysis), analysis.passages)
         known = self.terms.by_document(pairs, len(analysis.documents))
         if not self.unseen:
             return known

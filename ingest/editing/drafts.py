@@ -13,8 +13,7 @@ from ..concepts.curated import CuratedTree, written
 from ..concepts.editing import GraphEditor
 from ..corpus.corpus import batches
 from ..enricher import Enricher
-from ..model.fit import adjust
-from ..model.model import Model
+from ..model.multilingual import MultilingualModel
 from .checking import named_ids
 from .counting import DocumentSample, WrittenCounts, paths_of
 from .outline import Outline
@@ -107,9 +106,11 @@ class Drafts:
     def _written_paths(self, id: str) -> set[str]:
         return {path for tree in self._written.values() for path in paths_of(tree, id)}
 
-    def _with(self, edits: Edits) -> Model:
+    def _with(self, edits: Edits) -> MultilingualModel:
         settings = self._model.settings
-        return self._model if edits == settings.edits else adjust(self._model, replace(settings, edits=edits))
+        return (
+            self._model if edits == settings.edits else self._model.adjusted(replace(settings, edits=edits))
+        )
 
     @cached_property
     def _sample(self) -> DocumentSample:
@@ -119,13 +120,12 @@ class Drafts:
     def _filed_now(self) -> list[set[str]]:
         return self._filed(self._model)
 
-    def _filed(self, model: Model) -> list[set[str]]:
+    def _filed(self, model: MultilingualModel) -> list[set[str]]:
         """The paths of each document of the sample."""
-        described = (
-            model.describe(model.analyser.analyse(batch)) for batch in batches(self._sample.documents)
-        )
+        described = (model.describe(batch) for batch in batches(self._sample.documents))
         return [set(about["concept_paths"]) for abouts in described for about in abouts]
 
 
-def _trees(model: Model) -> dict[str, CuratedTree]:
-    return {model.analyser.code: model.concept_tree}
+def _trees(model: MultilingualModel) -> dict[str, CuratedTree]:
+    codes = model.languages.modelled[:1] if model.languages.has_one_tree else model.languages.modelled
+    return {code: model.models[code].concept_tree for code in codes}

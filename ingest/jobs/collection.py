@@ -17,17 +17,22 @@ from ...engine.state.store import Store
 from ...engine.state.work_indices import READING
 from ...engine.write.destination import check_sources
 from ...errors import InputError
+from ...mappings.languages import Languages, commonest_first
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from ..corpus.analyser_fitting import fit_analyser
-from ..corpus.corpus import Corpus
+from ..corpus.corpus import Corpus, MixedCorpus
 from ..corpus.curator import Curator
 from ..corpus.passes import Passes
 from ..corpus.statistics import count_statistics
 from ..corpus.surface_forms import NO_FORMS
 from ..enricher import Enricher
+from ..methods.choices import check_methods, suits
+from ..methods.registry import Method
 from ..model.fit import KEYPHRASES_ONLY, adjust, check, fit
+from ..model.language_choice import by_language, choose_languages, note_strays, progress_in
 from ..model.model import Model
+from ..model.multilingual import MultilingualModel
 from ..text.analysis import Analyser
 from ..workers.index_corpus import IndexCorpus
 from ..workers.pool import WorkerPool
@@ -36,6 +41,8 @@ from ..workers.reading import Reader
 
 @dataclass(frozen=True)
 class AnalysedCollection:
+    """The documents of one language."""
+
     corpus: Corpus
     settings: Settings
     """Its methods and their parameters are ignored."""
@@ -67,10 +74,60 @@ class AnalysedCollection:
         return fit(self.corpus, plain(self.settings), progress=self.progress, only=KEYPHRASES_ONLY)
 
 
+@dataclass(frozen=True)
+class DividedCollection:
+    languages: Languages
+    parts: dict[str, AnalysedCollection]
+    """By language, the main one first."""
+
+    @classmethod
+    def of(
+        cls,
+        corpus: MixedCorpus,
+        settings: Settings,
+        progress: Progress,
+        stored: MultilingualModel | None = None,
+    ) -> "DividedCollection":
+        if stored:
+            languages = replace(stored.languages, documents=commonest_first(corpus.census(stored.prior)))
+        else:
+            languages = choose_languages(corpus, plain(settings), progress)
+        note_strays(languages, settings, progress)
+        parts = {
+            code: AnalysedCollection(
+                part,
+                settings.for_language(code),
+                stored and stored.models[code],
+                progress_in(code, languages, progress),
+            )
+            for code, part in by_language(corpus, languages).items()
+        }
+        return cls(languages, parts)
+
+    def suited(
+        self, method: str, table: Mapping[str, Method]
+    ) -> Iterator[tuple[str | None, AnalysedCollection]]:
+        """The parts that a method can work on, each with its language if there are several."""
+        suited = [code for code in self.parts if suits(table[method], code)]
+        if not suited:
+            check_methods({method: table[method]}, self.parts[self.languages.main].settings, has_labels=True)
+        for code, part in self.parts.items():
+            if code in suited:
+                yield code if len(self.parts) > 1 else None, part
+            else:
+                part.progress.note(f"Passed over, since {method} works on English only.")
+
+
 def plain(settings: Settings) -> Settings:
     """Just what to read and the user's curation, checked."""
     read = settings.title_field, settings.text_fields, settings.label_field
-    settings = Settings(*read, language=settings.language, people=settings.people, curation=settings.curation)
+    settings = Settings(
+        *read,
+        language=settings.language,
+        language_field=settings.language_field,
+        people=settings.people,
+        curation=settings.curation,
+    )
     check(settings)
     return settings
 
@@ -101,7 +158,7 @@ def is_whole(store: Store) -> bool:
 @contextmanager
 def open_corpus(
     engine: Engine, index: str, settings: Settings, workers: int | None = None, progress: Progress = SILENT
-) -> Iterator[Corpus]:
+) -> Iterator[MixedCorpus]:
     """An index as it stands now, for counting over. Nothing is written to it."""
     indices = resolve(engine, index, progress)
     check_sources(indices)
@@ -118,14 +175,20 @@ def open_corpus(
 @contextmanager
 def open_collection(
     engine: Engine, index: str, settings: Settings, workers: int | None, progress: Progress
-) -> Iterator[AnalysedCollection]:
+) -> Iterator[DividedCollection]:
     store = Store(engine, index)
     stored = Enricher.of(store).model if store.describes_index() and is_whole(store) else None
     if stored and _text(stored.settings) != _text(settings):
         stored = None
     with open_corpus(engine, index, plain(settings), workers, progress) as corpus:
-        yield AnalysedCollection(corpus, settings, stored, progress)
+        yield DividedCollection.of(corpus, settings, progress, stored)
 
 
 def _text(settings: Settings) -> tuple[object, ...]:
-    return settings.title_field, settings.text_fields, settings.language, settings.people
+    return (
+        settings.title_field,
+        settings.text_fields,
+        settings.language,
+        settings.language_field,
+        settings.people,
+    )

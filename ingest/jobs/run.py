@@ -24,11 +24,13 @@ from ...engine.write.in_place import blocked_documents
 from ...engine.write.into import IdCollision
 from ...engine.write.outcome import Outcome, Reasons
 from ...errors import EngineError, InputError, NotEnrichedError, UnsafeError
+from ...mappings.languages import commonest_first
 from ...mappings.settings import Settings
 from ...progress import Progress
 from ..enricher import Enricher
-from ..model.fit import adjust, check, fit, needs_fit
-from ..model.model import Model
+from ..model.fit import check, needs_fit
+from ..model.language_choice import fit_languages
+from ..model.multilingual import MultilingualModel
 from ..workers.index_corpus import IndexCorpus
 from ..workers.pool import WorkerPool
 from ..workers.reading import Reader
@@ -84,7 +86,7 @@ class Run:
                 model = self._fit(settings, previous, keep_subjects)
                 self._switch(model, is_first=stored is None)
             elif settings != stored:
-                self._switch(adjust(Enricher.of(self.store).model, settings), is_first=False)
+                self._switch(Enricher.of(self.store).model.adjusted(settings), is_first=False)
             else:
                 self.destination.prepare()
             self.enrichment.record_run(self.destination)
@@ -110,7 +112,7 @@ class Run:
         """None also when the store is what an earlier index of the same name left behind."""
         return self.store.settings() if self.enrichment.is_current(self.destination) else None
 
-    def _previous(self, store: Store) -> Model | None:
+    def _previous(self, store: Store) -> MultilingualModel | None:
         """A refit is the cure for a model that cannot be read."""
         with suppress(InputError, NotEnrichedError):
             return Enricher.of(store).model
@@ -182,7 +184,9 @@ class Run:
                         delete_index(self.engine, self.store.name)
                 raise
 
-    def _fit(self, settings: Settings, previous: Model | None, keep_subjects: bool) -> Model:
+    def _fit(
+        self, settings: Settings, previous: MultilingualModel | None, keep_subjects: bool
+    ) -> MultilingualModel:
         self.pool.expect(self._everything)
         with points_in_time(self.engine, list(self.rounds.positions)) as pinned:
             self._analysed = divided(self.engine, self._everything, len(self.pool))
@@ -194,7 +198,7 @@ class Run:
             corpus = IndexCorpus(
                 reader, self.pool, ranges, work, self._check_totals, self.progress, self._check
             )
-            return fit(corpus, settings, previous, self.progress, keep_subjects=keep_subjects)
+            return fit_languages(corpus, settings, previous, self.progress, keep_subjects=keep_subjects)
 
     def _begin(self) -> None:
         is_elsewhere = self._predecessor and self._predecessor.name != self.store.name
@@ -206,7 +210,7 @@ class Run:
         if self._predecessor and is_elsewhere:
             EditLog(self.store).adopt(EditLog(self._predecessor).since(0))
 
-    def _switch(self, model: Model, *, is_first: bool) -> None:
+    def _switch(self, model: MultilingualModel, *, is_first: bool) -> None:
         parts = model.to_parts()
         self.lease.check()
         if is_first:
@@ -226,6 +230,7 @@ class Run:
         if (shortfall := self.rounds.shortfall(checkpoints)).documents:
             self.rounds.rewind(checkpoints, shortfall)
             self._analysed, outcome.empty = [], Reasons()
+            outcome.languages.clear()
             self._catch_up(checkpoints, outcome)
             deleted += sum(self.rounds.deletions(checkpoints))
             if error := self.rounds.shortfall_error(self.rounds.shortfall(checkpoints)):
@@ -273,6 +278,8 @@ class Run:
             skipped.merge(checkpoints[shard].skipped)
         if self.enrichment.into is None:
             skipped.merge(blocked_documents(self.engine, self.enrichment.indices))
+        languages = self.store.languages()
+        named = self.store.settings().named_languages if checkpoints.strays else ()
         return Summary(
             index=self.enrichment.source,
             destination=self.destination.name,
@@ -284,6 +291,9 @@ class Run:
             deleted=deleted,
             fitted_on=checkpoints.fitted_on,
             pending=self.rounds.unread(checkpoints),
+            languages=commonest_first(outcome.languages),
+            unavailable=languages.unavailable,
+            newcomers=languages.newcomers(checkpoints.strays, named),
         )
 
     def _check_totals(self, totals: Mapping[SeqRange, RangeTotals]) -> None:

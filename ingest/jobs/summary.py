@@ -25,6 +25,12 @@ class Summary:
     fitted_on: int = 0
     """How many documents the index had when its model was fitted."""
     seconds: float = 0.0
+    languages: dict[str, int] = field(default_factory=dict)
+    """How many of the documents read in this run are in each language, commonest first."""
+    unavailable: dict[str, str] = field(default_factory=dict)
+    """For each language whose model could not be had: why, and what to install."""
+    newcomers: list[str] = field(default_factory=list)
+    """The languages that have come since the fit, and that a refit would model."""
 
     @property
     def skipped(self) -> int:
@@ -45,4 +51,7 @@ class Summary:
         return {name: getattr(self, name) for name in (*names, "fitted", "fitted_on", "seconds")} | {
             "reasons": self.reasons.report(),
             "empty": self.empty.report(),
+            "languages": self.languages,
+            "unavailable": self.unavailable,
+            "newcomers": self.newcomers,
         }

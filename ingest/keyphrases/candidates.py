@@ -84,9 +84,8 @@ class CandidateFinder:
     curator: Curator
 
     def find(self, analysis: Analysis, wanted: Array | bool = True) -> Candidates:
-        """The candidates of the documents marked `wanted`. One in another language has none."""
-        wanted = wanted & ~analysis.passages.foreign
-        return _candidates(analysis, self, wanted)
+        """The candidates of the documents marked `wanted`."""
+        return _candidates(analysis, self, np.broadcast_to(wanted, len(analysis.documents)))
 
     def keys(self, phrases: list[str]) -> Array:
         """The key that each phrase would have as a candidate."""

@@ -41,9 +41,9 @@ class TextFeatures:
         wanted: Array | bool = True,
         encoder: Encoder | None = None,
     ) -> "TextFeatures":
-        """Boilerplate is not read. A document that is not `wanted`, or is foreign, gets an empty row."""
+        """Boilerplate is not read. A document that is not `wanted` gets an empty row."""
         passages = analysis.passages
-        sizes = np.minimum(np.diff(passages.document_start), _MOST_TOKENS) * (wanted & ~passages.foreign)
+        sizes = np.minimum(np.diff(passages.document_start), _MOST_TOKENS) * wanted
         tokens = ranges(passages.document_start[:-1], sizes)
         kind = passages.kind.take(tokens)
         # Function words matter only in a short text. So does what is noise to a phrase, such as "ASP.NET".

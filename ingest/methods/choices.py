@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...errors import InputError
+from ...mappings.languages import AUTO, ENGLISH
 from ...mappings.settings import Settings
 from .parameters import Parameters
 from .registry import FIELDS, KEYPHRASES, TERMS, VOCABULARIES, Method, checked_parameters, named
@@ -38,12 +39,16 @@ def check_enrichment(settings: Settings) -> None:
     check_methods(chosen, settings, has_labels=bool(settings.label_field))
 
 
+def suits(method: Method, language: str) -> bool:
+    return language in (AUTO, ENGLISH) or not (method.needs == "WordNet" or method.reads == "stems")
+
+
 def check_methods(methods: Mapping[str, Method], settings: Settings, has_labels: bool) -> Parameters:
     """Raises `InputError` unless these methods, by name, have what they need."""
     for name, method in methods.items():
         if method.needs == "labels" and not has_labels:
             raise InputError(f"'{name}' needs labels. Name the field that holds them with --label-field.")
-        if settings.language != "en" and (method.needs == "WordNet" or method.reads == "stems"):
+        if not suits(method, settings.language):
             tool = "WordNet" if method.needs == "WordNet" else "Porter's stemmer"
             raise InputError(
                 f"'{name}' needs {tool}, which is for English only. Choose another, or leave it out."

@@ -1,17 +1,18 @@
 """Fits a model to a collection, stage by stage."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from ...errors import InputError
 from ...mappings.analysis import dependencies
+from ...mappings.languages import ENGLISH
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from ..corpus.corpus import Corpus
 from ..corpus.passes import gather
 from ..methods.choices import check_enrichment
-from ..resources import check_language
+from ..resources import check_code, check_language
 from ..stages.stage import Batch, Fitting, SharedPass
 from ..text.analysis import Analyser, Analysis
 from .model import Model
@@ -24,6 +25,10 @@ KEYPHRASES_ONLY = ("ranker", "keyphrases")
 
 def check(settings: Settings) -> None:
     """Raises `InputError` for settings that cannot work, before any text is read."""
+    for code in settings.named_languages:
+        check_code(code)
+    # One of several languages may fail, and the others still be enriched.
+    settings = settings.for_language(settings.language if len(settings.named_languages) == 1 else ENGLISH)
     check_language(settings.language)
     if not 1 <= settings.top <= MOST_KEYPHRASES:
         raise InputError(f"--top must be from 1 to {MOST_KEYPHRASES}, not {settings.top}.")
@@ -42,7 +47,7 @@ def needs_fit(old: Settings, new: Settings) -> bool:
 def adjust(model: Model, settings: Settings) -> Model:
     """The model under settings that need no new fit."""
     check(settings)
-    return replace(model, settings=settings)
+    return replace(model, settings=settings.for_language(model.settings.language))
 
 
 def fit(
@@ -54,34 +59,65 @@ def fit(
     only: Collection[str] | None = None,
     keep_subjects: bool = False,
 ) -> Model:
-    """Fits every stage, or `only` the named ones and what they need. Terms keep their `previous` forms."""
+    """Fits every stage, or `only` the named ones and what they need. Terms keep their `previous` forms.
+
+    All documents are taken to be in one language: the first that the settings name, or else English.
+    """
     check(settings)
-    kinds = _to_fit(settings, only)
-    for kind in kinds:
-        kind.prepare(settings, progress)
-    learned: dict[str, Any] = {}
-    waiting: dict[str, SharedPass[Any, Any]] = {}
-    fitting, assembly = Fitting(corpus, progress, keep_subjects), Assembly(settings, learned)
+    settings = settings.for_language((*settings.named_languages, ENGLISH)[0])
+    return fit_in_step([LanguageFit(Fitting(corpus, progress, keep_subjects), settings, previous)], only)[0]
 
-    def catch_up() -> None:
-        if waiting:
-            learned.update(_in_one_pass(corpus, assembly.product("analyser"), waiting))
-            waiting.clear()
 
-    for kind in kinds:
-        if waiting.keys() & kind.needs():
-            catch_up()
-        if not kind.part:
-            learned[kind.name] = None
-            continue
-        stage, earlier = assembly.stage(kind.name), previous.learned.get(kind.name) if previous else None
-        if shared := stage.shared_pass(fitting, earlier):
-            waiting[kind.name] = shared
+class LanguageFit:
+    """One language's model while it is being fitted."""
+
+    def __init__(self, fitting: Fitting, settings: Settings, previous: Model | None) -> None:
+        self.fitting = fitting
+        self.settings = settings
+        self.earlier = previous.learned if previous else {}
+        self.learned: dict[str, Any] = {}
+        self._assembly = Assembly(settings, self.learned)
+        self._waiting: dict[str, SharedPass[Any, Any]] = {}
+
+    def stage(self, kind: type[AnyStage]) -> AnyStage:
+        if self._waiting.keys() & kind.needs():
+            self.catch_up()
+        return self._assembly.stage(kind.name)
+
+    def learn(self, kind: type[AnyStage]) -> None:
+        stage, earlier = self.stage(kind), self.earlier.get(kind.name)
+        if shared := stage.shared_pass(self.fitting, earlier):
+            self._waiting[kind.name] = shared
         else:
-            catch_up()
-            learned[kind.name] = stage.fit(fitting, earlier)
-    catch_up()
-    return Model(settings, learned, dependencies(settings))
+            self.catch_up()
+            self.learned[kind.name] = stage.fit(self.fitting, earlier)
+
+    def catch_up(self) -> None:
+        if self._waiting:
+            analyser = self._assembly.product("analyser")
+            self.learned.update(_in_one_pass(self.fitting.corpus, analyser, self._waiting))
+            self._waiting.clear()
+
+
+def fit_in_step(fits: Sequence[LanguageFit], only: Collection[str] | None) -> list[Model]:
+    """Stage by stage, so that one which spans the languages has all that comes before it in each."""
+    main = fits[0]
+    kinds = _to_fit(main.settings, only)
+    for one in fits:
+        for kind in kinds:
+            kind.prepare(one.settings, one.fitting.progress)
+    for kind in kinds:
+        if kind.part and not main.stage(kind).spans_languages():
+            for one in fits:
+                one.learn(kind)
+            continue
+        languages = [(one.stage(kind), one.fitting) for one in fits]
+        learned = kind.fit_across(languages, main.earlier.get(kind.name)) if kind.part else None
+        for one in fits:
+            one.learned[kind.name] = learned
+    for one in fits:
+        one.catch_up()
+    return [Model(one.settings, one.learned, dependencies(one.settings)) for one in fits]
 
 
 def _to_fit(settings: Settings, only: Collection[str] | None) -> list[type[AnyStage]]:

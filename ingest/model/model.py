@@ -1,4 +1,4 @@
-"""What was learned of a collection, and the fields that it gives a document."""
+"""What was learned of a collection in one language, and the fields that it gives a document."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,15 +11,14 @@ import orjson
 
 from ...errors import InputError
 from ...mappings import Json, parts
-from ...mappings.document import Document
+from ...mappings.languages import Languages
 from ...mappings.settings import Settings
 from ..concepts.curated import CuratedTree
-from ..core.arrays import Array, find
+from ..core.arrays import find
 from ..corpus.corpus import Corpus
 from ..corpus.curator import Curator
 from ..corpus.statistics import Statistics
 from ..encoder.encoder import Encoder
-from ..keyphrases.explanation import Keyphrase
 from ..keyphrases.extractors import Extractor, RankerExtractor
 from ..stages.foundation import CollectionTerms
 from ..stages.stage import Batch
@@ -29,6 +28,8 @@ from ..text.analysis import Analyser, Analysis
 from .stage_list import AnyStage, Assembly, stages
 
 ReadPart = Callable[[str], bytes | None]
+
+_MODEL_AND_REMEDY = "The stored model", "enrich INDEX --refit"
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,17 +89,9 @@ class Model:
             batch.columns |= stage.fill(product, batch)
         return batch.abouts(list(batch.columns))
 
-    def explain(self, documents: Sequence[Document]) -> list[list[Keyphrase]]:
-        """Each document's keyphrases, with where they stand in its text and why they were chosen."""
-        return self.extractor.explain(self.analyser.analyse(documents))
-
     def ranked_terms(self, corpus: Corpus, top: int) -> list[tuple[str, float]]:
         """The best domain terms of the collection that it was fitted on, and their scores."""
         return ranked_terms(self.ranker, self.extractor, corpus, top)
-
-    def foreign(self, analysis: Analysis) -> Array:
-        """Marks the documents that are in another language. They get empty fields."""
-        return analysis.passages.foreign
 
     def novelty(self, analysis: Analysis) -> float:
         """The share of the batch's words that the model does not know."""
@@ -108,23 +101,39 @@ class Model:
 
     def to_parts(self) -> dict[str, bytes]:
         """Without attachments, which their own commands store."""
-        stored = {
+        return self.stage_parts() | {
             parts.SETTINGS: orjson.dumps(self.settings.to_json()),
             parts.ANALYSIS: orjson.dumps(self.dependencies),
         }
+
+    def stage_parts(self) -> dict[str, bytes]:
+        stored: dict[str, bytes] = {}
         for stage, product in self._running:
             if stage.part and not stage.command:
                 stored[stage.part] = stage.layout.to_bytes(self.learned[stage.name])
             stored |= stage.exports(product)
         return stored
 
+    def spanning_stages(self) -> list[AnyStage]:
+        """Those whose learning all languages share."""
+        return [stage for stage, _ in self._running if stage.spans_languages()]
+
+    def spanning_parts(self) -> tuple[str, ...]:
+        return tuple(
+            name
+            for stage in self.spanning_stages()
+            for name in (stage.part, *stage.exports(self._assembly.product(stage.name)))
+        )
+
     @classmethod
-    def from_parts(cls, read: ReadPart) -> "Model":
-        """Without attachments."""
-        with _damage("The stored model", "enrich INDEX --refit"):
-            settings = Settings.from_json(orjson.loads(read(parts.SETTINGS) or b""))
-            learned = _load([kind for kind in stages(settings) if not kind.command], read)
-            return cls(settings, learned, orjson.loads(read(parts.ANALYSIS) or b""))
+    def from_parts(cls, read: ReadPart, code: str = "") -> "Model":
+        """That of this language, or of the main one. Without attachments."""
+        settings, languages = stored_choices(read)
+        code = code or languages.main
+        kinds = [kind for kind in stages(settings) if not kind.command]
+        with _damage(*_MODEL_AND_REMEDY):
+            learned = _load(kinds, lambda name: read(languages.part(name, code)))
+            return cls(settings.for_language(code), learned, orjson.loads(read(parts.ANALYSIS) or b""))
 
     def with_attachments(self, read: ReadPart) -> "Model":
         """With the stages that other commands have learned, such as classes and clusters."""
@@ -142,6 +151,12 @@ class Model:
     @cached_property
     def _running(self) -> list[tuple[AnyStage, Any]]:
         return self._assembly.running()
+
+
+def stored_choices(read: ReadPart) -> tuple[Settings, Languages]:
+    with _damage(*_MODEL_AND_REMEDY):
+        settings = Settings.from_json(orjson.loads(read(parts.SETTINGS) or b""))
+        return settings, Languages.read(read(parts.LANGUAGES), settings.language)
 
 
 def _load(kinds: Sequence[type[AnyStage]], read: ReadPart) -> dict[str, Any]:

@@ -23,14 +23,19 @@ def read_documents(
     *,
     label_field: str | None = None,
     learn_from: str | None = None,
+    language_field: str | None = None,
 ) -> Iterator[Document]:
     """Streams a document for every record. One without an id takes its position, counted from 1.
 
     Fields may be named in any case. Those not named are chosen for each file, and `progress` is told which.
     An empty `title_field` reads no title.
     """
-    wanted = Settings(title_field, several(text_fields), label_field, learn_from)
-    columns = [name for name in (title_field, *wanted.text_fields, label_field, learn_from) if name]
+    wanted = Settings(
+        title_field, several(text_fields), label_field, learn_from, language_field=language_field
+    )
+    columns = [
+        name for name in (title_field, *wanted.text_fields, label_field, learn_from, language_field) if name
+    ]
     positions = count(1)
     ids: set[str] = set()
     repeats = Cases("the id is used again. Every copy is kept.")

@@ -35,7 +35,10 @@ class SampledFields:
         title = title if wanted.title_field is None else self._spelled(wanted.title_field) or None
         texts = [*map(self._spelled, wanted.text_fields)] or self._texts(title, origin)
         labels, keywords = (name and self._spelled(name) for name in (wanted.label_field, wanted.learn_from))
-        return Settings(None if title in texts else title, tuple(texts), labels, keywords)
+        language = wanted.language_field and self._spelled(wanted.language_field)
+        return Settings(
+            None if title in texts else title, tuple(texts), labels, keywords, language_field=language
+        )
 
     def properties(self) -> Json:
         """A mapping in which prose is searchable and other strings can be facets.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from ...mappings import Json
 from ...mappings.settings import Settings
@@ -48,7 +48,7 @@ class Batch(Memo):
 
 
 class Fitting(Memo):
-    """One fit of a model to a collection."""
+    """One fit of a model to the documents of one language."""
 
     def __init__(self, corpus: Corpus, progress: Progress, keeps_subjects: bool = False) -> None:
         super().__init__()
@@ -101,6 +101,16 @@ class Stage(Generic[Learned, Product]):
     def fit(self, fitting: Fitting, previous: Learned | None) -> Learned:
         """`previous` is what it learned for the model that this one replaces."""
         raise NotImplementedError(f"The stage '{self.name}' has a part, so it needs a way to be fitted.")
+
+    def spans_languages(self) -> bool:
+        """Whether all of a model's languages share what it learns. The main language's stage is asked."""
+        return bool(self.command)
+
+    @classmethod
+    def fit_across(cls, languages: Sequence[tuple[Self, Fitting]], previous: Learned | None) -> Learned:
+        """In place of `fit`, if it spans languages. It is given each one's stage, the main one first."""
+        stage, fitting = languages[0]
+        return stage.fit(fitting, previous)
 
     @classmethod
     def load(cls, stored: bytes) -> Learned:

@@ -90,8 +90,9 @@ class Analyser:
     def read(self, documents: Sequence[Document]) -> Passages:
         return read_passages(documents, self.language)
 
-    def analyse(self, documents: Sequence[Document]) -> Analysis:
-        passages = self.read(documents)
+    def analyse(self, documents: Sequence[Document], fields: Sequence[str] | None = None) -> Analysis:
+        """`fields` are the `cleaned_fields`, if they are at hand."""
+        passages = read_passages(documents, self.language, fields)
         passages, tags = with_whole_names(passages, self._tags(passages), self.language)
         if self.hides_people:
             hidden = people(passages, tags, self.code)

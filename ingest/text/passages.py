@@ -19,8 +19,6 @@ from .words import Kind, Shape, Trait, is_ordinary, keys_of
 _MOST_TOKENS_UNSPACED = 9  # More is encoded data or a path, not prose.
 _WRAP_WIDTHS = 40, 80
 _WIDEST_WRAPPED_LINE = 130
-_CHARACTERS_A_SIGN = 4
-_LEAST_FOREIGN_SHARE = 0.1  # Of a document's tokens.
 _WORDS_FOR_EACH_FIGURE = 4  # At most, in a row of a table.
 _FULL_LINE = 0.75  # Of the margin. A line that could have held more was ended on purpose.
 _SHOUTED_SHARE = 0.75
@@ -79,30 +77,6 @@ class Passages:
     def passage(self) -> Array:
         return np.cumsum(self.opens, dtype=np.int32) - 1
 
-    @cached_property
-    def foreign(self) -> Array:
-        """Marks the documents with more signs of another language than function words of their own."""
-        signs = np.flatnonzero(self.traits & Trait.FOREIGN > 0)
-        signs = signs[self.shape[signs] != Shape.CAPITALS]
-        following = np.minimum(signs + 1, len(self) - 1)
-        is_capitalised = (
-            self.words["shape"][self.word[np.stack([signs - 1, signs, following])]] == Shape.CAPITALISED
-        )
-        is_capitalised[0] &= ~self.opens[signs]
-        is_capitalised[2] &= ~self.opens[following] & (following > signs)
-        is_particle = self.words["traits"][self.word[signs]] & Trait.NAME_PARTICLE > 0
-        # "Las Vegas" and "Van de Graaff" are names in any language.
-        signs = signs[~(is_particle & is_capitalised[2] & (is_capitalised[0] | is_capitalised[1]))]
-        # An unspaced sentence is one long token, so a sign weighs by its length.
-        weights = np.maximum((self.end[signs] - self.start[signs]) // _CHARACTERS_A_SIGN, 1)
-        foreign = np.bincount(self.document[signs], weights, len(self.body_start))
-        own = np.diff(np.searchsorted(np.flatnonzero(self.is_function), self.document_start))
-        return (
-            (foreign >= 2)
-            & (foreign > 2 * own)
-            & (foreign > _LEAST_FOREIGN_SHARE * np.diff(self.document_start))
-        )
-
     @property
     def is_function(self) -> Array:
         return (self.kind == Kind.FUNCTION) | (self.kind == Kind.LINK)
@@ -126,9 +100,17 @@ class Passages:
         return marked
 
 
-def read_passages(documents: Sequence[Document], language: Language) -> Passages:
+def cleaned_fields(documents: Sequence[Document], code: str) -> list[str]:
+    """The prose of each document's title, and then of its texts."""
     stored = [text for document in documents for text in (document.title, *document.texts)]
-    fields = clean_all(stored, zipf_frequencies(language.code))
+    return clean_all(stored, zipf_frequencies(code)) if stored else []
+
+
+def read_passages(
+    documents: Sequence[Document], language: Language, fields: Sequence[str] | None = None
+) -> Passages:
+    """`fields` are the `cleaned_fields`, if they are at hand."""
+    fields = cleaned_fields(documents, language.code) if fields is None else fields
     text = PADDING + STOP.join(fields) + PADDING
     field_start = np.cumsum([len(PADDING)] + [len(field) + 1 for field in fields])
     title_field = np.cumsum([0] + [1 + len(document.texts) for document in documents])

@@ -17,7 +17,6 @@ import numpy as np
 from ...mappings.limits import TOKEN_CHARACTERS
 from ...prose.characters import BARE_ENTITIES
 from ..core.arrays import Array
-from .foreign import foreign_markers, foreign_script
 from .frequency import zipf_frequencies
 from .language import Language
 
@@ -41,7 +40,7 @@ class Trait:
     """Most stand for the word list of `Language` with a like name."""
 
     VAGUE, WEAK, BINDER, ARTICLE, SINGULAR_ARTICLE, INSTITUTION, AND = (1 << bit for bit in range(7))
-    VERBAL, PLURAL, AMBIGUOUS, COMPOUND, NUMBERED, LETTER, FOREIGN = (1 << bit for bit in range(7, 14))
+    VERBAL, PLURAL, AMBIGUOUS, COMPOUND, NUMBERED, LETTER = (1 << bit for bit in range(7, 13))
     AUXILIARY, POINTER, EPONYM = (1 << bit for bit in range(14, 17))
     LEGAL_FORM, NAME_PARTICLE, VERB_PARTICLE, HOMOGRAPH, DETERMINER = (1 << bit for bit in range(17, 22))
     CALENDAR, IDENTIFIER, OBLIQUE_MARKER, OBLIQUE, GRADABLE = (1 << bit for bit in range(22, 27))
@@ -98,7 +97,6 @@ class Describer:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.zipf = zipf_frequencies(language.code).get
-        self.is_foreign = foreign_script(language).match
         self.kinds = dict.fromkeys(language.function_words, Kind.FUNCTION)
         self.kinds |= dict.fromkeys(language.links | language.binders, Kind.LINK)
         self.kinds |= dict.fromkeys(language.number_words, Kind.NUMBER)
@@ -125,7 +123,6 @@ class Describer:
             (Trait.OBLIQUE_MARKER, language.oblique_markers),
             (Trait.AND, ("and", "&")),
             (Trait.LETTER | Trait.VAGUE, ascii_lowercase),
-            (Trait.FOREIGN, foreign_markers(language)),
         ):
             for word in listed:
                 self.traits[word] |= trait
@@ -145,8 +142,6 @@ class Describer:
             traits |= Trait.OBLIQUE
         if len(spelling) > TOKEN_CHARACTERS:
             kind = Kind.NOISE
-        if not word.isascii() and word[0].isalpha() and self.is_foreign(word):
-            traits |= Trait.FOREIGN
         encoded = b"" if lower in ("'s", ".") else folded.encode()[: len(_POWERS)]
         return _pack(
             sum(map(mul, encoded, _POWERS)) & _MASK,

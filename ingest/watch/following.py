@@ -14,7 +14,7 @@ from ...engine.state.lease import LeaseObserver
 from ...engine.state.pending import PendingMarks
 from ...engine.write.deletions import DeletionSync
 from ...engine.write.outcome import Outcome
-from ...mappings.document import Document
+from ...mappings.languages import arrival
 from ..enricher import Enricher
 from ..jobs.corrected import write_corrected
 from ..jobs.rounds import Rounds
@@ -81,7 +81,7 @@ class Follower:
         self._weigh_at = 0.0
         self._reviewed = self._unshared_at = time.monotonic()
         # The first document to arrive should not have to wait for the language's data.
-        self.enricher.describe([Document("", "first")])
+        self.enricher.warm_up()
         rounds.destination.prepare()
         self._load_checkpoints()
         if not rounds.has_statistics:
@@ -184,21 +184,30 @@ class Follower:
         if not self.refitter or not self.refitter.is_free or time.monotonic() < self._weigh_at:
             return
         self._weigh_at = time.monotonic() + _REVIEW
-        checkpoints, statistics = self.checkpoints, self.enricher.model.statistics
+        checkpoints, model = self.checkpoints, self.enricher.model
         documents = count(self.engine, self.rounds.enrichment.source, ignore_unavailable=True)
-        reason = refit_reason(
-            documents, checkpoints.fitted_on or statistics.documents, checkpoints.drift, statistics
+        statistics = (own.statistics for own in model.models.values())
+        reason = arrival(self._newcomers()) or refit_reason(
+            documents, checkpoints.fitted_on or model.documents, checkpoints.drift, *statistics
         )
         # Another run may be refitting, or have just done so.
         if reason and not self.other_run.is_alive() and self.store.version() == checkpoints.version:
             self.refitter.start(reason)
 
+    def _newcomers(self) -> list[str]:
+        model = self.enricher.model
+        return model.languages.newcomers(self.checkpoints.strays, model.settings.named_languages)
+
     def _advise(self) -> None:
         """Once for each model. A watcher may start on a handful of documents."""
         checkpoints, enrichment = self.checkpoints, self.rounds.enrichment
-        if self._advised != checkpoints.version and checkpoints.drift["documents"] >= checkpoints.fitted_on:
+        newcomers = self._newcomers()
+        is_due = newcomers or checkpoints.drift["documents"] >= checkpoints.fitted_on
+        if is_due and self._advised != checkpoints.version:
             documents = count(self.engine, enrichment.source, ignore_unavailable=True)
-            if advice := refit_advice(self.rounds.destination.name, documents, checkpoints.fitted_on):
+            if advice := refit_advice(
+                self.rounds.destination.name, documents, checkpoints.fitted_on, newcomers
+            ):
                 self._advised = checkpoints.version
                 log.warning(advice)
 

@@ -26,23 +26,23 @@ _LEAST_NEW, _LEAST_NEW_SHARE = 30, 0.05
 _FIRST_PAUSE, _LONGEST_PAUSE = 60.0, 3600.0
 
 
-def usual_novelty(statistics: Statistics) -> float:
-    """The share of unknown words in more text of the same kind.
+def usual_novelty(*statistics: Statistics) -> float:
+    """The share of unknown words in more text of the same kind, given each language's statistics.
 
     A word is known from two documents. Had any one document been left out of the fit, its words that are in
     two or fewer would have been unknown.
     """
-    words = statistics.words
-    return 1 - int(words["count"][words[DOCUMENTS] > 2].sum()) / max(statistics.tokens, 1)
+    known = sum(int(one.words["count"][one.words[DOCUMENTS] > 2].sum()) for one in statistics)
+    return 1 - known / max(sum(one.tokens for one in statistics), 1)
 
 
-def refit_reason(documents: int, fitted_on: int, drift: Json, statistics: Statistics) -> str:
+def refit_reason(documents: int, fitted_on: int, drift: Json, *statistics: Statistics) -> str:
     """Empty unless a refit is due."""
     if documents >= OUTGROWN * max(fitted_on, 1):
         return f"The index has grown from {fitted_on:,} to {documents:,} documents."
     if (new := drift["documents"]) < max(_LEAST_NEW, _LEAST_NEW_SHARE * fitted_on):
         return ""
-    usual = usual_novelty(statistics)
+    usual = usual_novelty(*statistics)
     if drift["novelty"] - _LEEWAY * usual * new < max(
         _SHARE_OF_COLLECTION * fitted_on, _BY_CHANCE * sqrt(new)
     ):

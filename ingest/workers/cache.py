@@ -53,6 +53,11 @@ class WorkerCache:
         if None not in places:
             self._places[key] = places
 
+    def kept(self, key: Hashable, make: Callable[[], T], *, keep: bool = True) -> T:
+        """As `spooled`, for one thing."""
+        [item] = self.spooled(key, lambda: [make()], keep=keep)
+        return item
+
     def close(self) -> None:
         self._places.clear()
         if self._file:

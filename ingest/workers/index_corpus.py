@@ -1,10 +1,14 @@
-"""An index as a `Corpus`: workers read its ranges, and the engine adds up their counts."""
+"""An index as a `MixedCorpus`, and one language of it as a `Corpus`.
+
+Workers read its ranges, and the engine adds up their counts.
+"""
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from ...engine.read.seq_ranges import SeqRange
@@ -13,9 +17,12 @@ from ...engine.rest.indices import delete_index
 from ...engine.state.work_indices import new_work_index
 from ...errors import AboutnessError, EngineError
 from ...mappings.document import Document
+from ...mappings.languages import ENGLISH
 from ...progress import SILENT, Progress
 from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.corpus import MOST_ROWS, Tally, sample_rank
+from ..detection.mixed_batch import rows_in
+from ..detection.prior import Census, LanguagePrior
 from ..text.analysis import Analyser, Analysis
 from .cache import WorkerCache
 from .pool import WorkerPool
@@ -29,6 +36,7 @@ _BYTES_PER_PART = 9_000_000
 _ROWS_PER_DELIVERY = 3_000_000
 _RANGES_PER_VISIT = 32
 _ROUNDS = 4
+_NEARLY_ALL = 0.98
 
 
 @dataclass
@@ -39,15 +47,38 @@ class IndexCorpus:
     work_for: tuple[str, str]
     """The name and the purpose that its work indices are for."""
     check_totals: Callable[[Mapping[SeqRange, RangeTotals]], None]
-    """Is given what was read for each count. It raises to stop the run."""
+    """Is given what was read for the first census. It raises to stop the run."""
     progress: Progress = SILENT
     check: Callable[[], None] = lambda: None
     """Called between tasks. It raises to stop the run."""
+    prior: LanguagePrior = field(default_factory=LanguagePrior)
+    code: str = ENGLISH
+    """As a `Corpus`, it has the documents that are in this language under the prior."""
+    _is_read: bool = False
+
+    def census(self, prior: LanguagePrior) -> Census:
+        is_first, self._is_read = not self._is_read, True
+        if is_first:
+            self.progress.start("Reading", sum(seq_range.documents for seq_range in self.ranges))
+        census, totals = Counter[str](), dict[SeqRange, RangeTotals]()
+        taker = _CensusTaker(self.reader, prior, analyses_english=is_first and self.reader.settings.people)
+        for seq_range, (counts, totals[seq_range]) in self.pool.run(taker, self.ranges):
+            self.check()
+            census.update(counts)
+            if is_first:
+                self.progress.advance(seq_range.documents)
+        if is_first and self.ranges:
+            self.check_totals(totals)
+        return census
+
+    def in_language(self, prior: LanguagePrior, code: str) -> "IndexCorpus":
+        return replace(self, prior=prior, code=code)
 
     def sample(self, size: int, keyworded: bool = False) -> list[Document]:
         best: list[Document] = []
         for _, found in self.pool.run(
-            _Sampler(self.reader, size, keyworded), self.pool.grouped(self.ranges, _RANGES_PER_VISIT)
+            _Sampler(self.reader, self.prior, self.code, size, keyworded),
+            self.pool.grouped(self.ranges, _RANGES_PER_VISIT),
         ):
             best = _lowest(size, [*best, *found])
         return best
@@ -62,7 +93,7 @@ class IndexCorpus:
         work = WorkIndex(self.reader.pager.engine, name, parts, columns)
         try:
             work.create()
-            deliveries = self._deliveries(_Counter(self.reader, analyser, tally, work))
+            deliveries = self._deliveries(_Counter(self.reader, self.prior, analyser, tally, work))
             work.open(deliveries)
             totals = self._totals(work, deliveries, least)
             work.check(deliveries)
@@ -76,7 +107,7 @@ class IndexCorpus:
         if not self.ranges:
             yield visit([analyser.analyse([])])
         groups = self.pool.grouped(self.ranges, _RANGES_PER_VISIT)
-        for _, result in self.pool.run(_Visitor(self.reader, analyser, visit), groups):
+        for _, result in self.pool.run(_Visitor(self.reader, self.prior, analyser, visit), groups):
             self.check()
             yield result
 
@@ -85,18 +116,15 @@ class IndexCorpus:
         self.progress.start("Analysing", sum(seq_range.documents for seq_range in self.ranges))
         deliveries: list[Delivery] = []
         due = dict.fromkeys(self.ranges)
-        totals: dict[SeqRange, RangeTotals] = {}
         for _ in range(_ROUNDS):
             for seq_range, (delivery, covered) in self.pool.run(counter, list(due), closing=True):
                 self.check()
                 self.progress.advance(seq_range.documents if seq_range else 0)
                 if delivery and all(seq_range in due for seq_range in covered):
                     deliveries.append(delivery)
-                    totals |= covered
                     for seq_range in covered:
                         del due[seq_range]
             if not due:
-                self.check_totals(totals)
                 return deliveries
         raise AboutnessError("Workers keep dying. If memory is short, use fewer --workers.")
 
@@ -134,36 +162,57 @@ class _Total:
         return kept
 
 
+@dataclass(frozen=True)
+class _CensusTaker:
+    reader: Reader
+    prior: LanguagePrior
+    analyses_english: bool
+    """English needs nothing fitted, so an index that looks English is analysed while the engine is read."""
+
+    def __call__(self, cache: WorkerCache, seq_range: SeqRange) -> tuple[Counter[str], RangeTotals]:
+        census, totals = Counter[str](), RangeTotals()
+        for hits in self.reader.batches(seq_range, self.prior, cache):
+            refs = [*hits.refs, *(change.ref for change in hits.set_aside)]
+            totals.read += len(refs)
+            totals.versions += sum(ref.version for ref in refs)
+            counts = Counter(filter(None, hits.languages))
+            census.update(counts)
+            if (
+                self.analyses_english
+                and self.prior == LanguagePrior()
+                and counts[ENGLISH] > _NEARLY_ALL * counts.total()
+            ):
+                hits.analysed(Analyser(), cache)
+        return census, totals
+
+
 @dataclass
 class _Counter:
     """Adds up ranges until it holds many rows, or is told that there are no more. Then it delivers."""
 
     reader: Reader
+    prior: LanguagePrior
     analyser: Analyser
     tally: Tally
     work: WorkIndex
-    ranges: dict[SeqRange, RangeTotals] = field(default_factory=dict)
+    ranges: list[SeqRange] = field(default_factory=list)
     tallies: list[Mapping[str, CountTable]] = field(default_factory=list)
 
     def __call__(
         self, cache: WorkerCache, seq_range: SeqRange | None
-    ) -> tuple[Delivery | None, dict[SeqRange, RangeTotals]]:
+    ) -> tuple[Delivery | None, list[SeqRange]]:
         if seq_range:
-            totals = RangeTotals()
-            for batch in self.reader.batches(seq_range, self.analyser, cache):
-                refs = [*batch.refs, *(change.ref for change in batch.set_aside)]
-                totals.read += len(refs)
-                totals.versions += sum(ref.version for ref in refs)
-                self.tallies.append(self.tally(batch.analysis))
+            for analysis in _analyses(self.reader, self.prior, self.analyser, cache, [seq_range]):
+                self.tallies.append(self.tally(analysis))
                 if self._rows() > 2 * _ROWS_PER_DELIVERY:
                     self._add_up()
-            self.ranges[seq_range] = totals
+            self.ranges.append(seq_range)
         if not self.ranges or (seq_range and self._rows() < _ROWS_PER_DELIVERY):
-            return None, {}
+            return None, []
         tables = self._add_up()
         if seq_range and self._rows() < _ROWS_PER_DELIVERY / 2:
-            return None, {}
-        ranges, self.ranges, self.tallies = self.ranges, {}, []
+            return None, []
+        ranges, self.ranges, self.tallies = self.ranges, [], []
         return self.work.deliver(tables), ranges
 
     def _rows(self) -> int:
@@ -178,30 +227,40 @@ class _Counter:
 @dataclass(frozen=True)
 class _Visitor:
     reader: Reader
+    prior: LanguagePrior
     analyser: Analyser
     visit: Callable[[Iterable[Analysis]], object]
 
     def __call__(self, cache: WorkerCache, ranges: Sequence[SeqRange]) -> object:
-        return self.visit(self._analyses(cache, ranges))
+        return self.visit(_analyses(self.reader, self.prior, self.analyser, cache, ranges))
 
-    def _analyses(self, cache: WorkerCache, ranges: Sequence[SeqRange]) -> Iterator[Analysis]:
-        batch = None
-        for seq_range in ranges:
-            for batch in self.reader.batches(seq_range, self.analyser, cache):
-                yield batch.analysis
-        if batch is None:
-            yield self.analyser.analyse([])
+
+def _analyses(
+    reader: Reader, prior: LanguagePrior, analyser: Analyser, cache: WorkerCache, ranges: Sequence[SeqRange]
+) -> Iterator[Analysis]:
+    """Of the documents in the analyser's language. There is at least one."""
+    analysis = None
+    for seq_range in ranges:
+        for hits in reader.batches(seq_range, prior, cache):
+            if analyser.code in hits.languages:
+                yield (analysis := hits.analysed(analyser, cache).analysis)
+    if analysis is None:
+        yield analyser.analyse([])
 
 
 @dataclass(frozen=True)
 class _Sampler:
     reader: Reader
+    prior: LanguagePrior
+    code: str
     size: int
     keyworded: bool
 
     def __call__(self, cache: WorkerCache, ranges: Sequence[SeqRange]) -> list[Document]:
-        hits = (hit for seq_range in ranges for page in self.reader.pager.pages(seq_range) for hit in page)
-        documents = (found for found in map(self.reader.document, hits) if isinstance(found, Document))
+        batches = (hits for seq_range in ranges for hits in self.reader.batches(seq_range, self.prior, cache))
+        documents = (
+            hits.batch.documents[row] for hits in batches for row in rows_in(self.code, hits.languages)
+        )
         return _lowest(self.size, (found for found in documents if found.keywords or not self.keyworded))
 
 

@@ -1,8 +1,9 @@
-"""Turns a range into analysed batches, setting aside the documents that cannot be analysed."""
+"""Turns a range into batches and analyses them, setting aside the documents that cannot be analysed."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -15,12 +16,46 @@ from ...mappings.document import Document
 from ...mappings.limits import DOCUMENT_CHARACTERS
 from ...mappings.settings import Settings
 from ..corpus.corpus import batches
+from ..detection.mixed_batch import MixedBatch, rows_in
+from ..detection.prior import LanguagePrior
 from ..text.analysis import Analyser, Analysis
 from .cache import WorkerCache
 
 T = TypeVar("T")
 
 TOO_LONG = f"its text is longer than {DOCUMENT_CHARACTERS:,} characters"
+
+
+@dataclass(frozen=True)
+class MixedHits:
+    shard: Shard
+    refs: list[DocumentRef]
+    """One for each document of the batch."""
+    batch: MixedBatch
+    prior: LanguagePrior
+    languages: list[str]
+    """Each document's, under the prior."""
+    set_aside: list[Change]
+
+    def analysed(self, analyser: Analyser, cache: WorkerCache, *, keep: bool = True) -> "AnalysedHits":
+        """The documents in the analyser's language. From the cache if they were kept there."""
+        rows = rows_in(analyser.code, self.languages)
+        refs = [self.refs[row] for row in rows]
+
+        def analyse() -> AnalysedHits:
+            documents = [self.batch.documents[row] for row in rows]
+            whole = partial(self.batch.analyse, rows, analyser)
+            return AnalysedHits(*salvaged(refs, documents, analyser.analyse, whole))
+
+        return cache.kept((analyser.identity, _identity(self.shard, refs)), analyse, keep=keep)
+
+    def under(self, prior: LanguagePrior, cache: WorkerCache) -> "MixedHits":
+        if prior == self.prior:
+            return self
+        languages = cache.kept(
+            (prior, _identity(self.shard, self.refs)), partial(self.batch.languages, prior)
+        )
+        return replace(self, prior=prior, languages=languages)
 
 
 @dataclass(frozen=True)
@@ -39,17 +74,20 @@ class Reader:
     """None if nothing will be written."""
 
     def batches(
-        self, seq_range: SeqRange, analyser: Analyser, cache: WorkerCache, *, keep: bool = True
-    ) -> Iterator[AnalysedHits]:
+        self, seq_range: SeqRange, prior: LanguagePrior, cache: WorkerCache, *, keep: bool = True
+    ) -> Iterator[MixedHits]:
         """From the cache if they were kept there."""
 
-        def read() -> Iterator[AnalysedHits]:
+        def read() -> Iterator[MixedHits]:
             for page in prefetched(self.pager.pages(seq_range)):
-                yield from self.analysed(seq_range.shard, page, analyser)
+                yield from self.mixed(seq_range.shard, page, prior)
 
-        return cache.spooled((analyser.identity, seq_range), read, keep=keep)
+        return (hits.under(prior, cache) for hits in cache.spooled(seq_range, read, keep=keep))
 
-    def analysed(self, shard: Shard, hits: Iterable[RawHit], analyser: Analyser) -> Iterator[AnalysedHits]:
+    def mixed(self, shard: Shard, hits: Iterable[RawHit], prior: LanguagePrior) -> Iterator[MixedHits]:
+        def detect(documents: Sequence[Document]) -> tuple[MixedBatch, list[str]]:
+            return (batch := MixedBatch(documents)), batch.languages(prior)
+
         refs, documents, set_aside = [], [], []
         for hit in hits:
             ref = (
@@ -64,7 +102,8 @@ class Reader:
                 documents.append(document)
         remaining = iter(refs)
         for part in list(batches(documents, PAGE_BYTES)) or [[]]:
-            yield salvaged(list(islice(remaining, len(part))), part, set_aside, analyser)
+            sound, (batch, languages), failed = salvaged(list(islice(remaining, len(part))), part, detect)
+            yield MixedHits(shard, sound, batch, prior, languages, set_aside + failed)
             set_aside = []
 
     def document(self, hit: RawHit) -> Document | str:
@@ -75,27 +114,30 @@ class Reader:
         return TOO_LONG if document.characters > DOCUMENT_CHARACTERS else document
 
 
+def _identity(shard: Shard, refs: Sequence[DocumentRef]) -> Hashable:
+    """A range that is read again may have lost documents, so what is kept goes by its documents."""
+    return shard, len(refs), hash(tuple([ref.seq_no for ref in refs]))
+
+
 def salvaged(
     refs: Sequence[DocumentRef],
     documents: Sequence[Document],
-    set_aside: list[Change],
-    analyser: Analyser,
-    trial: Callable[[Sequence[Document]], object] | None = None,
-) -> AnalysedHits:
-    """A batch of the documents on which `trial` works. By default that is the analysis itself."""
-    if trial is None:
-        try:
-            return AnalysedHits(list(refs), analyser.analyse(documents), set_aside)
-        except AboutnessError:
-            raise
-        except Exception:
-            trial = analyser.analyse
-    faults = dict(_faults(trial, documents, 0))
+    work: Callable[[Sequence[Document]], T],
+    shortcut: Callable[[], T] | None = None,
+) -> tuple[list[DocumentRef], T, list[Change]]:
+    """The documents on which `work` does not fail, its result for them, and the others.
+
+    `shortcut` is a quicker way to its result for them all.
+    """
+    try:
+        return list(refs), shortcut() if shortcut else work(documents), []
+    except AboutnessError:
+        raise
+    except Exception:
+        faults = dict(_faults(work, documents, 0))
     sound = [n for n in range(len(refs)) if n not in faults]
     failed = [Change(refs[n], None, f"its analysis failed ({fault})") for n, fault in faults.items()]
-    return AnalysedHits(
-        [refs[n] for n in sound], analyser.analyse([documents[n] for n in sound]), set_aside + failed
-    )
+    return [refs[n] for n in sound], work([documents[n] for n in sound]), failed
 
 
 def _faults(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from ...engine.connection import Engine
 from ...engine.read.pager import Pager, RateLimiter, RawHit
@@ -13,8 +14,9 @@ from ...engine.write.outcome import Outcome
 from ...errors import UnsafeError
 from ...mappings.corrections import Correction
 from ..enricher import Enricher
+from ..model.multilingual import Routed
 from .cache import WorkerCache
-from .reading import AnalysedHits, Reader, prefetched, salvaged
+from .reading import MixedHits, Reader, prefetched, salvaged
 
 NO_TEXT = "it has no text"
 FOREIGN = "it is in another language"
@@ -44,10 +46,10 @@ class Writer:
 
     def enrich(self, seq_range: SeqRange, cache: WorkerCache | None = None) -> Outcome:
         """Writes the documents whose fields differ. Doing so twice does no harm."""
-        model, outcome = self.enricher.model, Outcome()
+        model, outcome, cache = self.enricher.model, Outcome(), cache or WorkerCache()
         reader = Reader(self._pager, model.settings, self.destination)
-        batches = reader.batches(seq_range, model.analyser, cache or WorkerCache(), keep=False)
-        conflicts = self._write(seq_range.shard, prefetched(self._changes(batches, outcome)), outcome)
+        batches = reader.batches(seq_range, model.prior, cache, keep=False)
+        conflicts = self._write(seq_range.shard, prefetched(self._changes(batches, cache, outcome)), outcome)
         # A get ignores an alias's filter. What is left here has a new sequence number, so it is due again.
         for _ in range(0 if seq_range.shard.filter else _REREADS):
             if conflicts:
@@ -70,8 +72,8 @@ class Writer:
 
     def _write_hits(self, shard: Shard, hits: Sequence[RawHit], outcome: Outcome) -> list[DocumentRef]:
         model = self.enricher.model
-        batches = Reader(self._pager, model.settings, self.destination).analysed(shard, hits, model.analyser)
-        return self._write(shard, self._changes(batches, Outcome()), outcome)
+        batches = Reader(self._pager, model.settings, self.destination).mixed(shard, hits, model.prior)
+        return self._write(shard, self._changes(batches, WorkerCache(), Outcome()), outcome)
 
     def _write(self, shard: Shard, batches: Iterable[list[Change]], outcome: Outcome) -> list[DocumentRef]:
         conflicts = []
@@ -106,22 +108,41 @@ class Writer:
             self.rewrite(shard, self._reread(shard, overtaken), outcome)
         return conflicts
 
-    def _changes(self, batches: Iterable[AnalysedHits], outcome: Outcome) -> Iterator[list[Change]]:
+    def _changes(
+        self, batches: Iterable[MixedHits], cache: WorkerCache, outcome: Outcome
+    ) -> Iterator[list[Change]]:
         model = self.enricher.model
-        for batch in batches:
-            try:
-                abouts = self.enricher.describe_analysis(batch.analysis)
-            except Exception:
-                documents = batch.analysis.documents
-                batch = salvaged(
-                    batch.refs, documents, batch.set_aside, model.analyser, self.enricher.describe
-                )
-                abouts = self.enricher.describe_analysis(batch.analysis)
-            outcome.read += len(batch.refs) + len(batch.set_aside)
-            foreign = model.foreign(batch.analysis).tolist()
-            for ref, document, is_foreign in zip(batch.refs, batch.analysis.documents, foreign, strict=True):
-                if (is_foreign or not document.characters) and not ref.refusal:
-                    outcome.empty.add(FOREIGN if is_foreign else NO_TEXT, ref.id, ref.seq_no)
-            novelty = model.novelty(batch.analysis) if self.measures_drift and abouts else None
-            changes = (Change(ref, about, "", novelty) for ref, about in zip(batch.refs, abouts, strict=True))
-            yield [*changes, *batch.set_aside]
+        for hits in batches:
+            outcome.read += len(hits.refs) + len(hits.set_aside)
+            outcome.languages.update(filter(None, hits.languages))
+            changes = list(hits.set_aside)
+            for code, own in model.models.items():
+                if code in hits.languages:
+                    found = hits.analysed(own.analyser, cache, keep=False)
+                    rows = list(range(len(found.refs)))
+                    routed = Routed(rows, own, found.analysis, [code] * len(rows))
+                    novelty = own.novelty(found.analysis) if self.measures_drift else None
+                    changes += [*self._described(found.refs, routed, novelty), *found.set_aside]
+            if not model.models.keys() >= set(hits.languages):
+                changes += self._empty(hits, outcome)
+            yield changes
+
+    def _empty(self, hits: MixedHits, outcome: Outcome) -> list[Change]:
+        """For the documents with no text, and the strays."""
+        model = self.enricher.model
+        routed = model.unmodelled(hits.batch.documents, hits.languages)
+        refs = [hits.refs[row] for row in routed.rows]
+        strays = {}
+        for ref, code in zip(refs, routed.languages, strict=True):
+            strays[ref.seq_no] = code if self.measures_drift else ""
+            if not ref.refusal:
+                why = code and model.languages.why_unmodelled(code, model.settings.named_languages)
+                outcome.empty.add(f"{FOREIGN}: {why}" if code else NO_TEXT, ref.id, ref.seq_no)
+        return [
+            change._replace(stray=strays[change.ref.seq_no]) for change in self._described(refs, routed, None)
+        ]
+
+    def _described(self, refs: list[DocumentRef], routed: Routed, novelty: float | None) -> list[Change]:
+        whole = partial(self.enricher.describe_routed, routed)
+        refs, abouts, failed = salvaged(refs, routed.analysis.documents, self.enricher.describe, whole)
+        return [Change(ref, about, "", novelty) for ref, about in zip(refs, abouts, strict=True)] + failed

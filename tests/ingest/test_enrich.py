@@ -12,7 +12,7 @@ from aboutness.ingest.core.packing import pack
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
-from aboutness.ingest.model.fit import fit
+from aboutness.ingest.model.language_choice import fit_languages
 from aboutness.ingest.text.analysis import Analyser
 from aboutness.ingest.workers import reading
 from aboutness.mappings.document import Document, values_at
@@ -42,7 +42,9 @@ def test_fields_are_those_of_a_model_fitted_in_memory(engine, make_index):
     news = few(60)
     index = make_index(news, settings={"number_of_shards": 3})
     summary = enrich(engine, index, in_place=True)
-    expected = Enricher(fit(MemoryCorpus(documents(news)), SETTINGS).to_parts()).describe(documents(news))
+    expected = Enricher(fit_languages(MemoryCorpus(documents(news)), SETTINGS).to_parts()).describe(
+        documents(news)
+    )
     assert (summary.written, summary.unchanged, summary.skipped, summary.pending) == (60, 0, 0, 0)
     facets = engine.search(index, {"aggs": {"top": {"terms": {"field": "about.keyphrases"}}}})
     assert facets["aggregations"]["top"]["buckets"]

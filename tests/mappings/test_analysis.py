@@ -35,7 +35,7 @@ def analysed():
     found = [
         sorted(zip(one.start.tolist(), one.key.tolist(), one.marks.tolist(), strict=True)) for one in spans
     ]
-    return repr((found, analysis.tags.tolist(), analysis.passages.foreign.tolist())).encode()
+    return repr((found, analysis.tags.tolist())).encode()
 
 
 def word_lists():

@@ -30,7 +30,7 @@ from aboutness.plugin import Classes, Collection
 # others must still notice every change that the tests at the end of this file make.
 REANALYSED = {1, 2, 4, 5, 6, 7, 8, 10, 11, 19, 20, 21, 26, 28, 31, 32, 33, 35, 36, 38, 40, 41, 42}
 
-READ = Settings("title", ("text",), "labels")
+READ = Settings("title", ("text",), "labels", language="en")
 SETTINGS = {
     "ranker": READ.changed(
         learn_from="keywords",

@@ -66,7 +66,6 @@ def test_a_script_that_the_word_vectors_lack_is_grouped_by_its_own_words():
     cyrillic = str.maketrans("abcdefghijklmnopqrstuvwxyz", "абцдефгхийклмнопщрстувшжыз")
     texts = [story["text"].lower().translate(cyrillic) for story in STORIES]
     analysis = Analyser().analyse([Document("", "", (text,)) for text in texts])
-    analysis.passages.__dict__["foreign"] = np.zeros(len(texts), bool)
     features = TextFeatures.of(analysis, count_statistics(MemoryCorpus([]), Analyser()))
     assert not features.general.any()
     group = k_means(SemanticSpace.fit(features, "ru").embed(features).smoothed, 6)

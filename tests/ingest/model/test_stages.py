@@ -50,7 +50,10 @@ def test_a_stage_needs_only_what_comes_before_it(settings):
 def test_the_stages_fill_the_mapped_fields_and_store_versioned_parts():
     listed = stages(EVERYTHING)
     mapped = template("about")["properties"][ROOT]["properties"]
-    assert {field for stage in listed for field in stage.fields} == mapped.keys() - {"fingerprint"}
+    assert {field for stage in listed for field in stage.fields} == mapped.keys() - {
+        "fingerprint",
+        "language",
+    }
     stored = [stage.part for stage in listed if stage.part]
     assert len(set(stored)) == len(stored) and set(stored) <= parts.VERSIONS.keys()
 

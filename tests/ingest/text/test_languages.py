@@ -9,8 +9,9 @@ from aboutness.ingest.corpus import analyser_fitting as fitting
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.extract import extract
 from aboutness.ingest.model.fit import fit
-from aboutness.ingest.model.model import Model
+from aboutness.ingest.model.multilingual import MultilingualModel
 from aboutness.mappings.document import Document
+from aboutness.mappings.languages import language_name
 from aboutness.mappings.settings import Settings
 from aboutness.progress import Progress
 
@@ -53,10 +54,12 @@ def test_both_documents_share_the_subject(code):
 @pytest.mark.parametrize("code", TEXTS)
 def test_another_language_is_reported_and_gets_nothing(code):
     progress = Notes()
-    found = extract([*TEXTS[code][1:], "The Café de la Paix serves crème brûlée."], progress=progress)
+    found = extract(
+        [*TEXTS[code][1:], "The Café de la Paix serves crème brûlée."], language="en", progress=progress
+    )
     assert found[:2] == [[], []]
     assert found[2]
-    assert "2 of 3 documents are not in the language 'en'" in progress.notes[0]
+    assert progress.notes[0].startswith(f"Passed over 2 of 3 documents in {language_name(code)}")
 
 
 def test_english_is_foreign_to_a_french_model():
@@ -72,8 +75,8 @@ def test_a_large_collection_gets_a_tagger_that_is_stored_with_its_model(monkeypa
     model = fit(
         MemoryCorpus([Document(str(n), "", (text,)) for n, text in enumerate(texts)]), Settings(language="fr")
     )
-    stored = Model.from_parts(model.to_parts().get)
-    assert len(stored.analyser.tagger)
+    stored = MultilingualModel.from_parts(model.to_parts().get)
+    assert len(stored.main.analyser.tagger)
     (phrases,) = stored.explain([Document("new", "", ("Le panneau solaire alimente la pompe à chaleur.",))])
     assert {phrase.label for phrase in phrases} == {"panneau solaire", "pompe à chaleur"}
 

@@ -1,0 +1,1 @@
+"""Which language each document is in."""

@@ -1,0 +1,141 @@
+"""A collection's whole model: one for each of its languages, and the choice between them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import orjson
+
+from ...mappings import Json, parts
+from ...mappings.document import Document
+from ...mappings.languages import Languages
+from ...mappings.settings import Settings
+from ..corpus.corpus import batches
+from ..detection.mixed_batch import MixedBatch, rows_in
+from ..detection.prior import LanguagePrior
+from ..keyphrases.explanation import Keyphrase
+from ..text.analysis import Analysis
+from .fit import adjust, check
+from .model import Model, ReadPart, stored_choices
+
+
+class Routed(NamedTuple):
+    """Some of a batch's documents, analysed by the model that describes them."""
+
+    rows: list[int]
+    model: Model
+    analysis: Analysis
+    languages: list[str]
+    """That of each of them."""
+
+
+@dataclass(frozen=True, eq=False)
+class MultilingualModel:
+    """A document in a language that has no model goes to the main one, which sees no words in it."""
+
+    settings: Settings
+    languages: Languages
+    models: Mapping[str, Model]
+    """By language, the main one first."""
+
+    @property
+    def main(self) -> Model:
+        return self.models[self.languages.main]
+
+    @property
+    def documents(self) -> int:
+        """How many documents with text it was fitted on."""
+        return sum(model.documents for model in self.models.values())
+
+    @cached_property
+    def prior(self) -> LanguagePrior:
+        return LanguagePrior.stored(self.languages)
+
+    def by_language(self, documents: Sequence[Document]) -> dict[str, list[Document]]:
+        """The documents of each modelled language."""
+        found: dict[str, list[Document]] = {code: [] for code in self.models}
+        for batch in batches(documents):
+            for document, code in zip(batch, MixedBatch(batch).languages(self.prior), strict=True):
+                found.get(code, []).append(document)
+        return found
+
+    def routed(self, documents: Sequence[Document]) -> Iterator[Routed]:
+        """Each document is in exactly one."""
+        batch = MixedBatch(documents)
+        languages = batch.languages(self.prior)
+        for code, model in self.models.items():
+            if rows := rows_in(code, languages):
+                yield Routed(rows, model, batch.analyse(rows, model.analyser), [code] * len(rows))
+        if (rest := self.unmodelled(documents, languages)).rows:
+            yield rest
+
+    def unmodelled(self, documents: Sequence[Document], languages: Sequence[str]) -> Routed:
+        """The documents with no text, and the strays."""
+        rows = [row for row, code in enumerate(languages) if code not in self.models]
+        documents = [documents[row] for row in rows]
+        nothing = [""] * sum(1 + len(document.texts) for document in documents)
+        analysis = self.main.analyser.analyse(documents, nothing)
+        return Routed(rows, self.main, analysis, [languages[row] for row in rows])
+
+    def describe(self, documents: Sequence[Document]) -> list[Json]:
+        """Each document's `about` fields."""
+        abouts: dict[int, Json] = {}
+        for routed in self.routed(documents):
+            abouts.update(zip(routed.rows, self.describe_routed(routed), strict=True))
+        return [abouts[row] for row in range(len(documents))]
+
+    def describe_routed(self, routed: Routed) -> list[Json]:
+        abouts, named = routed.model.describe(routed.analysis), self.settings.named_languages
+        for about, code in zip(abouts, routed.languages, strict=True):
+            if code and self.languages.is_written and (not named or code in named):
+                about["language"] = code
+        return abouts
+
+    def explain(self, documents: Sequence[Document]) -> list[list[Keyphrase]]:
+        """Each document's keyphrases, with where they stand in its text and why they were chosen."""
+        found: dict[int, list[Keyphrase]] = {}
+        for routed in self.routed(documents):
+            found.update(zip(routed.rows, routed.model.extractor.explain(routed.analysis), strict=True))
+        return [found[row] for row in range(len(documents))]
+
+    def adjusted(self, settings: Settings) -> "MultilingualModel":
+        """The model under settings that need no new fit."""
+        check(settings)
+        models = {code: adjust(model, settings) for code, model in self.models.items()}
+        return replace(self, settings=settings, models=models)
+
+    def to_parts(self) -> dict[str, bytes]:
+        """Without attachments, which their own commands store."""
+        stored: dict[str, bytes] = {}
+        dependencies: dict[str, str] = {}
+        # The main language comes last, so that its version of a shared part is the one kept.
+        for code, model in reversed(list(self.models.items())):
+            stored |= {self.languages.part(name, code): data for name, data in model.stage_parts().items()}
+            dependencies |= model.dependencies
+        return stored | {
+            parts.SETTINGS: orjson.dumps(self.settings.to_json()),
+            parts.ANALYSIS: orjson.dumps(dependencies),
+            parts.LANGUAGES: self.languages.to_bytes(),
+        }
+
+    @classmethod
+    def from_parts(cls, read: ReadPart) -> "MultilingualModel":
+        """Without attachments."""
+        settings, languages = stored_choices(read)
+        return cls(settings, languages, {code: Model.from_parts(read, code) for code in languages.modelled})
+
+    def with_attachments(self, read: ReadPart) -> "MultilingualModel":
+        """With the stages that other commands have learned, such as classes and clusters."""
+        main = self.main.with_attachments(read)
+        spanning = [stage.name for stage in main.spanning_stages() if stage.command]
+
+        def own(code: str, name: str) -> bytes | None:
+            return read(self.languages.part(name, code))
+
+        models = {self.languages.main: main}
+        for code in self.languages.modelled[1:]:
+            model = self.models[code].with_attachments(partial(own, code))
+            learned = {**model.learned, **{name: main.learned[name] for name in spanning}}
+            models[code] = replace(model, learned=learned)
+        return replace(self, models=models)
