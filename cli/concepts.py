@@ -115,6 +115,8 @@ def _apply(editor: "Editor", name: str, dry_run: bool, as_json: bool) -> None:
     print_table(
         ((count.rjust(len("documents")), change.text) for count, change in rows), ("documents", "change")
     )
+    if applied.left_out:
+        click.echo(f"Documents that keep none of their concepts: {applied.left_out:,}.")
     if dry_run:
         click.echo("Nothing was changed. Run this without --dry-run to apply it.")
     else:

@@ -6,7 +6,9 @@ import numpy as np
 
 from ..core.arrays import Array, find, places, run_starts, stable_order
 from ..corpus.curator import Curator
+from ..keyphrases.keyphrases import Keyphrases
 from ..meaning.features import TextFeatures
+from .added_names import AddedNames
 from .curated import CuratedTree
 from .described import DescribedConcepts
 from .hints import Hints
@@ -26,6 +28,11 @@ class ConceptAssigner:
     hints: Hints
     curator: Curator
     described: DescribedConcepts | None
+    added_names: AddedNames | None
+
+    def mentions(self, keyphrases: Keyphrases) -> TermMentions:
+        mentions = TermMentions.of(keyphrases)
+        return self.added_names.added_to(mentions, keyphrases.candidates) if self.added_names else mentions
 
     def by_meaning(self, filer: Filer, features: TextFeatures, mentions: TermMentions) -> Assigned:
         """By document: those of the thesaurus, its subject, and then the rest, best first."""
@@ -61,6 +68,9 @@ class ConceptAssigner:
         """The concepts of these keys that documents dwell on. If one is not `filed`, a mention counts."""
         rows = np.flatnonzero(find(keys, mentions.key) >= 0)
         rows = rows[find(self.tree.keys, mentions.key[rows]) >= 0]
+        # An editor adds a few concepts, not a scheme that every document has a place in.
+        is_added = np.isin(mentions.key[rows], list(self.tree.added_keys.values()))
+        rows = rows[mentions.is_subject[rows] | ~is_added]
         kept, first = mentions.is_subject[rows], run_starts(mentions.document[rows])
         kept[first] |= find(filed, mentions.document[rows[first]]) < 0
         return mentions.document[rows[kept]], self.tree.of_key[find(self.tree.keys, mentions.key[rows[kept]])]

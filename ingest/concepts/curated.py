@@ -1,7 +1,6 @@
 """The concept tree as the user's aliases, thesaurus, blocks and edits leave it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -52,10 +51,16 @@ class CuratedTree:
         self.of_row = np.array([_number(node.holder) for node in nodes[: len(tree)]], np.int64)
         """For each learned row: itself, the concept that it has joined, its nearest ancestor, or -1."""
 
-        own = dict(reversed(list(self._own_terms())))
+        names = self._added_names()
+        keys = zip(names, finder.keys(list(names)).tolist(), strict=True)
+        self.added_keys = {name: key for name, key in keys if key >= 0}
+        """The keys of the names that an editor gave."""
+        own = self._terms([node for node in nodes if node.kind == "thesaurus"])
+        own |= {key: names[name] for name, key in self.added_keys.items()}
         self.thesaurus_keys = np.array(sorted(own), np.int64)
-        """The keys of the user's own terms. A document that dwells on one gets its concept."""
-        pairs = sorted((dict(reversed(list(self._learned_terms()))) | own).items())
+        """Those and the thesaurus's, sorted. A document that dwells on one gets its concept."""
+        commonest_first = [nodes[row] for row in np.argsort(-tree.documents, kind="stable")]
+        pairs = sorted((self._terms(commonest_first) | own).items())
         self.keys, self.of_key = np.array(pairs, np.int64).reshape(-1, 2).T.copy()
         """The sorted keys of the concepts' terms, and the first concept that each names."""
 
@@ -158,38 +163,27 @@ class CuratedTree:
                 related[node] += [] if other.id in ids or node.id in others else [other]
         return related
 
-    def _learned_terms(self) -> Iterator[tuple[int, int]]:
-        """Keys and concepts, the commonest sense of a term first."""
-        for row in np.argsort(-self._tree.documents, kind="stable").tolist():
-            node = self.graph.nodes[row]
-            if holder := node.holder if node in self._edited else node.successor:
-                yield node.key, holder.number
-
-    def _own_terms(self) -> Iterator[tuple[int, int]]:
-        """Keys and concepts: of the thesaurus, of added concepts, and of synonyms that an editor gave."""
-        native = defaultdict[ConceptNode | None, set[str]](set)
+    def _added_names(self) -> dict[str, int]:
+        """Those of added concepts, and the synonyms that an editor gave, each with its concept."""
+        known = defaultdict[ConceptNode | None, set[str]](set)
         for row, form in (*enumerate(self._tree.forms), *((one[0], one[2]) for one in self._tree.synonyms)):
-            native[self.graph.nodes[row].successor].add(form)
-        given = {phrase for pair in self._settings.curation.aliases for phrase in pair}
-        given.update(name for entry in self._settings.curation.vocabulary for name in entry.synonyms)
-        names = [
-            (name, node.number)
-            for node in self.graph
-            if node.kind != "heading"
-            for name in [node.label] * (node.kind == "added")
-            + [
-                synonym
-                for synonym in node.alternatives
-                if synonym not in given and synonym not in native[node]
-            ]
-        ]
-        keys = self._finder.keys([name for name, _ in names]).tolist()
-        yield from ((key, number) for key, (_, number) in zip(keys, names, strict=True) if key >= 0)
-        for node in self.graph.nodes:
-            if node.kind == "thesaurus" and (
-                holder := node.holder if node in self._edited else node.successor
-            ):
-                yield node.key, holder.number
+            known[self.graph.nodes[row].successor].add(form)
+        curation = self._settings.curation
+        curated = {phrase for pair in curation.aliases for phrase in pair}
+        curated.update(name for entry in curation.vocabulary for name in entry.synonyms)
+        names = {node.label: node.number for node in self.graph if node.kind == "added"}
+        for node in (node for node in self.graph if node.kind != "heading"):
+            for name in node.alternatives:
+                if name not in curated and name not in known[node]:
+                    names.setdefault(name, node.number)
+        return names
+
+    def _terms(self, nodes: list[ConceptNode]) -> dict[int, int]:
+        """Each key's first concept. What an editor has dropped leaves its documents to its parent."""
+        holders = (
+            (node.key, node.holder if node in self._edited else node.successor) for node in nodes[::-1]
+        )
+        return {key: holder.number for key, holder in holders if holder}
 
     def paths_to(self, node: ConceptNode, below: Path = ()) -> list[Path]:
         """A link that would close a cycle is not followed."""

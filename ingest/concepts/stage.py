@@ -20,6 +20,7 @@ from ..meaning.vectors import BYTE_ROWS, ByteRows
 from ..stages.foundation import CollectionTerms
 from ..stages.stage import Batch, Columns, Fitting, SharedPass, Stage
 from ..text.analysis import Analyser
+from .added_names import AddedNames
 from .assigning import ConceptAssigner
 from .curated import CuratedTree
 from .described import DescribedConcepts, landmarks_of
@@ -31,7 +32,6 @@ from .outline import PlacedSample
 from .refitting import EarlierTree
 from .regions import REGIONS, Filer, Regions
 from .sample import SubjectSample
-from .subjects import TermMentions
 from .tree import NO_TREE, TREE, Tree
 
 
@@ -82,13 +82,14 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         if learned.regions and learned.landmarks:
             space = learned.regions.space
             described = DescribedConcepts(tree, space, learned.landmarks, self.analyser, self.statistics)
-        return ConceptAssigner(tree, filer, learned.hints, self.curator, described)
+        names = AddedNames(tree.added_keys, self.analyser) if tree.added_keys else None
+        return ConceptAssigner(tree, filer, learned.hints, self.curator, described, names)
 
     def exports(self, product: ConceptAssigner) -> dict[str, bytes]:
         return {parts.CONCEPTS: orjson.dumps(product.tree.to_json())}
 
     def fill(self, product: ConceptAssigner, batch: Batch) -> Columns:
-        mentions, documents = TermMentions.of(self.ranker.of(batch)), len(batch.analysis.documents)
+        mentions, documents = product.mentions(self.ranker.of(batch)), len(batch.analysis.documents)
         if product.filer:
             features = batch_features(batch, self.statistics, product.filer.regions.space.encoder)
             document, concept = product.by_meaning(product.filer, features, mentions)

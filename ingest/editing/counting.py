@@ -57,6 +57,17 @@ class WrittenCounts:
                     queries[node] = self._within(language, _filed_in(old, found))
         return counts | dict(zip(queries, self.count(list(queries.values())), strict=True))
 
+    def left_out(self, trees: Mapping[str, CuratedTree]) -> int:
+        """How many documents have concepts now, and would keep none of them under other trees."""
+        queries = []
+        for language, old in self._trees.items():
+            by_id = trees[language].graph.by_id
+            if lost := {node for node in old.graph if node.id not in by_id or not by_id[node.id].holder}:
+                kept = _filed_in(old, [node for node in old.graph if node not in lost])
+                query = {"bool": {"filter": self.branches(node.id for node in lost), "must_not": kept}}
+                queries.append(self._within(language, query))
+        return sum(self.count(queries))
+
     def _within(self, language: str, query: Json) -> Json:
         """Trees of two languages can have the same path."""
         if len(self._trees) == 1:

@@ -39,9 +39,12 @@ class TreePreview:
     changes: list[TreeChange]
     outline: Outline
     """As they would leave it."""
+    left_out: int
+    """How many documents would lose all the concepts that they have. Some may get an added one."""
 
     def to_json(self) -> Json:
-        return {"changes": [change.to_json() for change in self.changes], "outline": self.outline.to_json()}
+        changes = [change.to_json() for change in self.changes]
+        return {"changes": changes, "outline": self.outline.to_json(), "left_out": self.left_out}
 
 
 class Drafts:
@@ -101,7 +104,9 @@ class Drafts:
                 if isinstance(edit, Add | Restore):
                     sizes |= {node: documents for _, node in nodes}
             changes.append(TreeChange(edit, text, documents, is_estimate))
-        return TreePreview(changes, Outline.of(revision, trees, sizes.__getitem__))
+        return TreePreview(
+            changes, Outline.of(revision, trees, sizes.__getitem__), self.counts.left_out(trees)
+        )
 
     def _written_paths(self, id: str) -> set[str]:
         return {path for tree in self._written.values() for path in paths_of(tree, id)}

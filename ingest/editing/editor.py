@@ -31,6 +31,8 @@ class Applied:
     changes: list[TreeChange]
     written: int | None
     """How many documents were rewritten. None if that is left to `write`, or to a run that is under way."""
+    left_out: int = 0
+    """As in `TreePreview`."""
 
     def to_json(self) -> Json:
         return vars(self) | {"changes": [change.to_json() for change in self.changes]}
@@ -91,7 +93,7 @@ class Editor:
             revision = self.log.append(
                 checked, revision if base is None else base, author, words, source
             ).revision
-        return Applied(revision, changes, self.write(progress) if write else None)
+        return Applied(revision, changes, self.write(progress) if write else None, preview.left_out)
 
     def write(self, progress: Progress = SILENT) -> int | None:
         """Brings the documents up to the stored edits. None if a run that is under way will do so."""

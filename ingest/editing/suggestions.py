@@ -4,15 +4,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from itertools import combinations
 
+import numpy as np
+
 from ...mappings import Json
 from ..concepts.curated import CuratedTree
 from ..concepts.graph import ConceptNode
+from ..meaning.vectors import unit
+from ..meaning.word_vectors import word_vectors
 from .counting import WrittenCounts
 
 _MOST_PAIRS = 3_000
-# Of the documents of either of two concepts, the share that are in both: alone, and if their names are alike.
-_SAME_DOCUMENTS, _SHARED_DOCUMENTS = 0.6, 0.3
-_MOST_OF_PARENT = 0.8
+# Of the documents of either of two concepts, the share that are in both.
+_SAME_DOCUMENTS, _MOST_OF_PARENT = 0.6, 0.8
+_DOUBT = 3  # Documents that count as in only one, since a few agree by chance.
+_ALIKE_NAMES = 0.75  # A cosine.
+_WEIGHT_OF_NAMES = 0.7
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class SuggestedMerge:
 
 
 def suggested_merges(trees: Mapping[str, CuratedTree], counts: WrittenCounts) -> list[SuggestedMerge]:
-    """Likeliest first."""
+    """Likeliest first, and at most one for each concept."""
     sizes = counts.of_concepts(trees)
     pairs = {
         (one, other) if (sizes[one], one.id) < (sizes[other], other.id) else (other, one): None
@@ -39,15 +45,21 @@ def suggested_merges(trees: Mapping[str, CuratedTree], counts: WrittenCounts) ->
         if sizes[one] and sizes[other]
     }
     largest = sorted(pairs, key=lambda pair: -sizes[pair[0]])[:_MOST_PAIRS]
+    if not largest:
+        return []
     both = counts.count(
         [{"bool": {"filter": [counts.branches([one.id]) for one in pair]}} for pair in largest]
     )
+    labels = ([node.label for node in side] for side in zip(*largest, strict=True))
+    alike = np.prod([unit(word_vectors().of(names)) for names in labels], axis=0).sum(axis=1).tolist()
     found = []
-    for (small, large), shared in zip(largest, both, strict=True):
-        either = sizes[small] + sizes[large] - shared
-        if verdict := _judged(small, large, shared, either):
+    for (small, large), shared, cosine in zip(largest, both, alike, strict=True):
+        if verdict := _judged(small, large, shared, sizes[small] + sizes[large] - shared, cosine):
             found.append(SuggestedMerge(small.id, large.id, small.label, large.label, *verdict))
-    return sorted(found, key=lambda merge: (-merge.score, merge.label, merge.into_label))
+    best: dict[str, SuggestedMerge] = {}
+    for merge in sorted(found, key=lambda merge: (-merge.score, merge.label, merge.into_label)):
+        best.setdefault(merge.concept, merge)
+    return list(best.values())
 
 
 def _candidates(tree: CuratedTree) -> Iterator[tuple[ConceptNode, ConceptNode]]:
@@ -61,19 +73,22 @@ def _candidates(tree: CuratedTree) -> Iterator[tuple[ConceptNode, ConceptNode]]:
     yield from ((node, other) for node, others in tree.related().items() for other in others)
 
 
-def _judged(small: ConceptNode, large: ConceptNode, shared: int, either: int) -> tuple[str, float] | None:
-    overlap, documents = shared / either, f"{shared:,} of their {either:,} documents are in both"
+def _judged(
+    small: ConceptNode, large: ConceptNode, shared: int, either: int, cosine: float
+) -> tuple[str, float] | None:
+    """The reason and the score. A child's name is usually like its parent's, so that is no sign."""
+    overlap, documents = shared / (either + _DOUBT), f"{shared:,} of their {either:,} documents are in both"
     if _names(small) & _names(large):
-        return f"they have the same name, and {documents}", round(1 + overlap, 2) / 2
-    if small in large.lineage() or large in small.lineage():
-        return (
-            (f"one is under the other, and {documents}", round(overlap, 2))
-            if overlap >= _MOST_OF_PARENT
-            else None
-        )
-    if _words(small.label) & _words(large.label) and overlap >= _SHARED_DOCUMENTS:
-        return f"their names are alike, and {documents}", round(overlap, 2)
-    return (documents, round(overlap, 2)) if overlap >= _SAME_DOCUMENTS else None
+        reason, cosine = f"the same name; {documents}", 1
+    elif small in large.lineage() or large in small.lineage():
+        reason = f"one is under the other; {documents}" if overlap >= _MOST_OF_PARENT else ""
+    elif cosine >= _ALIKE_NAMES:
+        reason = f"like names and subjects; {documents}"
+    else:
+        reason = documents if overlap >= _SAME_DOCUMENTS else ""
+    return (
+        (reason, round(_WEIGHT_OF_NAMES * cosine + (1 - _WEIGHT_OF_NAMES) * overlap, 2)) if reason else None
+    )
 
 
 def _names(node: ConceptNode) -> set[frozenset[str]]:

@@ -47,7 +47,8 @@ def apply_tree(
         _check_current(editor, file, listing, source)
     try:
         if dry_run:
-            return Applied(outline.revision, editor.preview(list(edits)).changes, None)
+            preview = editor.preview(list(edits))
+            return Applied(outline.revision, preview.changes, None, preview.left_out)
         return editor.apply(list(edits), outline.revision, author, source=source, progress=progress)
     except InvalidEdit as error:
         raise InputError(f"{list(edits.values())[error.position]}: {error}") from None

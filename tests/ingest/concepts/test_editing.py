@@ -15,6 +15,7 @@ from aboutness.ingest.model.fit import adjust, fit
 from aboutness.ingest.model.model import Model
 from aboutness.ingest.readers import read_curation
 from aboutness.mappings.concepts import Concept
+from aboutness.mappings.document import Document
 from aboutness.mappings.edits import Add, Drop, Merge, Move, Rename, Restore, SetSynonyms
 from aboutness.mappings.settings import Entry
 from aboutness.plugin.export.skos import to_skos
@@ -102,6 +103,17 @@ def test_an_added_name_or_synonym_finds_its_documents_and_changes_no_keyphrase(m
     assert under(added, phrase) >= having
     assert keyphrases(added) == keyphrases(model)
     assert under(edited(model, SetSynonyms(ids["space"], (phrase,))), "space") >= having
+
+
+def test_an_added_name_need_be_no_noun_phrase_and_a_passing_mention_is_not_enough(model):
+    added = edited(model, Add("PL/pgSQL", concept="a"), Add("zorbs", concept="b"))
+    filler = " ".join(text for document in DOCUMENTS[:4] for text in document.texts)
+    documents = [
+        Document("", "Structure of PL/pgSQL", (filler,)),
+        Document("", "", (f"{filler} It has PL/pgSQL and zorbs.",)),
+    ]
+    assert ["PL/pgSQL" in about["concepts"] for about in described(added, documents)] == [True, False]
+    assert "zorbs" not in described(added, documents)[1]["concepts"]
 
 
 def test_an_edit_that_no_longer_makes_sense_is_passed_over(model, ids):

@@ -85,6 +85,15 @@ def test_a_file_makes_the_tree_so_and_an_undo_takes_it_back(engine, run, index, 
     counts = {(one["edit"]["op"], one["edit"].get("label")): one["documents"] for one in dry["changes"]}
     assert (abouts(engine, index), editor.log.tree_edits()) == (first, ())
 
+    others = set().union(
+        *(
+            under(engine, index, top["name"])
+            for top in yaml.safe_load(export_tree(editor))["concepts"]
+            if top["name"] != "health"
+        )
+    )
+    assert dry["left_out"] == len(had["health"] - others) > 0
+
     printed = run("concepts", index, "--apply", file, "--workers", 1, code=0).stdout
     assert counts == {
         ("rename", "Power"): len(had["energy"]),
