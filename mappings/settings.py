@@ -24,6 +24,7 @@ _ENTRY_NAMES = {
     "description": "description",
     "kind": "kind",
     "merged": "merged",
+    "language": "language",
 }
 _CURATION_NAMES = {
     "blocked": "blocked",
@@ -65,6 +66,8 @@ class Entry:
     """An entry of another kind is a concept of an exported tree, and its label is not looked for in texts."""
     merged: tuple[str, ...] = ()
     """The ids of the concepts that were merged into it there."""
+    language: str = ""
+    """That of the tree which it was exported from."""
 
     def __post_init__(self) -> None:
         hold_tuples(self, "synonyms", "broader", "merged")

@@ -1,6 +1,7 @@
 """The concept tree as the user's aliases, thesaurus, blocks and edits leave it."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,9 +40,10 @@ class CuratedTree:
     """Learned concepts are numbered by their rows, and then come the user's own."""
 
     def __init__(
-        self, tree: Tree, settings: Settings, finder: CandidateFinder, *, is_from_words: bool
+        self, tree: Tree, settings: Settings, finder: CandidateFinder, language: str, *, is_from_words: bool
     ) -> None:
-        self._tree, self._settings, self._finder = tree, settings, finder
+        """`language` is the tree's. What the user has added to another language's tree is left out."""
+        self._tree, self._settings, self._finder, self._languages = tree, settings, finder, ("", language)
         self.is_from_words = is_from_words
         """Whether the tree was grown from words alone. Its concepts then go by their names."""
         editor = self.editor(settings.edits)
@@ -71,13 +73,18 @@ class CuratedTree:
 
     def editor(self, edits: tuple[TreeEdit, ...]) -> GraphEditor:
         """With a graph of its own, after these edits in place of the stored ones."""
-        settings, language = self._settings, self._finder.analyser.code
+        curation = self._settings.curation
+        entries = tuple(entry for entry in curation.thesaurus if entry.language in self._languages)
         renamed = {edit.concept for edit in edits if isinstance(edit, Rename)}
         graph = curated_graph(
-            self._tree, settings.curation, self._finder.curator, renamed, is_from_words=self.is_from_words
+            self._tree,
+            replace(curation, thesaurus=entries),
+            self._finder.curator,
+            renamed,
+            is_from_words=self.is_from_words,
         )
         editor = GraphEditor(graph)
-        editor.replay([one for one in edits if not isinstance(one, Add) or one.language in ("", language)])
+        editor.replay([one for one in edits if not isinstance(one, Add) or one.language in self._languages])
         return editor
 
     def number(self, id: str) -> int | None:

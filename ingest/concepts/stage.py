@@ -106,7 +106,11 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
     def _curated(self, learned: LearnedConcepts) -> CuratedTree:
         is_from_words = not learned.regions and len(learned.tree) > 0
         return CuratedTree(
-            self._tree(learned), self.settings, self.ranker.finder, is_from_words=is_from_words
+            self._tree(learned),
+            self.settings,
+            self.ranker.finder,
+            self.analyser.code,
+            is_from_words=is_from_words,
         )
 
     def _tree(self, learned: LearnedConcepts) -> Tree:

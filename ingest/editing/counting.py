@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...engine.state.store import Store
-from ...mappings import CONCEPT_PATHS, CONCEPTS, Json
+from ...mappings import CONCEPT_PATHS, CONCEPTS, LANGUAGE, Json
 from ...mappings.document import Document
 from ...mappings.settings import Settings
 from ..concepts.curated import CuratedTree, written
@@ -72,7 +72,7 @@ class WrittenCounts:
         """Trees of two languages can have the same path."""
         if len(self._trees) == 1:
             return query
-        return {"bool": {"filter": [query, {"term": {"about.language": language}}]}}
+        return {"bool": {"filter": [query, {"term": {LANGUAGE: language}}]}}
 
     def _buckets(self, aggregation: Json, query: Json | None = None) -> list[Json]:
         body = {"size": 0, "query": query or {"match_all": {}}, "aggs": {"found": aggregation}}

@@ -1,6 +1,7 @@
 """Exporting the tree to a file, and making the tree as a file says."""
 
 import re
+from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
@@ -72,18 +73,32 @@ def _check_current(editor: Editor, file: File, listing: Listing, source: str) ->
         raise conflict(now[-1], _WAY_OUT)
 
 
-def _read_skos(file: File, outline: Outline) -> Listing:
-    """SKOS says nothing of pins, nor of the state that it was exported from."""
+def _entries(file: File, languages: list[str]) -> tuple[str, tuple[Entry, ...]]:
+    """Those of the first language that the file has labels in."""
     from ..readers.skos import read_skos
 
+    for language in languages[:-1]:
+        with suppress(InputError):
+            return language, read_skos(file, language)
+    return languages[-1], read_skos(file, languages[-1])
+
+
+def _read_skos(file: File, outline: Outline) -> Listing:
+    """SKOS says nothing of pins, nor of the state that it was exported from."""
     known = {concept.id for _, concept in outline.walk()} | {concept.id for concept in outline.dropped}
-    entries = read_skos(file, outline.languages[0])
+    language, entries = _entries(file, outline.languages)
 
     def as_listed(entry: Entry) -> Listed:
         id = entry.id if entry.id in known or entry.id.startswith(ADDED_PREFIX) else ""
         heading = entry.kind == "heading" if entry.id in known or entry.kind != "thesaurus" else None
         return Listed(
-            f"{file}, {entry.label!r}", entry.label, id, "", list(entry.synonyms), entry.description, heading
+            f"{file}, {entry.label!r}",
+            entry.label,
+            id,
+            language,
+            list(entry.synonyms),
+            entry.description,
+            heading,
         )
 
     listed = {entry: as_listed(entry) for entry in entries}
@@ -112,4 +127,4 @@ def _read_skos(file: File, outline: Outline) -> Listing:
                     parents,
                 )
             )
-    return Listing(str(file), concepts, language=outline.languages[0])
+    return Listing(str(file), concepts, language=language)

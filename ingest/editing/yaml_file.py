@@ -40,7 +40,7 @@ def outline_as_yaml(outline: Outline, exported_at: str) -> str:
 
 def read_yaml(file: File) -> Listing:
     """Raises `InputError`, with the line, for a file that is not an outline."""
-    text = "".join(file.blocks(TREE_FILE_BYTES))
+    text = "".join(file.blocks(TREE_FILE_BYTES)).replace("\xa0", " ")
     try:
         _check_events(file, text)
         root = yaml.compose(text, yaml.BaseLoader)

@@ -81,6 +81,7 @@ def read_skos(file: File, language: str) -> tuple[Entry, ...]:
             description="".join(notes[:1])[:DESCRIPTION_CHARACTERS],
             kind=identities[node][1] or "thesaurus",
             merged=tuple(_notations(graph, node, MERGED)),
+            language="" if identities[node][1] in (None, "thesaurus") else language,
         )
 
     return tuple(sorted(map(entry, preferred), key=lambda entry: (entry.id, entry.label)))
