@@ -16,18 +16,33 @@ from .output import json_option, print_json, print_table, showing_progress
     "--as-query", "label", metavar="CLASS", help="Write nothing; print a class as the JSON of a query."
 )
 @click.option("--text", help="Write nothing; classify this text, and say which terms decided.")
+@click.option(
+    "--min-confidence",
+    type=float,
+    metavar="P",
+    help="Write no label whose probability is below this, from 0 to 1. It is kept for later runs.",
+)
 @workers_option
 @json_option
 @with_engine
 def command(
-    engine: Engine, index: str, label: str | None, text: str | None, workers: int | None, as_json: bool
+    engine: Engine,
+    index: str,
+    label: str | None,
+    text: str | None,
+    min_confidence: float | None,
+    workers: int | None,
+    as_json: bool,
 ) -> None:
-    """Write each document's predicted classes to about.labels.
+    """Write each document's predicted classes to about.labels, and their probabilities to about.label_scores.
 
-    They go where `enrich` writes, under its rules. Your own label field is never changed.
+    A document unlike any class gets none. They go where `enrich` writes, under its rules.
+    Your own label field is never changed.
     """
     if label is not None and text is not None:
         raise InputError("Give either --as-query or --text.")
+    if min_confidence is not None and (label is not None or text is not None):
+        raise InputError("--min-confidence is for writing. Give it without --as-query and --text.")
     if label is not None:
         from ..plugin.classes import Classes
 
@@ -38,7 +53,9 @@ def command(
         from ..ingest.classification.classify import classify
 
         with showing_progress() as progress:
-            summary = classify(engine, index, workers=workers, progress=progress)
+            summary = classify(
+                engine, index, min_confidence=min_confidence, workers=workers, progress=progress
+            )
         if as_json:
             print_json(summary.to_json())
         else:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import click
 
 from ..engine.connection import Engine
-from ..errors import InputError
 from ..mappings import Json
 from .connection import with_engine
 from .output import json_option, print_json, print_table, printable, showing_progress
@@ -22,17 +21,40 @@ def _pairs(context: click.Context, option: click.Parameter, values: Sequence[str
     return pairs
 
 
+def _described(context: click.Context, option: click.Parameter, values: Sequence[str]) -> Pairs:
+    pairs = [(name.strip(), value.strip()) for name, _, value in (text.partition("=") for text in values)]
+    if not all(name for name, _ in pairs):
+        raise click.BadParameter(f"write it as {option.metavar}.")
+    return pairs
+
+
 @click.command("train")
 @click.argument("index")
 @click.option("--label-field", metavar="FIELD", help="The field that holds your labels.")
-@click.option("--query", metavar="QUERY", help="Learn only from the documents that match this query string.")
+@click.option(
+    "--query", metavar="QUERY", help="Use only the labels of documents that match this query string."
+)
+@click.option(
+    "--class",
+    "described",
+    metavar="NAME[=DESCRIPTION]",
+    multiple=True,
+    callback=_described,
+    help="A class, by its name or by a description. Repeatable.",
+)
+@click.option(
+    "--classes",
+    "file",
+    metavar="FILE",
+    help="A file of classes: NAME[=DESCRIPTION] on each line, a table or JSON.",
+)
 @click.option(
     "--concept",
     "concepts",
     metavar="CLASS=PHRASE",
     multiple=True,
     callback=_pairs,
-    help="With no labels: a phrase that a class is about. Repeatable.",
+    help="A phrase that a class is about. Repeatable.",
 )
 @click.option(
     "--example",
@@ -40,7 +62,7 @@ def _pairs(context: click.Context, option: click.Parameter, values: Sequence[str
     metavar="CLASS=ID",
     multiple=True,
     callback=_pairs,
-    help="With no labels: a document of a class. Repeatable.",
+    help="A document of a class. Repeatable.",
 )
 @json_option
 @with_engine
@@ -49,27 +71,30 @@ def command(
     index: str,
     label_field: str | None,
     query: str | None,
+    described: Pairs,
+    file: str | None,
     concepts: Pairs,
     examples: Pairs,
     as_json: bool,
 ) -> None:
-    """Learn classes from labelled documents, or from a few concepts or examples.
+    """Learn classes from their names, concepts, examples or labelled documents, in any mixture.
 
     The classifier replaces any earlier one, and no document is written until `classify` or `enrich` runs.
-    With no options, the last training from labels is repeated.
+    With no options, the last training is repeated.
     """
-    from ..ingest.classification.seeds import Seeds
-    from ..ingest.classification.train import define, train
+    from ..ingest.classification.train import Seeds, train
+    from ..ingest.readers.classes import read_classes
 
-    seeds = {name: Seeds(_of(name, concepts), _of(name, examples)) for name, _ in (*concepts, *examples)}
-    if seeds and (label_field or query):
-        raise InputError("Give either --label-field and --query, or --concept and --example.")
     with showing_progress() as progress:
-        report = (
-            define(engine, index, seeds, progress)
-            if seeds
-            else train(engine, index, label_field, query, progress)
-        )
+        listed = read_classes(file, progress) if file is not None else ()
+        classes: dict[str, Seeds] = {}
+        for name, seeds in (
+            *((name, Seeds(description=description)) for name, description in (*listed, *described)),
+            *((name, Seeds(concepts=concept)) for name, concept in concepts),
+            *((name, Seeds(examples=example)) for name, example in examples),
+        ):
+            classes[name] = classes[name].joined(seeds) if name in classes else seeds
+        report = train(engine, index, label_field, query, progress, classes=classes)
     if as_json:
         print_json(report)
     else:
@@ -77,26 +102,28 @@ def command(
     click.echo(f"Next: aboutness classify {printable(index)}", err=True)
 
 
-def _of(name: str, pairs: Pairs) -> list[str]:
-    return [value for owner, value in pairs if owner == name]
-
-
 def _print_report(report: Json) -> None:
     scores = _SCORES if "micro_f1" in report else ()
+    counts = ("examples", "found") if report["unlabelled"] else ("examples",)
     rows = (
         [
             found["label"],
-            found["examples"],
-            *(_percent(found[score]) for score in scores),
+            *(found[count] for count in counts),
+            *(_percent(found[score]) if score in found else "" for score in scores),
             ", ".join(found["terms"]),
         ]
         for found in report["classes"]
     )
-    print_table(rows, ["class", "examples", *scores, "terms"])
+    print_table(rows, ["class", *counts, *scores, "terms"])
+    click.echo()
+    if report["unlabelled"]:
+        click.echo(
+            f"Of {report['unlabelled']:,} unlabelled documents, {report['in_no_class']:,} are in no class."
+        )
     if scores:
         overall = "Micro F1" if report["multi_label"] else "Accuracy"
         click.echo(
-            f"\n{overall} {_percent(report['micro_f1'])}, macro F1 {_percent(report['macro_f1'])}, "
+            f"{overall} {_percent(report['micro_f1'])}, macro F1 {_percent(report['macro_f1'])}, "
             f"cross-validated on {report['documents']:,} documents."
         )
 

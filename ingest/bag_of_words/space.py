@@ -28,12 +28,12 @@ class Space:
     idf: Array
 
     @classmethod
-    def fit(cls, counted: Sequence[TermCounts], most: int, only: Array | None = None) -> "Space":
-        """Up to `most` of the commonest terms, from among the sorted keys `only` if given."""
+    def fit(
+        cls, counted: Sequence[TermCounts], most: int, only: Array | None = None, zone: int | None = None
+    ) -> "Space":
+        """Up to `most` of the commonest terms, among the sorted keys `only` or of one `zone` if given."""
         documents = sum(terms.counts.shape[0] for terms in counted)
-        found = CountTable.total(
-            CountTable(t.keys, {DOCUMENTS: np.bincount(t.counts.indices)}) for t in counted
-        )
+        found = CountTable.total(_document_counts(terms, zone) for terms in counted)
         if only is not None:
             found = found.where(find(only, found.keys) >= 0)
         # Pairs are many and each says little, so they have to be commoner.
@@ -44,6 +44,11 @@ class Space:
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    def updated(self, other: "Space") -> "Space":
+        """With the terms of the other too, and its rarities for those of both."""
+        keys, first = np.unique(np.concatenate([other.keys, self.keys]), return_index=True)
+        return Space(keys, np.concatenate([other.idf, self.idf])[first])
 
     def vectors(self, terms: TermCounts) -> Sparse:
         """A row for each document, in which each zone has the length of its weight."""
@@ -59,6 +64,12 @@ class Space:
 
     def matrix(self, counted: Sequence[TermCounts]) -> Sparse:
         return sparse.vstack([self.vectors(terms) for terms in counted], format="csr")
+
+
+def _document_counts(terms: TermCounts, zone: int | None) -> CountTable:
+    documents = np.bincount(terms.counts.indices, minlength=len(terms.keys))
+    wanted = (documents > 0) & (zone is None or Zone.of(terms.keys) == zone)
+    return CountTable(terms.keys, {DOCUMENTS: documents}).where(wanted)
 
 
 @dataclass(frozen=True)

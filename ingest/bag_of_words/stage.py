@@ -10,9 +10,18 @@ if TYPE_CHECKING:
 READS = ("keyphrases", "concepts", "vocabulary")
 
 
-def term_counts(batch: Batch, language: str) -> "TermCounts":
-    """Of each document's words, and of the fields that these stages read."""
-    from .terms import count_terms
+def analysed_term_counts(batch: Batch) -> "TermCounts":
+    """Of each document's words."""
+    from .terms import analysed_terms
 
-    documents = batch.analysis.documents
-    return batch.once((count_terms, language), lambda: count_terms(documents, batch.abouts(READS), language))
+    return batch.once(analysed_terms, lambda: analysed_terms(batch.analysis).counted)
+
+
+def term_counts(batch: Batch, language: str) -> "TermCounts":
+    """For what release 0.1.0 stored: of the words of each document, and of the fields that it read."""
+    from .terms import retokenised_terms
+
+    return batch.once(
+        (retokenised_terms, language),
+        lambda: retokenised_terms(batch.analysis, batch.abouts(READS), language).counted,
+    )

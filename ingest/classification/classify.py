@@ -10,19 +10,37 @@ from ...errors import InputError
 from ...mappings.document import Document
 from ...mappings.parts import CLASSIFIER, no_classifier
 from ...progress import SILENT, Progress
+from ..bag_of_words.terms import analysed_terms, retokenised_terms
 from ..classifier.classifier import Classifier, Prediction
 from ..corpus.curator import phrase_keys
 from ..enrich import Summary, enrich
 from ..jobs.collection import is_whole
+from ..meaning.features import TextFeatures
+from ..model.model import Model, damage
 from ..model.multilingual import MultilingualModel
+from ..text.analysis import Analysis
 from .source import enriched_store
 
 
 def classify(
-    engine: Engine, index: str, *, workers: int | None = None, progress: Progress = SILENT
+    engine: Engine,
+    index: str,
+    *,
+    min_confidence: float | None = None,
+    workers: int | None = None,
+    progress: Progress = SILENT,
 ) -> Summary:
-    """Writes `about.labels` wherever the index was enriched to, under the rules of `enrich`."""
-    _stored_classifier(writable_store(engine, index))
+    """Writes `about.labels` wherever the index was enriched to, under the rules of `enrich`.
+
+    No label less likely than `min_confidence` is written, now or by later runs.
+    """
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise InputError(f"--min-confidence must be from 0 to 1, not {min_confidence}.")
+    classifier = stored_classifier(store := writable_store(engine, index))
+    if min_confidence is not None and min_confidence != classifier.min_confidence:
+        store.attach(CLASSIFIER, replace(classifier, min_confidence=min_confidence).to_bytes())
+    elif classifier.min_confidence:
+        progress.note(f"Writing no label that is less likely than {classifier.min_confidence:g}.")
     return enrich(engine, index, workers=workers, progress=progress)
 
 
@@ -37,7 +55,7 @@ class Labeller:
 
     def __init__(self, engine: Engine, index: str) -> None:
         store = enriched_store(engine, index)
-        self._classifier = Classifier.from_bytes(_stored_classifier(store))
+        self._classifier = stored_classifier(store)
         self._model = MultilingualModel.from_parts(store.read)
 
     def classify(self, text: str, title: str = "") -> list[Prediction]:
@@ -45,13 +63,25 @@ class Labeller:
         return self.classify_all([Document("", title, (text,))])[0]
 
     def classify_all(self, documents: Sequence[Document]) -> list[list[Prediction]]:
-        abouts = self._model.describe(documents)
-        found = list(map(self._classifier.explain, documents, abouts))
+        by_row: dict[int, list[Prediction]] = {}
+        for routed in self._model.routed(documents):
+            by_row.update(zip(routed.rows, self._explained(routed.model, routed.analysis), strict=True))
+        found = [by_row[row] for row in range(len(documents))]
         blocked = self._blocked([term for predictions in found for one in predictions for term in one.terms])
         return [
             [replace(one, terms=[term for term in one.terms if term not in blocked]) for one in predictions]
             for predictions in found
         ]
+
+    def _explained(self, model: Model, analysis: Analysis) -> list[list[Prediction]]:
+        classifier = self._classifier
+        if classifier.meaning:
+            terms = analysed_terms(analysis)
+        else:
+            terms = retokenised_terms(analysis, model.describe(analysis), classifier.language)
+        return classifier.explain(
+            terms, TextFeatures.of(analysis, model.statistics, True, classifier.encoder)
+        )
 
     def _blocked(self, terms: Sequence[str]) -> set[str]:
         if not self._model.settings.curation.blocked:
@@ -63,8 +93,9 @@ class Labeller:
         return blocked
 
 
-def _stored_classifier(store: Store) -> bytes:
+def stored_classifier(store: Store) -> Classifier:
     stored = store.read(CLASSIFIER)
     if stored is None:
         raise no_classifier(store.index)
-    return stored
+    with damage("What `aboutness train` stored", f"train {store.index}"):
+        return Classifier.from_bytes(stored)

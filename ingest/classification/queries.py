@@ -37,7 +37,7 @@ def class_queries(
     sizes = [example.characters + OVERHEAD_CHARACTERS for example in examples]
     labelled = sum(size for size, example in zip(sizes, examples, strict=True) if example.document.labels)
     examples = affordable(
-        examples, sizes, min(labelled + max(labelled, _UNLABELLED_CHARACTERS), SAMPLE_CHARACTERS)
+        list(examples), sizes, min(labelled + max(labelled, _UNLABELLED_CHARACTERS), SAMPLE_CHARACTERS)
     )
     clauses, matched = matched_clauses(source, examples)
     return dict(zip(labels, learn_queries(clauses, matched, truth[: len(examples)]), strict=True))

@@ -1,7 +1,8 @@
 """Reads examples from an index, and checks that their labels make classes."""
 
+import heapq
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from ...engine.connection import Engine, loads
@@ -9,15 +10,19 @@ from ...engine.rest.scan import count, scan
 from ...engine.state.store import Store
 from ...errors import InputError, NotEnrichedError
 from ...mappings import ROOT, Json
+from ...mappings.document import Document
 from ...mappings.languages import ENGLISH
 from ...mappings.parts import TRAINING_REPORT
 from ...mappings.settings import Settings
 from ...progress import Progress
-from ..corpus.corpus import batches
+from ..classifier.reading import FeatureReader, Part
+from ..corpus.corpus import sample_rank
 from ..corpus.label_names import named_classes
 from ..model.multilingual import MultilingualModel
 from .examples import MOST_CLASSES, SAMPLE_CHARACTERS, Example, bounded_sample
 
+_MOST_UNLABELLED, _UNLABELLED_CHARACTERS = 10_000, 20_000_000
+_IDS_ASKED = 2000
 _MOST_CELLS = 5_000_000  # Documents times classes.
 _MOST_LONE_CLASSES = 50  # With more, and one example of each, the labels must be ids.
 
@@ -58,39 +63,44 @@ class ExampleSource:
     def sample(self, query: Json | None = None, label_field: str | None = None) -> list[Example]:
         """Documents with text; with `label_field`, only those that have labels there."""
         self.progress.start("Reading examples")
-        settings = replace(self.settings, label_field=label_field, learn_from=None)
-        read = [*self.fields, *filter(None, (label_field, settings.language_field))]
-        hits = scan(self.engine, self.index, query, read)
-        found = (Example.from_hit(hit, settings) for hit in hits)
-        usable = (e for e in found if e.characters and (e.document.labels or not label_field))
+        usable = (e for e in self._read(query, label_field) if e.document.labels or not label_field)
         examples, total = bounded_sample(usable, SAMPLE_CHARACTERS)
         if total > len(examples):
             self.progress.note(f"Learning from a sample of {len(examples):,} of the {total:,} documents.")
         return examples
 
     def by_id(self, ids: Set[str]) -> list[Example]:
-        """Each of them must exist and have text."""
-        examples = self.sample({"ids": {"values": sorted(ids)}}) if ids else []
-        if missing := ids - {example.document.id for example in examples}:
-            raise InputError(
-                f"{self.index} has no document with text and the id {min(missing)!r}. Check the id."
-            )
-        return examples
+        """Those that exist and have text."""
+        return sorted(self._with_ids(sorted(ids)), key=lambda example: example.rank)
+
+    def unlabelled(self, taken: Set[tuple[int, str, str]]) -> list[Example]:
+        """A sample of the documents whose rank is not taken. Of a large index, only the ids are all read."""
+        wanted = _MOST_UNLABELLED + len(taken)
+        if count(self.engine, self.index) > 2 * wanted:
+            ids = (hit["_id"] for hit in scan(self.engine, self.index, source=False, page=_IDS_ASKED))
+            found = self._with_ids(heapq.nsmallest(wanted, ids, key=lambda id: (sample_rank(id), id)))
+        else:
+            found = self._read()
+        others = (example for example in found if example.rank not in taken)
+        return bounded_sample(others, _UNLABELLED_CHARACTERS)[0][:_MOST_UNLABELLED]
+
+    def last_training(self) -> Json:
+        """Its report, or nothing."""
+        return loads((self.store.exists() and self.store.read(TRAINING_REPORT)) or b"{}")
 
     def choose_labels(self, label_field: str | None, query: str | None) -> tuple[str, str | None]:
         """Without a field, the field and query of the last training, or else the enrichment's field."""
         if label_field:
             return label_field, query
-        stored = self.store.read(TRAINING_REPORT) if self.store.exists() else None
-        last = loads(stored or b"{}")
+        last = self.last_training()
         label_field, query = last.get("label_field") or self.settings.label_field, query or last.get("query")
         if not label_field:
             raise InputError("Name the field that holds your labels with --label-field.")
         self.progress.note(f"Using the labels in {label_field}" + (f", where {query}" if query else "."))
         return label_field, query
 
-    def labelled(self, label_field: str, query: str | None = None) -> list[Example]:
-        """The examples of at least two classes, among the documents that match a query string."""
+    def labelled(self, label_field: str, query: str | None = None, other_classes: int = 0) -> list[Example]:
+        """The examples among the documents that match a query string. There must be two classes in all."""
         label_field = self._checked(label_field.removesuffix(".keyword"))
         matching = {"query_string": {"query": query}} if query else None
         if not (examples := self.sample(matching, label_field)):
@@ -101,13 +111,25 @@ class ExampleSource:
                 f"No document of {self.index}{among} has both text and a value in {label_field!r}. "
                 "Name the field that holds your labels with --label-field."
             )
-        return _with_classes(examples, label_field, self.progress)
+        return _with_classes(examples, label_field, other_classes, self.progress)
 
-    def describe(self, examples: Iterable[Example]) -> list[Json]:
-        """Works the fields out afresh, since the written ones may be missing or behind the text."""
+    def feature_reader(self) -> FeatureReader:
         model = MultilingualModel.from_parts(self.store.read)
-        documents = (replace(example.document, labels=()) for example in examples)
-        return [about for batch in batches(documents) for about in model.describe(batch)]
+
+        def by_language(documents: Sequence[Document]) -> list[Part]:
+            return [(one.rows, one.analysis, one.model.statistics) for one in model.routed(documents)]
+
+        return FeatureReader(model.main.analyser, model.main.statistics, model.main.encoder, by_language)
+
+    def _with_ids(self, ids: list[str]) -> Iterator[Example]:
+        for start in range(0, len(ids), _IDS_ASKED):
+            yield from self._read({"ids": {"values": ids[start : start + _IDS_ASKED]}})
+
+    def _read(self, query: Json | None = None, label_field: str | None = None) -> Iterator[Example]:
+        settings = replace(self.settings, label_field=label_field, learn_from=None)
+        read = [*self.fields, *filter(None, (label_field, settings.language_field))]
+        hits = scan(self.engine, self.index, query, read)
+        return (example for hit in hits if (example := Example.from_hit(hit, settings)).characters)
 
     def _checked(self, label_field: str) -> str:
         if label_field.partition(".")[0] == ROOT:
@@ -122,7 +144,9 @@ class ExampleSource:
         return label_field
 
 
-def _with_classes(examples: list[Example], label_field: str, progress: Progress) -> list[Example]:
+def _with_classes(
+    examples: list[Example], label_field: str, other_classes: int, progress: Progress
+) -> list[Example]:
     """The spellings of a label become one class, under the commonest, and joined labels become several."""
     named = named_classes(Counter(value for example in examples for value in example.document.labels))
     examples = [e.labelled(label for value in e.document.labels for label in named[value]) for e in examples]
@@ -132,7 +156,7 @@ def _with_classes(examples: list[Example], label_field: str, progress: Progress)
     if joined := next((value for value in named if len(named[value]) > 1), None):
         parts = " and ".join(map(repr, named[joined]))
         progress.note(f"A value may hold several labels: {joined!r} counts as {parts}.")
-    _check_classes(sizes, label_field)
+    _check_classes(sizes, label_field, other_classes)
     if len(sizes) > MOST_CLASSES:
         progress.note(f"{label_field!r} has {len(sizes):,} classes. Learning the {MOST_CLASSES} largest.")
     kept = dict(sizes.most_common(MOST_CLASSES))
@@ -142,11 +166,11 @@ def _with_classes(examples: list[Example], label_field: str, progress: Progress)
     return relabelled[:most]
 
 
-def _check_classes(sizes: Counter[str], label_field: str) -> None:
-    if len(sizes) == 1:
+def _check_classes(sizes: Counter[str], label_field: str, other_classes: int) -> None:
+    if len(sizes) + other_classes == 1:
         raise InputError(
             f"Every example has the one label {next(iter(sizes))!r} in {label_field!r}. "
-            "Label some documents of another class, or define this one by its examples with --example."
+            "Label some documents of another class, or name the others with --class."
         )
     if len(sizes) > _MOST_LONE_CLASSES and max(sizes.values()) == 1:
         raise InputError(f"No two documents share a value of {label_field!r}. Name a field of classes.")

@@ -3,18 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from ...mappings import Json
-from ...mappings.document import Document
 from ..bag_of_words.space import Linear, Space
-from ..bag_of_words.terms import Sparse, TermCounts, count_terms, name_keys
+from ..bag_of_words.terms import Sparse, SpelledTerms, TermCounts, name_keys
 from ..core.arrays import Array, find
-from ..core.layout import JSON
+from ..core.layout import ARRAY, JSON, optional, record
 from ..core.packing import pack, unpack
+from ..encoder.encoder import Encoder
+from ..meaning.features import TextFeatures
+from ..meaning.space import SEMANTIC_SPACE, SemanticSpace
 from .decision import DECISION, Decision, probability
+from .strangers import STRANGER_TEST, StrangerTest
+from .vectors import meaning_vectors
 
 _DECIDING_TERMS = 5
 SCORE_DECIMALS = 3
@@ -44,65 +48,107 @@ class Names:
         return (vectors.sign() @ self._words).toarray() == self._lengths
 
 
+@dataclass(frozen=True)
+class ClassMeaning:
+    """What a classifier has that one of release 0.1.0, which goes by words alone, does not."""
+
+    space: SemanticSpace
+    weights: Array
+    """On the grid."""
+    strangers: StrangerTest
+
+
+_MEANING = optional(
+    record(
+        ClassMeaning,
+        space=("space", SEMANTIC_SPACE),
+        weights=("weights", ARRAY),
+        strangers=("strangers", STRANGER_TEST),
+    )
+)
+
+
+@dataclass(frozen=True)
 class Classifier:
     """A document's result does not depend on the others in its batch."""
 
-    def __init__(
-        self, labels: Sequence[str], language: str, linear: Linear, bias: Array, decision: Decision
-    ) -> None:
-        self.labels = list(labels)
-        self.language = language
-        self._linear = linear
-        self._bias = bias
-        self._decision = decision
-        self._names = Names(labels, linear.space, self.language)
+    labels: list[str]
+    language: str
+    linear: Linear
+    bias: Array
+    decision: Decision
+    meaning: ClassMeaning | None
+    min_confidence: float = 0
+    """No label that is less likely is given."""
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Classifier":
         arrays = unpack(stored)
-        header, linear = JSON.read(arrays, "header"), Linear.from_arrays(arrays)
-        return cls(header["labels"], header["language"], linear, arrays["bias"], DECISION.read(arrays, ""))
+        header = JSON.read(arrays, "header")
+        learned = Linear.from_arrays(arrays), arrays["bias"], DECISION.read(arrays, "")
+        meaning = _MEANING.read(arrays, "meaning")
+        return cls(header["labels"], header["language"], *learned, meaning, header.get("min_confidence", 0))
 
     def to_bytes(self) -> bytes:
-        header = JSON.write({"labels": self.labels, "language": self.language}, "header")
+        header = {"labels": self.labels, "language": self.language, "min_confidence": self.min_confidence}
         arrays = {
-            **header,
-            "bias": self._bias,
-            **self._linear.to_arrays(),
-            **DECISION.write(self._decision, ""),
+            **JSON.write(header, "header"),
+            "bias": self.bias,
+            **self.linear.to_arrays(),
+            **DECISION.write(self.decision, ""),
+            **_MEANING.write(self.meaning, "meaning"),
         }
         return pack(arrays, compress=True)
 
-    def predict(self, terms: TermCounts) -> list[list[str]]:
-        """Each document's labels, likeliest first. One with no term that was seen in training has none."""
-        _, chosen = self._judge(self._linear.space.vectors(terms))
-        return [[self.labels[label] for label in labels] for labels in chosen]
+    @property
+    def multi_label(self) -> bool:
+        """Whether a document may get several labels."""
+        return self.decision.is_multi_label
 
-    def explain(self, document: Document, about: Json) -> list[Prediction]:
+    @property
+    def encoder(self) -> Encoder | None:
+        return self.meaning and self.meaning.space.encoder
+
+    def predict(self, terms: TermCounts, features: TextFeatures) -> list[dict[str, float]]:
+        """Each document's labels with their probabilities, likeliest first."""
+        return self._judge(self.linear.space.vectors(terms), features)
+
+    def explain(self, terms: SpelledTerms, features: TextFeatures) -> list[list[Prediction]]:
         """The same labels as `predict`, with their reasons."""
-        terms = count_terms([document], [about], self.language)
-        vector = self._linear.space.vectors(terms)
-        (log_odds,), (chosen,) = self._judge(vector)
-        texts = [terms.text(column) for column in find(terms.keys, self._linear.space.keys[vector.indices])]
-        return [
-            Prediction(
-                self.labels[label],
-                round(float(probability(log_odds[label])), SCORE_DECIMALS),
-                _strongest(texts, vector.data * self._linear.weights[vector.indices, label]),
-            )
-            for label in chosen
-        ]
+        words, explained = self.linear.space.vectors(terms.counted), []
+        for row, labels in enumerate(self._judge(words, features)):
+            own = words[[row]]
+            texts = terms.texts(self.linear.space.keys[own.indices])
+            weights = (self.linear.weights[own.indices, self.labels.index(label)] for label in labels)
+            reasons = (_strongest(texts, own.data * of_label) for of_label in weights)
+            explained.append(list(map(Prediction, labels, labels.values(), reasons)))
+        return explained
 
-    def _judge(self, vectors: Sparse) -> tuple[Array, list[list[int]]]:
-        scores = vectors @ self._linear.weights + self._bias
-        log_odds = self._decision.log_odds(scores, self._names.found(vectors))
-        has_terms = np.diff(vectors.indptr) > 0
-        document, label = np.nonzero(self._decision.chosen(log_odds) & has_terms[:, None])
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self.labels, self.linear.space, self.language)
+
+    def _judge(self, words: Sparse, features: TextFeatures) -> list[dict[str, float]]:
+        scores = words @ self.linear.weights + self.bias
+        if self.meaning:
+            vectors = self.meaning.space.embed(features)
+            # Sums of products on the grid are exact in float64.
+            scores += meaning_vectors(vectors).astype(np.float64) @ self.meaning.weights
+            is_member = features.has_words & ~self.meaning.strangers.marks(vectors)
+        else:
+            is_member = np.diff(words.indptr) > 0
+        log_odds = self.decision.log_odds(scores, self._names.found(words))
+        confidence = probability(log_odds).round(SCORE_DECIMALS)
+        chosen = self.decision.chosen(log_odds) & (confidence >= self.min_confidence)
+        document, label = np.nonzero(chosen & is_member[:, None])
         order = np.argsort(-log_odds[document, label], kind="stable")
-        chosen: list[list[int]] = [[] for _ in has_terms]
-        for row, column in zip(document[order].tolist(), label[order].tolist(), strict=True):
-            chosen[row].append(column)
-        return log_odds, chosen
+        document, label = document[order], label[order]
+        found: list[dict[str, float]] = [{} for _ in is_member]
+        for row, column, score in zip(
+            document.tolist(), label.tolist(), confidence[document, label].tolist(), strict=True
+        ):
+            found[row][self.labels[column]] = score
+        return found
 
 
 def _strongest(texts: Sequence[str], contributions: Array) -> list[str]:

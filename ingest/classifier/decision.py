@@ -6,6 +6,9 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.layout import ARRAY, record
+from ..core.network import softmax
+
+_LEAST_SHARE = 1e-6
 
 
 def probability(log_odds: Array) -> Array:
@@ -46,7 +49,19 @@ class Decision:
     exhaustive: Array
     """Whether every document has a class, so that the best one is given even below its threshold."""
 
+    @classmethod
+    def exclusive(cls, classes: int) -> "Decision":
+        """For classes that share a probability of 1, by a softmax of their scores. It needs no evidence."""
+        return cls(np.zeros(0), np.zeros(0), np.full(classes, np.inf), np.array(True))
+
+    @property
+    def is_multi_label(self) -> bool:
+        return bool(np.isfinite(self.thresholds).any())
+
     def log_odds(self, scores: Array, named: Array) -> Array:
+        if not len(self.trust):
+            shares = softmax(scores).clip(_LEAST_SHARE, 1 - _LEAST_SHARE)
+            return np.log(shares / (1 - shares))
         weighed = zip(self.trust, evidence(scores, named, self.together), strict=True)
         return sum((weight * found for weight, found in weighed), np.zeros(scores.shape))
 

@@ -1,107 +1,186 @@
-"""Learns a classifier in memory: three linear learners, blended as cross-validation advises."""
+"""Learns a classifier in memory from names, a few examples or many labels, and the unlabelled documents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...mappings import Json
+from ...errors import InputError
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
-from ..bag_of_words.space import Linear, Space, count_batches
-from ..bag_of_words.terms import Sparse
+from ..bag_of_words.space import Linear, Space
+from ..bag_of_words.terms import Sparse, TermCounts, Zone
 from ..core.arrays import Array
-from .classifier import Classifier, Names
-from .decision import Decision, evidence, is_best
-from .learners import focused_svm, logistic, naive_bayes, plain_svm
-from .validation import assign_folds, held_out_scores, tune_thresholds
+from ..core.network import on_grid, softmax
+from ..meaning.vectors import GRID
+from .blending import blended
+from .classifier import Classifier, ClassMeaning, Names
+from .decision import probability
+from .learners import choice_weights, focused_svm, largest, naive_bayes, plain_svm
+from .phrases import PhraseEvidence
+from .sample import ClassSample
+from .scoring import Inputs, Weights
+from .seeding import covers_collection, first_examples, nearness, picked_out
+from .self_training import SelfTrainer
+from .strangers import StrangerTest
+from .supervision import Supervision, marked
+from .validation import FOLDS, assign_folds, held_out_scores
 
 MOST_FEATURES = 400_000
 MOST_WEIGHTS = 10_000_000
 
-_LEARNERS = plain_svm, focused_svm, naive_bayes
-
-# What cross-validation finds on large collections, and so where a small one starts from.
-_USUAL_BLEND = np.array([0, 2, 2, 0.1])
-_BLEND_FIRMNESS = np.array([5, 5, 5, 500])
-_USUAL_TRUST = np.array([0, 0.8, -0.3, 1, 0.5, 3])
-_TRUST_FIRMNESS = np.array([5, 50, 50, 1, 1, 0.3])
-_CLOSE_CALL = -1.9  # The least sum of the two SVMs' scores.
+_WORD_LEARNERS = plain_svm, focused_svm, naive_bayes
+_MOST_PLAIN_WORDS = 40_000
+# How well names predict labels, unless the labels show otherwise. They get a share of that beside examples.
+_USUAL_NAME_WEIGHT, _NAME_FIRMNESS, _NAME_SHARE = np.array([2.0]), np.array([2.0]), 0.3
 
 
 @dataclass(frozen=True)
 class TrainingResult:
-    """A classifier, and what cross-validation made of its examples. Rows are examples, columns classes."""
+    """Rows are documents, columns classes. What is said of a labelled document was learned without it."""
 
     classifier: Classifier
-    truth: Array
+    supervision: Supervision
+    """Without the classes that nothing matched."""
     log_odds: Array
     chosen: Array
+    """Before abstaining."""
+    is_stranger: Array
+    """Whether it is unreadable, or unlabelled and unlike any class."""
+
+    @property
+    def probabilities(self) -> Array:
+        return probability(self.log_odds)
+
+    @property
+    def given(self) -> Array:
+        """After abstaining."""
+        return self.chosen & ~self.is_stranger[:, None]
 
 
 def truth_table(documents: Sequence[Document]) -> tuple[list[str], Array]:
     """The labels in order, and whether each document has each."""
     labels = sorted({label for document in documents for label in document.labels})
-    column = {label: number for number, label in enumerate(labels)}
-    truth = np.zeros((len(documents), len(labels)), bool)
-    for row, document in zip(truth, documents, strict=True):
-        row[[column[label] for label in document.labels]] = True
-    return labels, truth
+    return labels, marked([document.labels for document in documents], labels)
 
 
-def learn(
-    documents: Sequence[Document], abouts: Sequence[Json], language: str, progress: Progress = SILENT
-) -> TrainingResult:
-    """A document without labels is an example of being in no class."""
-    progress.start("Learning the classes", 2 * len(_LEARNERS))
-    labels, truth = truth_table(documents)
-    space, vectors = _vectorise(documents, abouts, language, min(MOST_FEATURES, MOST_WEIGHTS // len(labels)))
-    folds = assign_folds(documents, truth)
-    opinions = [np.ones(truth.shape)]
-    for learner in _LEARNERS:
-        opinions.append(held_out_scores(learner, vectors, truth, folds))
+def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILENT) -> TrainingResult:
+    progress.start("Learning the classes", 2 * len(_WORD_LEARNERS) + FOLDS + 1)
+    supervision = replace(supervision, truth=supervision.truth & data.is_readable[:, None])
+    most = min(MOST_FEATURES, MOST_WEIGHTS // len(supervision.labels))
+    plain = Space.fit(data.counted, min(most, _MOST_PLAIN_WORDS), zone=Zone.WORDS)
+    inputs = Inputs(plain.matrix(data.counted), data.meaning)
+    supervision, phrases, examples = _seeded(data, supervision, plain, inputs, progress)
+    test, is_stranger = StrangerTest.fit(
+        data.vectors, data.neighbours, np.asarray(examples.any(axis=1)), supervision.is_labelled
+    )
+    prior = phrases.weights.times(_name_weight(phrases.weights, inputs, supervision))
+    trainer = SelfTrainer(inputs, data.neighbours, ~is_stranger, supervision.rejected, prior)
+
+    near = nearness(data.vectors.smoothed, examples)
+    if covers := covers_collection(supervision, near[~is_stranger]):
+        taught = trainer.fit(examples)
+        truth = _balanced(supervision, taught.scores(inputs), ~is_stranger)
+        rows = np.flatnonzero(truth.any(axis=1))
+    else:
+        truth, is_clear = picked_out(near, examples, phrases.mentions, supervision.rejected)
+        rows, taught = np.flatnonzero(is_clear & data.is_readable), prior.times(0)
+    progress.advance()
+
+    space = _space(data.counted, rows, plain, most)
+    words = space.matrix(data.counted)
+    folds = assign_folds([data.documents[row] for row in rows.tolist()], truth[rows])
+    opinions = np.ones((len(_WORD_LEARNERS) + 2, *truth[rows].shape))
+    for opinion, learner in zip(opinions[1:], _WORD_LEARNERS, strict=False):
+        opinion[:] = held_out_scores(learner, words[rows], truth[rows], folds)
         progress.advance()
+    opinions[-1] = _held_out(trainer, examples, rows, folds, progress) if covers else 0
+    named = Names(supervision.labels, space, data.language).found(words)
+    is_exclusive = covers and bool(supervision.truth.sum(axis=1).max() <= 1)
+    blend, decision = blended(opinions, truth[rows], named[rows], is_exclusive)
 
-    # Most classes are plainly wrong for a document. The weights should suit the close calls.
-    close = (opinions[1] + opinions[2] > _CLOSE_CALL) | is_best(opinions[1])
-    blend = _weigh(opinions, truth, close, _USUAL_BLEND, _BLEND_FIRMNESS)
-    scores = np.tensordot(blend, opinions, 1)
-    named = Names(labels, space, language).found(vectors)
-    together = truth.T.astype(np.float32) @ truth
-    found = evidence(scores, named, together)
-    trust = _weigh(found, truth, close, _USUAL_TRUST, _TRUST_FIRMNESS)
-    log_odds = np.tensordot(trust, found, 1)
-    exhaustive = bool(truth.any(axis=1).all())
-    decision = Decision(
-        together, trust, tune_thresholds(log_odds, truth, exhaustive, 1.0), np.array(exhaustive)
+    weights = _blended(words[rows], truth[rows], blend, _widened(taught, plain, space), progress)
+    scores = weights.scores(Inputs(words, data.meaning))
+    scores[rows] = np.tensordot(blend, opinions, 1)
+    log_odds = decision.log_odds(scores, named)
+    meaning = ClassMeaning(data.space, on_grid(weights.meaning, GRID), test)
+    classifier = Classifier(
+        supervision.labels, data.language, Linear.of(space, weights.words), weights.bias, decision, meaning
+    )
+    is_stranger = ~data.is_readable | test.marks(data.vectors) & ~supervision.is_labelled
+    return TrainingResult(classifier, supervision, log_odds, decision.chosen(log_odds), is_stranger)
+
+
+def _seeded(
+    data: ClassSample, supervision: Supervision, plain: Space, inputs: Inputs, progress: Progress
+) -> tuple[Supervision, PhraseEvidence, Array]:
+    """Of the classes that have examples, given or guessed. Also says which those examples are."""
+    phrases = PhraseEvidence.of(data, supervision, plain, inputs.words)
+    examples = supervision.truth | first_examples(data, supervision, phrases, phrases.weights.scores(inputs))
+    kept = np.asarray(examples.any(axis=0))
+    for label, concept in phrases.unused:
+        progress.note(f"No document has the words of {concept!r}, a concept of {label!r}.")
+    lacking = ", ".join(repr(label) for label, has in zip(supervision.labels, kept, strict=True) if not has)
+    advice = "Give a description, a concept or an example. `aboutness terms` lists phrases to choose from."
+    if not kept.any():
+        raise InputError(f"No document is about {lacking}. {advice}")
+    if lacking:
+        progress.note(f"Leaving out {lacking}, which no document is about. {advice}")
+    return supervision.of_classes(kept), phrases.of_classes(kept), examples[:, kept]
+
+
+def _name_weight(phrases: Weights, inputs: Inputs, supervision: Supervision) -> float:
+    """Labels such as "3" or "Tom's desk" say nothing about their documents, and the examples show that."""
+    rows = np.flatnonzero(supervision.truth.sum(axis=1) == 1)
+    scores = phrases.scores(inputs.where(rows))[None]
+    return (
+        _NAME_SHARE * choice_weights(scores, supervision.truth[rows], _USUAL_NAME_WEIGHT, _NAME_FIRMNESS)[0]
     )
 
-    weights, bias = _blended(vectors, truth, blend, progress)
-    classifier = Classifier(labels, language, Linear.of(space, weights), bias, decision)
-    return TrainingResult(classifier, truth, log_odds, decision.chosen(log_odds))
+
+def _balanced(supervision: Supervision, scores: Array, is_candidate: Array) -> Array:
+    """The labels, and for a class with none as many sure guesses as the others usually have labels."""
+    truth, shares = supervision.truth.copy(), softmax(scores) * ~supervision.rejected
+    sizes, best = truth.sum(axis=0), shares.argmax(axis=1)
+    for column in np.flatnonzero((sizes == 0) & sizes.any()).tolist():
+        rows = np.flatnonzero((best == column) & is_candidate & ~supervision.is_labelled)
+        usual = min(int(np.median(sizes[sizes > 0])), 1 + len(rows) // 2)
+        truth[rows[largest(shares[rows, column], usual)], column] = True
+    return truth
 
 
-def _vectorise(
-    documents: Sequence[Document], abouts: Sequence[Json], language: str, most: int
-) -> tuple[Space, Sparse]:
-    counted = count_batches(documents, abouts, language)
-    space = Space.fit(counted, most)
-    return space, space.matrix(counted)
+def _space(counted: Sequence[TermCounts], rows: Array, plain: Space, most: int) -> Space:
+    """The plain words of all documents, and every other term that some example has."""
+    starts = np.cumsum([0, *(terms.counts.shape[0] for terms in counted)])
+    parts = np.split(rows, np.searchsorted(rows, starts[1:-1]))
+    examples = [terms.of_rows(own - start) for terms, own, start in zip(counted, parts, starts, strict=False)]
+    return Space.fit(examples, most).updated(plain)
 
 
-def _weigh(tables: Sequence[Array], truth: Array, cells: Array, usual: Array, firmness: Array) -> Array:
-    return logistic(np.column_stack([table[cells] for table in tables]), truth[cells], usual, firmness)
+def _held_out(trainer: SelfTrainer, examples: Array, rows: Array, folds: Array, progress: Progress) -> Array:
+    scores = np.zeros((len(rows), examples.shape[1]))
+    for fold in np.unique(folds):
+        held, others = rows[folds == fold], examples.copy()
+        others[held] = False
+        scores[folds == fold] = trainer.fit(others).scores(trainer.inputs.where(held))
+        progress.advance()
+    return scores
 
 
-def _blended(vectors: Sparse, truth: Array, blend: Array, progress: Progress) -> tuple[Array, Array]:
+def _widened(weights: Weights, plain: Space, space: Space) -> Weights:
+    words = np.zeros((len(space), len(weights.bias)), np.float32)
+    words[np.searchsorted(space.keys, plain.keys)] = weights.words
+    return replace(weights, words=words)
+
+
+def _blended(words: Sparse, truth: Array, blend: Array, taught: Weights, progress: Progress) -> Weights:
     """A blend of linear models is one linear model."""
-    weights, bias = (
-        np.zeros((vectors.shape[1], truth.shape[1]), np.float32),
-        np.full(truth.shape[1], blend[0]),
-    )
-    for share, learner in zip(blend[1:].tolist(), _LEARNERS, strict=True):
-        own_weights, own_bias = learner(vectors, truth)
-        weights += share * own_weights
-        bias += share * own_bias
+    total = taught.times(blend[-1])
+    bias = total.bias + blend[0]
+    for share, learner in zip(blend[1:-1].tolist(), _WORD_LEARNERS, strict=True):
+        if share:
+            own_weights, own_bias = learner(words, truth)
+            total.words[:] += share * own_weights
+            bias += share * own_bias
         progress.advance()
-    return weights, bias
+    return replace(total, bias=bias)

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import optimize, sparse, special
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
@@ -81,9 +81,15 @@ def focused_svm(vectors: Sparse, truth: Array) -> tuple[Array, Array]:
 
 def naive_bayes(vectors: Sparse, truth: Array) -> tuple[Array, Array]:
     """The log of how much more a class uses each term than expected. Unlike an SVM, it heeds rare terms."""
-    used = vectors.T @ truth.astype(np.float32)
-    expected = np.outer(vectors.sum(axis=0) / (vectors.sum() or 1), used.sum(axis=0))
-    return np.log((used + _SMOOTHING) / (expected + _SMOOTHING)), np.zeros(truth.shape[1])
+    return word_ratios(vectors, truth.astype(np.float32), _SMOOTHING), np.zeros(truth.shape[1])
+
+
+def word_ratios(vectors: Sparse, shares: Array, smoothing: float) -> Array:
+    """`shares` are how far each document is in each class."""
+    used = vectors.T @ shares
+    overall = vectors.T @ shares.any(axis=1).astype(np.float32)
+    expected = np.outer(overall / (overall.sum() or 1), used.sum(axis=0))
+    return np.log((used + smoothing) / (expected + smoothing))
 
 
 def logistic(evidence: Array, truth: Array, usual: Array, firmness: Array | float) -> Array:
@@ -96,6 +102,18 @@ def logistic(evidence: Array, truth: Array, usual: Array, firmness: Array | floa
         return misfit + strain @ (weights - usual) / 2, (probability(log_odds) - truth) @ evidence + strain
 
     return optimize.minimize(loss, usual, jac=True, method="L-BFGS-B").x
+
+
+def choice_weights(opinions: Array, truth: Array, usual: Array, firmness: Array) -> Array:
+    """As `logistic`, where a document has one class: for a softmax of a weighted sum of the opinions."""
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        scores, strain = np.tensordot(weights, opinions, 1), firmness * (weights - usual)
+        log_shares = special.log_softmax(scores, axis=1)
+        slope = np.tensordot(opinions, np.exp(log_shares) - truth, 2)
+        return strain @ (weights - usual) / 2 - log_shares[truth].sum(), slope + strain
+
+    return optimize.minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(usual)).x
 
 
 def _each_class(vectors: Sparse, truth: Array, emphasis: Callable[[Array], Array]) -> tuple[Array, Array]:

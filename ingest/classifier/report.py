@@ -16,33 +16,47 @@ _HEADING_CHARACTERS = 80
 
 
 def report(learned: TrainingResult, documents: Sequence[Document]) -> Json:
-    """Every figure comes from examples that the model had not seen. Scores run from 0 to 1."""
-    truth, chosen = learned.truth, learned.chosen
-    right, sizes, scores = (truth & chosen).sum(axis=0), truth.sum(axis=0), f1(chosen, truth, axis=0)
-    classes = [
-        {
-            "label": learned.classifier.labels[n],
-            "examples": int(sizes[n]),
+    """Scores run from 0 to 1, and come from labelled documents that the model had not seen.
+
+    There are none unless some classes have labels from a field: a few chosen examples would say little.
+    """
+    supervision = learned.supervision
+    truth, chosen = supervision.truth[supervision.is_labelled], learned.chosen[supervision.is_labelled]
+    sizes, found = truth.sum(axis=0), learned.given[~supervision.is_labelled].sum(axis=0)
+    classes: list[Json] = [
+        {"label": label, "examples": int(examples), "found": int(others)}
+        for label, examples, others in zip(supervision.labels, sizes, found, strict=True)
+    ]
+    unlabelled = int((~supervision.is_labelled).sum())
+    outcome = {
+        "documents": len(truth),
+        "unlabelled": unlabelled,
+        "in_no_class": int((~supervision.is_labelled & ~learned.given.any(axis=1)).sum()),
+        "multi_label": learned.classifier.multi_label,
+        "classes": sorted(classes, key=lambda one: (-one["examples"], -one["found"] * (not one["examples"]))),
+        "disagreements": [],
+    }
+    if not supervision.has_field_labels:
+        return outcome
+    right, scores = (truth & chosen).sum(axis=0), f1(chosen, truth, axis=0)
+    for n in np.flatnonzero(sizes).tolist():
+        classes[n] |= {
             "precision": _rounded(right[n] / max(chosen[:, n].sum(), 1)),
             "recall": _rounded(right[n] / sizes[n]),
             "f1": _rounded(scores[n]),
         }
-        for n in np.argsort(-sizes, kind="stable")
-    ]
-    return {
-        "documents": len(documents),
-        "multi_label": bool(truth.sum(axis=1).max() > 1),
+    return outcome | {
         "micro_f1": _rounded(f1(chosen, truth)),
-        "macro_f1": _rounded(scores.mean()),
-        "classes": classes,
-        "disagreements": _disagreements(learned, documents),
+        "macro_f1": _rounded(scores[sizes > 0].mean()),
+        "disagreements": disagreements(learned, documents)[:_DISAGREEMENTS],
     }
 
 
-def _disagreements(learned: TrainingResult, documents: Sequence[Document]) -> list[Json]:
+def disagreements(learned: TrainingResult, documents: Sequence[Document]) -> list[Json]:
     """Those with the surest mistake come first. A class too small to be learned proves nothing."""
-    truth, labels = learned.truth, np.array(learned.classifier.labels, object)
-    wrong = (truth != learned.chosen) & ~(truth & (truth.sum(axis=0) <= FOLDS)).any(axis=1, keepdims=True)
+    truth, labels = learned.supervision.truth, np.array(learned.classifier.labels, object)
+    is_judged = learned.supervision.is_labelled & ~(truth & (truth.sum(axis=0) <= FOLDS)).any(axis=1)
+    wrong = (truth != learned.chosen) & is_judged[:, None]
     against = np.where(wrong, probability(np.where(truth, -learned.log_odds, learned.log_odds)), 0)
     # A label that should go and another that should come make a stronger case than either alone.
     doubt = ((against * truth).max(axis=1) + (against * ~truth).max(axis=1)) / 2
@@ -54,7 +68,7 @@ def _disagreements(learned: TrainingResult, documents: Sequence[Document]) -> li
             "predicted": labels[learned.chosen[row]].tolist(),
             "doubt": _rounded(doubt[row]),
         }
-        for row in np.argsort(-doubt, kind="stable")[:_DISAGREEMENTS]
+        for row in np.argsort(-doubt, kind="stable")
         if doubt[row]
     ]
 

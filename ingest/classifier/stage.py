@@ -1,18 +1,24 @@
-"""The stage that fills `about.labels`."""
+"""The stage that fills `about.labels` and `about.label_scores`."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ...mappings import parts
-from ..bag_of_words.stage import READS, term_counts
+from ..bag_of_words.stage import READS, analysed_term_counts, term_counts
+from ..corpus.statistics import Statistics
+from ..meaning.features import batch_features
 from ..stages.stage import Batch, Columns, Stage
 
 if TYPE_CHECKING:
     from .classifier import Classifier
 
 
+@dataclass(frozen=True, eq=False)
 class ClassStage(Stage["Classifier", "Classifier"]):
-    name, part, fields, reads = "classes", parts.CLASSIFIER, ("labels",), READS
+    name, part, fields, reads = "classes", parts.CLASSIFIER, ("labels", "label_scores"), READS
     command, optional = "train", True
+
+    statistics: Statistics
 
     @classmethod
     def load(cls, stored: bytes) -> "Classifier":
@@ -21,6 +27,10 @@ class ClassStage(Stage["Classifier", "Classifier"]):
         return Classifier.from_bytes(stored)
 
     def fill(self, product: "Classifier", batch: Batch) -> Columns:
+        terms = analysed_term_counts(batch) if product.meaning else term_counts(batch, product.language)
+        found = product.predict(terms, batch_features(batch, self.statistics, product.encoder))
         return {
-            "labels": [labels or None for labels in product.predict(term_counts(batch, product.language))]
+            "labels": [list(scores) or None for scores in found],
+            # A classifier from release 0.1.0 goes on writing just what its documents already have.
+            "label_scores": [product.meaning and (list(scores.values()) or None) for scores in found],
         }

@@ -41,6 +41,10 @@ class DocumentVectors:
     """What documents like it say. This tells which group it is in."""
     familiarity: Array
     """The share of its words that the collection uses."""
+    centred: Array
+    """How the document itself differs from the collection. This tells close classes apart."""
+    words: Array
+    """How many different ones it has."""
 
     def __len__(self) -> int:
         return len(self.own)
@@ -93,7 +97,7 @@ class SemanticSpace:
         known, distinct = np.diff(words.indptr), np.diff(features.counts.indptr)
         own = _joined(self._spread(features.meaning), latent, self.own_latent_weight)
         familiarity = known / np.maximum(distinct, 1) if len(self.latent.keys) else np.ones(len(own))
-        return DocumentVectors(own, smoothed * features.has_words[:, None], familiarity)
+        return DocumentVectors(own, smoothed * features.has_words[:, None], familiarity, centred, distinct)
 
     def general(self, features: TextFeatures) -> Array:
         """How each document differs from the collection, in the space of the word vectors."""

@@ -131,7 +131,7 @@ class Model:
         settings, languages = stored_choices(read)
         code = code or languages.main
         kinds = [kind for kind in stages(settings) if not kind.command]
-        with _damage(*_MODEL_AND_REMEDY):
+        with damage(*_MODEL_AND_REMEDY):
             learned = _load(kinds, lambda name: read(languages.part(name, code)))
             return cls(settings.for_language(code), learned, orjson.loads(read(parts.ANALYSIS) or b""))
 
@@ -140,7 +140,7 @@ class Model:
         learned = dict(self.learned)
         for kind in stages(self.settings):
             if kind.command:
-                with _damage(f"What `aboutness {kind.command}` stored", f"{kind.command} INDEX"):
+                with damage(f"What `aboutness {kind.command}` stored", f"{kind.command} INDEX"):
                     learned |= _load([kind], read)
         return replace(self, learned=learned)
 
@@ -154,7 +154,7 @@ class Model:
 
 
 def stored_choices(read: ReadPart) -> tuple[Settings, Languages]:
-    with _damage(*_MODEL_AND_REMEDY):
+    with damage(*_MODEL_AND_REMEDY):
         settings = Settings.from_json(orjson.loads(read(parts.SETTINGS) or b""))
         return settings, Languages.read(read(parts.LANGUAGES), settings.language)
 
@@ -170,7 +170,7 @@ def _load(kinds: Sequence[type[AnyStage]], read: ReadPart) -> dict[str, Any]:
 
 
 @contextmanager
-def _damage(what: str, remedy: str) -> Iterator[None]:
+def damage(what: str, remedy: str) -> Iterator[None]:
     try:
         yield
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError):

@@ -11,8 +11,7 @@ from aboutness.engine.rest.scan import refresh, scan
 from aboutness.engine.state.store import Store
 from aboutness.ingest.classification.classify import Labeller
 from aboutness.ingest.classification.cost import LabelledWords
-from aboutness.ingest.classification.seeds import Seeds
-from aboutness.ingest.classification.train import define, train
+from aboutness.ingest.classification.train import Seeds, define, train
 from aboutness.ingest.enrich import enrich
 from aboutness.mappings.document import Document
 from aboutness.plugin import Classes, Collection
@@ -96,7 +95,7 @@ def test_the_owners_fields_are_untouched_and_a_second_run_writes_nothing(engine,
 
 def test_training_again_repeats_the_last_and_prints_each_class(trained, run):
     header, *rows = run("train", trained, code=0).stdout.splitlines()
-    assert header.split() == ["class", "examples", "precision", "recall", "f1", "terms"]
+    assert header.split() == ["class", "examples", "found", "precision", "recall", "f1", "terms"]
     assert [row.split()[:2] for row in rows[:6]] == [[topic, "20"] for topic in sorted(TOPICS)]
     assert "120 documents" in rows[-1]
 
@@ -151,13 +150,6 @@ def test_class_queries_suit_the_owners_analysis(engine, enriched, field):
     assert ("span_first" in str(query)) == ("analyzer" in field)
 
 
-def test_a_second_process_learns_the_same_queries(engine, trained, monkeypatch):
-    alone = Classes(engine, trained).query("space")
-    monkeypatch.setattr("aboutness.ingest.classification.train._EXAMPLES_WORTH_A_PROCESS", 0)
-    train(engine, trained)
-    assert Classes(engine, trained).query("space") == alone
-
-
 def test_a_copy_is_labelled_and_its_source_is_not(engine, make_index, new_name, run):
     index, copy = make_index(news(60)), new_name()
     enrich(engine, index, into=copy, **FIELDS)
@@ -199,10 +191,14 @@ def test_status_lists_a_doubted_label(engine, scratch, run):
         (["train", "--label-field", "about.labels"], "written by aboutness"),
         (["train", "--label-field", "title"], "is read as text"),
         (["train", "--label-field", "id"], "No two documents share"),
-        (["train", "--concept", "a=unheard of"], "No document is about 'unheard of'"),
+        (["train", "--concept", "a=unheard of"], "No document is about 'a'"),
         (["train", "--example", "a=nobody"], "'nobody'"),
         (["train", "--concept", "oil"], "CLASS=PHRASE"),
-        (["train", "--concept", "a=oil", "--label-field", "labels"], "either"),
+        (["train", "--class", "=oil"], "NAME[=DESCRIPTION]"),
+        (["train", "--class", "sport", "--query", "split:train"], "Give a --label-field too"),
+        (["train", "--classes", "missing.txt"], "missing.txt"),
+        (["classify", "--min-confidence", "80"], "from 0 to 1"),
+        (["classify", "--min-confidence", "nan"], "from 0 to 1"),
         (["classify", "--as-query", "enrgy"], "nearest names are: energy"),
         (["cluster", "--clusters", "1"], "2 to 200"),
         (["cluster", "--clusters", "190"], "Ask for fewer"),

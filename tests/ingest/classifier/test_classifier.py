@@ -4,30 +4,47 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
 from samples import news
 
-from aboutness.ingest.bag_of_words.terms import count_terms
+from aboutness.ingest.bag_of_words.terms import analysed_terms, count_terms
 from aboutness.ingest.classification.examples import Example, bounded_sample
 from aboutness.ingest.classifier.classifier import Classifier
 from aboutness.ingest.classifier.learn import learn, truth_table
+from aboutness.ingest.classifier.reading import FeatureReader
 from aboutness.ingest.classifier.report import report
+from aboutness.ingest.classifier.sample import ClassSample
+from aboutness.ingest.classifier.supervision import Supervision
 from aboutness.ingest.classifier.validation import assign_folds, tune_thresholds
+from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.corpus.statistics import count_statistics
+from aboutness.ingest.text.analysis import Analyser
 from aboutness.mappings.document import Document
+from aboutness.progress import SILENT
 
 STORIES = [Document(s["id"], s["title"], (s["text"],), tuple(s["labels"])) for s in news(240)]
 TRAINING, UNSEEN = STORIES[:180], STORIES[180:]
 
 
-def learned_from(documents):
-    return learn(documents, [{}] * len(documents), "en")
+@cache
+def reader():
+    return FeatureReader(Analyser(), count_statistics(MemoryCorpus(STORIES), Analyser()))
+
+
+def learned_from(documents, seeds=None, rejected=None, progress=SILENT):
+    data = ClassSample.read(documents, reader())
+    return learn(data, Supervision.of(documents, seeds, rejected), progress)
+
+
+def scores_of(classifier, documents):
+    return Classifier.from_bytes(classifier.to_bytes()).predict(*reader().read(documents))
 
 
 def labels_of(classifier, documents):
-    stored = Classifier.from_bytes(classifier.to_bytes())
-    return [labels or None for labels in stored.predict(count_terms(documents, [{}] * len(documents), "en"))]
+    return [list(scores) or None for scores in scores_of(classifier, documents)]
 
 
 def joined(first, second):
@@ -52,9 +69,9 @@ def test_a_document_can_have_several_classes():
 
 
 def test_explanations_agree_with_labels_and_quote_the_text(classifier):
-    stored = Classifier.from_bytes(classifier.to_bytes())
-    for document, labels in zip(UNSEEN, labels_of(classifier, UNSEEN), strict=True):
-        (prediction,) = stored.explain(document, {})
+    terms, features = analysed_terms(Analyser().analyse(UNSEEN)), reader().read(UNSEEN)[1]
+    explained = classifier.explain(terms, features)
+    for document, labels, (prediction,) in zip(UNSEEN, labels_of(classifier, UNSEEN), explained, strict=True):
         assert [prediction.label] == labels
         assert 0.5 < prediction.score <= 1
         assert prediction.terms[0] in f"{document.title} {document.texts[0]}".lower()
@@ -62,13 +79,6 @@ def test_explanations_agree_with_labels_and_quote_the_text(classifier):
 
 def test_training_twice_stores_the_same_bytes(classifier):
     assert learned_from(TRAINING).classifier.to_bytes() == classifier.to_bytes()
-
-
-def test_representative_words_are_learned_from():
-    alike = [Document(str(n), "", ("The same words.",), ("ab"[n % 2],)) for n in range(20)]
-    abouts = [{"keyphrases": ["wheat" if n % 2 else "copper"]} for n in range(20)]
-    classifier = learn(alike, abouts, "en").classifier
-    assert [classifier.explain(alike[0], about)[0].label for about in abouts[:2]] == ["a", "b"]
 
 
 @pytest.mark.parametrize("text", ["", "?! ...", "zzyzx qwghlm", "\0\ud800"])
@@ -84,13 +94,10 @@ def test_one_example_of_each_class_is_enough():
 
 
 def test_inflections_of_another_language_are_one_word():
-    texts = {"a": "Les chevaux et les journaux.", "b": "Les bateaux et les travaux."}
-    documents = [Document(label, "", (text,), (label,)) for label, text in texts.items()]
-    classifier = learn(documents, [{}, {}], "fr").classifier
-    assert labels_of(classifier, [Document("", "", (text,)) for text in ("cheval", "travail")]) == [
-        ["a"],
-        ["b"],
-    ]
+    singular, plural = (Document("", "", (text,)) for text in ("cheval travail", "chevaux travaux"))
+    assert (
+        count_terms([singular], [{}], "fr").keys.tolist() == count_terms([plural], [{}], "fr").keys.tolist()
+    )
 
 
 def test_a_wrong_label_is_the_first_disagreement():

@@ -1,0 +1,92 @@
+"""What a training learns from, and the documents that go with that."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+
+from ...errors import InputError
+from ...mappings import Json
+from ..classifier.supervision import Seeds
+from ..corpus.label_names import label_key
+from .examples import MOST_CLASSES, Example
+from .source import ExampleSource
+
+_NOTHING_TO_LEARN = "Name the field that holds your labels with --label-field, or your classes with --class."
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """It is kept with the report, so that a training can be repeated."""
+
+    label_field: str | None = None
+    query: str | None = None
+    """The labels of other documents are not read."""
+    seeds: Mapping[str, Seeds] = field(default_factory=dict)
+
+    @classmethod
+    def chosen(
+        cls, source: ExampleSource, label_field: str | None, query: str | None, seeds: Mapping[str, Seeds]
+    ) -> "Lesson":
+        """With no field and no seeds, that of the last training, or else the enrichment's label field."""
+        if len(seeds) > MOST_CLASSES:
+            raise InputError(f"There can be {MOST_CLASSES} classes at most, not {len(seeds):,}.")
+        if not all(map(str.strip, seeds)):
+            raise InputError("Give each class a name.")
+        if not label_field and not seeds:
+            last = source.last_training()
+            seeds = {name: Seeds(**stored) for name, stored in last.get("seeds", {}).items()}
+            if seeds:
+                source.progress.note(f"Using the last definitions of {len(seeds):,} classes.")
+            if last.get("label_field") or (source.settings.label_field and not seeds):
+                label_field, query = source.choose_labels(None, query)
+        if query and not label_field:
+            raise InputError("--query chooses whose labels to learn from. Give a --label-field too.")
+        return cls(label_field, query, seeds)
+
+    def to_json(self) -> Json:
+        seeds = {name: asdict(own) for name, own in self.seeds.items()}
+        return {"label_field": self.label_field, "query": self.query, "seeds": seeds}
+
+
+@dataclass(frozen=True)
+class Material:
+    examples: list[Example]
+    """The labelled ones come first."""
+    seeds: dict[str, Seeds]
+    """Under the spellings that the labels have."""
+    rejected: Mapping[str, list[str]]
+    """By id, the classes that an editor has said a document is not in."""
+
+
+def gathered(source: ExampleSource, lesson: Lesson) -> Material:
+    labelled = (
+        source.labelled(lesson.label_field, lesson.query, len(lesson.seeds)) if lesson.label_field else []
+    )
+    seeds = _merged(lesson.seeds, {label for example in labelled for label in example.document.labels})
+    examples = {example.rank: example for example in labelled}
+    for example in _seed_examples(source, seeds):
+        known = examples.get(example.rank, example).document.labels
+        examples[example.rank] = example.labelled((*known, *example.document.labels))
+    if not examples and not seeds:
+        raise InputError(_NOTHING_TO_LEARN)
+    return Material([*examples.values(), *source.unlabelled(examples.keys())], seeds, {})
+
+
+def _merged(seeds: Mapping[str, Seeds], labels: set[str]) -> dict[str, Seeds]:
+    """`Sport` and `sport` are one class."""
+    spelling = {label_key(label): label for label in labels}
+    merged: dict[str, Seeds] = {}
+    for name, own in seeds.items():
+        name = spelling.setdefault(label_key(name), name.strip().encode(errors="replace").decode())
+        merged[name] = merged[name].joined(own) if name in merged else own
+    return merged
+
+
+def _seed_examples(source: ExampleSource, seeds: Mapping[str, Seeds]) -> list[Example]:
+    classes: dict[str, list[str]] = {}
+    for name, own in seeds.items():
+        for id in own.examples:
+            classes.setdefault(str(id), []).append(name)
+    found = source.by_id(classes.keys())
+    for id in sorted(classes.keys() - {example.document.id for example in found}):
+        source.progress.note(f"{source.index} has no document with text and the id {id!r}. Check the id.")
+    return [example.labelled(classes[example.document.id]) for example in found]

@@ -1,0 +1,45 @@
+"""Weighs the learners by their scores for held-out examples, and sets how scores become labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..core.arrays import Array
+from .decision import Decision, evidence, is_best
+from .learners import choice_weights, logistic
+from .validation import tune_thresholds
+
+# Weights of a constant, the two SVMs, naive Bayes and self-training. They are what cross-validation finds
+# with few labels and with many, and so where it starts from.
+_EXCLUSIVE_BLENDS = np.array([[0, 0, 0, 0, 0.9], [0, 1.5, 1.5, 0, 0.4]])
+_OVERLAPPING_BLENDS = np.array([[-1, 1, 1, 0, 0.6], [0, 2, 2, 0.1, 0.1]])
+_BLEND_FIRMNESS = np.array([5, 5, 5, 500, 50])
+_EXAMPLES_FOR_HALF_WAY = 50  # Of each class.
+_USUAL_TRUST = np.array([0, 0.8, -0.3, 1, 0.5, 3])
+_TRUST_FIRMNESS = np.array([5, 50, 50, 1, 1, 0.3])
+_CLOSE_CALL = -1.9  # The least sum of the two SVMs' scores.
+
+
+def blended(opinions: Array, truth: Array, named: Array, is_exclusive: bool) -> tuple[Array, Decision]:
+    """`opinions` has a table like `truth` for each learner. A row of `truth` with no class is in none."""
+    plenty = len(truth) / (len(truth) + _EXAMPLES_FOR_HALF_WAY * truth.shape[1])
+    usual = [1 - plenty, plenty] @ (_EXCLUSIVE_BLENDS if is_exclusive else _OVERLAPPING_BLENDS)
+    if is_exclusive:
+        # The only example of a class cannot be right when it is held out.
+        fair = truth[:, truth.sum(axis=0) > 1].any(axis=1)
+        blend = choice_weights(opinions[:, fair], truth[fair], usual, _BLEND_FIRMNESS)
+        return blend, Decision.exclusive(truth.shape[1])
+
+    # Most classes are plainly wrong for a document. The weights should suit the close calls.
+    close = (opinions[1] + opinions[2] > _CLOSE_CALL) | is_best(opinions[1])
+    blend = _weigh(list(opinions), truth, close, usual, _BLEND_FIRMNESS)
+    together = truth.T.astype(np.float32) @ truth
+    found = evidence(np.tensordot(blend, opinions, 1), named, together)
+    trust = _weigh(found, truth, close, _USUAL_TRUST, _TRUST_FIRMNESS)
+    exhaustive = bool(truth.any(axis=1).all())
+    thresholds = tune_thresholds(np.tensordot(trust, found, 1), truth, exhaustive, 1.0)
+    return blend, Decision(together, trust, thresholds, np.array(exhaustive))
+
+
+def _weigh(tables: Sequence[Array], truth: Array, cells: Array, usual: Array, firmness: Array) -> Array:
+    return logistic(np.column_stack([table[cells] for table in tables]), truth[cells], usual, firmness)

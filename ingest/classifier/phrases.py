@@ -1,0 +1,97 @@
+"""Turns what a class is called, and the phrases that describe it, into scores and first examples."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...mappings.document import Document
+from ..bag_of_words.space import Space
+from ..bag_of_words.terms import word_keys
+from ..core.arrays import Array, find
+from ..meaning.vectors import Sparse, lengths, unit
+from .sample import ClassSample
+from .scoring import Inputs, Weights
+from .supervision import Seeds, Supervision
+from .vectors import meaning_vectors
+
+_JOINT = re.compile(r"(?<=\w)[._/-]+(?=\w)|(?<=[a-z]{2})(?=[A-Z][a-z])")  # As in sci.space and cardArrival.
+_SMOOTHED_SHARE = 0.5  # A few words are less surely placed among documents than a document is.
+_WORDS_WEIGHT = 0.6
+_SHARED_WEIGHT = 0.5  # Of what all the names have in common, which tells none from another.
+_LEAST_SIMILARITY = 0.3
+_LEAST_SPREAD = 1e-6
+
+
+@dataclass(frozen=True)
+class PhraseEvidence:
+    """Arrays have a row for each document and a column for each class."""
+
+    weights: Weights
+    """Their scores have a mean of 0 over the collection, and a spread of about 1."""
+    matches: Array
+    """Whether the document is near enough to the phrases, or uses one, to be a first example."""
+    mentions: Array
+    """Whether it has every word of one of the class's concepts."""
+    unused: list[tuple[str, str]]
+    """Each class and concept that no document has."""
+
+    @classmethod
+    def of(cls, data: ClassSample, supervision: Supervision, space: Space, words: Sparse) -> "PhraseEvidence":
+        """`words` are the documents' vectors in a `space` of plain words."""
+        phrases = list(map(_phrases, supervision.labels, supervision.seeds))
+        texts = [Document("", "", own) for own in phrases]
+        terms, features = data.reader.read_in_main_language(texts)
+        vectors = meaning_vectors(data.space.embed(features), _SMOOTHED_SHARE)
+        vectors *= features.has_words[:, None]
+        own_words = space.vectors(terms).toarray().T
+        shared = vectors.sum(axis=0) * np.float32(_SHARED_WEIGHT * (len(texts) > 2) / len(texts))
+        contrasts = unit(vectors - shared) * (lengths(vectors) > 0)[:, None]
+        weights = Weights(_WORDS_WEIGHT * own_words, contrasts.T, np.zeros(len(texts), np.float32))
+
+        by_word = words.tocsc()
+        uses = {phrase: _uses(phrase, by_word, space, data.language) for own in phrases for phrase in own}
+        concepts = [seeds.concepts if seeds else () for seeds in supervision.seeds]
+        mentions, named = (_any_of(uses, lists, len(data)) for lists in (concepts, phrases))
+        similarity = data.space.meaning(features) @ data.space.meaning(data.features).T
+        pairs = zip(supervision.labels, concepts, strict=True)
+        return cls(
+            _standardised(weights, Inputs(words, data.meaning).where(data.is_readable)),
+            (named & features.has_words | (similarity.T >= _LEAST_SIMILARITY)) & data.is_readable[:, None],
+            mentions & data.is_readable[:, None],
+            [(label, concept) for label, own in pairs for concept in own if not uses[concept].any()],
+        )
+
+    def of_classes(self, kept: Array) -> "PhraseEvidence":
+        return PhraseEvidence(
+            self.weights.of_classes(kept), self.matches[:, kept], self.mentions[:, kept], self.unused
+        )
+
+
+def _phrases(label: str, seeds: Seeds | None) -> tuple[str, ...]:
+    name = _JOINT.sub(" ", label)
+    if not seeds:
+        return (name,)
+    described = (name, seeds.description) if seeds.is_described or not seeds.concepts else ()
+    return tuple(filter(None, (*described, *seeds.concepts)))
+
+
+def _uses(phrase: str, by_word: Sparse, space: Space, language: str) -> Array:
+    """Marks the documents that have each of its words."""
+    columns = find(space.keys, word_keys([phrase], language))
+    found = np.bincount(by_word[:, columns[columns >= 0]].indices, minlength=by_word.shape[0])
+    return found == (len(columns) or -1)
+
+
+def _any_of(uses: dict[str, Array], lists: Sequence[Sequence[str]], documents: int) -> Array:
+    none = np.zeros(documents, bool)
+    return np.column_stack([np.logical_or.reduce([none, *map(uses.__getitem__, own)]) for own in lists])
+
+
+def _standardised(weights: Weights, inputs: Inputs) -> Weights:
+    """A vague name would lose every document to a sharp one, so their spreads are brought closer."""
+    scores = weights.scores(inputs)
+    spread = np.maximum(scores.std(axis=0), _LEAST_SPREAD)
+    centred = Weights(weights.words, weights.meaning, -scores.mean(axis=0))
+    return centred.times(1 / np.sqrt(spread * spread.mean()))

@@ -1,0 +1,74 @@
+"""The documents to learn from, labelled or not, as words and as vectors of their meaning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...errors import InputError
+from ...mappings.document import Document
+from ...progress import SILENT, Progress
+from ..bag_of_words.terms import TermCounts
+from ..core.arrays import Array
+from ..corpus.corpus import batches, sample_rank
+from ..meaning.features import TextFeatures
+from ..meaning.space import DocumentVectors, SemanticSpace
+from ..meaning.vectors import Sparse
+from .reading import FeatureReader
+from .vectors import meaning_vectors, neighbourhood
+
+
+@dataclass(frozen=True)
+class ClassSample:
+    """Arrays have a row for each document."""
+
+    documents: Sequence[Document]
+    reader: FeatureReader
+    counted: list[TermCounts]
+    features: TextFeatures
+
+    @classmethod
+    def read(
+        cls, documents: Sequence[Document], reader: FeatureReader, progress: Progress = SILENT
+    ) -> "ClassSample":
+        progress.start("Analysing", len(documents))
+        counted, parts = [], []
+        for batch in batches(documents):
+            terms, features = reader.read(batch)
+            counted.append(terms)
+            parts.append(features)
+            progress.advance(len(batch))
+        if not any(part.has_words.any() for part in parts):
+            raise InputError("No document has words to learn from. Check the fields with `aboutness status`.")
+        return cls(documents, reader, counted, TextFeatures.total(parts))
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    @property
+    def language(self) -> str:
+        return self.reader.analyser.code
+
+    @cached_property
+    def is_readable(self) -> Array:
+        """Whether it has words, in a language that the model knows."""
+        return self.features.has_words
+
+    @cached_property
+    def space(self) -> SemanticSpace:
+        fair = np.argsort([sample_rank(document.id) for document in self.documents], kind="stable")
+        return SemanticSpace.fit(self.features.where(fair[self.is_readable[fair]]), self.language)
+
+    @cached_property
+    def vectors(self) -> DocumentVectors:
+        return self.space.embed(self.features)
+
+    @cached_property
+    def meaning(self) -> Array:
+        """Of length 1, or zeros."""
+        return meaning_vectors(self.vectors)
+
+    @cached_property
+    def neighbours(self) -> Sparse:
+        return neighbourhood(self.meaning)

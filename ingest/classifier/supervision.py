@@ -1,0 +1,87 @@
+"""All that the user has said about the classes: labels, rejected labels, names and phrases."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...mappings.arguments import hold_tuples
+from ...mappings.document import Document
+from ..core.arrays import Array
+
+
+@dataclass(frozen=True)
+class Seeds:
+    """What defines a class. With none of these, its name does."""
+
+    concepts: Sequence[str] = ()
+    """Phrases that its documents are about."""
+    examples: Sequence[str] = ()
+    """The ids of some of its documents."""
+    description: str | None = None
+    """What it is, in words. Even an empty one says that its name describes it."""
+
+    def __post_init__(self) -> None:
+        hold_tuples(self, "concepts", "examples")
+
+    @property
+    def is_described(self) -> bool:
+        return self.description is not None or not (self.concepts or self.examples)
+
+    def joined(self, other: "Seeds") -> "Seeds":
+        described = [own.description or "" for own in (self, other) if own.is_described]
+        description = ". ".join(filter(None, described)) if described else None
+        return Seeds((*self.concepts, *other.concepts), (*self.examples, *other.examples), description)
+
+
+@dataclass(frozen=True)
+class Supervision:
+    """Arrays have a row for each document and a column for each class."""
+
+    labels: list[str]
+    seeds: list[Seeds | None]
+    """None for a class that is known by its labels alone."""
+    truth: Array
+    """A document with no class here is unlabelled."""
+    rejected: Array
+    """The classes that someone has said it is not in."""
+
+    @classmethod
+    def of(
+        cls,
+        documents: Sequence[Document],
+        seeds: Mapping[str, Seeds] | None = None,
+        rejected: Mapping[str, Iterable[str]] | None = None,
+    ) -> "Supervision":
+        """`rejected` is by the id of the document. The examples of `seeds` must be among the labels."""
+        seeds, rejected = seeds or {}, rejected or {}
+        labels = sorted({*seeds, *(label for document in documents for label in document.labels)})
+        truth = marked([document.labels for document in documents], labels)
+        refused = marked([rejected.get(document.id, ()) for document in documents], labels)
+        return cls(labels, list(map(seeds.get, labels)), truth & ~refused, refused)
+
+    @cached_property
+    def is_labelled(self) -> Array:
+        return np.asarray(self.truth.any(axis=1))
+
+    @property
+    def has_field_labels(self) -> bool:
+        """Whether it has labels beyond the examples that define a class."""
+        given = [len(seeds.examples) if seeds else 0 for seeds in self.seeds]
+        return bool((self.truth.sum(axis=0) > given).any())
+
+    def of_classes(self, kept: Array) -> "Supervision":
+        columns = np.flatnonzero(kept).tolist()
+        labels, seeds = [self.labels[n] for n in columns], [self.seeds[n] for n in columns]
+        return Supervision(labels, seeds, self.truth[:, kept], self.rejected[:, kept])
+
+
+def marked(rows: Sequence[Iterable[str]], labels: Sequence[str]) -> Array:
+    """Whether each row has each of these labels."""
+    column = {label: number for number, label in enumerate(labels)}
+    table = np.zeros((len(rows), len(labels)), bool)
+    for row, own in enumerate(rows):
+        if own:
+            table[row, [column[label] for label in own if label in column]] = True
+    return table

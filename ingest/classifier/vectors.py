@@ -1,0 +1,31 @@
+"""What a classifier weighs of a document's meaning, and which documents are near by that."""
+
+import numpy as np
+from scipy import sparse
+
+from ..core.arrays import Array
+from ..meaning.space import DocumentVectors, neighbours
+from ..meaning.vectors import Sparse, unit
+
+_SMOOTHED_WEIGHT = 1.1
+_NEIGHBOURS, _DOCUMENTS_FOR_A_NEIGHBOUR = 10, 40
+_DIMENSIONS = 128
+_MOST_COMPARED = 11_000  # Keeps the cost in step with the number of documents.
+
+
+def meaning_vectors(vectors: DocumentVectors, smoothed_share: float = 1) -> Array:
+    """What each document says, beside what documents like it say, at length 1."""
+    weight = np.float32(_SMOOTHED_WEIGHT * smoothed_share)
+    return unit(np.hstack([vectors.centred, weight * vectors.smoothed]))
+
+
+def neighbourhood(rows: Array) -> Sparse:
+    """A matrix that takes the mean over each row's neighbours, itself among them."""
+    rows = unit(rows @ np.linalg.eigh(rows.T @ rows)[1][:, -_DIMENSIONS:])
+    placed, parts = np.flatnonzero(rows.any(axis=1)), 1 + len(rows) // _MOST_COMPARED
+    # Every so many rows make a part, so that each has its share of the labelled documents.
+    members = [placed[part::parts] for part in range(parts) if part < len(placed)]
+    count = 1 + min(_NEIGHBOURS, len(placed) // _DOCUMENTS_FOR_A_NEIGHBOUR)
+    graph = sparse.block_diag([neighbours(rows[part], count) for part in members], format="coo")
+    order = np.concatenate(members)
+    return sparse.csr_array((graph.data, (order[graph.row], order[graph.col])), (len(rows), len(rows)))
