@@ -20,6 +20,7 @@ RUNS = [
     "coherence",
     "concepts",
     "thesaurus",
+    "languages",
     "classification",
     "replication",
 ]

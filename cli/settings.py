@@ -12,7 +12,6 @@ from typing import Any
 import click
 
 from ..mappings import Json
-from ..mappings.languages import AUTO, ENGLISH
 from ..mappings.settings import Settings
 from .output import showing_progress
 
@@ -81,8 +80,9 @@ def _curation(given: Json, earlier: Json) -> Json:
     if files := {option: file for option, file in files.items() if file != NONE}:
         from ..ingest.readers import read_curation
 
-        named = Settings(language=earlier.get("language") or AUTO).named_languages
-        language = next(iter(named), None) or ("thesaurus" in files and _stored_language()) or ENGLISH
+        language = (
+            earlier.get("language") or ("thesaurus" in files and _stored_language()) or Settings.language
+        )
         with showing_progress() as progress:
             given |= read_curation(**files, language=language, progress=progress)
     return {"curation": given} if given else {}
@@ -97,7 +97,7 @@ def _stored_language() -> str | None:
     if "index" not in arguments:
         return None
     store = Store(named_engine(arguments), arguments["index"])
-    return store.languages().main if store.exists() else None
+    return store.settings().language if store.exists() else None
 
 
 field_options = _group(
@@ -160,7 +160,7 @@ parameter_options = _group(
     _parameters,
 )
 
-# Put this below `field_options`: a thesaurus is read in the chosen language.
+# Put this below `field_options`: a thesaurus is read in the chosen languages.
 curation_options = _group(
     {
         "--block": {"metavar": "FILE", "help": "Phrases never to write, or 'none'."},

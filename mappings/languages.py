@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 
@@ -97,6 +97,17 @@ def has_enough(code: str, documents: Mapping[str, int]) -> bool:
     count, total = documents.get(code, 0), sum(documents.values())
     least = min(max(_LEAST_DOCUMENTS, _LEAST_SHARE * total), _AMPLE_SHARE * total)
     return count > 0 and (count >= least or count == max(documents.values()))
+
+
+def to_read(offered: Iterable[str], named: Sequence[str]) -> list[str]:
+    """Which of a file's languages to read, English first. If it offers none of use, the one to ask for."""
+    wanted = [code for code in dict.fromkeys(offered) if code in (named or NAMES)]
+    return sorted(wanted, key=lambda code: code != ENGLISH) or [(*named, ENGLISH)[0]]
+
+
+def needs_tags(languages: Sequence[str], named: Sequence[str]) -> bool:
+    """Whether labels that were read in these languages must say which they are in."""
+    return list(languages) != to_read((), named)
 
 
 def commonest_first(documents: Mapping[str, int]) -> dict[str, int]:

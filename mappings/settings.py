@@ -1,5 +1,6 @@
 """The choices that shape an enrichment. They are stored with the model."""
 
+import hashlib
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,7 @@ _ENTRY_NAMES = {
     "description": "description",
     "kind": "kind",
     "merged": "merged",
+    "translations": "translations",
     "language": "language",
 }
 _CURATION_NAMES = {
@@ -66,11 +68,15 @@ class Entry:
     """An entry of another kind is a concept of an exported tree, and its label is not looked for in texts."""
     merged: tuple[str, ...] = ()
     """The ids of the concepts that were merged into it there."""
+    translations: tuple[tuple[str, ...], ...] = ()
+    """For each language of a multilingual vocabulary: its code, the label in it, and then its synonyms."""
+    shared_label: str = ""
+    """What all the trees of a model with several languages call its concept. It is not stored."""
     language: str = ""
     """That of the tree which it was exported from."""
 
     def __post_init__(self) -> None:
-        hold_tuples(self, "synonyms", "broader", "merged")
+        hold_tuples(self, "synonyms", "broader", "merged", "translations")
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,21 @@ class Curation:
         """The entries whose labels and synonyms are found in texts, and preferred as keyphrases."""
         kinds = ("thesaurus", "learned", "added") if self.thesaurus_only else ("thesaurus",)
         return [entry for entry in self.thesaurus if entry.kind in kinds]
+
+    @property
+    def is_multilingual(self) -> bool:
+        return any(entry.translations for entry in self.thesaurus)
+
+    def lacks(self, code: str) -> bool:
+        """Whether the thesaurus says which languages it is in, and this is not among them."""
+        codes = (words[0] for entry in self.thesaurus for words in entry.translations)
+        return self.is_multilingual and code not in codes
+
+    def for_language(self, code: str, modelled: Sequence[str]) -> "Curation":
+        """With the thesaurus in the words of one of the `modelled` languages."""
+        if not self.is_multilingual:
+            return self
+        return replace(self, thesaurus=_translated(self, code, modelled))
 
     def to_json(self) -> Json:
         thesaurus = [_stored(entry, _ENTRY_NAMES) for entry in self.thesaurus]
@@ -147,9 +168,9 @@ class Settings:
         """Empty if any may be chosen."""
         return () if self.language == AUTO else tuple(self.language.split(","))
 
-    def for_language(self, code: str) -> "Settings":
-        """As the stages of one language see them."""
-        return replace(self, language=code)
+    def for_language(self, code: str, modelled: Sequence[str] = ()) -> "Settings":
+        """As the stages of one language see them. `modelled` are all of the model's, the main one first."""
+        return replace(self, language=code, curation=self.curation.for_language(code, modelled or [code]))
 
     def changed(self, **overrides: Any) -> "Settings":
         """With these fields replaced. A dict as `curation` replaces only the fields of it that it names."""
@@ -180,6 +201,43 @@ def _located(encoder: str | os.PathLike[str]) -> str | None:
     """A folder is made absolute, so that it is found from wherever the next run starts."""
     name = os.path.expanduser(encoder)
     return os.path.abspath(name) if os.path.isdir(name) or name.startswith(".") else name or None
+
+
+def _translated(curation: Curation, code: str, modelled: Sequence[str]) -> tuple[Entry, ...]:
+    """A concept has one id, label and place in all languages. Only the words that find it differ."""
+    is_lacking = curation.lacks(code)
+
+    def words(entry: Entry, *languages: str) -> tuple[str, ...]:
+        found = {own[0]: own[1:] for own in entry.translations}
+        return next((found[language] for language in languages if language in found), ())
+
+    def local(entry: Entry) -> Entry | None:
+        label, *synonyms = words(entry, code) or (entry.label, *entry.synonyms)
+        own = replace(entry, label=label, synonyms=tuple(synonyms), translations=())
+        if entry.kind != "thesaurus" or not entry.translations:
+            return own
+        if not (shared := words(entry, *modelled)):
+            return None
+        if len(modelled) > 1:
+            id = entry.id or hashlib.blake2b(entry.label.encode(errors="replace"), digest_size=8).hexdigest()
+            own = replace(own, id=id, shared_label=shared[0])
+        if is_lacking or words(entry, code):
+            return own
+        # Its label may mean something else here, as "gift" does in German. So it only holds others.
+        return replace(own, label=shared[0], synonyms=(), kind="heading")
+
+    pairs = [(entry, local(entry)) for entry in curation.thesaurus]
+    terms = [(entry, own) for entry, own in pairs if entry.kind == "thesaurus"]
+    parents = {translation[1]: own for entry, own in terms for translation in entry.translations}
+    parents |= {entry.label: own for entry, own in terms}
+    names = {
+        name: own and (own.label if own.kind == "thesaurus" else own.id) for name, own in parents.items()
+    }
+    return tuple(
+        replace(own, broader=tuple(filter(None, (names.get(name, name) for name in own.broader))))
+        for _, own in pairs
+        if own
+    )
 
 
 def _listed(codes: str | Sequence[str]) -> str:

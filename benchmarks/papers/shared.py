@@ -12,7 +12,7 @@ from aboutness.mappings.settings import Settings
 
 
 def passes_over(documents):
-    return AnalysedCollection(MemoryCorpus(documents), Settings()).passes
+    return AnalysedCollection(MemoryCorpus(documents), Settings(language="en")).passes
 
 
 def beside(ours, theirs=None, decimals=2):

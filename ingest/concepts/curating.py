@@ -47,6 +47,7 @@ class _Curating:
         self.graph = graph = ConceptGraph()
         self._tree, self._curation, self._curator = tree, curation, curator
         self._of_key: dict[int, ConceptNode] = {}
+        self._shared_labels: dict[ConceptNode, str] = {}
         keys = np.where(curator.is_blocked(tree.keys), tree.keys, curator.resolved(tree.keys))
         for id, form, key, documents in zip(tree.ids, tree.forms, keys, tree.documents, strict=True):
             graph.add(hex_id(int(id)), form, "learned", int(key)).documents = int(documents)
@@ -73,10 +74,12 @@ class _Curating:
         for entry in reversed([entry for entry in entries if entry.label in nodes]):
             node, broader = nodes[entry.label], [nodes[above] for above in entry.broader if above in nodes]
             node.kind = "thesaurus"
-            if broader:
+            if broader or entry.shared_label:
                 given[node] = broader + given.get(node, [])
             for above in broader:
                 given.setdefault(above, [])
+            if entry.shared_label:
+                self._shared_labels[node] = entry.shared_label
             if entry.id:
                 self.graph.identify(node, entry.id)
             node.description = entry.description or node.description
@@ -92,6 +95,9 @@ class _Curating:
             nodes, curator.forms.at(np.array([n.key for n in nodes], np.int64)), strict=True
         ):
             node.label = as_label(form) if form else node.label
+        for node, label in self._shared_labels.items():
+            node.synonyms.append(node.label)
+            node.label = as_label(label)
         given = [phrase for phrase, _ in curation.aliases]
         given += [synonym for entry in curation.vocabulary for synonym in entry.synonyms]
         keys = np.append(curator.keys_of(given), self._tree.names[0][len(self._tree) :])

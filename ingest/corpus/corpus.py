@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from ...mappings.document import Document
+from ...progress import SILENT, Progress
 from ..core.arrays import Array
 from ..core.counts import CountTable
 from ..detection.mixed_batch import MixedBatch, rows_in
@@ -50,7 +51,7 @@ class MixedCorpus(Protocol):
 
     def census(self, prior: LanguagePrior) -> Census: ...
 
-    def in_language(self, prior: LanguagePrior, code: str) -> Corpus: ...
+    def in_language(self, prior: LanguagePrior, code: str, progress: Progress = SILENT) -> Corpus: ...
 
 
 def sample_rank(document_id: str) -> int:
@@ -97,7 +98,7 @@ class MemoryCorpus:
     def census(self, prior: LanguagePrior) -> Census:
         return Counter(filter(None, self.languages(prior)))
 
-    def in_language(self, prior: LanguagePrior, code: str) -> "MemoryCorpus":
+    def in_language(self, prior: LanguagePrior, code: str, progress: Progress = SILENT) -> "MemoryCorpus":
         if (prior, code) not in self._divisions:
             rows = (rows_in(code, codes) for codes in self._by_batch(prior))
             self._divisions[prior, code] = _Division(list(zip(self._mixed, rows, strict=True)))

@@ -13,9 +13,9 @@ from .detector import shortfalls
 from .prior import UNEXPECTED, LanguagePrior
 
 # Characters. A glance settles most texts, and a longer look the rest.
-_GLANCE, _LOOK = 160, 1200
+_GLANCE, _LOOK = 240, 1200
 _PIECE = 80
-_CHARACTERS_FOR_EACH_GLANCED = 25  # In a long text, which can afford it and may quote another language.
+_CHARACTERS_FOR_EACH_GLANCED = 12  # In a long text, which can afford it and may quote another language.
 # English words have a mean Zipf frequency of about 5.3 in English, and those of other languages 3 at most.
 _ENGLISH_ZIPF = 4.2
 _BENEFIT_OF_DOUBT = 7.0  # Nearly two unknown words.

@@ -100,7 +100,7 @@ class DividedCollection:
                 stored and stored.models[code],
                 progress_in(code, languages, progress),
             )
-            for code, part in by_language(corpus, languages).items()
+            for code, part in by_language(corpus, languages, progress).items()
         }
         return cls(languages, parts)
 

@@ -24,7 +24,7 @@ from ...engine.write.in_place import blocked_documents
 from ...engine.write.into import IdCollision
 from ...engine.write.outcome import Outcome, Reasons
 from ...errors import EngineError, InputError, NotEnrichedError, UnsafeError
-from ...mappings.languages import commonest_first
+from ...mappings.languages import commonest_first, language_name
 from ...mappings.settings import Settings
 from ...progress import Progress
 from ..enricher import Enricher
@@ -211,6 +211,8 @@ class Run:
             EditLog(self.store).adopt(EditLog(self._predecessor).since(0))
 
     def _switch(self, model: MultilingualModel, *, is_first: bool) -> None:
+        for code in filter(model.settings.curation.lacks, model.models):
+            self.progress.note(f"The thesaurus has no labels in {language_name(code)}.")
         parts = model.to_parts()
         self.lease.check()
         if is_first:

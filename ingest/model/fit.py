@@ -28,7 +28,8 @@ def check(settings: Settings) -> None:
     for code in settings.named_languages:
         check_code(code)
     # One of several languages may fail, and the others still be enriched.
-    settings = settings.for_language(settings.language if len(settings.named_languages) == 1 else ENGLISH)
+    if len(settings.named_languages) != 1:
+        settings = replace(settings, language=ENGLISH)
     check_language(settings.language)
     if not 1 <= settings.top <= MOST_KEYPHRASES:
         raise InputError(f"--top must be from 1 to {MOST_KEYPHRASES}, not {settings.top}.")

@@ -30,16 +30,13 @@ def fit_languages(
     fits = [
         LanguageFit(
             Fitting(part, progress_in(code, languages, progress), keep_subjects),
-            settings.for_language(code),
+            settings.for_language(code, languages.modelled),
             previous.models.get(code) if previous else None,
         )
-        for code, part in by_language(corpus, languages).items()
+        for code, part in by_language(corpus, languages, progress).items()
     ]
-    models = fit_in_step(fits, only)
-    shared = models[0].spanning_parts() if len(models) > 1 else ()
-    return MultilingualModel(
-        settings, replace(languages, shared=shared), dict(zip(languages.modelled, models, strict=True))
-    )
+    models = dict(zip(languages.modelled, fit_in_step(fits, only), strict=True))
+    return MultilingualModel.of(settings, languages, models)
 
 
 def choose_languages(
@@ -53,7 +50,7 @@ def choose_languages(
     unavailable: dict[str, str] = {}
     for code in wanted:
         try:
-            _fetch(settings.for_language(code), bool(named), progress)
+            _fetch(replace(settings, language=code), bool(named), progress)
         except AboutnessError as error:
             if named and len(unavailable) == len(wanted) - 1:
                 raise
@@ -72,9 +69,13 @@ def note_strays(languages: Languages, settings: Settings, progress: Progress) ->
             progress.note(f"Passed over {documents:,} of {total:,} documents in {why}. {remedy}".strip())
 
 
-def by_language(corpus: MixedCorpus, languages: Languages) -> dict[str, Corpus]:
+def by_language(corpus: MixedCorpus, languages: Languages, progress: Progress) -> dict[str, Corpus]:
     """The documents of each modelled language."""
-    return {code: corpus.in_language(LanguagePrior.stored(languages), code) for code in languages.modelled}
+    prior = LanguagePrior.stored(languages)
+    return {
+        code: corpus.in_language(prior, code, progress_in(code, languages, progress))
+        for code in languages.modelled
+    }
 
 
 def progress_in(code: str, languages: Languages, progress: Progress) -> Progress:

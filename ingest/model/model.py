@@ -133,7 +133,11 @@ class Model:
         kinds = [kind for kind in stages(settings) if not kind.command]
         with damage(*_MODEL_AND_REMEDY):
             learned = _load(kinds, lambda name: read(languages.part(name, code)))
-            return cls(settings.for_language(code), learned, orjson.loads(read(parts.ANALYSIS) or b""))
+            return cls(
+                settings.for_language(code, languages.modelled),
+                learned,
+                orjson.loads(read(parts.ANALYSIS) or b""),
+            )
 
     def with_attachments(self, read: ReadPart) -> "Model":
         """With the stages that other commands have learned, such as classes and clusters."""

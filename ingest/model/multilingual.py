@@ -39,6 +39,14 @@ class MultilingualModel:
     models: Mapping[str, Model]
     """By language, the main one first."""
 
+    @classmethod
+    def of(cls, settings: Settings, languages: Languages, models: Mapping[str, Model]) -> "MultilingualModel":
+        """Notes which parts the languages share."""
+        shared = models[languages.main].spanning_parts() if len(models) > 1 else ()
+        if settings.curation.thesaurus_only and settings.curation.is_multilingual:
+            shared = tuple(dict.fromkeys((*shared, parts.CONCEPTS)))
+        return cls(settings, replace(languages, shared=shared), models)
+
     @property
     def main(self) -> Model:
         return self.models[self.languages.main]
@@ -102,8 +110,11 @@ class MultilingualModel:
     def adjusted(self, settings: Settings) -> "MultilingualModel":
         """The model under settings that need no new fit."""
         check(settings)
-        models = {code: adjust(model, settings) for code, model in self.models.items()}
-        return replace(self, settings=settings, models=models)
+        models = {
+            code: adjust(model, settings.for_language(code, self.languages.modelled))
+            for code, model in self.models.items()
+        }
+        return self.of(settings, self.languages, models)
 
     def to_parts(self) -> dict[str, bytes]:
         """Without attachments, which their own commands store."""

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from ...errors import InputError
+from ...mappings.languages import AUTO, needs_tags, to_read
 from ...mappings.limits import DESCRIPTION_CHARACTERS
-from ...mappings.settings import Entry
+from ...mappings.settings import Entry, Settings
 from ...progress import SILENT, Progress
 from .files import File, StrPath, lines
 from .headings import KNOWN_HEADINGS, Headings, is_unknown_header, label_languages
@@ -38,6 +39,8 @@ class _Line(NamedTuple):
     cells: list[str]
     named: dict[str, list[str]] | None = None
     """The cells that hold anything by their column's role, where the file has a header."""
+    language: str = ""
+    """If the header names it. A row gives a line for each."""
 
     def cells_of(self, *roles: str) -> list[str]:
         """Those of the first of these roles that the header has."""
@@ -49,12 +52,15 @@ def read_curation(
     block: StrPath | None = None,
     aliases: StrPath | None = None,
     thesaurus: StrPath | None = None,
-    language: str = "en",
+    language: str = AUTO,
     progress: Progress = SILENT,
 ) -> CurationPieces:
-    """The fields of a `Curation` for the files given: `Curation(**read_curation(block="block.txt"))`."""
+    """The fields of a `Curation` for the files given: `Curation(**read_curation(block="block.txt"))`.
+
+    `language` is as in `Settings`. A thesaurus keeps its labels in each language that it allows.
+    """
     pieces: CurationPieces = {}
-    headings = Headings(language)
+    headings = Headings(Settings(language=language).named_languages)
     if block is not None:
         pieces["blocked"] = tuple(dict.fromkeys(_blocked(File(Path(block), progress), headings)))
     if aliases is not None:
@@ -107,10 +113,11 @@ def _thesaurus(file: File, headings: Headings) -> tuple[Entry, ...]:
     if file.suffix in SKOS:
         from .skos import read_skos
 
-        return read_skos(file, headings.language)
+        return read_skos(file, *headings.named)
     # A concept may take several rows, one for each synonym or parent.
     entries: dict[tuple[str, str], Entry] = {}
-    for entry in map(_entry, _without_notations(file, list(_lines(file, headings)))):
+    rows = groupby(_without_notations(file, list(_lines(file, headings))), lambda line: line.place)
+    for entry in (entry for _, row in rows for entry in _entries(list(row))):
         earlier = entries.get((entry.id, entry.label), entry)
         synonyms = tuple(dict.fromkeys(earlier.synonyms + entry.synonyms))
         entries[entry.id, entry.label] = replace(
@@ -118,6 +125,7 @@ def _thesaurus(file: File, headings: Headings) -> tuple[Entry, ...]:
             synonyms=synonyms,
             broader=earlier.broader + entry.broader,
             description=earlier.description or entry.description,
+            translations=_joined(earlier.translations + entry.translations),
         )
     labels = {entry.id: entry.label for entry in entries.values() if entry.id}
     return tuple(
@@ -149,6 +157,22 @@ def _without_notations(file: File, lines: list[_Line]) -> list[_Line]:
         }
         lines[at] = lines[at]._replace(named=named)
     return lines
+
+
+def _entries(row: Sequence[_Line]) -> list[Entry]:
+    """One, if its lines are the languages of a concept."""
+    entries = list(map(_entry, row))
+    if not row[0].language:
+        return entries
+    words = ((line.language, one.label, *one.synonyms) for line, one in zip(row, entries, strict=True))
+    return [replace(entries[0], translations=tuple(words))]
+
+
+def _joined(translations: Sequence[tuple[str, ...]]) -> tuple[tuple[str, ...], ...]:
+    words: dict[str, dict[str, None]] = {}
+    for code, *own in translations:
+        words.setdefault(code, {}).update(dict.fromkeys(own))
+    return tuple((code, *own) for code, own in words.items())
 
 
 def _entry(line: _Line) -> Entry:
@@ -195,13 +219,13 @@ def _table_lines(file: File, table: Table, headings: Headings) -> Iterator[_Line
     rows = (row for row in rows if not _COMMENT.match(row.cells[0]))
     if not (first := next(rows, None)):
         return
-    if roles := headings.roles(first.cells):
-        yield from _named_lines(file, table, first, roles, rows)
+    if roles := headings.by_language(first.cells):
+        yield from _named_lines(file, table, first, roles, rows, needs_tags(list(roles), headings.named))
         return
     sample = list(islice(rows, _SAMPLE_ROWS))
     if languages := label_languages(first.cells):
         raise InputError(
-            f"{table.place(first)}: no column has labels in {headings.language!r}. "
+            f"{table.place(first)}: no column has labels in {to_read((), headings.named)[0]!r}. "
             f"Choose one of its languages with --language: {', '.join(languages)}."
         )
     if is_unknown_header(first.cells, [row.cells for row in sample]):
@@ -218,21 +242,24 @@ def _table_lines(file: File, table: Table, headings: Headings) -> Iterator[_Line
 
 
 def _named_lines(
-    file: File, table: Table, header: Row, roles: list[str], rows: Iterator[Row]
+    file: File, table: Table, header: Row, roles: dict[str, list[str]], rows: Iterator[Row], is_tagged: bool
 ) -> Iterator[_Line]:
-    columns = list(zip(header.cells, roles, strict=True))
+    columns = [(name, set(own)) for name, *own in zip(header.cells, *roles.values(), strict=True)]
     note = f"{table.place(header)}: reading the columns "
-    note += ", ".join(name for name, role in columns if role not in ("", "other")) + "."
-    if unknown := [name for name, role in columns if name and not role]:
+    note += ", ".join(name for name, own in columns if own - {"", "other"}) + "."
+    if unknown := [name for name, own in columns if name and "" in own]:
         note += f" Not known: {', '.join(unknown)}. The names are {KNOWN_HEADINGS}."
     file.progress.note(note)
-    is_multilingual, untranslated = len(label_languages(header.cells)) > 1, 0
+    is_multilingual, untranslated = len({*label_languages(header.cells), *roles}) > 1, 0
     for row in rows:
-        line = _line(table.place(row), row.cells, roles)
-        if is_multilingual and not line.cells_of("label", "phrase"):
-            untranslated += 1
-        else:
-            yield line
+        found = [
+            line._replace(language=code if is_tagged else "")
+            for code, own in roles.items()
+            if (line := _line(table.place(row), row.cells, own)).cells_of("label", "phrase")
+            or not is_multilingual
+        ]
+        untranslated += not found
+        yield from found
     if untranslated:
         file.progress.note(f"{file}: left out rows with no label in this language ({untranslated:,}).")
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...mappings.languages import ENGLISH, to_read
+
 _HEADINGS = {
     "phrase": "phrase term word keyword keyphrase block blocked stopword concept name",
     "label": "label preferred preferredlabel preferredterm preferredname preflabel canonical descriptor "
@@ -16,6 +18,7 @@ _HEADINGS = {
     "other": "note comment reason notation",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
+_LABELS = ("phrase", "label")
 _WITH_LANGUAGE = re.compile(r"(.+?)[ _@.:(\[-]+([a-z]{2})(?:[_-][a-z]{2})?[)\]]?")
 _NOT_LETTERS = re.compile(r"^skos(?:xl)?:|[\W_]")
 _WORDS = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
@@ -29,24 +32,35 @@ KNOWN_HEADINGS = "label, synonyms, broader, id; or phrase, alias"
 class Headings:
     """The names that a column may have. One such as `label_fi` counts only in its own language."""
 
-    language: str
+    named: tuple[str, ...]
+    """The languages to read. If none is named, any will do."""
 
     def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and bool(self.role(name))
-
-    def role(self, name: str) -> str:
-        """Empty if the name is not known."""
-        role, language = _parsed(name)
-        return role if language in ("", self.language) else "other"
+        return isinstance(name, str) and bool(_parsed(name)[0])
 
     def roles(self, cells: Sequence[str]) -> list[str] | None:
-        """What each column holds, if the row is a header."""
-        roles = list(map(self.role, cells))
-        return roles if {"phrase", "label"} & set(roles) else None
+        """What each column holds in the first language, if the row is a header."""
+        return next(iter(self.by_language(cells).values()), None)
+
+    def by_language(self, cells: Sequence[str]) -> dict[str, list[str]]:
+        """What each column holds for each language that has labels. An unknown column holds ''."""
+        parsed, tagged = list(map(_parsed, cells)), label_languages(cells)
+        languages = to_read(tagged, self.named)
+        has_untagged = any(role in _LABELS and not code for role, code in parsed)
+        if has_untagged and (first := to_read([ENGLISH], self.named)[0]) not in languages:
+            languages.insert(0, first)
+
+        def role_in(language: str, role: str, code: str) -> str:
+            # Beside `label_de`, a plain `label` is in the first language.
+            is_firsts = language != languages[0] and role in (*_LABELS, "synonyms") and not code
+            return role if code in ("", language) and not is_firsts else "other"
+
+        found = {language: [role_in(language, *pair) for pair in parsed] for language in languages}
+        return {language: roles for language, roles in found.items() if set(_LABELS) & set(roles)}
 
 
 def label_languages(cells: Sequence[str]) -> list[str]:
-    return [language for role, language in map(_parsed, cells) if language and role in ("phrase", "label")]
+    return [language for role, language in map(_parsed, cells) if language and role in _LABELS]
 
 
 def is_unknown_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from itertools import chain
 from typing import get_args
 from xml.etree import ElementTree
 
@@ -11,6 +12,7 @@ from rdflib.term import Node
 
 from ...errors import InputError
 from ...mappings.concepts import ID_DATATYPE, MERGED, ConceptKind
+from ...mappings.languages import language_code, needs_tags, to_read
 from ...mappings.limits import DESCRIPTION_CHARACTERS
 from ...mappings.settings import Entry
 from .files import File
@@ -27,8 +29,11 @@ _BASE = "file:///"
 logging.getLogger("rdflib").addHandler(logging.NullHandler())
 
 
-def read_skos(file: File, language: str) -> tuple[Entry, ...]:
-    """The concepts that have a preferred label in this language or in none, in the order of their URIs."""
+def read_skos(file: File, *named: str) -> tuple[Entry, ...]:
+    """The concepts that have a preferred label in a `named` language or in none, in the order of their URIs.
+
+    If none is named, any will do.
+    """
     graph = _graph(file)
     _add_plain_labels(graph)
     if unreplaced := _replace_deprecated(graph):
@@ -37,17 +42,22 @@ def read_skos(file: File, language: str) -> tuple[Entry, ...]:
         )
     containers = {*graph.subjects(RDF.type, SKOS.ConceptScheme), *graph.subjects(RDF.type, SKOS.Collection)}
     concepts = {*graph.subjects(SKOS.prefLabel), *graph.subjects(RDF.type, SKOS.Concept)} - containers
+    labels = [label for label in graph.objects(None, SKOS.prefLabel) if isinstance(label, Literal)]
+    tags = sorted({label.language for label in labels if label.language})
+    languages = to_read(map(_code, tags), named)
     preferred = {
-        node: found for node in concepts if (found := _labels(graph, node, SKOS.prefLabel, language))
+        node: found
+        for node in concepts
+        if (found := {code: own for code in languages if (own := _labels(graph, node, SKOS.prefLabel, code))})
     }
+    wanted = " or ".join(map(repr, languages))
     if not preferred:
-        labels = graph.objects(None, SKOS.prefLabel)
-        tags = sorted({label.language for label in labels if isinstance(label, Literal) and label.language})
         hint = f"Choose one of its languages with --language: {', '.join(tags)}." if tags else "Is it SKOS?"
-        raise InputError(f"{file}: no concept has a skos:prefLabel in {language!r}. {hint}")
+        raise InputError(f"{file}: no concept has a skos:prefLabel in {wanted}. {hint}")
     if missing := len(concepts) - len(preferred):
-        file.progress.note(f"{file}: left out concepts with no skos:prefLabel in {language!r} ({missing:,}).")
+        file.progress.note(f"{file}: left out concepts with no skos:prefLabel in {wanted} ({missing:,}).")
 
+    first = {node: next(iter(own.values()))[0] for node, own in preferred.items()}
     parents = {
         node: {*graph.objects(node, SKOS.broader), *graph.subjects(SKOS.narrower, node)}
         & preferred.keys() - {node}
@@ -59,28 +69,32 @@ def read_skos(file: File, language: str) -> tuple[Entry, ...]:
     for node in grouped:
         for parent in parents[node]:
             if identities[parent][1] is None:
-                identities[parent] = identities[parent][0] or preferred[parent][0], "heading"
+                identities[parent] = identities[parent][0] or first[parent], "heading"
                 grouped.append(parent)
 
     def name(node: Node) -> str:
         id, kind = identities[node]
-        return preferred[node][0] if kind in (None, "thesaurus") else id
+        return first[node] if kind in (None, "thesaurus") else id
+
+    def words(node: Node, language: str) -> tuple[str, ...]:
+        others = (_labels(graph, node, kind, language) for kind in (SKOS.altLabel, SKOS.hiddenLabel))
+        return tuple(dict.fromkeys(chain(preferred[node][language], *others)))
 
     def entry(node: Node) -> Entry:
-        label, *synonyms = preferred[node]
-        synonyms += _labels(graph, node, SKOS.altLabel, language)
-        synonyms += _labels(graph, node, SKOS.hiddenLabel, language)
+        translations = tuple((code, *words(node, code)) for code in preferred[node])
+        language, label, *synonyms = translations[0]
         notes = _labels(graph, node, SKOS.definition, language) + _labels(
             graph, node, SKOS.scopeNote, language
         )
         return Entry(
             label,
-            tuple(dict.fromkeys(one for one in synonyms if one != label)),
+            tuple(synonyms),
             tuple(sorted(set(map(name, parents[node])))),
             identities[node][0],
             description="".join(notes[:1])[:DESCRIPTION_CHARACTERS],
             kind=identities[node][1] or "thesaurus",
             merged=tuple(_notations(graph, node, MERGED)),
+            translations=translations if needs_tags(languages, named) else (),
             language="" if identities[node][1] in (None, "thesaurus") else language,
         )
 
@@ -150,7 +164,11 @@ def _labels(graph: Graph, concept: Node, kind: URIRef, language: str) -> list[st
         if isinstance(label, Literal) and label.strip()
     ]
     ordered = sorted(tagged, key=lambda pair: (not pair[0], pair))
-    return [text for tag, text in ordered if tag.partition("-")[0] in (language.lower(), "")]
+    return [text for tag, text in ordered if _code(tag) in (language.lower(), "")]
+
+
+def _code(tag: str) -> str:
+    return tag and (language_code(tag) or tag.lower().partition("-")[0])
 
 
 def _graph(file: File) -> Graph:

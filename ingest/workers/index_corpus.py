@@ -71,8 +71,8 @@ class IndexCorpus:
             self.check_totals(totals)
         return census
 
-    def in_language(self, prior: LanguagePrior, code: str) -> "IndexCorpus":
-        return replace(self, prior=prior, code=code)
+    def in_language(self, prior: LanguagePrior, code: str, progress: Progress = SILENT) -> "IndexCorpus":
+        return replace(self, prior=prior, code=code, progress=progress)
 
     def sample(self, size: int, keyworded: bool = False) -> list[Document]:
         best: list[Document] = []

@@ -5,7 +5,7 @@ from saving import Notes, save, workbook
 
 from aboutness.errors import InputError
 from aboutness.ingest.readers import read_curation
-from aboutness.mappings.settings import Entry
+from aboutness.mappings.settings import Curation, Entry
 
 BLOCK_LISTS = {
     "plain.txt": "# ours\nannual report\n\n café society \nannual report",
@@ -46,6 +46,13 @@ THESAURI = {
 }
 
 
+def for_english(path):
+    """The thesaurus as an English model sees it, whether or not its language was named."""
+    named = read_curation(thesaurus=path, language="en")["thesaurus"]
+    assert Curation(**read_curation(thesaurus=path)).for_language("en", ["en"]).thesaurus == named
+    return named
+
+
 @pytest.mark.parametrize("name", BLOCK_LISTS)
 def test_block_lists(tmp_path, name):
     path = save(tmp_path / name, BLOCK_LISTS[name])
@@ -71,7 +78,7 @@ def test_aliases(tmp_path, name):
 @pytest.mark.parametrize("name", THESAURI)
 def test_thesauri(tmp_path, name):
     entries = Entry("energy", id=ONE), Entry("solar power", ("PV", "sun power"), ("energy",), TWO)
-    assert read_curation(thesaurus=save(tmp_path / name, THESAURI[name])) == {"thesaurus": entries}
+    assert for_english(save(tmp_path / name, THESAURI[name])) == entries
 
 
 def test_a_thesaurus_with_no_header(tmp_path):
@@ -144,7 +151,7 @@ PUBLISHED = {
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_vocabularies_as_they_are_published(tmp_path, name):
     content, entries = PUBLISHED[name]
-    assert read_curation(thesaurus=save(tmp_path / name, content)) == {"thesaurus": entries}
+    assert for_english(save(tmp_path / name, content)) == entries
 
 
 @pytest.mark.parametrize(
@@ -160,7 +167,7 @@ def test_vocabularies_as_they_are_published(tmp_path, name):
 )
 def test_an_unknown_header_is_not_guessed_at(tmp_path, content, message):
     with pytest.raises(InputError, match=f"line 1: .*{message}"):
-        read_curation(thesaurus=save(tmp_path / "a.csv", content))
+        read_curation(thesaurus=save(tmp_path / "a.csv", content), language="en")
 
 
 def test_a_column_that_is_not_read_is_named(tmp_path):
