@@ -42,6 +42,8 @@ def _print_status(found: Status) -> None:
     click.echo(
         printable(f"{found.index} is enriched {where}, from {fields} (model {short_version(found.version)}).")
     )
+    if found.settings.encoder:
+        click.echo(printable(f"Its encoder is {found.settings.encoder}."))
     names = ("documents", "enriched", "stale", "missing", "skipped", "lag")
     print_table((f"  {name}", getattr(found, name)) for name in names)
     print_reasons("skipped", found.reasons)

@@ -32,7 +32,7 @@ def cluster(
 ) -> tuple[list[Json], Summary]:
     """Writes `about.cluster` under the rules of `enrich`, and returns the clusters and what was written.
 
-    Each language has its own, and `count` of them.
+    Each language has its own, and `count` of them, unless the encoder is multilingual.
     """
     if count is not None and not 2 <= count <= MOST_CLUSTERS:
         raise InputError(f"There can be 2 to {MOST_CLUSTERS} clusters, not {count}.")
@@ -56,6 +56,9 @@ def _fit(source: ExampleSource, count: int | None) -> list[Json]:
                 raise
             progress.note(f"No clusters were found. {error}")
             continue
+        if learned[part].joins_languages:
+            learned, found = {languages.part(CLUSTERS, one): learned[part] for one in model.models}, own
+            break
         if len(model.models) > 1:
             share = len(documents) / len(sample)
             own = [one | {"language": code, "share": round(one["share"] * share, _DECIMALS)} for one in own]

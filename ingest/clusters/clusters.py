@@ -58,12 +58,20 @@ class Clusters:
             {**header, **self.linear.to_arrays(), **_MEANING.write(self.meaning, "meaning")}, compress=True
         )
 
+    @property
+    def joins_languages(self) -> bool:
+        return bool(
+            self.meaning and self.meaning.space.encoder and self.meaning.space.encoder.joins_languages
+        )
+
     def predict(self, terms: TermCounts, features: TextFeatures) -> Array:
         return self.nearest(self.linear.space.vectors(terms), features)
 
     def nearest(self, words: Sparse, features: TextFeatures) -> Array:
         """Each document's cluster, or -1 if it has no word of the vocabulary."""
         scores, is_placed = words @ self.linear.weights, np.diff(words.indptr) > 0
+        if self.joins_languages:
+            scores, is_placed = np.zeros_like(scores), np.ones_like(is_placed)
         if self.meaning:
             scores += MEANING_WEIGHT * (self.meaning.space.embed(features).smoothed @ self.meaning.centres.T)
             is_placed &= features.has_words

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ...mappings import parts
+from ...mappings.settings import Settings
 from ..bag_of_words.stage import READS, term_counts
 from ..corpus.curator import Curator
 from ..corpus.statistics import Statistics
@@ -21,6 +22,7 @@ class ClusterStage(Stage["Clusters", "Clusters"]):
     name, part, fields, reads = "clusters", parts.CLUSTERS, ("cluster", "cluster_id"), READS
     command, optional = "cluster", True
 
+    settings: Settings
     analyser: Analyser
     statistics: Statistics
     curator: Curator
@@ -36,7 +38,11 @@ class ClusterStage(Stage["Clusters", "Clusters"]):
 
     def product(self, learned: "Clusters") -> "Clusters":
         spares = learned.meaning.spare_names if learned.meaning else [[]] * len(learned.names)
-        return replace(learned, names=curated_names(learned.names, spares, self.curator, self.analyser))
+        curator, analyser = self.curator, self.analyser
+        if learned.language != analyser.code:  # They span languages, and are named in the main one.
+            analyser = Analyser(learned.language)
+            curator = Curator(self.settings.curation, analyser)
+        return replace(learned, names=curated_names(learned.names, spares, curator, analyser))
 
     def fill(self, product: "Clusters", batch: Batch) -> Columns:
         features = batch_features(batch, self.statistics, product.meaning and product.meaning.space.encoder)

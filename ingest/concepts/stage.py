@@ -1,7 +1,9 @@
 """The stage that grows the concept tree, and fills `about.concepts`, `concept_paths` and `concept_ids`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import orjson
 
@@ -11,6 +13,7 @@ from ..core.arrays import split
 from ..core.layout import optional, record
 from ..corpus.corpus import sampled_documents
 from ..corpus.curator import Curator
+from ..corpus.passes import gather
 from ..corpus.statistics import Statistics
 from ..corpus.surface_forms import pick
 from ..encoder.encoder import Encoder
@@ -19,7 +22,8 @@ from ..meaning.features import TextFeatures, batch_features
 from ..meaning.vectors import BYTE_ROWS, ByteRows
 from ..stages.foundation import CollectionTerms
 from ..stages.stage import Batch, Columns, Fitting, SharedPass, Stage
-from ..text.analysis import Analyser
+from ..text.analysis import Analyser, Analysis
+from .across_languages import rekeyed
 from .added_names import AddedNames
 from .assigning import ConceptAssigner
 from .curated import CuratedTree
@@ -69,10 +73,28 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
     def shared_pass(
         self, fitting: Fitting, previous: LearnedConcepts | None
     ) -> SharedPass[SubjectSample, LearnedConcepts]:
+        if self.encoder:
+            self._encode_sample(fitting)
         return SharedPass(
             self._read,
             SubjectSample.total,
             partial(self._grown, previous or LearnedConcepts(), fitting.keeps_subjects),
+        )
+
+    def spans_languages(self) -> bool:
+        return bool(self.encoder and self.encoder.joins_languages)
+
+    @classmethod
+    def fit_across(
+        cls, languages: Sequence[tuple[Self, Fitting]], previous: LearnedConcepts | None
+    ) -> LearnedConcepts:
+        """The main language's documents grow and name the tree, and the encoder files all others in it."""
+        stage, fitting = languages[0]
+        shared = stage.shared_pass(fitting, previous)
+        return shared.finish(
+            gather(
+                fitting.corpus, stage.analyser, lambda analysis: shared.read(Batch(analysis)), shared.total
+            )
         )
 
     def product(self, learned: LearnedConcepts) -> ConceptAssigner:
@@ -115,7 +137,22 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
 
     def _tree(self, learned: LearnedConcepts) -> Tree:
         tree, curation = learned.tree, learned.ids_under
+        if self.encoder and self.encoder.main_language not in ("", self.analyser.code):
+            return rekeyed(tree, self.encoder.main_language, self.settings.curation, self.analyser)
         return with_former_ids(tree, curation, self.analyser) if curation else tree
+
+    def _encode_sample(self, fitting: Fitting) -> None:
+        """In a pass of its own, which can show how far it is. Later passes find the vectors in the cache."""
+
+        def encode(analysis: Analysis) -> int:
+            sampled = sampled_documents(analysis, self.ranker.sample_share)
+            TextFeatures.of(analysis, self.statistics, sampled, self.encoder)
+            return len(sampled)
+
+        fitting.progress.start("Encoding", self.statistics.documents)
+        for documents in fitting.corpus.each(self.analyser, encode):
+            fitting.progress.advance(documents)
+        fitting.progress.start("Fitting")
 
     def _read(self, batch: Batch) -> SubjectSample:
         sampled = sampled_documents(batch.analysis, self.ranker.sample_share)

@@ -45,6 +45,10 @@ class Corpus(Protocol):
         """The result of a picklable `visit` for each part of the collection, in any order."""
         ...
 
+    def each(self, analyser: Analyser, work: Callable[[Analysis], int]) -> Iterator[int]:
+        """What slow, picklable `work` returns for each batch, added up in steps small enough to show."""
+        ...
+
 
 class MixedCorpus(Protocol):
     """A collection in any languages. Its text is read once, however often it is divided."""
@@ -120,6 +124,9 @@ class MemoryCorpus:
 
     def gather(self, analyser: Analyser, visit: Callable[[Iterable[Analysis]], T]) -> Iterator[T]:
         yield visit(self.analyses(analyser))
+
+    def each(self, analyser: Analyser, work: Callable[[Analysis], int]) -> Iterator[int]:
+        return map(work, self.analyses(analyser))
 
     def _analyse(self, analyser: Analyser) -> list[Analysis]:
         return list(map(analyser.analyse, batches(self.documents, self._batch_characters)))

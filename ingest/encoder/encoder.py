@@ -34,8 +34,8 @@ class Encoder:
     width: int
     is_multilingual: bool
     """Whether it puts a sentence beside its translations."""
-    joins_languages: bool = False
-    """Whether documents of several languages share its space. Their words must then have no say."""
+    main_language: str = ""
+    """If documents of several languages share its space, the one in which their groups are named."""
 
     @classmethod
     def pinned(cls, name: str) -> "Encoder":
@@ -49,6 +49,11 @@ class Encoder:
         is_matched = (vectors[:, 1:] @ vectors[:, 0].T).argmax(axis=2) == np.arange(len(lines))[:, None]
         is_multilingual = bool(is_matched.mean() >= _LEAST_MATCHED)
         return cls(name, folder.revision, folder.runtime, checksum, vectors.shape[2], is_multilingual)
+
+    @property
+    def joins_languages(self) -> bool:
+        """Documents' words must then have no say in where they go."""
+        return bool(self.main_language)
 
     def load(self) -> Runtime:
         """Raises `InputError` if the model is gone, has changed, or lacks its runtime."""
@@ -90,7 +95,7 @@ ENCODER = record(
     checksum=("checksum", JSON),
     width=("width", SCALAR),
     is_multilingual=("is-multilingual", SCALAR),
-    joins_languages=("joins-languages", SCALAR),
+    main_language=("main-language", JSON),
 )
 
 

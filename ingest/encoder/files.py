@@ -8,6 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import orjson
 
 from ...errors import AboutnessError, InputError
@@ -69,7 +70,7 @@ def read_json(path: Path) -> Any:
 
 def pooling(path: Path) -> str | None:
     """How the tokens' vectors become one, or None if that takes more than a mean, a maximum or the first."""
-    modules = {one["type"].rpartition(".")[2]: one["path"] for one in read_json(path / "modules.json")}
+    modules = {one.type.rpartition(".")[2]: one.path for one in _modules(path)}
     if not modules:
         return "mean"
     if "Pooling" not in modules or modules.keys() - _PLAIN_MODULES or modules.get("Transformer"):
@@ -92,6 +93,16 @@ def needing(runtime: str, what: str) -> Iterator[None]:
         ) from None
 
 
+@dataclass(frozen=True)
+class _Module:
+    type: str
+    path: str
+
+
+def _modules(path: Path) -> list[_Module]:
+    return msgspec.convert(read_json(path / "modules.json") or [], list[_Module])
+
+
 def _listed(path: Path) -> list[str]:
     """Modules keep their files one folder down. What lies deeper, or is hidden, is not the model's."""
     if not path.is_dir():
@@ -103,7 +114,12 @@ def _listed(path: Path) -> list[str]:
 def _check(name: str, path: Path, listed: list[str]) -> None:
     if not _matching(listed, [*_GRAPHS, *_WEIGHTS]):
         raise InputError(f"{name} has no weights. Give --encoder a sentence-transformers model.")
-    types = [module["type"] for module in read_json(path / "modules.json")]
+    try:
+        types = [module.type for module in _modules(path)]
+    except msgspec.ValidationError as error:
+        raise InputError(
+            f"{name} cannot be loaded: in modules.json, {error}. Save the model again."
+        ) from None
     if not all(one.startswith("sentence_transformers.") for one in types):
         raise InputError(f"{name} needs code of its own, which aboutness never runs. Choose another encoder.")
 

@@ -1,6 +1,8 @@
 """The stage that pins the encoder of the settings, if they name one. It fills no field."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from ...mappings import parts
 from ...mappings.settings import Settings
@@ -8,23 +10,39 @@ from ..core.layout import optional, record
 from ..stages.stage import Fitting, Stage
 from .encoder import ENCODER, Encoder
 
-_MAYBE = optional(ENCODER)
-
 
 @dataclass(frozen=True)
 class ChosenEncoder:
     encoder: Encoder | None
 
 
+_CHOSEN_ENCODER = record(ChosenEncoder, encoder=("encoder", optional(ENCODER)))
+
+
 @dataclass(frozen=True, eq=False)
 class EncoderStage(Stage[ChosenEncoder, Encoder | None]):
-    name, part, optional = "encoder", parts.ENCODER, True
-    layout = record(ChosenEncoder, encoder=("encoder", _MAYBE))
+    name, part, layout, optional = "encoder", parts.ENCODER, _CHOSEN_ENCODER, True
 
     settings: Settings
 
-    def fit(self, fitting: Fitting, previous: ChosenEncoder | None) -> ChosenEncoder:
-        return ChosenEncoder(Encoder.pinned(self.settings.encoder) if self.settings.encoder else None)
+    def spans_languages(self) -> bool:
+        return True
+
+    @classmethod
+    def fit_across(
+        cls, languages: Sequence[tuple[Self, Fitting]], previous: ChosenEncoder | None
+    ) -> ChosenEncoder:
+        """A model from the hub stays at its commit. A folder is taken as it now is."""
+        (stage, fitting), earlier = languages[0], previous and previous.encoder
+        if not (name := stage.settings.encoder):
+            return ChosenEncoder(None)
+        fitting.progress.start("Loading the encoder")
+        encoder = earlier if earlier and earlier.name == name and earlier.revision else Encoder.pinned(name)
+        codes = [one.settings.language for one, _ in languages]
+        if not encoder.is_multilingual and len(codes) > 1:
+            fitting.progress.note(f"{name} is not multilingual, so each language keeps its own concepts.")
+        joins = encoder.is_multilingual and len(codes) > 1
+        return ChosenEncoder(replace(encoder, main_language=codes[0] if joins else ""))
 
     def product(self, learned: ChosenEncoder) -> Encoder | None:
         return learned.encoder

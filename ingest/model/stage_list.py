@@ -20,9 +20,9 @@ AnyStage = Stage[Any, Any]
 
 def stages(settings: Settings) -> list[type[AnyStage]]:
     return [
+        EncoderStage,
         AnalyserStage,
         StatisticsStage,
-        EncoderStage,
         CuratorStage,
         TermsStage,
         CandidateStage,

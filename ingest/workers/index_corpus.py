@@ -106,7 +106,15 @@ class IndexCorpus:
     def gather(self, analyser: Analyser, visit: Callable[[Iterable[Analysis]], T]) -> Iterator[T]:
         if not self.ranges:
             yield visit([analyser.analyse([])])
-        groups = self.pool.grouped(self.ranges, _RANGES_PER_VISIT)
+        yield from self._visited(analyser, visit, _RANGES_PER_VISIT)
+
+    def each(self, analyser: Analyser, work: Callable[[Analysis], int]) -> Iterator[int]:
+        return self._visited(analyser, lambda analyses: sum(map(work, analyses)), 1)
+
+    def _visited(
+        self, analyser: Analyser, visit: Callable[[Iterable[Analysis]], T], step: int
+    ) -> Iterator[T]:
+        groups = self.pool.grouped(self.ranges, step)
         for _, result in self.pool.run(_Visitor(self.reader, self.prior, analyser, visit), groups):
             self.check()
             yield result

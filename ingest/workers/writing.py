@@ -13,6 +13,7 @@ from ...engine.write.destination import Change, Destination, DocumentRef, reread
 from ...engine.write.outcome import Outcome
 from ...errors import UnsafeError
 from ...mappings.corrections import Correction
+from ..encoder.steadiness import steadied
 from ..enricher import Enricher
 from ..model.multilingual import Routed
 from .cache import WorkerCache
@@ -145,4 +146,6 @@ class Writer:
     def _described(self, refs: list[DocumentRef], routed: Routed, novelty: float | None) -> list[Change]:
         whole = partial(self.enricher.describe_routed, routed)
         refs, abouts, failed = salvaged(refs, routed.analysis.documents, self.enricher.describe, whole)
+        if routed.model.settings.encoder:
+            abouts = [steadied(about, ref.about) for ref, about in zip(refs, abouts, strict=True)]
         return [Change(ref, about, "", novelty) for ref, about in zip(refs, abouts, strict=True)] + failed
