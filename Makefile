@@ -4,7 +4,7 @@ PYTHON ?= $(firstword $(shell for name in python3 python3.13 python3.12 python3.
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test test-elasticsearch lint benchmarks
+.PHONY: demo test test-torch test-elasticsearch lint benchmarks
 
 demo: $(VENV)/.has-product
 	$(BIN)/aboutness demo $(ARGS)
@@ -13,6 +13,10 @@ demo: $(VENV)/.has-product
 PROCESSES ?= 2
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest --numprocesses $(PROCESSES) --dist loadfile $(ARGS)
+
+# torch takes some gigabytes and slows spaCy's import, so it has an environment of its own.
+test-torch:
+	$(MAKE) test VENV=$(VENV)/torch PROJECT='.[dev,encoder-torch]' PROCESSES=0 ARGS=tests/ingest/encoder
 
 # Also needs Maven. Each version is a release, such as 9.2.0, or a major version, for its newest.
 ELASTICSEARCH ?= 9 8

@@ -7,6 +7,8 @@ NEEDS = {
     "analysis-common": {
         "test_the_export_works_as_a_keep_filter",
         "test_class_queries_suit_the_owners_analysis",
+        "test_queries_learn_from_what_the_classifier_gives_the_unlabelled",
+        "test_no_query_holds_a_word_that_was_blocked_after_training_or_before",
         "test_an_index_that_load_made_finds_plurals_and_accents",
     },
     "rest-root": {"test_the_examples_run"},

@@ -131,7 +131,7 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
             self._tree(learned),
             self.settings,
             self.ranker.finder,
-            self.analyser.code,
+            (self.encoder and self.encoder.main_language) or self.analyser.code,
             is_from_words=is_from_words,
         )
 
