@@ -79,8 +79,8 @@ class Enricher:
         model = self.model
         code = about["language"] if about.get("language") in model.models else model.languages.main
         if code not in self._overlays:
-            concepts = self.parts.get(model.languages.part(parts.CONCEPTS, code))
-            self._overlays[code] = Overlay(model.models[code], concepts, self.parts)
+            own, report = model.models[code], self.parts.get(parts.TRAINING_REPORT)
+            self._overlays[code] = Overlay(own.ranker, own.concept_tree, report)
         return self._overlays[code]
 
     def _describe_at(self, documents: Sequence[Document], places: Sequence[Place]) -> list[Json]:

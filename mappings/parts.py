@@ -15,6 +15,7 @@ TERMS = "terms"
 RANKER_WEIGHTS = "ranker"
 TERMHOOD = "termhood"
 CONCEPT_TREE = "concept-tree"
+PRECEDENTS = "precedents"
 COHERENCE = "coherence"
 VOCABULARY = "vocabulary"
 TITLE_WORDS = "title-words"
@@ -52,6 +53,7 @@ VERSIONS = {
     RANKER_WEIGHTS: 1,
     TERMHOOD: 1,
     CONCEPT_TREE: 1,
+    PRECEDENTS: 1,
     COHERENCE: 1,
     VOCABULARY: 1,
     TITLE_WORDS: 1,

@@ -26,7 +26,7 @@ ORDER = {
     "engine": "downloads local transport connection rest read write state pipeline status remove".split(),
     "ingest": """
         core resources text detection readers methods corpus stages keyphrases terminology coherence
-        encoder meaning concepts extra_fields bag_of_words classifier clusters model corrections
+        encoder meaning concepts extra_fields bag_of_words classifier clusters corrections model
         indexing enricher component extract workers load jobs enrich correct preview watch
         classification editing transfer terms vocabulary
     """.split(),

@@ -12,7 +12,7 @@ _IDS_AT_ONCE = 1_000
 _DOCUMENTS_AT_ONCE = 200
 
 
-class Address(NamedTuple):
+class DocumentAddress(NamedTuple):
     shard: Shard
     """Any of its index's, if no search shows the document yet."""
     id: str
@@ -21,7 +21,7 @@ class Address(NamedTuple):
 
 def find_documents(
     engine: Engine, name: str, indices: Sequence[Index], keys: Collection[tuple[str, str | None]]
-) -> list[Address]:
+) -> list[DocumentAddress]:
     """Every document of the name with one of the ids. Only one that is not searchable needs its routing."""
     ids = sorted({id for id, _ in keys})
     found = [
@@ -38,11 +38,13 @@ def find_documents(
             hits = Pager(engine, source=False).get(
                 index.name, (key for key in unseen if key[1] or not is_required)
             )
-            found += {Address(index.shards[0], hit.id, hit.routing) for hit in hits}
+            found += {DocumentAddress(index.shards[0], hit.id, hit.routing) for hit in hits}
     return found
 
 
-def read_documents(pager: Pager, addresses: Sequence[Address]) -> Iterator[tuple[Shard, list[RawHit]]]:
+def read_documents(
+    pager: Pager, addresses: Sequence[DocumentAddress]
+) -> Iterator[tuple[Shard, list[RawHit]]]:
     """The newest versions of those that still exist, some of one shard at a time."""
     by_shard: dict[Shard, list[tuple[str, str | None]]] = {}
     for shard, id, routing in addresses:
@@ -52,7 +54,9 @@ def read_documents(pager: Pager, addresses: Sequence[Address]) -> Iterator[tuple
             yield shard, pager.get(shard.index, keys[start : start + _DOCUMENTS_AT_ONCE])
 
 
-def _searched(engine: Engine, name: str, indices: Sequence[Index], ids: list[str]) -> Iterator[Address]:
+def _searched(
+    engine: Engine, name: str, indices: Sequence[Index], ids: list[str]
+) -> Iterator[DocumentAddress]:
     query = {"ids": {"values": ids}}
     if len(indices) > 1:
         page = min(_IDS_AT_ONCE, *(index.shards[0].window for index in indices))
@@ -62,5 +66,6 @@ def _searched(engine: Engine, name: str, indices: Sequence[Index], ids: list[str
         indices = [index for index in indices if index.name in homes]
     for shard in (shard for index in indices for shard in index.shards):
         yield from (
-            Address(shard, id, routing) for id, routing, _ in keys_in(engine, shard, shard.query(query))
+            DocumentAddress(shard, id, routing)
+            for id, routing, _ in keys_in(engine, shard, shard.query(query))
         )

@@ -1,22 +1,23 @@
 """Lays a document's corrections over its fields."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import orjson
 
-from ...mappings import Json, parts
+from ...mappings import Json
 from ...mappings.corrections import Correction
-from ..model.model import Model
+from ..concepts.curated import CuratedTree
+from ..keyphrases.extractors import RankerExtractor
 from .values import ConceptValues, KeyphraseValues, LabelValues
 
 
 class Overlay:
     """For the model of one language."""
 
-    def __init__(self, model: Model, concepts: bytes | None, stored: Mapping[str, bytes]) -> None:
-        self.keyphrases = KeyphraseValues(model.ranker)
-        self.concepts = ConceptValues(orjson.loads(concepts or b"[]"), self.keyphrases)
-        self.labels = LabelValues(orjson.loads(stored.get(parts.TRAINING_REPORT, b"{}")))
+    def __init__(self, ranker: RankerExtractor, tree: CuratedTree, training_report: bytes | None) -> None:
+        self.keyphrases = KeyphraseValues(ranker)
+        self.concepts = ConceptValues(tree, self.keyphrases)
+        self.labels = LabelValues(orjson.loads(training_report or b"{}"))
         self._fields = {"keyphrases": self.keyphrases, "concepts": self.concepts, "labels": self.labels}
 
     def has(self, about: Json, correction: Correction) -> bool:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from ...mappings import PATH_SEPARATOR, Json
 from ...mappings.concepts import Concept, ConceptLookup
 from ...mappings.corrections import Correction
+from ..concepts.curated import CuratedTree
 from ..corpus.label_names import label_key
 from ..keyphrases.extractors import RankerExtractor
 
@@ -15,7 +16,7 @@ _REMEMBERED_PHRASES = 100_000
 
 
 @dataclass(frozen=True)
-class Term:
+class SpelledPhrase:
     key: int | str
     """The same for all its spellings."""
     form: str
@@ -49,20 +50,22 @@ class KeyphraseValues:
         ]
         about["keyphrases"], about["keyphrase_scores"] = ([pair[n] for pair in scored] for n in range(2))
 
-    def _term(self, phrase: str) -> Term:
+    def _term(self, phrase: str) -> SpelledPhrase:
         finder = self._ranker.finder
         keys = finder.keys([phrase])
         if keys[0] < 0:
-            return Term(phrase.casefold(), phrase, is_blocked=False)
+            return SpelledPhrase(phrase.casefold(), phrase, is_blocked=False)
         form = finder.curator.forms.at(keys)[0] or self._ranker.terms.forms.at(keys)[0] or phrase
-        return Term(int(keys[0]), form, bool(finder.curator.is_blocked(keys)[0]))
+        return SpelledPhrase(int(keys[0]), form, bool(finder.curator.is_blocked(keys)[0]))
 
 
 class ConceptValues:
     """A concept goes by its id, and by its names once that is gone."""
 
-    def __init__(self, concepts: Iterable[Json], keyphrases: KeyphraseValues) -> None:
-        self.lookup = ConceptLookup(map(Concept.from_json, concepts))
+    def __init__(self, tree: CuratedTree, keyphrases: KeyphraseValues) -> None:
+        self.lookup = ConceptLookup(map(Concept.from_json, tree.to_json()))
+        dropped = (node for node in tree.graph.nodes if node.successor is None)
+        self._dropped = {name for node in dropped for name in (node.id, node.label)}
         self._keyphrases = keyphrases
 
     def places(self, correction: Correction) -> list[Concept]:
@@ -79,7 +82,7 @@ class ConceptValues:
     def has(self, about: Json, correction: Correction) -> bool:
         return any(place.path in about.get("concept_paths", ()) for place in self.places(correction))
 
-    def apply(self, about: Json, corrections: Sequence[Correction]) -> None:
+    def apply(self, about: Json, corrections: Sequence[Correction], most: int | None = None) -> None:
         """A rejected concept takes those below it along."""
         written = [
             self.lookup.by_path[path] for path in about["concept_paths"] if path in self.lookup.by_path
@@ -97,7 +100,7 @@ class ConceptValues:
             for held in (own, added):
                 for id in [id for id in held if places[0].id in (one.id for one in self._lineage(held[id]))]:
                     del held[id]
-        kept = list((added | own).values())
+        kept = list((added | own).values())[:most]
         lineage = [one for places in kept for one in self._lineage(places)]
         about["concepts"] = list(dict.fromkeys(places[0].label for places in kept))
         about["concept_paths"] = sorted({one.path for one in lineage})
@@ -107,7 +110,7 @@ class ConceptValues:
     def _outlived(self, correction: Correction) -> list[Concept]:
         """A concept that a refit did not find again stays on the document, under its nearest ancestor."""
         *above, label = correction.value.split(PATH_SEPARATOR)
-        if self._keyphrases.term(label).is_blocked:
+        if self._dropped & {correction.concept_id, *above, label} or self._keyphrases.term(label).is_blocked:
             return []
         stems = (PATH_SEPARATOR.join(above[:end]) for end in range(len(above), 0, -1))
         parent = next((stem for stem in stems if stem in self.lookup.by_path), None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...engine.connection import Engine
-from ...engine.read.finding import Address, find_documents, read_documents
+from ...engine.read.finding import DocumentAddress, find_documents, read_documents
 from ...engine.read.pager import Pager
 from ...engine.read.shards import resolve
 from ...engine.read.visibility import ShardPoller
@@ -43,7 +43,7 @@ class CorrectedDocument:
 
 @dataclass(frozen=True)
 class _Found:
-    address: Address
+    address: DocumentAddress
     is_shared: bool
     fingerprint: str
     about: Json
@@ -64,20 +64,22 @@ class CorrectionJob:
         self._load = load
         self._current = CurrentCorrections(self.enrichment)
 
-    def with_ids(self, ids: Iterable[str]) -> list[Address]:
+    def with_ids(self, ids: Iterable[str]) -> list[DocumentAddress]:
         return with_ids(self.enrichment, ids)
 
-    def find(self, id: str, index: str | None, routing: str | None) -> Address:
+    def find(self, id: str, index: str | None, routing: str | None) -> DocumentAddress:
         return self._chosen((id, index, routing), *self._namesakes([(id, index, routing)]))
 
-    def check(self, verdicts: Sequence[Verdict], new_classes: bool) -> tuple[list[Address], list[Correction]]:
+    def check(
+        self, verdicts: Sequence[Verdict], new_classes: bool
+    ) -> tuple[list[DocumentAddress], list[Correction]]:
         """Their documents, and the corrections that are not in force yet. One bad verdict refuses all."""
         if len(verdicts) > CORRECTIONS:
             raise InputError(f"That is over the limit of {CORRECTIONS:,} corrections. Make them in parts.")
         found = self._described(list(dict.fromkeys(map(_key, verdicts))))
         self._current.prefetch(verdict.id for verdict in verdicts)
-        said: dict[Address, dict[tuple[str, str], Correction]] = {}
-        documents, faults = dict[Address, _Found](), list[str]()
+        said: dict[DocumentAddress, dict[tuple[str, str], Correction]] = {}
+        documents, faults = dict[DocumentAddress, _Found](), list[str]()
         for verdict in verdicts:
             try:
                 if isinstance(document := found[_key(verdict)], InputError):
@@ -94,7 +96,7 @@ class CorrectionJob:
             one for address, own in said.items() for one in self._new(documents[address], own)
         ]
 
-    def write(self, addresses: Sequence[Address], *, must: bool) -> int:
+    def write(self, addresses: Sequence[DocumentAddress], *, must: bool) -> int:
         """Returns how many needed it. They are then searchable, unless their owner refreshes seldom."""
         self._destination.prepare()
         store, enricher, written = self.enrichment.store, self._enricher, 0
@@ -119,7 +121,7 @@ class CorrectionJob:
             ShardPoller(self.engine, self.enrichment.source).poll(indices)
         return written
 
-    def read(self, addresses: Sequence[Address]) -> list[CorrectedDocument]:
+    def read(self, addresses: Sequence[DocumentAddress]) -> list[CorrectedDocument]:
         into, settings = self.enrichment.into, self._enricher.model.settings
         self._current.prefetch(address.id for address in addresses)
         found = []
@@ -151,10 +153,10 @@ class CorrectionJob:
             )
         return destination
 
-    def _namesakes(self, keys: Sequence[_Key]) -> tuple[dict[str, list[Address]], set[_Key] | None]:
+    def _namesakes(self, keys: Sequence[_Key]) -> tuple[dict[str, list[DocumentAddress]], set[_Key] | None]:
         """The documents with each id, and those of them that the name shows, if that is not all."""
         source, into, indices = self.enrichment.source, self.enrichment.into, self.enrichment.indices
-        wanted, by_id = {(id, routing) for id, _, routing in keys}, dict[str, list[Address]]()
+        wanted, by_id = {(id, routing) for id, _, routing in keys}, dict[str, list[DocumentAddress]]()
         for address in find_documents(self.engine, source, indices, wanted):
             by_id.setdefault(address.id, []).append(address)
         if self.name in (source, into):
@@ -162,7 +164,9 @@ class CorrectionJob:
         shown = find_documents(self.engine, self.name, resolve(self.engine, self.name), wanted)
         return by_id, {(address.id, address.shard.index, address.routing) for address in shown}
 
-    def _chosen(self, key: _Key, by_id: dict[str, list[Address]], shown: set[_Key] | None) -> Address:
+    def _chosen(
+        self, key: _Key, by_id: dict[str, list[DocumentAddress]], shown: set[_Key] | None
+    ) -> DocumentAddress:
         (id, index, routing), into = key, self.enrichment.into
         found = [
             one
@@ -185,13 +189,13 @@ class CorrectionJob:
 
     def _described(self, keys: Sequence[_Key]) -> dict[_Key, _Found | InputError]:
         by_id, shown = self._namesakes(keys)
-        addresses, faults = dict[_Key, Address](), dict[_Key, InputError]()
+        addresses, faults = dict[_Key, DocumentAddress](), dict[_Key, InputError]()
         for key in keys:
             try:
                 addresses[key] = self._chosen(key, by_id, shown)
             except InputError as error:
                 faults[key] = error
-        found: dict[Address, _Found | InputError] = {}
+        found: dict[DocumentAddress, _Found | InputError] = {}
         reader = Reader(Pager(self.engine), self._enricher.model.settings)
         writable = {index.name for index in self._destination.indices}
         blocks = {
@@ -200,7 +204,7 @@ class CorrectionJob:
         for shard, hits in read_documents(reader.pager, list(set(addresses.values()))):
             documents = {}
             for hit in hits:
-                address, document = Address(shard, hit.id, hit.routing), reader.document(hit)
+                address, document = DocumentAddress(shard, hit.id, hit.routing), reader.document(hit)
                 why = document if isinstance(document, str) else self._destination.ref(shard, hit).refusal
                 if shard.index in blocks:
                     why = f"{shard.index} takes no updates ({blocks[shard.index]})"
@@ -227,7 +231,8 @@ class CorrectionJob:
     def _new(self, document: _Found, said: dict[tuple[str, str], Correction]) -> list[Correction]:
         """With the withdrawal of an earlier label, where a document has only one."""
         overlay, in_force = self._enricher.overlay(document.about), self._in_force(document)
-        corrections = list(said.values())
+        # Rejecting a concept must not take along one below it that is added at the same time.
+        corrections = sorted(said.values(), key=lambda one: (bool(one.is_added), one.field))
         labels = [one for one in corrections if one.field == "labels" and one.is_added]
         if labels and overlay.labels.is_single:
             earlier = (one for one in in_force if one.field == "labels" and one.is_added)

@@ -34,7 +34,7 @@ from ..model.multilingual import MultilingualModel
 from ..workers.index_corpus import IndexCorpus
 from ..workers.pool import WorkerPool
 from ..workers.reading import Reader
-from .corrected import write_corrected
+from .corrected import judged_documents, write_corrected
 from .rounds import Rounds
 from .summary import Summary
 
@@ -83,7 +83,7 @@ class Run:
                 self._check_destination()
                 # Edits rest on the concepts of the model that they were made in.
                 previous = self._previous(origin) if stored or settings.edits else None
-                model = self._fit(settings, previous, keep_subjects)
+                model = self._fit(settings, previous, keep_subjects, EditLog(origin))
                 self._switch(model, is_first=stored is None)
             elif settings != stored:
                 self._switch(Enricher.of(self.store).model.adjusted(settings), is_first=False)
@@ -185,7 +185,7 @@ class Run:
                 raise
 
     def _fit(
-        self, settings: Settings, previous: MultilingualModel | None, keep_subjects: bool
+        self, settings: Settings, previous: MultilingualModel | None, keep_subjects: bool, log: EditLog
     ) -> MultilingualModel:
         self.pool.expect(self._everything)
         with points_in_time(self.engine, list(self.rounds.positions)) as pinned:
@@ -198,7 +198,10 @@ class Run:
             corpus = IndexCorpus(
                 reader, self.pool, ranges, work, self._check_totals, self.progress, self._check
             )
-            return fit_languages(corpus, settings, previous, self.progress, keep_subjects=keep_subjects)
+            corrected = judged_documents(self.enrichment, log, settings)
+            return fit_languages(
+                corpus, settings, previous, self.progress, keep_subjects=keep_subjects, corrected=corrected
+            )
 
     def _begin(self) -> None:
         is_elsewhere = self._predecessor and self._predecessor.name != self.store.name

@@ -29,6 +29,7 @@ class TrainingSet:
     keys: Array
     """A row of keys for each candidate, by role."""
     picked: Array
+    """Whether people chose each candidate, or the chance that they would."""
     size: Array
     """For each document: its number of candidates."""
     weight: Array

@@ -26,6 +26,8 @@ class PriorRole:
 
 KEYWORD = "phrase"
 """The role that the user's own keywords fill. The shipped ranker has the others."""
+UNWANTED = "unwanted"
+"""A prior of phrases that is no feature: it is added to the network's log odds."""
 ROLES = {
     "opening": PriorRole("wording", 1.5),
     "closing": PriorRole("wording", 1.5),
@@ -50,7 +52,7 @@ class Prior:
 
 
 Priors = Mapping[str, Prior]
-"""By the name of one of `ROLES`."""
+"""By the name of one of `ROLES`, or `UNWANTED`."""
 PRIORS = by_name(record(Prior, keys=("keys", ARRAY), lift=("lift", ARRAY)))
 
 

@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, find, lookup
 from ..core.layout import JSON, record
 from ..core.network import NETWORK, Network
 from ..core.packing import shipped
 from ..corpus.domain_model import DomainModel
 from .candidates import Candidates
 from .features import features
-from .priors import PRIORS, Priors
+from .priors import PRIORS, UNWANTED, Priors
 
 ENGLISH_RANKER, OTHER_RANKER = "ranker.npz", "ranker-other.npz"
 
@@ -31,6 +31,8 @@ class Ranker:
         """The chance that a person would pick each candidate, from 0 to 1."""
         evidence = features(candidates, domain, self.priors)
         odds = self.log_odds(evidence.values, evidence.names)
+        if unwanted := self.priors.get(UNWANTED):
+            odds += lookup(unwanted.lift, find(unwanted.keys, candidates.pairs.key))
         scores = 1 / (1 + np.exp(-odds.astype(np.float64)))
         # No training corpus has statements. What went wrong is what a message is about, so they lead.
         document, stated = candidates.pairs.document, np.flatnonzero(candidates.is_statement)

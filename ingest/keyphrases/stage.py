@@ -15,6 +15,7 @@ from .candidates import CandidateFinder
 from .extractors import Extractor, MethodExtractor, RankerExtractor
 from .ranker import RANKER_LAYOUT, Ranker, shipped_ranker
 from .termhood import TERMHOOD, Termhood, fit_termhood
+from .unwanted import without_unwanted
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +43,15 @@ class RankerStage(Stage[Ranker, RankerExtractor]):
 
     def fit(self, fitting: Fitting, previous: Ranker | None) -> Ranker:
         ranker = shipped_ranker(self.settings.language)
-        if not (field := self.settings.learn_from):
+        field, corrected = (
+            self.settings.learn_from,
+            [one for one in fitting.corrected if one.of("keyphrases")],
+        )
+        if not field and not corrected:
             return ranker
-        fitting.progress.start(f"Learning from {field}")
-        return adapted_ranker(ranker, self.candidates, self.terms.domain, fitting.corpus, field)
+        fitting.progress.start(f"Learning from {field or 'corrected keyphrases'}")
+        ranker = adapted_ranker(ranker, self.candidates, self.terms.domain, fitting.corpus, field, corrected)
+        return without_unwanted(self.product(ranker), corrected)
 
     def product(self, learned: Ranker) -> RankerExtractor:
         return RankerExtractor(self.settings, self.candidates, self.terms, learned)

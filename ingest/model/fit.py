@@ -10,6 +10,7 @@ from ...mappings.languages import ENGLISH
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from ..corpus.corpus import Corpus
+from ..corpus.judged import JudgedDocument
 from ..corpus.passes import gather
 from ..methods.choices import check_enrichment
 from ..resources import check_code, check_language
@@ -59,6 +60,7 @@ def fit(
     *,
     only: Collection[str] | None = None,
     keep_subjects: bool = False,
+    corrected: Sequence[JudgedDocument] = (),
 ) -> Model:
     """Fits every stage, or `only` the named ones and what they need. Terms keep their `previous` forms.
 
@@ -66,7 +68,8 @@ def fit(
     """
     check(settings)
     settings = settings.for_language((*settings.named_languages, ENGLISH)[0])
-    return fit_in_step([LanguageFit(Fitting(corpus, progress, keep_subjects), settings, previous)], only)[0]
+    fitting = Fitting(corpus, progress, keep_subjects, corrected)
+    return fit_in_step([LanguageFit(fitting, settings, previous)], only)[0]
 
 
 class LanguageFit:

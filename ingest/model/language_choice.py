@@ -1,13 +1,15 @@
 """Finds a collection's languages, and fits a model to each that has enough documents."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from ...errors import AboutnessError
 from ...mappings.languages import ENGLISH, Languages, commonest_first, language_name
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
-from ..corpus.corpus import Corpus, MixedCorpus
+from ..corpus.corpus import Corpus, MixedCorpus, batches
+from ..corpus.judged import JudgedDocument
+from ..detection.mixed_batch import MixedBatch, rows_in
 from ..detection.prior import LanguagePrior, estimate_prior
 from ..resources import check_licence
 from ..stages.stage import Fitting
@@ -24,12 +26,20 @@ def fit_languages(
     *,
     only: Collection[str] | None = None,
     keep_subjects: bool = False,
+    corrected: Sequence[JudgedDocument] = (),
 ) -> MultilingualModel:
     """As `fit`, for a collection in any languages."""
     languages = choose_languages(corpus, settings, progress, previous.languages.main if previous else "")
+    prior, texts = LanguagePrior.stored(languages), batches(one.document for one in corrected)
+    codes = [code for batch in texts for code in MixedBatch(batch).languages(prior)]
     fits = [
         LanguageFit(
-            Fitting(part, progress_in(code, languages, progress), keep_subjects),
+            Fitting(
+                part,
+                progress_in(code, languages, progress),
+                keep_subjects,
+                [corrected[row] for row in rows_in(code, codes)],
+            ),
             settings.for_language(code, languages.modelled),
             previous.models.get(code) if previous else None,
         )

@@ -8,6 +8,7 @@ from ..classifier.stage import ClassStage
 from ..clusters.stage import ClusterStage
 from ..coherence.stage import CoherenceStage
 from ..concepts.stage import ConceptStage
+from ..corrections.stage import PrecedentStage
 from ..encoder.stage import EncoderStage
 from ..extra_fields.stage import extra_field_stages
 from ..keyphrases.stage import CandidateStage, RankerStage, keyphrase_stage
@@ -32,6 +33,7 @@ def stages(settings: Settings) -> list[type[AnyStage]]:
         CoherenceStage,
         VocabularyStage,
         *extra_field_stages(settings),
+        PrecedentStage,
         ClassStage,
         ClusterStage,
     ]

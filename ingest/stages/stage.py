@@ -9,6 +9,7 @@ from ...mappings.settings import Settings
 from ...progress import Progress
 from ..core.layout import Layout
 from ..corpus.corpus import Corpus
+from ..corpus.judged import JudgedDocument
 from ..text.analysis import Analysis
 
 T = TypeVar("T")
@@ -50,8 +51,15 @@ class Batch(Memo):
 class Fitting(Memo):
     """One fit of a model to the documents of one language."""
 
-    def __init__(self, corpus: Corpus, progress: Progress, keeps_subjects: bool = False) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        progress: Progress,
+        keeps_subjects: bool = False,
+        corrected: Sequence[JudgedDocument] = (),
+    ) -> None:
         super().__init__()
+        self.corrected = corrected
         self.keeps_subjects = keeps_subjects
         self.corpus = corpus
         self.progress = progress
@@ -80,7 +88,7 @@ class Stage(Generic[Learned, Product]):
     fields: ClassVar[tuple[str, ...]] = ()
     """The fields that it fills. `mappings/about.json` maps each."""
     reads: ClassVar[tuple[str, ...]] = ()
-    """The fields of earlier stages that it needs in order to fill its own."""
+    """The fields of earlier stages that it needs in order to fill its own. `fill` may also revise them."""
     optional: ClassVar[bool] = False
     """Whether a stored model may lack its part. It then fills nothing, and its product is None."""
     command: ClassVar[str] = ""

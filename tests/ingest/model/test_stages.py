@@ -103,8 +103,10 @@ class LengthStage(Stage):
 
 def test_a_new_stage_is_fitted_stored_and_run_and_older_models_still_open(model, monkeypatch):
     older = model.to_parts()
+    listed = stages(Settings())
+    listed.insert([stage.name for stage in listed].index("coherence"), LengthStage)
     for module in (stage_list, fitting, modelling):
-        monkeypatch.setattr(module, "stages", lambda settings: [*stages(settings), LengthStage])
+        monkeypatch.setattr(module, "stages", lambda settings: listed)
     newer = Model.from_parts(fit(corpus := CountingCorpus(NEWS), Settings()).to_parts().get)
     assert corpus.passes == 2
     assert newer.learned["length"] == model.statistics.tokens / model.documents
