@@ -9,11 +9,13 @@ from ...engine.state.chunks import digest
 from ...engine.state.store import Store
 from ...mappings import Json
 from ...mappings.edits import Add, Describe, Restore, SetSynonyms, TreeEdit
-from ..concepts.curated import CuratedTree, written
+from ..concepts.assigning import ConceptAssigner
+from ..concepts.curated import CuratedTree
 from ..concepts.editing import GraphEditor
+from ..concepts.stage import ConceptStage
 from ..corpus.corpus import batches
 from ..enricher import Enricher
-from ..model.multilingual import MultilingualModel
+from ..stages.stage import Batch
 from .checking import named_ids
 from .counting import DocumentSample, WrittenCounts, paths_of
 from .outline import Outline
@@ -50,12 +52,16 @@ class TreePreview:
 class Drafts:
     def __init__(self, store: Store, enricher: Enricher) -> None:
         self._store, self._model, self.version = store, enricher.model, enricher.version
-        self._written = _trees(self._model)
+        languages = self._model.languages
+        codes = languages.modelled[:1] if languages.has_one_tree else languages.modelled
+        self._written = {code: self._model.models[code].concept_tree for code in codes}
         self.counts = WrittenCounts(store, self._written)
 
     def trees(self, edits: Edits) -> dict[str, CuratedTree]:
         """By language, the main one first."""
-        return _trees(self._with(edits))
+        if edits == self._model.settings.edits:
+            return self._written
+        return {language: self._staged(language, edits)[1].tree for language in self._written}
 
     def editors(self, edits: Edits) -> dict[str, GraphEditor]:
         return {language: tree.editor(edits) for language, tree in self._written.items()}
@@ -78,59 +84,55 @@ class Drafts:
         return Outline.of(revision, trees, self.counts.of_concepts(trees).__getitem__)
 
     def preview(self, revision: int, stored: Edits, new: Sequence[tuple[TreeEdit, str]]) -> TreePreview:
-        model = self._with((*stored, *(edit for edit, _ in new)))
-        trees = _trees(model)
+        edits = (*stored, *(edit for edit, _ in new))
+        trees = self.trees(edits)
         sizes = self.counts.of_concepts(trees)
         touched = self.counts.count([self.counts.branches(named_ids(edit)[:1]) for edit, _ in new])
         filed: list[set[str]] = []
         changes = []
         for (edit, text), documents in zip(new, touched, strict=True):
-            is_estimate = False
-            found = [
-                (tree, tree.graph.by_id.get(id)) for id in named_ids(edit)[:1] for tree in trees.values()
-            ]
-            nodes = [(tree, node.successor) for tree, node in found if node and node.successor]
+            found = (tree.graph.by_id.get(id) for id in named_ids(edit)[:1] for tree in trees.values())
+            nodes, is_estimate = [node.successor for node in found if node and node.successor], False
             if isinstance(edit, Add) and edit.heading:
-                documents = sum(sizes[node] for _, node in nodes)
+                documents = sum(sizes[node] for node in nodes)
             elif isinstance(edit, Add | Restore | SetSynonyms | Describe):
-                filed = filed or self._filed(model)
-                paths = {written(path) for tree, node in nodes for path in tree.paths_to(node)}
-                before = self._written_paths(edit.concept)
-                differing = (
-                    bool(paths & new) != bool(before & old)
-                    for new, old in zip(filed, self._filed_now, strict=True)
-                )
-                documents, is_estimate = self._sample.scaled(sum(differing)), not self._sample.is_whole
+                filed = filed or self._filed(edits)
+                now, then = _paths(self._written, [edit.concept]), _paths(trees, [node.id for node in nodes])
+                pairs = zip(self._filed_now, filed, strict=True)
+                differing = sum(now.isdisjoint(before) != then.isdisjoint(after) for before, after in pairs)
+                documents, is_estimate = self._sample.scaled(differing), not self._sample.is_whole
                 if isinstance(edit, Add | Restore):
-                    sizes |= {node: documents for _, node in nodes}
+                    sizes |= dict.fromkeys(nodes, documents)
             changes.append(TreeChange(edit, text, documents, is_estimate))
-        return TreePreview(
-            changes, Outline.of(revision, trees, sizes.__getitem__), self.counts.left_out(trees)
-        )
+        outline = Outline.of(revision, trees, sizes.__getitem__)
+        return TreePreview(changes, outline, self.counts.left_out(trees))
 
-    def _written_paths(self, id: str) -> set[str]:
-        return {path for tree in self._written.values() for path in paths_of(tree, id)}
-
-    def _with(self, edits: Edits) -> MultilingualModel:
-        settings = self._model.settings
-        return (
-            self._model if edits == settings.edits else self._model.adjusted(replace(settings, edits=edits))
-        )
+    def _staged(self, language: str, edits: Edits) -> tuple[ConceptStage, ConceptAssigner]:
+        """The stage keeps the model's ranker, so a batch remembers its keyphrases from draft to draft."""
+        model = self._model.models[language]
+        stage = replace(model.concept_stage, settings=replace(model.settings, edits=edits))
+        return stage, stage.product(model.learned[stage.name])
 
     @cached_property
     def _sample(self) -> DocumentSample:
         return DocumentSample(self._store, self._model.settings)
 
     @cached_property
+    def _batches(self) -> list[tuple[str, Batch]]:
+        """The sample, analysed, with the language of the model that describes each batch."""
+        routed = (one for batch in batches(self._sample.documents) for one in self._model.routed(batch))
+        return [(one.model.settings.language, Batch(one.analysis)) for one in routed]
+
+    @cached_property
     def _filed_now(self) -> list[set[str]]:
-        return self._filed(self._model)
+        return self._filed(self._model.settings.edits)
 
-    def _filed(self, model: MultilingualModel) -> list[set[str]]:
+    def _filed(self, edits: Edits) -> list[set[str]]:
         """The paths of each document of the sample."""
-        described = (model.describe(batch) for batch in batches(self._sample.documents))
-        return [set(about["concept_paths"]) for abouts in described for about in abouts]
+        staged = {language: self._staged(language, edits) for language in self._model.models}
+        filled = (staged[language][0].fill(staged[language][1], batch) for language, batch in self._batches)
+        return [set(paths) for columns in filled for paths in columns["concept_paths"]]
 
 
-def _trees(model: MultilingualModel) -> dict[str, CuratedTree]:
-    codes = model.languages.modelled[:1] if model.languages.has_one_tree else model.languages.modelled
-    return {code: model.models[code].concept_tree for code in codes}
+def _paths(trees: dict[str, CuratedTree], ids: list[str]) -> set[str]:
+    return {path for tree in trees.values() for id in ids for path in paths_of(tree, id)}

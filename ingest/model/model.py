@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 from zipfile import BadZipFile
 
 import orjson
@@ -14,6 +14,7 @@ from ...mappings import Json, parts
 from ...mappings.languages import Languages
 from ...mappings.settings import Settings
 from ..concepts.curated import CuratedTree
+from ..concepts.stage import ConceptStage
 from ..core.arrays import find
 from ..corpus.corpus import Corpus
 from ..corpus.curator import Curator
@@ -63,6 +64,10 @@ class Model:
     @property
     def concept_tree(self) -> CuratedTree:
         return self._assembly.product("concepts").tree
+
+    @property
+    def concept_stage(self) -> ConceptStage:
+        return cast(ConceptStage, self._assembly.stage("concepts"))
 
     @property
     def vocabulary(self) -> Vocabulary:
