@@ -10,6 +10,8 @@ from ..corpus.curator import Curator
 from .graph import ConceptGraph, ConceptNode, as_label
 from .tree import Tree
 
+_NAMING_CHILDREN = 2
+
 
 def curated_graph(
     tree: Tree, curation: Curation, curator: Curator, renamed: Container[str], *, is_from_words: bool
@@ -30,11 +32,11 @@ def curated_graph(
         for node in graph
         if node.key >= 0 and is_blocked[node.number] and node.id not in renamed and not restated.get(node)
     ]
-    if is_from_words:  # Its documents have the paths that release 0.1.0 wrote.
-        for node in blocked:
+    for node in sorted(blocked, key=lambda node: -len(node.lineage())):
+        if is_from_words:  # Its documents have the paths that release 0.1.0 wrote.
             graph.drop(node)
-    else:
-        _drop_without_flooding(graph, tree, blocked)
+        else:
+            _block(graph, node)
     return graph
 
 
@@ -161,24 +163,10 @@ class _Curating:
         return self._of_key[key]
 
 
-def _drop_without_flooding(graph: ConceptGraph, tree: Tree, blocked: list[ConceptNode]) -> None:
-    """The largest child takes a blocked concept's place, so that its level does not grow.
-
-    The other learned children go under the concept of that level that they are nearest to, or else go too.
-    """
-    orphans: dict[ConceptNode, ConceptNode] = {}
-    for node in sorted(blocked, key=lambda node: -len(node.lineage())):
-        learned = [one for one in node.children if one.kind == "learned" and one not in orphans]
-        largest = max(learned, key=lambda one: one.documents, default=None)
-        orphans |= {one: node for one in learned if one is not largest}
-        graph.drop(node)
-    related: dict[ConceptNode, list[ConceptNode]] = {}
-    for row, other in tree.related:
-        related.setdefault(graph.nodes[row], []).append(graph.nodes[other])
-    for orphan in sorted(orphans, key=lambda node: -node.documents):
-        level = graph.below(orphans[orphan].holder)
-        near = (above for other in related.get(orphan, ()) if not other.is_gone for above in other.lineage())
-        if home := next((node for node in near if node in level and node not in orphans), None):
-            graph.move(orphan, [home])
-        else:
-            graph.drop_branch(orphan)
+def _block(graph: ConceptGraph, node: ConceptNode) -> None:
+    """Several learned children would flood the level above, so they stay together under their own names."""
+    learned = sorted((one for one in node.children if one.kind == "learned"), key=lambda one: -one.documents)
+    if len(learned) <= 1:
+        return graph.drop(node)
+    names = [one.label.partition(", ")[0] for one in learned]
+    node.label = ", ".join(names[:_NAMING_CHILDREN] + ["…"] * (len(names) > _NAMING_CHILDREN))

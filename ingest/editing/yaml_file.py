@@ -17,6 +17,8 @@ VERSION = 1
 _TOP_KEYS = ("version", "exported_at", "pinned_levels", "concepts")
 _KEYS = ("name", "id", "language", "heading", "synonyms", "description", "merge_into", "children")
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 _NO_WRAPPING = 1 << 30
 _HEADER = """\
 # A concept tree. Edit it, then: aboutness concepts INDEX --apply FILE [--dry-run]
@@ -43,7 +45,7 @@ def read_yaml(file: File) -> Listing:
     text = "".join(file.blocks(TREE_FILE_BYTES)).replace("\xa0", " ")
     try:
         _check_events(file, text)
-        root = yaml.compose(text, yaml.BaseLoader)
+        root = yaml.compose(text, _LOADER)
     except yaml.MarkedYAMLError as error:
         marks = [mark.line + 1 for mark in (error.problem_mark, error.context_mark) if mark]
         context = (
@@ -54,7 +56,7 @@ def read_yaml(file: File) -> Listing:
             "a name in quotes if it has a colon or begins with a symbol."
         ) from None
     except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
+        line = text.count("\n", 0, text.find(chr(error.character))) + 1
         raise InputError(f"{file.place(line)}: a control character. Take it out.") from None
     if root is None:
         raise InputError(f"{file} is empty. Write one with `aboutness concepts INDEX --export FILE`.")
@@ -78,23 +80,27 @@ def _dumped(value: object) -> str:
     """On one line, and in quotes wherever any reader of YAML might take it for something else."""
     is_number = isinstance(value, str) and value.replace("e", "", 1).isdigit()  # In YAML 1.2, 12e3 is.
     style = {"default_flow_style": True, "default_style": "'" if is_number else None}
-    return yaml.safe_dump([value], allow_unicode=True, width=_NO_WRAPPING, **style).strip()[1:-1]
+    return yaml.dump([value], Dumper=_DUMPER, allow_unicode=True, width=_NO_WRAPPING, **style).strip()[1:-1]
 
 
 def _check_events(file: File, text: str) -> None:
     """Before the nodes are made: aliases can multiply them, and nesting can exhaust the stack."""
     depth = 0
-    for event in yaml.parse(text, yaml.BaseLoader):
+    for event in yaml.parse(text, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        place = file.place(event.start_mark.line + 1)
+        line = event.start_mark.line + 1
         if depth > NESTING:
-            raise InputError(f"{place}: nested too deeply. Check the indentation and the brackets.")
+            raise InputError(
+                f"{file.place(line)}: nested too deeply. Check the indentation and the brackets."
+            )
         if (
             isinstance(event, yaml.AliasEvent)
             or getattr(event, "anchor", None)
             or getattr(event, "tag", None)
         ):
-            raise InputError(f"{place}: YAML reads a leading *, & or ! as a mark. Put the name in quotes.")
+            raise InputError(
+                f"{file.place(line)}: YAML reads a leading *, & or ! as a mark. Put the name in quotes."
+            )
 
 
 class _Reader:

@@ -180,7 +180,8 @@ def test_order_batches_and_storage_change_nothing(model):
 def test_a_blocked_concept_gives_way_to_its_children_and_other_documents_stay(model):
     parent, child = a_branch(model)
     blocked = curated(model, blocked=[parent])
-    assert (paths_of(blocked, parent), paths_of(blocked, child)) == ([], [child])
+    (path,) = paths_of(blocked, child)
+    assert paths_of(blocked, parent) == [] and path.startswith(child)
     for document, before, after in zip(DOCUMENTS, described(model), described(blocked), strict=True):
         assert parent not in after["concepts"] + after["concept_paths"]
         mentions = parent.lower().removesuffix("s") in f"{document.title} {document.texts}".lower()

@@ -58,13 +58,16 @@ def test_blocking_top_concepts_does_not_lengthen_the_top(model):
     tops = below(model, None)
     assert sum(len(below(model, top)) for top in tops[:4]) > 8
     blocked = curated(model, blocked=tops[:4])
-    assert below(blocked, None) and len(below(blocked, None)) == len(tops)
+    assert len(below(blocked, None)) == len(tops)
     assert not set(tops[:4]) & {concept["label"] for concept in tree_of(blocked)}
+    first, second, *rest = below(model, tops[0])
+    assert below(blocked, f"{first}, {second}{', …' * bool(rest)}") == [first, second, *rest]
+    assert len(tree_of(blocked)) >= len(tree_of(model)) - 4
 
 
 def test_a_block_spares_the_user_s_own_children_and_a_concept_that_was_renamed(model, ids):
     blocked = curated(
-        model, blocked=["sport"], thesaurus=[Entry(name, broader=("sport",)) for name in ("polo", "golf")]
+        model, blocked=["games"], thesaurus=[Entry(name, broader=("games",)) for name in ("polo", "golf")]
     )
     assert {"polo", "golf"} <= set(below(blocked, None))
     renamed = edited(curated(model, blocked=["sport"]), Rename(ids["sport"], "Games"))
