@@ -10,6 +10,8 @@ from pathlib import Path
 from ...engine.connection import Engine, path
 from ...engine.remove import remove
 from ...engine.rest.indices import delete_index, mappings_of
+from ...engine.state.edit_log import EditLog
+from ...engine.state.store import Store
 from ...engine.transport.errors import tolerating
 from ...errors import InputError, NotEnrichedError
 from ...mappings import Json
@@ -34,8 +36,10 @@ def load_demo(engine: Engine, paths: Sequence[Path] = (), progress: Progress = S
         progress.note(f"{index} is loaded already.")
         return index
     if found:
-        with suppress(NotEnrichedError):
-            remove(engine, index, progress)
+        # A store that is left behind hands its edits on to the index that takes the name.
+        if not EditLog(Store.at(engine, index)).revision():
+            with suppress(NotEnrichedError):
+                remove(engine, index, progress)
         delete_index(engine, index)
     records = read_records(paths, progress) if paths else reuters(progress)
     loaded = load_records(engine, index, records, progress, meta={DEMO_KEY: mark | {"contents": None}})

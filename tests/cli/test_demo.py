@@ -30,7 +30,9 @@ def test_it_runs_again_and_follows_the_files(engine, run, name, tmp_path):
 
     assert "loaded already" in run("demo", file, code=0).stderr
 
+    run("correct", index, news(1)[0]["id"], "--add-keyphrase", "my phrase", code=0)
     run("demo", write(file, news(30)), code=0)
+    assert count(engine, index, {"term": {"about.keyphrases": "my phrase"}}) == 1
     assert count(engine, index) == count(engine, index, ENRICHED) == 30
 
 

@@ -4,8 +4,11 @@ import io
 import zipfile
 
 import pytest
+import yaml
 from enriching import abouts, alias, ours, put
+from recordings import recording, restore
 from samples import news
+from watching import eventually, watching
 
 from aboutness.engine.state.edit_log import EditLog
 from aboutness.engine.state.lease import Lease
@@ -111,6 +114,34 @@ def test_an_edit_that_a_stopped_run_left_unwritten_shows_in_status_and_the_next_
     assert status(engine, index).has_unwritten_edits
     enrich(engine, index, workers=1)
     assert ("Later" in tops(engine, index), status(engine, index).has_unwritten_edits) == (True, False)
+
+
+def test_a_running_watcher_follows_an_edit(engine, index):
+    with watching(engine, index):
+        assert rename(engine, index, "Watched").written
+        found = abouts(engine, index)
+        put(
+            engine,
+            index,
+            "new",
+            next(one for one in STORIES if "Watched" in found[one["id"]]["concept_paths"]),
+        )
+        eventually(lambda: "Watched" in (abouts(engine, index)["new"] or {}).get("concept_paths", ()))
+
+
+def test_a_tree_from_release_0_1_0_is_edited_by_file(engine, run, new_name, tmp_path):
+    name, file = restore(engine, recording("ranker"), new_name()), tmp_path / "tree.yaml"
+    before = abouts(engine, name)
+    run("concepts", name, "--export", file, code=0)
+    assert "Nothing to change" in run("concepts", name, "--apply", file, code=0).stdout
+    tree = yaml.safe_load(file.read_text())
+    file.write_text(yaml.safe_dump(tree | {"concepts": [{"name": "All", "children": tree["concepts"]}]}))
+    run("concepts", name, "--apply", file, "--workers", 1, code=0)
+    for id, about in abouts(engine, name).items():
+        paths = [f"All > {path}" for path in before[id]["concept_paths"]]
+        assert about["concept_paths"] == (["All", *paths] if paths else [])
+        assert about["concepts"] == before[id]["concepts"]
+    assert Store(engine, name).settings().curation.aliases
 
 
 def test_remove_says_how_many_edits_it_would_delete_and_asks(engine, run, index):
