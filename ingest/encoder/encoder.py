@@ -101,13 +101,7 @@ ENCODER = record(
 
 @cache
 def _runtime(name: str, revision: str, runtime: str, checksum: str) -> Runtime:
-    folder = ModelFolder.find(name, revision, runtime)
-    if folder.checksum != checksum:
-        raise InputError(
-            f"The encoder {name} has changed since it was learned from, and its vectors would not match. "
-            "Put it back, or run `aboutness enrich INDEX --refit`, and then any `train` and `cluster` again."
-        )
-    return start(name, folder)
+    return start(name, ModelFolder.find_again(name, revision, runtime, checksum))
 
 
 def _valid(text: str) -> str:

@@ -19,7 +19,7 @@ _GRAPHS = ("onnx/model.onnx", "model.onnx")
 _DESCRIPTIONS = ["*.json"]
 _VOCABULARIES = ["*.txt", "*.model"]
 _WEIGHTS = ("*.safetensors", "*pytorch_model*.bin")
-_OTHER_EXPORTS = ["onnx/*", "openvino/*", "coreml/*"]
+_ELSEWHERE = ["onnx/*", "openvino/*", "coreml/*", "*/*/*"]  # Other exports, and what no module reads.
 _POOLING_FLAGS = {"cls_token": "cls", "mean_tokens": "mean", "max_tokens": "max"}
 _PLAIN_MODULES = {"Transformer", "Pooling", "Normalize"}
 _LANDMARKS = ("config.json", "modules.json")
@@ -38,14 +38,25 @@ class ModelFolder:
     @classmethod
     def find(cls, name: str, revision: str = "", runtime: str = "") -> "ModelFolder":
         """Downloads only what one runtime needs, and never code. Unless given, the lightest is chosen."""
-        if Path(name).is_absolute():
-            path, listed = Path(name), _listed(Path(name))
-        else:
-            path, listed = _from_hub(name, revision, runtime)
-            revision = path.name
-        _check(name, path, listed)
+        is_folder = Path(name).is_absolute()
+        path = Path(name) if is_folder else _from_hub(name, revision, runtime)
+        _check(name, path, listed := _listed(path))
         runtime = runtime or _lightest(path, listed)
-        return cls(path, revision, runtime, _needed(listed, runtime))
+        return cls(path, "" if is_folder else path.name, runtime, _needed(listed, runtime))
+
+    @classmethod
+    def find_again(cls, name: str, revision: str, runtime: str, checksum: str) -> "ModelFolder":
+        """The same files as before. If they have all been downloaded, that takes no network."""
+        if revision and (path := _downloaded(name, revision)):
+            folder = cls(path, revision, runtime, _needed(_listed(path), runtime))
+            if folder.checksum == checksum:
+                return folder
+        if (folder := cls.find(name, revision, runtime)).checksum != checksum:
+            raise InputError(
+                f"The encoder {name} has changed since it was learned from, and its vectors would not match. "
+                "Put it back, or run `aboutness enrich INDEX --refit` and then any `train` and `cluster`."
+            )
+        return folder
 
     @property
     def checksum(self) -> str:
@@ -131,7 +142,7 @@ def _lightest(path: Path, listed: list[str]) -> str:
 
 
 def _needed(listed: list[str], runtime: str) -> list[str]:
-    own = [name for name in listed if name not in _matching(listed, _OTHER_EXPORTS) and name.count("/") < 2]
+    own = sorted(set(listed).difference(_matching(listed, _ELSEWHERE)))
     if runtime == ONNX:
         graph = next((name for name in _GRAPHS if name in listed), _GRAPHS[0])
         return _matching(own, _DESCRIPTIONS) + _matching(listed, [graph, f"{graph}?data"])
@@ -146,39 +157,39 @@ def _matching(names: list[str], patterns: list[str]) -> list[str]:
     return [name for name in names if any(fnmatch(name, pattern) for pattern in patterns)]
 
 
-def _from_hub(name: str, revision: str, runtime: str) -> tuple[Path, list[str]]:
-    """A pinned model that has been downloaded needs no network."""
+def _downloaded(name: str, revision: str | None) -> Path | None:
+    """The model's folder in the hub's cache. It may lack some files."""
     with needing(ONNX, "--encoder"):
-        from huggingface_hub import HfApi, snapshot_download, try_to_load_from_cache
+        from huggingface_hub import try_to_load_from_cache
+
+    with suppress(ValueError):  # No model could have this name.
+        known = (try_to_load_from_cache(name, file, revision=revision) for file in _LANDMARKS)
+        return next((Path(file).parent for file in known if isinstance(file, str)), None)
+    return None
+
+
+def _from_hub(name: str, revision: str, runtime: str) -> Path:
+    with needing(ONNX, "--encoder"):
+        from huggingface_hub import HfApi, snapshot_download
         from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    def fetched(commit: str, files: list[str]) -> Path:
-        return Path(str(snapshot_download(name, revision=commit, allow_patterns=files)))
-
-    def downloaded() -> Path | None:
-        known = (try_to_load_from_cache(name, file, revision=revision or None) for file in _LANDMARKS)
-        return next((Path(file).parent for file in known if isinstance(file, str)), None)
+    def fetched(files: list[str]) -> Path:
+        # By its branch if none is pinned, so that the cache can answer for that without a network.
+        return Path(str(snapshot_download(name, revision=revision or None, allow_patterns=files)))
 
     disable_progress_bars()
     try:
-        if revision and (path := downloaded()) and _is_whole(_listed(path), runtime):
-            return path, _listed(path)
         info = HfApi().model_info(name, revision=revision or None)
-        commit, listed = str(info.sha), sorted(file.rfilename for file in info.siblings or ())
-        _check(name, path := fetched(commit, _matching(_needed(listed, ONNX), _DESCRIPTIONS)), listed)
-        return fetched(commit, _needed(listed, runtime or _lightest(path, listed))), listed
+        listed = sorted(file.rfilename for file in info.siblings or ())
+        _check(name, path := fetched(_matching(_needed(listed, ONNX), _DESCRIPTIONS)), listed)
+        return fetched(_needed(listed, runtime or _lightest(path, listed)))
     except AboutnessError:
         raise
     except Exception as error:  # The hub's client has no one base class for what it raises.
-        with suppress(ValueError):
-            if not revision and (path := downloaded()):
-                return path, _listed(path)
-        reason = str(error).strip().splitlines()[0] if str(error).strip() else type(error).__name__
+        if not revision and (path := _downloaded(name, None)):
+            return path
+        reason = str(error).strip().partition("\n")[0] or type(error).__name__
         raise InputError(
             f"The encoder {name!r} is no folder here, and the Hugging Face hub did not give it: {reason}\n"
             "Check its name, which is like sentence-transformers/all-MiniLM-L6-v2, or give a folder."
         ) from None
-
-
-def _is_whole(listed: list[str], runtime: str) -> bool:
-    return bool(_matching(listed, list(_GRAPHS if runtime == ONNX else _WEIGHTS)))

@@ -57,7 +57,7 @@ def test_a_vector_does_not_depend_on_its_batch(encoder):
 
 def test_a_pinned_model_needs_no_network(encoder, monkeypatch):
     monkeypatch.setattr("huggingface_hub.HfApi.model_info", lambda *_, **__: pytest.fail("It asked the hub."))
-    assert ModelFolder.find(encoder.name, encoder.revision, encoder.runtime).checksum == encoder.checksum
+    assert ModelFolder.find_again(encoder.name, encoder.revision, encoder.runtime, encoder.checksum).files
 
 
 def test_a_downloaded_model_can_be_chosen_while_the_hub_is_out_of_reach(encoder, monkeypatch):
