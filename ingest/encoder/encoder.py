@@ -7,7 +7,6 @@ from hashlib import blake2b
 
 import numpy as np
 
-from ...errors import InputError
 from ...progress import SILENT, Progress
 from ..core.arrays import Array
 from ..core.layout import JSON, SCALAR, record
