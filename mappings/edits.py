@@ -122,6 +122,18 @@ _TREE_EDITS: dict[str, type[TreeEdit]] = {kind.op: kind for kind in get_args(Tre
 _CORRECT = "correct"
 
 
+def named_ids(edit: TreeEdit) -> list[str]:
+    """The ids in an edit, that of its own concept first."""
+    match edit:
+        case Pin():
+            return []
+        case Add() | Move() | Restore():
+            return [edit.concept, *edit.parents]
+        case Merge():
+            return [edit.concept, edit.into]
+    return [edit.concept]
+
+
 def edit_to_json(edit: Edit) -> Json:
     return {"op": _CORRECT} | edit.to_json()
 

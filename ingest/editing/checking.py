@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ...mappings import edits
-from ...mappings.edits import TreeEdit
+from ...mappings.edits import TreeEdit, named_ids
 from ...mappings.limits import TREE_LEVELS
 from ..concepts.editing import GraphEditor
 from ..concepts.graph import ConceptGraph, ConceptNode, as_label
@@ -67,18 +67,6 @@ def _concerned(edit: TreeEdit, editors: Mapping[str, GraphEditor]) -> list[Graph
     if not having and all(any(id in one.graph.by_id for one in editors.values()) for id in named):
         raise InputError("Each language has a tree of its own, and a concept cannot go from one to another.")
     return having or sorted(editors.values(), key=lambda one: -len(named & one.graph.by_id.keys()))[:1]
-
-
-def named_ids(edit: TreeEdit) -> list[str]:
-    """Its concept's first."""
-    match edit:
-        case edits.Pin():
-            return []
-        case edits.Add() | edits.Move() | edits.Restore():
-            return [edit.concept, *edit.parents]
-        case edits.Merge():
-            return [edit.concept, edit.into]
-    return [edit.concept]
 
 
 def _check_shape(graph: ConceptGraph, last_edit: Mapping[ConceptNode, int]) -> None:

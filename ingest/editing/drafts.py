@@ -8,7 +8,7 @@ from ...engine.connection import dumps
 from ...engine.state.chunks import digest
 from ...engine.state.store import Store
 from ...mappings import Json
-from ...mappings.edits import Add, Describe, Restore, SetSynonyms, TreeEdit
+from ...mappings.edits import Add, Describe, Restore, SetSynonyms, TreeEdit, named_ids
 from ..concepts.assigning import ConceptAssigner
 from ..concepts.curated import CuratedTree
 from ..concepts.editing import GraphEditor
@@ -16,7 +16,6 @@ from ..concepts.stage import ConceptStage
 from ..corpus.corpus import batches
 from ..enricher import Enricher
 from ..stages.stage import Batch
-from .checking import named_ids
 from .counting import DocumentSample, WrittenCounts, paths_of
 from .outline import Outline
 

@@ -24,6 +24,7 @@ from ...engine.write.in_place import blocked_documents
 from ...engine.write.into import IdCollision
 from ...engine.write.outcome import Outcome, Reasons
 from ...errors import EngineError, InputError, NotEnrichedError, UnsafeError
+from ...mappings.edits import named_ids
 from ...mappings.languages import commonest_first, language_name
 from ...mappings.settings import Settings
 from ...progress import Progress
@@ -85,6 +86,7 @@ class Run:
                 previous = self._previous(origin) if stored or settings.edits else None
                 model = self._fit(settings, previous, keep_subjects, EditLog(origin))
                 self._switch(model, is_first=stored is None)
+                self._note_missing_concepts(model)
             elif settings != stored:
                 self._switch(Enricher.of(self.store).model.adjusted(settings), is_first=False)
             else:
@@ -225,6 +227,14 @@ class Run:
         self.store.publish(model.settings, parts, fitted_on)
         version = self.store.version()
         self._enricher = Enricher(parts | self.store.attachments(), version)
+
+    def _note_missing_concepts(self, model: MultilingualModel) -> None:
+        known = {id for one in model.models.values() for id in one.concept_tree.graph.by_id}
+        if waiting := sum(not known.issuperset(named_ids(edit)) for edit in model.settings.edits):
+            self.progress.note(
+                f"The new tree lacks the concepts of {waiting:,} of your edits, which do nothing until those "
+                f"return. Check it with `aboutness concepts {self.destination.name}`."
+            )
 
     def _write(self) -> Summary:
         checkpoints, outcome = Checkpoints(self.store), Outcome()

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 import yaml
-from enriching import abouts, alias, ours, put
+from enriching import abouts, alias, ours, put, sources
 from recordings import recording, restore
 from samples import news
 from watching import eventually, watching
@@ -16,6 +16,7 @@ from aboutness.engine.state.store import Store
 from aboutness.engine.status import status
 from aboutness.ingest.editing.editor import Editor
 from aboutness.ingest.enrich import enrich
+from aboutness.ingest.enricher import Enricher
 from aboutness.ingest.jobs.run import Run
 from aboutness.mappings.edits import Rename
 from aboutness.plugin import Classes, Collection
@@ -131,7 +132,8 @@ def test_a_running_watcher_follows_an_edit(engine, index):
 
 def test_a_tree_from_release_0_1_0_is_edited_by_file(engine, run, new_name, tmp_path):
     name, file = restore(engine, recording("ranker"), new_name()), tmp_path / "tree.yaml"
-    before = abouts(engine, name)
+    enricher = Enricher.load(engine, name)
+    before = {id: enricher.about(source) for id, source in sources(engine, name).items()}
     run("concepts", name, "--export", file, code=0)
     assert "Nothing to change" in run("concepts", name, "--apply", file, code=0).stdout
     tree = yaml.safe_load(file.read_text())
@@ -142,6 +144,7 @@ def test_a_tree_from_release_0_1_0_is_edited_by_file(engine, run, new_name, tmp_
         assert about["concept_paths"] == (["All", *paths] if paths else [])
         assert about["concepts"] == before[id]["concepts"]
     assert Store(engine, name).settings().curation.aliases
+    assert "lacks the concepts of" in run("enrich", name, "--refit", "--workers", 1, code=0).stderr
 
 
 def test_remove_says_how_many_edits_it_would_delete_and_asks(engine, run, index):
