@@ -69,7 +69,8 @@ class Classes:
         """Those that were blocked after the training. It learned none of the others."""
         settings = self._model.settings
         fields = list(filter(None, (settings.title_field, *settings.text_fields)))
-        blocked = BlockList(settings.curation.blocked)
+        # A query of release 0.1.0 was learned with the words of blocked phrases, and relies on them.
+        blocked = BlockList(settings.curation.blocked, learned.get("splits_blocked", False))
         stems = analysed(self._model.engine, self._model.target.index, fields, blocked.words)
         return learned | {
             "clauses": [

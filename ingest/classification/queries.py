@@ -56,7 +56,7 @@ def learn_queries(clauses: Sequence[Clause], matched: Sparse, truth: Array) -> I
         weights, bias = separate(by_column[:, columns].tocsr(), members, emphasis[columns], _COST)
         ranked = sorted(zip(weights.round(_DECIMALS).tolist(), columns.tolist(), strict=True), reverse=True)
         weighted = [[*clauses[column], weight] for weight, column in ranked if weight]
-        yield {"bias": round(bias + _LENIENCE, _DECIMALS), "clauses": weighted}
+        yield {"bias": round(bias + _LENIENCE, _DECIMALS), "clauses": weighted, "splits_blocked": True}
 
 
 def leading_terms(query: Json) -> list[str]:
