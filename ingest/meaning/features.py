@@ -1,6 +1,6 @@
 """What is read of documents to place them by meaning, before anything is known of their collection."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,11 +11,12 @@ from ..encoder.encoder import Encoder
 from ..encoder.texts import prose
 from ..stages.stage import Batch
 from ..text.analysis import Analysis
-from ..text.words import Kind
+from ..text.words import Kind, keys_of
 from .vectors import Sparse, sparse_cells, sparse_rows, stacked, unit
 from .word_vectors import word_vectors
 
 _TITLE_WEIGHT = 2
+_HALF_KEY = np.uint64(32)
 _FEW_TOKENS = 40
 _MOST_TOKENS = 500  # The opening of a long text says what it is about, and memory stays bounded.
 
@@ -58,10 +59,18 @@ class TextFeatures:
         column = (np.cumsum(example >= 0, dtype=np.int32) - 1).take(spelling)
         weights = np.where(passages.in_title.take(tokens), np.float32(_TITLE_WEIGHT), np.float32(1))
         spelled = sparse_cells(passages.document.take(tokens), column, (len(sizes), len(used)), weights)
-        spans = map(slice, passages.start[example[used]].tolist(), passages.end[example[used]].tolist())
-        general = unit(spelled.log1p() @ word_vectors().of(list(map(passages.text.__getitem__, spans))))
+        records = passages.words[used]
 
-        content = np.flatnonzero(np.isin(passages.words["kind"][used], (Kind.CONTENT, Kind.NOISE)))
+        def texts(columns: Array) -> Iterator[str]:
+            at = example[used[columns]]
+            return map(
+                passages.text.__getitem__, map(slice, passages.start[at].tolist(), passages.end[at].tolist())
+            )
+
+        spellings = keys_of(records["hash"] ^ records["spelling"].astype(np.uint64) << _HALF_KEY)
+        general = unit(word_vectors().of_counts(spelled.log1p(), spellings, texts))
+
+        content = np.flatnonzero(np.isin(records["kind"], (Kind.CONTENT, Kind.NOISE)))
         words = Groups(passages.word_keys[used[content]])
         folding = sparse_cells(content, words.index, (len(used), len(words)))
         plain = cls(general, words.keys, (spelled @ folding).sorted_indices(), general, None)

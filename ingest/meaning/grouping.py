@@ -13,13 +13,13 @@ _SAME = 1e-2  # Rounding to the grid leaves a vector this far from itself at mos
 
 def k_means(rows: Array, count: int, seed: int = 0) -> Array:
     """Each row's group. There are fewer than `count` if too few rows differ."""
-    return settled(rows, _seeds(rows[:_SEEDING_DOCUMENTS], count, np.random.default_rng(seed)))
+    return _settled(rows, _seeds(rows[:_SEEDING_DOCUMENTS], count, np.random.default_rng(seed)))
 
 
-def settled(rows: Array, centres: Array, rounds: int = _ROUNDS) -> Array:
+def _settled(rows: Array, centres: Array) -> Array:
     """Each row's group after Lloyd's iterations from these centres."""
     group = (rows @ centres.T).argmax(axis=1)
-    for _ in range(rounds):
+    for _ in range(_ROUNDS):
         group = (rows @ centroids(rows, group, len(centres)).T).argmax(axis=1)
     return renumbered(group)
 

@@ -14,7 +14,7 @@ _MOST_WORDS = 12_000
 _MOST_DIMENSIONS = 128
 _DOCUMENTS_FOR_ONE_MORE = 2000  # A word must be in 2 documents, or in 3 of a larger sample.
 _SPARE_DIMENSIONS = 10
-_POWER_ITERATIONS = 2
+_POWER_ITERATIONS = 1
 _NEGLIGIBLE = 1e-10
 
 
@@ -60,11 +60,10 @@ def _principal_axes(matrix: Sparse, count: int) -> Array:
     if not matrix.nnz:
         return np.zeros((matrix.shape[1], 0), np.float32)
     transposed = matrix.T.tocsr()
-    start = np.random.default_rng(0).standard_normal((matrix.shape[1], count + _SPARE_DIMENSIONS), np.float32)
-    axes = start
-    for _ in range(_POWER_ITERATIONS + 1):
-        axes = transposed @ _orthonormal(matrix @ axes)
-    return _orthonormal(axes)[:, :count]
+    axes = np.random.default_rng(0).standard_normal((matrix.shape[1], count + _SPARE_DIMENSIONS), np.float32)
+    for _ in range(_POWER_ITERATIONS):
+        axes = transposed @ (matrix @ axes)
+    return _orthonormal(transposed @ _orthonormal(matrix @ axes))[:, :count]
 
 
 def _orthonormal(columns: Array) -> Array:

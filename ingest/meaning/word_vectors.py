@@ -1,14 +1,16 @@
 """The shipped table of static vectors, for English words and for the pieces of other words."""
 
 import re
+import struct
 import unicodedata
-from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.memory import RecordMemory
 from ..core.packing import pack, shipped, unpack
 from .vectors import ByteRows, Sparse, sparse_rows
 
@@ -16,7 +18,10 @@ CONTINUES = "##"
 """Starts a piece that cannot start a word."""
 
 _LONGEST_WORD = 30
-_REMEMBERED_WORDS = 300_000
+_MOST_PIECES = 8  # Of one word of a document. With more it is gibberish.
+_pack = struct.Struct(f"{_MOST_PIECES}H").pack
+_NO_PIECE = 2**16 - 1
+_PADDING = [_NO_PIECE] * _MOST_PIECES
 _WORD = re.compile(r"[a-z][a-z0-9]*")
 
 
@@ -32,20 +37,11 @@ class WordPieces:
             if piece.startswith(CONTINUES)
         }
         self._longest_continuing = max(map(len, self._continuing))
-        self._remembered: dict[str, bytes] = {}
 
     def counts(self, texts: Sequence[str]) -> Sparse:
         """A row for each text, with a column for each piece."""
-        if len(self._remembered) > _REMEMBERED_WORDS:
-            self._remembered = {}
-        # Packed rows are joined with no Python step for each, and are no work for the garbage collector.
-        known = self._remembered
-        known.update(
-            {text: array("i", self._of_text(text.lower())).tobytes() for text in texts if text not in known}
-        )
-        found = list(map(known.__getitem__, texts))
-        columns = np.frombuffer(b"".join(found), np.intc)
-        starts = np.cumsum([0, *map(len, found)]) // columns.itemsize
+        found = list(map(self.of_text, texts))
+        columns, starts = np.fromiter(chain.from_iterable(found), np.int32), np.cumsum([0, *map(len, found)])
         return sparse_rows(np.ones(len(columns), np.float32), columns, starts, len(self.pieces))
 
     def of_word(self, word: str) -> list[int]:
@@ -58,7 +54,9 @@ class WordPieces:
             pieces, start, end = self._continuing, end, min(len(word), end + self._longest_continuing)
         return rows
 
-    def _of_text(self, text: str) -> list[int]:
+    def of_text(self, text: str) -> list[int]:
+        if (row := self._opening.get(text := text.lower())) is not None and text.isalpha():
+            return [row]
         if not text.isascii():
             text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
         elif text.isalpha() and len(text) <= _LONGEST_WORD:
@@ -75,6 +73,7 @@ class WordVectors:
         arrays = unpack(packed)
         self._pieces = WordPieces(arrays["pieces"].tobytes().decode().split())
         self._steps, self._scale = arrays["steps"], arrays["scale"][:, 0]
+        self._spellings = RecordMemory(_MOST_PIECES * np.dtype(np.uint16).itemsize)
 
     @staticmethod
     def packed(pieces: Sequence[str], vectors: Array) -> bytes:
@@ -89,10 +88,32 @@ class WordVectors:
 
     def of(self, texts: Sequence[str]) -> Array:
         """A row for each word or short text. One with no Latin letter gets zeros."""
-        counts = self._pieces.counts(texts)
-        used = counts.indices
-        scaled = sparse_rows(self._scale[used], np.arange(len(used)), counts.indptr, len(used))
-        return scaled @ self._steps.take(used, axis=0).astype(np.float32)
+        return self._sums(self._pieces.counts(texts))
+
+    def of_counts(self, counts: Sparse, keys: Array, spelled: Callable[[Array], Iterable[str]]) -> Array:
+        """A row for each document, given its weights of the spellings with these keys.
+
+        `spelled` gives the text of some columns, and is asked only for those that are new.
+        """
+
+        def cut(new: Array) -> bytes:
+            found = map(self._pieces.of_text, spelled(new))
+            return b"".join([_pack(*(rows + _PADDING)[:_MOST_PIECES]) for rows in found])
+
+        pieces = self._spellings.records(keys, cut).view(np.uint16)
+        cells = np.flatnonzero(pieces != _NO_PIECE)
+        starts = np.searchsorted(cells, np.arange(len(keys) + 1) * _MOST_PIECES).astype(np.int32)
+        ones, columns = np.ones(len(cells), np.float32), pieces[cells].astype(np.int32)
+        return self._sums(counts @ sparse_rows(ones, columns, starts, len(self._scale)))
+
+    def _sums(self, weights: Sparse) -> Array:
+        """Given a column for each piece. Only the vectors that are used are unpacked."""
+        is_used = np.zeros(len(self._scale), bool)
+        is_used[weights.indices] = True
+        columns = (np.cumsum(is_used, dtype=np.int32) - 1).take(weights.indices)
+        steps = self._steps.compress(is_used, axis=0).astype(np.float32)
+        scaled = weights.data * self._scale.take(weights.indices)
+        return sparse_rows(scaled, columns, weights.indptr, len(steps)) @ steps
 
 
 @cache

@@ -1,0 +1,114 @@
+"""What meaning and the concept tree cost in a whole first `aboutness enrich --in-place`, in CPU seconds.
+
+It uses the engine at $ABOUTNESS_URL, or else the local node, and deletes the indices that it makes.
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from functools import wraps
+from pathlib import Path
+
+from aboutness.engine.connection import Engine
+
+from .corpora import parser, print_markdown, records
+
+LOG = "ABOUTNESS_BENCHMARK_LOG"
+SAMPLING, GROWING, FILING, KEYPHRASES = "sampling", "growing", "filing", "keyphrases"
+_running = []
+
+
+def timed(owner, name, part):
+    """Logs the CPU time of each call, imports and all, less that of other timed calls within it."""
+    function = getattr(owner, name)
+
+    @wraps(function)
+    def run(*arguments, **options):
+        started = time.thread_time()
+        _running.append(0)
+        try:
+            return function(*arguments, **options)
+        finally:
+            took, within = time.thread_time() - started, _running.pop()
+            if _running:
+                _running[-1] += took
+            with open(os.environ[LOG], "a") as log:
+                print(part, took - within, file=log)
+
+    setattr(owner, name, staticmethod(run) if hasattr(function, "__self__") else run)
+
+
+def time_the_stage():
+    from aboutness.ingest.concepts.sample import SubjectSample
+    from aboutness.ingest.concepts.stage import ConceptStage
+    from aboutness.ingest.keyphrases.extractors import RankerExtractor
+
+    timed(ConceptStage, "_read", SAMPLING)
+    timed(SubjectSample, "total", SAMPLING)
+    timed(ConceptStage, "_grown", GROWING)
+    timed(ConceptStage, "fill", FILING)
+    # The stage may be the first to ask for keyphrases, which other stages need too.
+    timed(RankerExtractor, "keyphrases", KEYPHRASES)
+
+
+def begin_worker(parent):
+    from aboutness.ingest.workers.cache import begin_process
+
+    begin_process(parent)
+    time_the_stage()
+
+
+def timed_command():
+    """Runs `aboutness` with the arguments of this process."""
+    from aboutness.cli.main import main
+    from aboutness.ingest.workers import cache
+
+    cache.begin_process = begin_worker
+    time_the_stage()
+    main()
+
+
+def engine_seconds(engine):
+    nodes = engine.request("GET", "/_nodes/stats/process")["nodes"].values()
+    return sum(node["process"]["cpu"]["total_in_millis"] for node in nodes) / 1000
+
+
+def measured(engine, index):
+    """CPU seconds of the command, of the engine and of each part, and the peak MB of its largest process."""
+    line = [sys.executable, "-c", "from benchmarks.meaning import timed_command; timed_command()"]
+    before, engine_before = resource.getrusage(resource.RUSAGE_CHILDREN), engine_seconds(engine)
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder) / "log"
+        line += ["enrich", index, "--in-place"]
+        subprocess.run(line, check=True, stdout=sys.stderr, env=os.environ | {LOG: str(log)})
+        parts = Counter()
+        for part, seconds in map(str.split, log.read_text().splitlines()):
+            parts[part] += float(seconds)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return command, engine_seconds(engine) - engine_before, parts
+
+
+def main():
+    from .enrich import loaded
+
+    arguments = parser(__doc__)
+    arguments.add_argument("names", nargs="*", default=["reuters+20newsgroups", "agnews", "banking77"])
+    options, engine, table = arguments.parse_args(), Engine(), []
+    for name in options.names:
+        rows = [row for one in name.split("+") for row in records(options.corpora, one)]
+        with loaded(engine, [{"title": row["title"] or "", "text": row["text"]} for row in rows]) as index:
+            command, in_engine, parts = measured(engine, index)
+        spent = [parts[part] for part in (SAMPLING, GROWING, FILING)]
+        shares = [100 * sum(spent) / whole for whole in (command, command + in_engine)]
+        table.append([name, len(rows), command, in_engine, *(f"{one:.2f}" for one in spent), *shares])
+    header = ["Corpus", "Documents", "The command, s", "The engine, s", "Sampling, s", "Growing, s"]
+    print_markdown([*header, "Filing, s", "Of the command, %", "Of both, %"], table)
+
+
+if __name__ == "__main__":
+    main()
