@@ -64,7 +64,7 @@ def find_clusters(
 
     phrases = telling_phrases(placed, group, len(columns))
     names, typical = cluster_names(placed, group, phrases), _typical(placed, group, worded)
-    ids = [blake2b(name.encode(), digest_size=8).hexdigest() for name in names]
+    ids = [blake2b(f"{analyser.code} {name}".encode(), digest_size=8).hexdigest() for name in names]
     if earlier and earlier.meaning:
         # Clusters from another encoder can still be told by their words.
         known = earlier if earlier.meaning.space.encoder == encoder else replace(earlier, meaning=None)

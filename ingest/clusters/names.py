@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..concepts.growing import TRUE, k_groups
+from ..concepts.groups import k_groups
+from ..concepts.naming import TRUE
 from ..concepts.outline import PlacedSample
 from ..core.arrays import Array
 from ..corpus.curator import Curator, phrase_keys

@@ -7,23 +7,25 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..meaning.vectors import centroids, membership
-from .growing import OTHER_SENSE
 from .outline import Branch, PlacedSample
 from .pool import TermPool
 from .sample import FEW_DOCUMENTS
+from .second_level import is_alike, may_stand_below
 
 _MOST_TERMS = 12  # Below one subject.
+_MOST_BELOW_TOP, _DOCUMENTS_BELOW_TOP = 6, 1.5  # Terms; and times the documents that others need.
 _MOST_CANDIDATES = 80
 _LEAST_DOCUMENTS, _DOCUMENTS_FOR_ONE_MORE = 4, 3000
 # Of a term's documents. With less, it is a word of any subject.
 _LEAST_SHARE, _LEAST_SHARE_OF_SENSE, _LEAST_SHARE_OF_BOTH = 0.45, 0.2, 0.7
 _LEAST_RELATED, _LENIENCE = 0.3, 1.6  # The more a term is a subject's own, the less its vector must show it.
 _LEAST_SALIENCE, _LEAST_SALIENCE_OF_EVERYDAY = 0.35, 0.6
-_LEAST_COVER, _LEAST_COVER_BESIDE_SUBJECTS = 0.02, 0.08  # Of its parent's documents.
+_LEAST_COVER = 0.02  # Of its parent's documents.
 _MOST_COVER = 0.85  # A term that nearly all of a subject's documents have narrows nothing.
 _NAME_DISCOUNT = 0.5
 _SAME_NAME = 0.82
 _COVERED = 0.5
+_OTHER_SENSE = 0.1  # The cosine of two subjects that can share a word only in two senses.
 
 
 def least_documents(sampled: int) -> int:
@@ -42,30 +44,39 @@ def add_terms(placed: PlacedSample, tops: list[Branch], filed: dict[Branch, Arra
     members = {top: np.concatenate([filed[one] for one in top.walk()]) for top in tops}
     narrow = {child: top for top in tops for child in top.children if child.regions}
     pool, is_free = placed.pool, np.ones(len(placed.pool), bool)
+    is_concept, is_synonym = np.zeros((2, len(pool)), bool)
+
+    def note(branches: list[Branch]) -> None:
+        concepts = [one for branch in branches for one in branch.walk()]
+        is_concept[pool.rows([one.key for one in concepts])] = True
+        is_synonym[pool.rows([key for one in concepts for key in one.synonyms])] = True
+
+    note(tops)
     for level in ({child: filed[child] for child in narrow}, members):
         above = [narrow.get(branch, branch) for branch in level]
         topicality = _topicality(placed, list(level.values()), above, tops) * is_free
         for (branch, documents), scores in zip(level.items(), topicality, strict=True):
-            if not scores.any() or (branch.is_kept and branch in members):
+            if not scores.any() or branch.is_closed or (branch.is_kept and branch in members):
                 continue
-            concepts = [one for top in tops for one in top.walk()]
-            is_synonym = np.isin(pool.keys, [key for one in concepts for key in one.synonyms])
-            unused = np.flatnonzero(~is_synonym & ~np.isin(pool.keys, [one.key for one in concepts]))
             scores = scores * ~(is_synonym | _is_rewording(pool, branch.key))
-            if len(branch.children) > 1:
-                scores *= pool.subjects[documents].sum(axis=0) >= _LEAST_COVER_BESIDE_SUBJECTS * len(
-                    documents
-                )
-            room = max(_MOST_TERMS - len(branch.children), 0) // (1 + bool(branch.children))
-            branch.children += _dominating_set(placed, documents, scores, room, unused)
+            room, is_top = _MOST_TERMS, branch in members and len(placed) >= FEW_DOCUMENTS
+            if is_top:
+                least = _DOCUMENTS_BELOW_TOP * least_documents(len(placed))
+                scores *= may_stand_below(placed, branch, documents, least, (topicality > 0).sum(axis=0) > 1)
+                room = min(_MOST_BELOW_TOP, max(_MOST_TERMS - len(branch.children), 0) // 2)
+            unused = np.flatnonzero(~is_synonym & ~is_concept)
+            branch.children += (terms := _dominating_set(placed, documents, scores, room, unused, is_top))
+            note(terms)
         is_free &= ~topicality.any(axis=0)
 
 
 def _is_rewording(pool: TermPool, key: int) -> Array:
     """Marks the terms inside this one, and the other ways to write a name, such as "Microsoft Corp"."""
-    is_own = pool.keys == key
-    marked = pool.is_name & (pool.vectors @ pool.vectors[is_own & pool.is_name].T >= _SAME_NAME).any(axis=1)
-    marked[[part for whole, part in pool.nested if is_own[whole]]] = True
+    marked = np.zeros(len(pool), bool)
+    for term in pool.rows([key]):
+        if pool.is_name[term]:
+            marked |= pool.is_name & (pool.vectors @ pool.vectors[term] >= _SAME_NAME)
+        marked[pool.parts.get(term, [])] = True
     return marked
 
 
@@ -83,7 +94,7 @@ def _topicality(
     )
     centres = centroids(placed.vectors.smoothed, group, count)
     top = np.array([tops.index(one) for one in above])
-    is_unlike = (centres @ centres.T < OTHER_SENSE) & (top[:, None] != top)
+    is_unlike = (centres @ centres.T < _OTHER_SENSE) & (top[:, None] != top)
 
     has_place = _homes(share * (uses >= least_documents(len(placed))), is_unlike, pool.is_common_word)
     # A subject's name leads to it already, so it can be a term only in a second sense, in another branch.
@@ -114,7 +125,7 @@ def _homes(share: Array, is_unlike: Array, may_have_senses: Array) -> Array:
 
 
 def _dominating_set(
-    placed: PlacedSample, members: Array, topicality: Array, most: int, unused: Array
+    placed: PlacedSample, members: Array, topicality: Array, most: int, unused: Array, is_top: bool
 ) -> list[Branch]:
     """Each chosen term takes its synonyms from among the `unused` ones."""
     pool = placed.pool
@@ -127,12 +138,16 @@ def _dominating_set(
         best = int(np.where(is_open, topicality[terms] * (predicts @ uncovered), -1).argmax())
         term, is_open[best] = int(terms[best]), False
         synonyms = placed.synonyms.of(term, unused)
-        unused = unused[~np.isin(unused, [term, *synonyms])]
-        is_open &= ~np.isin(terms, synonyms)
+        for taken in (term, *synonyms):
+            unused = unused[unused != taken]
+            is_open &= terms != taken
         uncovered *= 1 - predicts[best] * _COVERED
         uncovered[~is_open] = 0
         # Another wording of a chosen term, in the same documents, would be a second name for them.
         is_open &= ~((predicts[best] >= _MOST_COVER) & (predicts[:, best] >= _MOST_COVER))
+        if is_top:
+            is_part = np.array([(other, term) in pool.nested for other in terms.tolist()])
+            is_open &= is_part | ~is_alike(placed, terms, terms[best : best + 1])
         names = {int(pool.keys[other]): pool.forms[other] for other in synonyms}
         chosen[term] = Branch(int(pool.keys[term]), pool.forms[term], synonyms=names)
     return _nested(chosen, placed)

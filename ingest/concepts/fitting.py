@@ -8,15 +8,15 @@ import numpy as np
 from ..core.arrays import Array, places
 from ..corpus.acronyms import Acronyms
 from ..corpus.surface_forms import SurfaceForms
-from ..meaning.vectors import centroids, sparse_cells, unit
+from ..meaning.vectors import sparse_cells, unit
 from .dominating_set import add_terms, least_documents
 from .outline import Branch, PlacedSample
 from .refitting import hand_on_ids_by_name
+from .region_fitting import fit_regions, region_subjects
 from .regions import Filer, Regions
 from .tree import Tree
 
-_STRANGE = 0.52  # Of the median affinity of a region's documents.
-_AFFINITIES_ASKED = 0.05, 0.3  # At least, and at most, however alike its documents are.
+_LEAST_LEFT = 0.35  # Of a narrow subject's group, the documents that must be filed under its name.
 _MOST_RELATED, _LEAST_RELATED = 6, 0.4
 
 
@@ -31,17 +31,18 @@ class TreeBuilder:
 
     def build(self, tops: list[Branch], earlier: Tree) -> tuple[Tree, Regions]:
         """From subjects with their regions. Concepts that an `earlier` tree had keep their ids."""
-        placed = self.placed
-        filer, branches = self._filer(tops)
+        placed, regions = self.placed, fit_regions(self.placed, tops, self.grown_from)
+        filer, branches = self._filer(tops, regions)
         placement = filer.place(placed.vectors, placed.sample.mentions)
         subject = np.where(placement.belongs, placement.subject, -1)
         add_terms(
             placed, tops, {branch: np.flatnonzero(subject == row) for row, branch in enumerate(branches)}
         )
         hand_on_ids_by_name(earlier, tops)
-        self._prune(tops)
+        if any(scrap.regions for scrap in self._pruned(*self._filer(tops, regions))):
+            regions = fit_regions(placed, tops, self.grown_from)
 
-        filer, branches = self._filer(tops)
+        filer, branches = self._filer(tops, regions)
         document, row = self._filed(filer)
         documents = np.rint(np.bincount(row, minlength=len(branches)) / self.share).astype(np.int64)
         return replace(
@@ -51,20 +52,25 @@ class TreeBuilder:
     def _filed(self, filer: Filer) -> tuple[Array, Array]:
         return filer.tree.with_ancestors(*filer.file(self.placed.vectors, self.placed.sample.mentions))
 
-    def _prune(self, tops: list[Branch]) -> None:
-        """Drops the scraps. A narrow subject leaves its regions to its parent."""
-        filer, branches = self._filer(tops)
-        sizes = dict(zip(branches, np.bincount(self._filed(filer)[1], minlength=len(branches)), strict=True))
+    def _pruned(self, filer: Filer, branches: list[Branch]) -> list[Branch]:
+        """Drops the scraps, and returns them. A narrow subject leaves its regions to its parent."""
+        sizes = np.bincount(self._filed(filer)[1], minlength=len(branches))
         least = least_documents(len(self.placed))
+        scraps = {
+            one: None
+            for one, size in zip(branches, sizes.tolist(), strict=True)
+            if not one.is_pinned
+            and size < (least / 2 if one.is_kept else max(least, _LEAST_LEFT * sum(map(len, one.regions))))
+        }
         for branch in branches:
-            scraps = [one for one in branch.children if sizes[one] < (least / 2 if one.is_kept else least)]
+            branch.regions += [region for one in branch.children if one in scraps for region in one.regions]
             branch.children = [one for one in branch.children if one not in scraps]
-            branch.regions += [region for one in scraps for region in one.regions]
+        return list(scraps)
 
-    def _filer(self, tops: list[Branch]) -> tuple[Filer, list[Branch]]:
+    def _filer(self, tops: list[Branch], regions: Regions) -> tuple[Filer, list[Branch]]:
         branches = [branch for top in tops for branch in top.walk()]
         tree = self._tree(branches)
-        return Filer(tree, self._regions(branches, tree), tree.names[0]), branches
+        return Filer(tree, replace(regions, subjects=region_subjects(tops)), tree.names[0]), branches
 
     def _tree(self, branches: list[Branch]) -> Tree:
         parent = {child: row for row, branch in enumerate(branches) for child in branch.children}
@@ -83,30 +89,8 @@ class TreeBuilder:
             ):
                 synonyms.append((int(row), int(key[0]), form))
         forms, nothing = [branch.form for branch in branches], np.zeros(len(branches), np.int64)
-        return Tree(_ids(branches), keys, np.array(parents), forms, nothing, synonyms, [])
-
-    def _regions(self, branches: list[Branch], tree: Tree) -> Regions:
-        placed, vectors = self.placed, self.placed.vectors
-        groups = [region for branch in branches for region in branch.regions]
-        group = placed.grouped(groups)
-        prototypes = centroids(vectors.own, group, len(groups))
-        affinity = vectors.affinity(prototypes[group])
-        # A loose group is held to the collection's standard too, or it would take in anything.
-        typical = np.array([np.median(affinity[members]) for members in groups]) + np.median(
-            affinity[group >= 0]
-        )
-        subjects = np.repeat(np.arange(len(branches)), [len(branch.regions) for branch in branches])
-        is_name = np.isin(tree.keys, placed.pool.keys[placed.pool.is_name]) & (tree.parents >= 0)
-        return Regions(
-            placed.space,
-            subjects,
-            centroids(vectors.smoothed, group, len(groups)),
-            prototypes,
-            (_STRANGE * typical / 2).clip(*_AFFINITIES_ASKED),
-            is_name[subjects],
-            self.grown_from,
-            placed.sample.checksum,
-        )
+        ids = _ids(branches, self.placed.language)
+        return Tree(ids, keys, np.array(parents), forms, nothing, synonyms, [])
 
     def _related(self, tree: Tree, document: Array, row: Array) -> list[tuple[int, int]]:
         """The concepts whose documents are most like each one's, outside its own lineage."""
@@ -122,16 +106,20 @@ class TreeBuilder:
         return list(zip(one[order].tolist(), other[order].tolist(), strict=True))
 
 
-def _ids(branches: list[Branch]) -> Array:
-    """A new concept's id is the key of its term, or a hash of that if another concept has it."""
+def _ids(branches: list[Branch], language: str) -> Array:
+    """A new concept's id is the key of its English term, or else a hash that no other concept has."""
+
+    def hashed(number: int) -> int:
+        return int.from_bytes(blake2b(number.to_bytes(8) + language.encode(), digest_size=8).digest()) >> 1
+
     taken = {branch.id for branch in branches}
     ids = []
     for branch in branches:
         number = branch.id
         if number is None:
-            number = branch.key
+            number = branch.key if language == "en" else hashed(branch.key)
             while number in taken:
-                number = int.from_bytes(blake2b(number.to_bytes(8), digest_size=8).digest()) >> 1
+                number = hashed(number)
         taken.add(number)
         ids.append(number)
     return np.array(ids, np.int64)

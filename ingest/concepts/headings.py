@@ -14,7 +14,8 @@ from .wording import Wording
 
 _OWN_WORDS = 0.5  # Against the words that show its sense: a "library" can be of books or of code.
 _UNRELATED, _CLOSE = 0.33, 0.7  # Cosines with a group.
-_LEAST_SUPPORT, _USUAL_SUPPORT, _SUPPORT_WEIGHT = 0.07, 0.25, 0.3
+_LEAST_SUPPORT, _USUAL_SUPPORT, _SUPPORT_WEIGHT = 0.07, 0.25, 0.45
+_BEHIND = 0.03, 0.4  # How far behind the best a narrow heading is when it starts to lose, and has lost.
 _AND = " and "
 
 
@@ -23,6 +24,7 @@ class HeadingNames:
         text = shipped("headings-en.txt").decode() if analyser.code == "en" else ""
         lines = [line for line in text.splitlines() if not line.startswith("#")]
         self.forms = [line.partition(":")[0].strip() for line in lines]
+        self.lines = dict(zip(self.forms, lines, strict=True))
         self.keys = phrase_keys(self.forms, analyser)[0]
         is_broad = np.array([not line.startswith(" ") for line in lines], bool)
         self.broader = np.maximum.accumulate(np.arange(len(lines)) * is_broad)
@@ -34,7 +36,7 @@ class HeadingNames:
         """The key of each half of a heading such as "returns and refunds", and that heading's row."""
 
         sense = unit(word_vectors().of([line.partition(":")[2] for line in lines]))
-        self._vectors = unit(_OWN_WORDS * unit(word_vectors().of(self.forms)) + sense)
+        self.vectors = unit(_OWN_WORDS * unit(word_vectors().of(self.forms)) + sense)
         words = Wording.of(lines, analyser).matrix(features.keys)
         self._first_word, self._has_word = words.indptr, features.counts[:, words.indices].sign()
 
@@ -45,6 +47,10 @@ class HeadingNames:
             total, most = (
                 join.reduceat(cover, self._first_word[worded], axis=1) for join in (np.add, np.maximum)
             )
-            support[:, worded] = np.minimum(total - most, 1)
-        evidence = centres @ self._vectors.T + _SUPPORT_WEIGHT * (support - _USUAL_SUPPORT)
-        return ramp(evidence, _UNRELATED, _CLOSE) * (support >= _LEAST_SUPPORT)
+            support[:, worded] = total - most
+        evidence = centres @ self.vectors.T + _SUPPORT_WEIGHT * np.log((1 + support) / (1 + _USUAL_SUPPORT))
+        evidence *= support >= _LEAST_SUPPORT
+        # Narrow headings are rivals: what is plainly about cars is not about motor racing.
+        is_narrow = self.broader != np.arange(len(self.forms))
+        behind = (evidence * is_narrow).max(axis=1, keepdims=True, initial=0) - evidence
+        return ramp(evidence, _UNRELATED, _CLOSE) * (1 - is_narrow * ramp(behind, *_BEHIND))

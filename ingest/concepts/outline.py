@@ -12,7 +12,7 @@ from ..meaning.space import SemanticSpace
 from ..text.analysis import Analyser
 from .naming import Namer
 from .pool import TermPool
-from .sample import SubjectSample
+from .sample import FEW_DOCUMENTS, SubjectSample
 from .synonyms import Synonyms
 
 
@@ -29,6 +29,10 @@ class Branch:
     """The one that it had in an earlier tree."""
     is_kept: bool = False
     """Whether it stands as it did there. It then needs fewer documents, so that it does not come and go."""
+    is_pinned: bool = False
+    """Whether an editor's work rests on it. It then needs no documents at all."""
+    is_closed: bool = False
+    """Whether it may get no new child."""
 
     def walk(self) -> Iterator["Branch"]:
         yield self
@@ -51,7 +55,7 @@ class PlacedSample:
     def __init__(
         self, sample: SubjectSample, forms: SurfaceForms, analyser: Analyser, curator: Curator
     ) -> None:
-        self.sample, self.is_english = sample, analyser.code == "en"
+        self.sample, self.language, self.is_english = sample, analyser.code, analyser.code == "en"
         self.space = SemanticSpace.fit(sample.features, analyser.code)
         self.vectors = self.space.embed(sample.features)
         self.pool = TermPool.of(sample, curator.forms.over(forms), analyser)
@@ -61,6 +65,11 @@ class PlacedSample:
 
     def __len__(self) -> int:
         return len(self.sample)
+
+    @property
+    def has_broad_names(self) -> bool:
+        """Headings need a language that has some, and more than a few documents to show their words."""
+        return self.is_english and len(self) >= FEW_DOCUMENTS
 
     def same_names(self, name: int) -> list[int]:
         """Of the namer's names: this one in each of its spellings, and its synonyms."""

@@ -14,11 +14,12 @@ from ..text.analysis import Analyser
 from .sample import FEW_DOCUMENTS, SubjectSample
 from .wording import Wording
 
-_MOST_TERMS = 4000
+_MOST_TERMS = 3000
 _LEAST_DOCUMENTS = 2
 _LEAST_ALONE = 0.12
-_COMMON_ZIPF, _EVERYDAY_ZIPF = 3.3, 4.45
+_COMMON_ZIPF = 3.3
 _LEADING = 10  # A document's best terms.
+_SELDOM_TITLED, _PRIOR_TITLED = 0.4, 0.2  # Of the titles that a term so common is usually in; and titles.
 _RUNNER_UP, _PASSING = 0.7, 0.35
 
 
@@ -32,8 +33,12 @@ class TermPool:
     """Of a person, a company, a place or a product."""
     salience: Array
     """Of the documents that dwell on the term, the share with it as a keyphrase, or in their title."""
+    is_untitled: Array
+    """Marks those that titles avoid, in a collection that has titles."""
+    prominence: Sparse
+    """A row for each document, and a column for each term: 1 for its best term, and less further down."""
     emphasis: Sparse
-    """A row for each document, and a column for each term: how much it makes of the term, up to 1."""
+    """The same: how much it makes of the term, up to 1."""
     subjects: Sparse
     """The same, with a 1 where the document dwells on the term."""
     nested: set[tuple[int, int]]
@@ -63,12 +68,16 @@ class TermPool:
         known = term >= 0
         weight = np.where(places(mentions.document) < _LEADING, 1, _RUNNER_UP)
         weight = np.where(mentions.is_subject, weight, _PASSING)
+        prominence = mentions.is_subject / (1 + places(mentions.document))
+        usually_titled = uses["titled"].sum() / max(uses["has_title"].sum(), 1)
         shape, inside = (len(sample), len(rows)), (number[whole] >= 0) & (number[part] >= 0) & (whole != part)
         return cls(
             uses.keys,
             wording,
             (2 * uses["name"] > uses[DOCUMENTS]) | wording.is_capitalised,
             np.maximum(uses["keyphrase"], uses["titled"]) / uses[DOCUMENTS],
+            uses["titled"] + _PRIOR_TITLED < _SELDOM_TITLED * usually_titled * uses["has_title"],
+            sparse_cells(mentions.document[known], term[known], shape, prominence[known]),
             sparse_cells(mentions.document[known], term[known], shape, weight[known]),
             sparse_cells(
                 mentions.document[known & mentions.is_subject], term[known & mentions.is_subject], shape
@@ -83,6 +92,22 @@ class TermPool:
     def __len__(self) -> int:
         return len(self.keys)
 
+    def rows(self, keys: list[int]) -> list[int]:
+        """Of those of the keys that it has."""
+        return [self._rows[key] for key in keys if key in self._rows]
+
+    @cached_property
+    def _rows(self) -> dict[int, int]:
+        return {key: row for row, key in enumerate(self.keys.tolist())}
+
+    @cached_property
+    def parts(self) -> dict[int, list[int]]:
+        """The terms inside each one that has any."""
+        parts: dict[int, list[int]] = {}
+        for whole, part in self.nested:
+            parts.setdefault(whole, []).append(part)
+        return parts
+
     @cached_property
     def is_common_word(self) -> Array:
         """Marks the single words that are not jargon. Only these can have two senses."""
@@ -92,11 +117,7 @@ class TermPool:
     @cached_property
     def is_everyday(self) -> Array:
         """Marks the words, such as "line", that say little alone."""
-        return (
-            self.is_common_word
-            & ~self.is_name
-            & (self.wording.count(self.wording.zipf >= _EVERYDAY_ZIPF) == 1)
-        )
+        return self.is_common_word & ~self.is_name & (self.wording.count(self.wording.is_everyday) == 1)
 
     @cached_property
     def vectors(self) -> Array:

@@ -1,10 +1,13 @@
 """Carries subjects and their ids through a refit, so that links and saved filters keep working."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ..core.arrays import Array
 from .dominating_set import least_documents
-from .growing import MOST_TOP_SUBJECTS, grow, probes
+from .groups import probes
+from .growing import MOST_TOP_SUBJECTS, grow
 from .outline import Branch, PlacedSample
 from .regions import Filer
 from .tree import Tree
@@ -16,6 +19,16 @@ _ROOM_MADE = 3  # New subjects that such a tree takes even if it is full.
 _LEAST_STILL_FILED = 0.7
 _NOVEL = 1.3  # A group whose median affinity is lower is about something that the tree lacks.
 _SAME_SUBJECT = 0.6  # Of the documents of either of two subjects, the share that are in both.
+
+
+@dataclass(frozen=True)
+class Pins:
+    """Ids of an earlier tree, as an editor's work needs them."""
+
+    kept: frozenset[int] = frozenset()
+    """These stay, with their ancestors, even with no documents left."""
+    closed: frozenset[int] = frozenset()
+    """These get no new child. The top is -1."""
 
 
 class EarlierTree:
@@ -34,27 +47,30 @@ class EarlierTree:
         """Whether its subjects were chosen from enough documents to be worth keeping through any change."""
         return self.grown_from >= min(max(documents / _MOST_EXTENDED, _LEAST_SETTLED), _ALWAYS_SETTLED)
 
-    def kept(self, *, makes_room: bool) -> list[Branch]:
+    def kept(self, pins: Pins, *, makes_room: bool) -> list[Branch]:
         """Its top two levels, as far as documents are left for them, and subjects for what is new."""
         tree, placed = self._tree, self._placed
         least = least_documents(len(placed))
         novel = [group for group in probes(placed) if np.median(self._placement.affinity[group]) < _NOVEL]
         room = max(MOST_TOP_SUBJECTS - int((tree.parents < 0).sum()), _ROOM_MADE * makes_room)
-        new = grow(placed, novel, room) if novel else []
+        new = grow(placed, novel, room) if novel and -1 not in pins.closed else []
         known = set(tree.keys[tree.parents < 0].tolist())
         new = [top for top in new if not top.keys & known and len(top.members) >= least]
         region = np.where(placed.grouped([top.members for top in new]) < 0, self._placement.region, -1)
 
-        branches = _branches(tree)
+        branches = _branches(tree, pins)
         for number, row in enumerate(self._regions.subjects.tolist()):
             if len(members := np.flatnonzero((region == number) & self._placement.belongs)):
                 branches[row].regions.append(members)
         tops = [branches[row] for row in np.flatnonzero(tree.parents < 0)]
         for row in np.flatnonzero(tree.parents >= 0).tolist():
-            is_term = row not in self._regions.subjects
-            if tree.parents[tree.parents[row]] < 0 and (is_term or branches[row].regions):
-                branches[tree.parents[row]].children.append(branches[row])
-        return [top for top in tops if len(top.members)] + new
+            branch, parent = branches[row], int(tree.parents[row])
+            is_second_level, is_term = tree.parents[parent] < 0, row not in self._regions.subjects
+            # The phrases of a term that stays are not chosen again.
+            is_below_term = not is_second_level and parent not in self._regions.subjects
+            if branch.is_pinned or is_below_term or (is_second_level and (is_term or branch.regions)):
+                branches[parent].children.append(branch)
+        return [top for top in tops if top.is_pinned or len(top.members)] + new
 
     def hand_on_ids(self, tops: list[Branch]) -> None:
         """A newly grown subject with the documents of an earlier one is that one, whatever its name."""
@@ -89,12 +105,15 @@ def hand_on_ids_by_name(tree: Tree, tops: list[Branch]) -> None:
                     taken.add(number)
 
 
-def _branches(tree: Tree) -> list[Branch]:
+def _branches(tree: Tree, pins: Pins) -> list[Branch]:
     columns: tuple[Array, Array] = tree.keys, tree.ids
     branches = [
-        Branch(int(key), form, id=int(number), is_kept=True)
+        Branch(int(key), form, id=int(number), is_kept=True, is_closed=int(number) in pins.closed)
         for key, number, form in zip(*columns, tree.forms, strict=True)
     ]
+    pinned = np.flatnonzero(np.isin(tree.ids, list(pins.kept)))
+    for row in tree.with_ancestors(pinned, pinned)[1].tolist():
+        branches[row].is_pinned = True
     for row, key, form in tree.synonyms:
         branches[row].synonyms[key] = form
     return branches

@@ -12,12 +12,13 @@ from ..meaning.vectors import GRID
 from .subjects import TermMentions
 from .tree import Tree
 
-_NAMING_BONUS = 0.2  # For a subject whose name, or whose parent's, is the document's best term.
+_NAMING_BONUS = 0.12  # For a subject whose name, or whose parent's, is the document's best term.
 _HALVING_PLACE = 2  # So many places further down, it gets half of that.
 _LENIENCE = 0.6  # The share of the usual affinity that such a document needs.
 # How much further than its nearest subject another may be: one that it names, or one whose term it uses.
 _MARGIN_IF_NAMED, _MARGIN = 0.25, 0.06
 _LEAST_SIMILARITY = 0.4
+_CENTRAL = 0.75  # A document so similar to its region need not be near a name.
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class Regions:
     must_name: Array
     """Whether its subject is a narrow one about a person, company or place. Those that do not name it are
     usually about a rival or a neighbour, and stay with the broad subject."""
+    names: Array
+    """Two rows for each: what its subject's name means, and its top subject's."""
+    least_nearness: Array
+    """To each of those. A document that is further from the first stays with the top subject, and one that
+    is further from both is a stranger, unless it uses the name."""
     grown_from: int
     """How many documents the collection had when its subjects were chosen."""
     sample: int
@@ -50,6 +56,8 @@ REGIONS = record(
     prototypes=("prototypes", ARRAY),
     least_affinity=("least-affinity", ARRAY),
     must_name=("must-name", ARRAY),
+    names=("names", ARRAY),
+    least_nearness=("least-nearness", ARRAY),
     grown_from=("grown-from", SCALAR),
     sample=("sample", SCALAR),
 )
@@ -99,19 +107,27 @@ class Filer:
         naming = np.minimum(named @ self._has_region, 1)
         similarity = vectors.smoothed @ self.regions.centres.T
         region = (similarity + _NAMING_BONUS * naming).argmax(axis=1)
-        affinity = vectors.affinity(self.regions.prototypes[region])
-        is_named = naming[np.arange(len(region)), region] > 0
-        # A group that no name was true of has no region, and its documents are far from all the others.
-        nearness = similarity[np.arange(len(region)), region] / _LEAST_SIMILARITY
-        affinity = np.minimum(affinity / self.regions.least_affinity[region], nearness)
-        subject = self.regions.subjects[region]
-        is_other = self.regions.must_name[region] & (
-            named[np.arange(len(region)), self._number[subject]] == 0
+        regions, rows = self.regions, np.arange(len(region))
+        subject, is_named, similar = (
+            regions.subjects[region],
+            naming[rows, region] > 0,
+            similarity[rows, region],
         )
+        nearness = vectors.distinctive @ regions.names.reshape(-1, regions.names.shape[2]).T
+        is_near = nearness.reshape(len(rows), *regions.least_nearness.shape)[rows, region]
+        is_near = is_near >= regions.least_nearness[region]
+        # A group that no name was true of has no region, and its documents are far from all the others.
+        affinity = np.minimum(
+            vectors.affinity(regions.prototypes, region) / regions.least_affinity[region],
+            similar / _LEAST_SIMILARITY,
+        )
+        is_other = (regions.must_name[region] | ~is_near[:, 0]) & (named[rows, self._number[subject]] == 0)
         return Placement(
             region,
             np.where(is_other, self._top[subject], subject),
-            affinity / np.where(is_named, _LENIENCE, 1),
+            affinity
+            / np.where(is_named, _LENIENCE, 1)
+            * (is_near.any(axis=1) | is_named | (similar >= _CENTRAL)),
             similarity,
         )
 

@@ -105,11 +105,12 @@ def _word_classes(analysis: Analysis, wanted: Array) -> CountTable:
 
 
 def _uses(keyphrases: Keyphrases, subjects: Subjects) -> dict[str, Array]:
-    candidates = keyphrases.candidates
+    candidates, passages = keyphrases.candidates, keyphrases.candidates.analysis.passages
     return {
         DOCUMENTS: np.ones(len(candidates), np.int64),
         "keyphrase": np.bincount(keyphrases.rows, minlength=len(candidates)),
         "titled": candidates.own["titled"] > 0,
+        "has_title": passages.in_title[passages.document_start[candidates.pairs.document]],
         "leading": subjects.leading,
         "alone": candidates.own["whole"] > 0,
         "name": candidates.analysis.tags[candidates.start + candidates.length - 1] == Tag.NAME,

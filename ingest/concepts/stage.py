@@ -30,10 +30,11 @@ from .curated import CuratedTree
 from .described import DescribedConcepts, landmarks_of
 from .fitting import TreeBuilder
 from .former_ids import CURATION, with_former_ids
-from .growing import grow, probes
+from .groups import probes
+from .growing import grow
 from .hints import HINTS, NO_HINTS, Hints
 from .outline import PlacedSample
-from .refitting import EarlierTree
+from .refitting import EarlierTree, Pins
 from .regions import REGIONS, Filer, Regions
 from .sample import SubjectSample
 from .tree import NO_TREE, TREE, Tree
@@ -173,8 +174,13 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
             self.statistics.documents,
         )
         earlier = EarlierTree(filer, placed) if (filer := self.product(previous).filer) else None
-        if earlier and (earlier.still_fits(documents) or (keeps_subjects and earlier.can_extend(documents))):
-            tops, documents = earlier.kept(makes_room=keeps_subjects), earlier.grown_from
+        pins = Pins(*self._curated(previous).pinned())
+        if earlier and (
+            pins.kept or earlier.still_fits(documents) or (keeps_subjects and earlier.can_extend(documents))
+        ):
+            tops, documents = earlier.kept(pins, makes_room=keeps_subjects), earlier.grown_from
+            if pins.kept and not any(len(top.members) for top in tops):
+                return previous
         else:
             tops = grow(placed, probes(placed))
             if earlier:

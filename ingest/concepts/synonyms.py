@@ -38,7 +38,7 @@ class Synonyms:
         if not self._is_known[term]:
             return []
         vectors, found = self._pool.vectors, [term]
-        among = among[self._is_known[among] & (self._contexts @ self._contexts[term] >= _SAME_CONTEXT)[among]]
+        among = among[(self._is_known & (self._contexts @ self._contexts[term] >= _SAME_CONTEXT))[among]]
         for known in found:
             close = among[vectors[among] @ vectors[known] >= _SAME_MEANING].tolist()
             found += [other for other in close if other not in found and self._are_alike(known, other)]

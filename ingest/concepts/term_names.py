@@ -12,7 +12,7 @@ from .cover import excess_cover, ramp
 from .pool import TermPool
 from .wording import Wording
 
-_MOST_TERMS = 3000
+_MOST_TERMS = 1500
 
 # Shares of a group's documents.
 _LEAST_COVER_OF_WORD, _LEAST_COVER_OF_PHRASE, _LEAST_COVER_OF_NAME = 0.22, 0.28, 0.5
@@ -24,12 +24,15 @@ _UNRELATED, _CLOSE_AT_LEAST, _CLOSE = 0.25, 0.55, 0.7
 _PARAPHRASE, _CLOSE_PARAPHRASE = 0.55, 0.75
 _APT_WORD = 0.2
 
-_NAME_DISCOUNT, _VAGUE_DISCOUNT, _CODE_DISCOUNT = 0.9, 0.75, 0.7
+_NAME_DISCOUNT, _VAGUE_DISCOUNT, _CODE_DISCOUNT = 0.9, 0.75, 0.5
+_UNTITLED_DISCOUNT = 0.55
+_USUALLY_DWELT_ON = 0.25  # Of the documents that mention a term.
 _SALIENT, _SALIENCE_POWER = 0.6, 0.25
 _FEW_WORDS, _SHORT = (
     10,
     20,
 )  # Distinct words: a document that is about each, and one that can be a paraphrase.
+_TINY = 1e-9
 _BLOCK = 2000
 _WORD = re.compile(r"[^\W_]+")
 
@@ -52,13 +55,15 @@ class TermNames:
 
         least = np.where(wording.count() > 1, _LEAST_COVER_OF_PHRASE, _LEAST_COVER_OF_WORD)
         self._least_cover = np.where(is_name, _LEAST_COVER_OF_NAME, least)
-        is_code, is_vague = (
-            np.array(["_" in form for form in wording.forms], bool),
-            wording.count(wording.is_vague) > 0,
-        )
         discount = np.select(
-            [is_code, is_name, is_vague], [_CODE_DISCOUNT, _NAME_DISCOUNT, _VAGUE_DISCOUNT], 1
+            [wording.is_code, is_name, wording.count(wording.is_vague) > 0],
+            [_CODE_DISCOUNT, _NAME_DISCOUNT, _VAGUE_DISCOUNT],
+            1.0,
         )
+        discount *= np.where(pool.is_untitled[:count], _UNTITLED_DISCOUNT, 1)
+        dwelling = pool.subjects.sum(axis=0)[:count] / pool.emphasis.sign().sum(axis=0)[:count].clip(1)
+        discount *= np.minimum(dwelling / _USUALLY_DWELT_ON, 1)
+        self._prominence = pool.prominence[:, :count]
         self._appeal = discount * np.minimum(pool.salience[:count] / _SALIENT, 1) ** _SALIENCE_POWER
 
     def truth(self, members: Sparse, centres: Array) -> Array:
@@ -82,6 +87,13 @@ class TermNames:
         nearness = np.where(self._vectors.any(axis=1), ramp(similarity, _UNRELATED, close), 1)
         return nearness * self._covering(cover)
 
+    def share(self, members: Sparse) -> Array:
+        """Each group's part of a term's uses. Long documents mention much, so their best terms count too."""
+        uses, prominence = (
+            (members @ one).toarray() / one.sum(axis=0).clip(_TINY) for one in (self.use, self._prominence)
+        )
+        return (uses + prominence) / 2
+
     def _covering(self, cover: Array) -> Array:
         return (
             (cover >= self._least_cover) * np.minimum(cover / _FULL_COVER, 1) ** _COVER_POWER * self._appeal
@@ -100,11 +112,12 @@ def _contributions(forms: list[str]) -> tuple[Array, Array]:
 def _paraphrases(features: TextFeatures, terms: Array) -> Sparse:
     """A short document can put a term in other words, as "activate my card" does "card activation"."""
     short = np.flatnonzero(np.diff(features.counts.indptr) <= _SHORT)
-    found = []
+    found, known = [], np.flatnonzero(terms.any(axis=1))
     for block in np.array_split(short, 1 + len(short) // _BLOCK):
-        similarity = features.general[block] @ terms.T
-        row, column = np.divmod(np.flatnonzero(similarity > _PARAPHRASE), max(len(terms), 1))
-        found.append((block[row], column, ramp(similarity[row, column], _PARAPHRASE, _CLOSE_PARAPHRASE)))
+        similarity = features.general[block] @ terms[known].T
+        row, column = np.divmod(np.flatnonzero(similarity > _PARAPHRASE), max(len(known), 1))
+        weight = ramp(similarity[row, column], _PARAPHRASE, _CLOSE_PARAPHRASE)
+        found.append((block[row], known[column], weight))
     rows, columns, weights = map(np.concatenate, zip(*found, strict=True))
     return sparse_cells(rows, columns, (len(features), len(terms)), weights)
 

@@ -1,6 +1,7 @@
 """What the words of a term's written form say about it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ..text.words import Kind, Trait
 
 _LEAST_AS_NOUN = 0.55
 _MOST_WORDS = 3
+_EVERYDAY_ZIPF = 4.45
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,15 @@ class Wording:
             passages.words["traits"][word] & (Trait.VAGUE | Trait.WEAK) > 0,
             passages.words["zipf"][word] / 10,
         )
+
+    @property
+    def is_everyday(self) -> Array:
+        """Marks the words, such as "line", that say little alone."""
+        return self.zipf >= _EVERYDAY_ZIPF
+
+    @cached_property
+    def is_code(self) -> Array:
+        return np.array(["_" in form for form in self.forms], bool)
 
     def where(self, marked: Array) -> "Wording":
         words = marked[self.form]

@@ -20,7 +20,8 @@ _LATENT_WEIGHTS, _LATENT_WEIGHTS_ABROAD = (0.7, 0.3), (2.0, 1.0)
 _CONTEXT_WEIGHT = 1.2
 _MOST_SHARED = 0.75  # The length of an encoder's mean vector, over the documents' distance from it.
 _FITTED_DOCUMENTS = 8000
-_SMOOTHED_DOCUMENTS = 4000
+_TRUSTED_DOCUMENTS = 6000
+_SMOOTHED_DOCUMENTS = 2500
 _NEIGHBOURS = 10
 _DOCUMENTS_FOR_A_NEIGHBOUR = 20
 _RIDGE = 2.0
@@ -45,13 +46,17 @@ class DocumentVectors:
     """How the document itself differs from the collection. This tells close classes apart."""
     words: Array
     """How many different ones it has."""
+    usualness: Array
+    """From 0 to 1: less if its words are new to the collection, or no theme of it accounts for them."""
+    distinctive: Array
+    """How its meaning differs from the collection's. This tells how near it is to a name."""
 
     def __len__(self) -> int:
         return len(self.own)
 
-    def affinity(self, prototypes: Array) -> Array:
-        """How like its row of the prototypes each is. Words new to the collection count against it."""
-        return (self.own * prototypes).sum(axis=1) * (1 + self.familiarity) / 2
+    def affinity(self, prototypes: Array, rows: Array) -> Array:
+        """How like its row of the prototypes each is. Unusual words count against it."""
+        return np.einsum("ij,ij->i", self.own, prototypes[rows]) * self.usualness
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,8 @@ class SemanticSpace:
     encoder: Encoder | None
     """The one that it was fitted with. Features must be read with it, whatever the settings now say."""
     meaning_mean: Array
+    trust: float
+    """How much it says that a word is unusual, up to 1. A small sample has not met many usual ones."""
 
     @classmethod
     def fit(cls, sample: TextFeatures, language: str) -> "SemanticSpace":
@@ -84,20 +91,27 @@ class SemanticSpace:
         contexts = ByteRows.of((words.T @ unit(centred @ smoothing)) / (words.sum(axis=0)[:, None] + 1))
         context_mean = _mean(unit(words @ contexts.values))
         means = _mean(sample.general), _mean(latent)
+        trust = min((len(sample) / _TRUSTED_DOCUMENTS) ** 0.5, 1)
         return cls(
-            lsa, weight, own_weight, *means, smoothing, contexts, context_mean, encoder, _mean(meaning)
+            lsa, weight, own_weight, *means, smoothing, contexts, context_mean, encoder, _mean(meaning), trust
         )
 
     def embed(self, features: TextFeatures) -> DocumentVectors:
         words = self.latent.weights(features)
-        latent = unit(words @ self.latent.axes.values)
-        centred = _joined(self.meaning(features), _centred(latent, self.latent_mean), self.latent_weight)
+        projected = words @ self.latent.axes.values
+        latent = unit(projected)
+        distinctive = self.meaning(features)
+        centred = _joined(distinctive, _centred(latent, self.latent_mean), self.latent_weight)
         context = _centred(unit(words @ self.contexts.values), self.context_mean)
         smoothed = unit(unit(centred @ self.smoothing) + np.float32(_CONTEXT_WEIGHT) * context)
         known, distinct = np.diff(words.indptr), np.diff(features.counts.indptr)
         own = _joined(self._spread(features.meaning), latent, self.own_latent_weight)
-        familiarity = known / np.maximum(distinct, 1) if len(self.latent.keys) else np.ones(len(own))
-        return DocumentVectors(own, smoothed * features.has_words[:, None], familiarity, centred, distinct)
+        familiarity, explained = known / np.maximum(distinct, 1), lengths(projected)
+        if not len(self.latent.keys):
+            familiarity = explained = np.ones(len(own))
+        usualness = (familiarity * np.sqrt(explained)) ** self.trust
+        smoothed *= features.has_words[:, None]
+        return DocumentVectors(own, smoothed, familiarity, centred, distinct, usualness, distinctive)
 
     def general(self, features: TextFeatures) -> Array:
         """How each document differs from the collection, in the space of the word vectors."""
@@ -134,6 +148,7 @@ SEMANTIC_SPACE = record(
     context_mean=("context-mean", ARRAY),
     encoder=("encoder", optional(ENCODER)),
     meaning_mean=("meaning-mean", ARRAY),
+    trust=("trust", SCALAR),
 )
 
 

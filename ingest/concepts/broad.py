@@ -1,0 +1,84 @@
+"""Chooses the top subjects: few names, which between them are true of most documents."""
+
+import numpy as np
+
+from .groups import NamedGroups
+from .naming import PLAUSIBLE, TRUE, TRUE_ENOUGH
+
+_TIE_BREAK, _GENERALITY = 0.005, 0.3
+_HEADING_PREFERENCE = 1.1
+_USUAL_MOST = 12
+_TRUE_OF_EVERYDAY = 0.8
+_NARROWER = 1.3  # The kinship with which one name's groups are plainly within another's.
+
+# Shares of the sample: what a further subject must newly describe, what one that is akin to no other must,
+# and what may have no place before there are more subjects than usual.
+_LEAST_GAIN, _LEAST_GAIN_APART, _MOST_LEFT_OUT = 0.028, 0.007, 0.025
+
+_MOST_STRUCK = 6
+_LEAST_TRUE = 0.5  # Of a branch's documents.
+_UNLIKE, _MOST_UNLIKE = 0.3, 0.2  # The cosine of two groups, and the share of a branch's pairs of documents.
+
+
+def broad_names(groups: NamedGroups, most: int) -> list[int]:
+    """A name that proves wrong for the branch that it gets is struck out, and the choice is made again."""
+    struck: list[int] = []
+    while (chosen := _covering(groups, most, struck)) and len(struck) < _MOST_STRUCK:
+        if not (wrong := _wrong(groups, chosen)):
+            break
+        struck += wrong
+    return chosen
+
+
+def _wrong(groups: NamedGroups, names: list[int]) -> list[int]:
+    """Terms that are untrue of most of their branch, or that hold another of the names.
+
+    And where the collection's own terms head most branches, as products do, headings that lump unlike ones.
+    """
+    fit, is_heading = groups.fit, groups.placed.namer.is_heading[names]
+    weights = fit.sizes[:, None] * (groups.tops(names)[:, None] == np.arange(len(names)))
+    weights = weights / weights.sum(axis=0).clip(1)
+    is_untrue = (weights * (fit.inherited[:, names] >= PLAUSIBLE)).sum(axis=0) < _LEAST_TRUE
+    is_lump = (weights * ((groups.closeness < _UNLIKE) @ weights)).sum(axis=0) > _MOST_UNLIKE
+    is_flat = len(names) > _USUAL_MOST and 2 * is_heading.sum() < len(names)
+    is_wrong = np.where(is_heading, is_lump & is_flat, is_untrue & groups.placed.has_broad_names)
+    nested = groups.placed.pool.nested
+    is_wrong |= ~is_heading & [any((name, other) in nested for other in names) for name in names]
+    return [name for name, wrong in zip(names, is_wrong, strict=True) if wrong]
+
+
+def _covering(groups: NamedGroups, most: int, struck: list[int]) -> list[int]:
+    """Greedily, the names that are true of the most documents which earlier names describe less well."""
+    fit, namer, documents = groups.fit, groups.placed.namer, len(groups.placed)
+    # Once a name is true enough its breadth decides, so "sport" wins over "baseball".
+    tie_break = _TIE_BREAK * (fit.truth + _GENERALITY * np.log1p(namer.uses))
+    worth = (fit.inherited >= TRUE) * (np.minimum(fit.inherited / TRUE_ENOUGH, 1) + tie_break)
+    worth *= fit.is_concentrated
+    worth[:, struck] = 0
+    preference = np.where(namer.is_heading, _HEADING_PREFERENCE, 1)
+    described, chosen = np.zeros((len(worth), 1)), []
+    for is_apart in (False, True):
+        worth[(fit.truth < _TRUE_OF_EVERYDAY) & namer.is_everyday & is_apart] = 0
+        while len(chosen) < most:
+            # Small subjects are for documents that would otherwise have no place.
+            is_full = len(chosen) >= _USUAL_MOST
+            sizes = fit.sizes * (groups.tops(chosen, is_last_chance=is_full) < 0 if is_apart else 1)
+            gains = sizes @ (worth - described).clip(0) * preference
+            best = int(gains.argmax())
+            if gains[best] <= (_LEAST_GAIN_APART if is_apart else _LEAST_GAIN) * documents:
+                break
+            if is_apart and is_full and sizes.sum() <= _MOST_LEFT_OUT * documents:
+                break
+            if is_apart or not _is_within(groups, best, chosen):
+                chosen.append(best)
+                described = np.maximum(described, worth[:, [best]])
+            worth[:, groups.placed.same_names(best)] = worth[:, namer.broader == best] = 0
+    return chosen
+
+
+def _is_within(groups: NamedGroups, name: int, others: list[int]) -> bool:
+    """Whether its documents are a part of another top subject, as those of "virtual card" are of "card"."""
+    if not others or groups.placed.namer.is_broad[name]:
+        return False
+    sizes = groups.fit.sizes * (groups.fit.inherited[:, name] >= TRUE)
+    return bool((sizes @ groups.kinship(others)).max() >= _NARROWER * sizes.sum())
