@@ -50,11 +50,14 @@ class TreePreview:
 
 class Drafts:
     def __init__(self, store: Store, enricher: Enricher) -> None:
-        self._store, self._model, self.version = store, enricher.model, enricher.version
+        self._store, self._model, self._version = store, enricher.model, enricher.version
         languages = self._model.languages
         codes = languages.modelled[:1] if languages.has_one_tree else languages.modelled
         self._written = {code: self._model.models[code].concept_tree for code in codes}
         self.counts = WrittenCounts(store, self._written)
+
+    def is_of(self, store: Store) -> bool:
+        return (store.name, store.version()) == (self._store.name, self._version)
 
     def trees(self, edits: Edits) -> dict[str, CuratedTree]:
         """By language, the main one first."""

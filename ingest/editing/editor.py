@@ -4,7 +4,6 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from ...engine.connection import Engine
 from ...engine.state.changesets import Changeset, tree_edits_in_force, with_undos
@@ -48,11 +47,12 @@ class Editor:
         self._loaded: Drafts | None = None
         self._loading, self._writing = threading.Lock(), threading.Lock()
 
-    @cached_property
+    @property
     def store(self) -> Store:
+        """Found afresh each time: an alias may move to an index with a store of its own."""
         return writable_store(self.engine, self.index)
 
-    @cached_property
+    @property
     def log(self) -> EditLog:
         return EditLog(self.store)
 
@@ -135,14 +135,15 @@ class Editor:
 
     def drafts(self) -> Drafts:
         """Those of the current model."""
+        store = self.store
         with self._loading:
-            if not self._loaded or self._loaded.version != self.store.version():
-                self._loaded = Drafts(self.store, Enricher.of(self.store))
+            if not self._loaded or not self._loaded.is_of(store):
+                self._loaded = Drafts(store, Enricher.of(store))
             return self._loaded
 
     def _in_force(self) -> tuple[int, tuple[TreeEdit, ...]]:
-        revision = self.log.revision()
-        return revision, tree_edits_in_force(self.log.tree_changesets(revision))
+        revision = (log := self.log).revision()
+        return revision, tree_edits_in_force(log.tree_changesets(revision))
 
     def _is_half_written(self) -> bool:
         """A new model clears the checkpoints, and a run saves them only once it has written everything."""

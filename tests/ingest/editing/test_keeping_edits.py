@@ -89,11 +89,14 @@ def test_edits_outlive_a_refit_a_change_of_settings_and_an_alias_swap(
     run("import", alias(engine, name, old), exported[1], "--in-place", "--workers", 1, code=0)
     enrich(engine, name, refit=True, workers=1, curation={"blocked": ()})
     assert "Mine" in tops(engine, name)
+    (editor := Editor(engine, name, workers=1)).outline()
     moves = [{"remove": {"index": old, "alias": name}}, {"add": {"index": new, "alias": name}}]
     engine.request("POST", "/_aliases", {"actions": moves})
     enrich(engine, new, in_place=True, workers=1)
     assert "Mine" in tops(engine, name)
     assert "my phrase" in abouts(engine, new)[STORIES[0]["id"]]["keyphrases"]
+    editor.apply([Rename(editor.outline().concepts[0].id, "After")])
+    assert "After" in tops(engine, new)
 
 
 def test_an_edit_made_during_a_run_is_written_by_that_run(engine, index, monkeypatch):
