@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 @click.command("concepts")
 @click.argument("index")
 @click.option("--depth", type=click.IntRange(1), help="Print only this many levels of the tree.")
+@click.option(
+    "--language", metavar="CODE", help="Whose tree to print, or all.  [default: the commonest language's]"
+)
 @click.option("--skos", is_flag=True, help="Print a SKOS concept scheme, in Turtle.")
 @click.option("--base", metavar="URI", default="", help="What the concepts' URIs start with, for --skos.")
 @click.option(
@@ -34,6 +37,7 @@ def command(
     engine: Engine,
     index: str,
     depth: int | None,
+    language: str | None,
     skos: bool,
     base: str,
     export: str | None,
@@ -50,10 +54,10 @@ def command(
         raise click.UsageError(f"Choose either {chosen[0]} or {chosen[1]}.")
     if dry_run and apply is None:
         raise click.UsageError("--dry-run goes with --apply.")
-    if jobs and depth:
-        raise click.UsageError(f"{jobs[0]} is about the whole tree. Leave out --depth.")
+    if jobs and (depth or language):
+        raise click.UsageError(f"{jobs[0]} is about the whole tree. Leave out --depth and --language.")
     if not jobs:
-        return _print_tree(engine, index, depth, skos, base, as_json)
+        return _print_tree(engine, index, depth, language, skos, base, as_json)
     from ..ingest.editing.editor import Editor
 
     editor = Editor(engine, index, workers=workers)
@@ -65,25 +69,36 @@ def command(
         _suggest(editor, as_json)
 
 
-def _print_tree(engine: Engine, index: str, depth: int | None, skos: bool, base: str, as_json: bool) -> None:
+def _print_tree(
+    engine: Engine, index: str, depth: int | None, language: str | None, skos: bool, base: str, as_json: bool
+) -> None:
+    from ..plugin.counts.languages import ALL_LANGUAGES
     from ..plugin.counts.values import walk
     from ..plugin.export.skos import to_skos
     from .facets import open_collection
 
     collection = open_collection(engine, index)
+    if skos and language == ALL_LANGUAGES:
+        raise click.UsageError("A SKOS file holds one language's tree. Give its code.")
+    shown, *others = collection.languages()
+    if others and not language and not collection.has_one_tree():
+        click.echo(
+            f"This is the tree of {shown}. For another, give --language {' or '.join(others)}.", err=True
+        )
 
     def is_shown(path: str) -> bool:
         return depth is None or path.count(PATH_SEPARATOR) < depth
 
     if skos or as_json:
-        concepts = [concept for concept in collection.concepts() if is_shown(concept.path)]
+        concepts = [concept for concept in collection.concepts(language) if is_shown(concept.path)]
         if as_json:
             print_json(concepts)
         else:
-            click.echo(
-                to_skos(concepts, index, base=base, language=collection.model().store.languages().main)
+            code = (
+                collection.model().stored_languages.main if collection.has_one_tree() else language or shown
             )
-    elif tree := collection.tree():
+            click.echo(to_skos(concepts, index, base=base, language=code))
+    elif tree := collection.tree(language):
         print_table((one.count, "  " * level + one.label) for level, one in walk(tree) if is_shown(one.value))
     else:
         click.echo(

@@ -6,15 +6,17 @@ from dataclasses import replace
 import click
 
 from ..engine.connection import Engine
-from ..plugin import FACETS, Collection, Counts, Facet, Results
+from ..mappings import UNSURE_BELOW
+from ..plugin import FACETS, Collection, Confidence, Counts, Facet, Results
 from ..plugin.counts.values import Value, walk
+from ..plugin.requests.facet_kinds import UNLABELLED, UNSURE
 from .connection import with_engine
 from .options import selection_options
 from .output import json_option, print_json, print_table
 
 TOP = 10
 MOST_TOP = 1000
-_HEADINGS = {"keyphrase": "Keyphrases", "label": "Labels", "cluster": "Clusters"}
+_HEADINGS = {"keyphrase": "Keyphrases", "label": "Labels", "confidence": "Confidence", "cluster": "Clusters"}
 
 
 def open_collection(engine: Engine, index: str, facets: Sequence[Facet] = FACETS) -> Collection:
@@ -31,7 +33,11 @@ def print_facets(engine: Engine, index: str, query: str = "") -> None:
 
 def _print(results: Results, top: int) -> None:
     click.echo(f"{results.total:,} document{'s' * (results.total != 1)}")
+    if results.language:
+        click.echo(f"Values in {results.language}. For others, give --language CODE or --language all.")
+    languages = results.facets["language"]
     sections = {
+        "Languages": _rows(languages[:top] if len(languages) > 1 else []),
         "Distinctive keyphrases": _rows(results.distinctive.get("keyphrase", [])[:top]),
         "Concepts": _concept_rows(results.facets["concept"], top),
         **{heading: _rows(results.facets[name][:top]) for name, heading in _HEADINGS.items()},
@@ -61,6 +67,17 @@ def _concept_rows(tree: list[Value], top: int) -> list[tuple[int, str]]:
 @click.argument("index")
 @click.argument("query", default="")
 @selection_options
+@click.option("--unsure", is_flag=True, help="Only documents whose likeliest label is in doubt.")
+@click.option(
+    "--unlabelled", is_flag=True, help="Only documents that got no label. With --unsure, both kinds."
+)
+@click.option(
+    "--unsure-below",
+    type=click.FloatRange(0, 1),
+    default=UNSURE_BELOW,
+    show_default=True,
+    help="The probability under which a label is in doubt.",
+)
 @click.option(
     "--min-coherence", type=click.FloatRange(0, 1), default=0, help="Only documents that fit so well."
 )
@@ -73,6 +90,9 @@ def command(
     engine: Engine,
     index: str,
     query: str,
+    unsure: bool,
+    unlabelled: bool,
+    unsure_below: float,
     min_coherence: float,
     top: int,
     as_json: bool,
@@ -83,8 +103,10 @@ def command(
     Repeating an option selects any of its values. Different options must all hold.
     """
     facets = [replace(f, size=max(f.size, top) if f.is_tree else top) for f in FACETS]
+    facets = [replace(f, unsure_below=unsure_below) if isinstance(f, Confidence) else f for f in facets]
+    confidence = [UNSURE] * unsure + [UNLABELLED] * unlabelled
     results = open_collection(engine, index, facets).search(
-        query, selected, coherence=(min_coherence, 1), size=0
+        query, {**selected, "confidence": confidence}, coherence=(min_coherence, 1), size=0
     )
     if as_json:
         print_json({name: getattr(results, name) for name in ("total", *Counts.__annotations__)})

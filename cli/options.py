@@ -29,6 +29,7 @@ def selection_options(function: Command) -> Command:
         "--keyphrase": "Only documents with this keyphrase.",
         "--label": "Only documents with this predicted class.",
         "--cluster": "Only documents in this cluster.",
+        "--language": "Only documents in this language, such as de. With all, every language's values.",
     }
     for name, text in reversed(helps.items()):
         function = click.option(name, multiple=True, help=text)(function)

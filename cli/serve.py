@@ -3,6 +3,7 @@
 import os
 import webbrowser
 from contextlib import suppress
+from functools import partial
 from threading import Thread
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,8 @@ from .options import PORTS
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
+    from ..plugin.service.editing import Editing
+
 HOST = "127.0.0.1"
 PORT = 8000
 
@@ -32,27 +35,48 @@ def serve(
     *,
     host: str = HOST,
     token: str | None = None,
+    editor_token: str | None = None,
 ) -> None:
     """Serves the page and its API until interrupted. Port 0 is any free one."""
     from ..plugin.service.server import listen, run
 
     with listen(host, port, token) as (listener, url):
         Store(engine, index).settings()  # An index that is not enriched is better refused now.
-        app = application(engine, index, token)
+        app = application(engine, index, token, editor_token)
         log.info("Serving %s. Stop with Ctrl-C.", index, extra={"fields": {"url": url}})
+        if editor_token:
+            log.info("Whoever has ABOUTNESS_EDITOR_TOKEN can edit.")
         click.echo(url)
         if open_browser:
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
         run(app, listener)
 
 
-def application(engine: Engine, index: str, token: str | None = None) -> "FastAPI":
-    """The service with the routes that read new text, which need the `ingest` half."""
+def application(
+    engine: Engine, index: str, token: str | None = None, editor_token: str | None = None
+) -> "FastAPI":
+    """The service with the routes that read new text and that edit, which need the `ingest` half."""
     from ..plugin.service.app import create_app, impatient
 
     enrich, classify = (kept_current(load, impatient(engine), index) for load in (_enricher, _labeller))
+    editing = _editing(engine, index, editor_token) if editor_token else None
+    app = create_app(engine, index, enrich=enrich, classify=classify, token=token, editing=editing)
     Thread(target=_warm_up, args=[enrich], daemon=True).start()
-    return create_app(engine, index, enrich=enrich, classify=classify, token=token)
+    return app
+
+
+def _editing(engine: Engine, index: str, token: str) -> "Editing":
+    from ..ingest.correct import Corrector
+    from ..ingest.editing.editor import Editor
+    from ..ingest.jobs.collection import is_whole
+    from ..plugin.service.editing import Editing
+
+    return Editing(
+        token,
+        is_whole=lambda: is_whole(Store(engine, index)),
+        tree=partial(Editor, engine),
+        documents=Corrector(engine, index),
+    )
 
 
 def _enricher(engine: Engine, index: str) -> Analyse:
@@ -83,8 +107,10 @@ def _warm_up(enrich: Analyse) -> None:
 @with_logs
 @with_engine
 def command(engine: Engine, index: str, port: int, host: str, open_browser: bool) -> None:
-    """Serve the search page and its API, which only read. It prints the page's URL.
+    """Serve the search page and its API. It prints the page's URL.
 
-    If ABOUTNESS_TOKEN is set, the API asks for it as a bearer token.
+    If ABOUTNESS_TOKEN is set, the API asks for it as a bearer token. They only read, unless
+    ABOUTNESS_EDITOR_TOKEN is set to another secret: whoever has that can edit the tree and correct documents.
     """
-    serve(engine, index, port, open_browser, host=host, token=os.environ.get("ABOUTNESS_TOKEN"))
+    token, editor_token = map(os.environ.get, ("ABOUTNESS_TOKEN", "ABOUTNESS_EDITOR_TOKEN"))
+    serve(engine, index, port, open_browser, host=host, token=token, editor_token=editor_token)

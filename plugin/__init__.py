@@ -4,7 +4,8 @@ from ..engine.connection import Engine
 from .classes import Classes
 from .collection import Collection, Results
 from .counts.values import Counts, Value
-from .facets import FACETS, Facet, Facets
+from .facets import Facets
+from .requests.facet_kinds import FACETS, Confidence, Facet
 from .trends.calendar import Dates
 from .trends.comparison import Trend, Trends
 from .trends.timeline import Timeline
@@ -13,6 +14,7 @@ __all__ = [
     "FACETS",
     "Classes",
     "Collection",
+    "Confidence",
     "Counts",
     "Dates",
     "Engine",

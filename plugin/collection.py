@@ -7,8 +7,8 @@ from typing import Any
 from elasticsearch.dsl.query import MatchAll, Query
 
 from ..errors import InputError
-from ..mappings import Json
-from ..mappings.concepts import Concept
+from ..mappings import KEYPHRASES, Json
+from ..mappings.concepts import Concept, ConceptLookup
 from ..mappings.settings import Settings
 from .counts.background import Background
 from .counts.values import Counts, Value, concept, nest, walk
@@ -16,11 +16,12 @@ from .exploring import overview, suggestions
 from .exploring.overview import Coverage
 from .exploring.similar import Similar, find_similar
 from .exploring.suggestions import Suggestion
-from .facets import FACETS, Facet, Facets, Selected, values_of
+from .facets import Facets, Selected, values_of
 from .hits.hit import Hit, read_hit, source_fields
 from .requests.browsing import browse
 from .requests.clauses import Verbatim, all_of
 from .requests.clients import as_engine
+from .requests.facet_kinds import FACETS, Facet
 from .requests.queries import text_query
 from .stored.cached import following
 from .stored.model import SearchModel
@@ -77,15 +78,25 @@ class Collection:
         """How many of the documents are enriched."""
         return overview.coverage(self.model(), self.index)
 
-    def concepts(self) -> list[Concept]:
-        """The model's concepts, parents first, with the number of documents that each has now."""
-        model = self.model()
-        counts = model.concept_counts()
-        return [replace(c, documents=counts.get(path, 0)) for path, c in model.concepts.by_path.items()]
+    def languages(self) -> list[str]:
+        """The codes of those that have a model, commonest first."""
+        return self.model().languages
 
-    def vocabulary(self) -> Json:
+    def has_one_tree(self) -> bool:
+        """If not, each language has its own."""
+        return self.model().stored_languages.has_one_tree
+
+    def concepts(self, language: str | None = None) -> list[Concept]:
+        """The model's concepts, parents first, with the number of documents that each has now.
+
+        Where each language has a tree, it is that of `language`: by default the commonest, or "all".
+        """
+        stored, counts = overview.tree_of(self.model(), language)
+        return [replace(c, documents=counts.get(path, 0)) for path, c in stored.by_path.items()]
+
+    def vocabulary(self, language: str | None = None) -> Json:
         """The sizes of the full and the reduced vocabulary, and points of the rank-frequency curve."""
-        return overview.vocabulary(self.model())
+        return overview.vocabulary(self.model(), language)
 
     def background(self) -> Background:
         """For `Facets.read`. It is counted again once a minute at most."""
@@ -130,7 +141,9 @@ class Collection:
         counts = selection.read(reply, model.background() if narrowed else None, near=near)
         counts.related = [value for value in counts.related if value.label.lower() != words.lower()]
         for values in counts.facets.get("concept", []), counts.related, *counts.breadcrumbs:
-            self._identify(values)
+            _identify(values, model.concepts_in(counts.language or selection.sole_language))
+        if counts.language:
+            _recount_keyphrases(model, query, selection, counts)
         total = reply["hits"]["total"]["value"]
         return Results(
             **vars(counts),
@@ -175,10 +188,11 @@ class Collection:
         matching, calendar = self._matching(query, selected, coherence, facets), self._calendar(dates)
         return timeline_of(model, spread_of(model, matching, calendar), calendar)
 
-    def tree(self) -> list[Value]:
-        """The concepts that have documents, nested, commonest first."""
-        tree = nest(concept(path, count) for path, count in self.model().concept_counts().items())
-        self._identify(tree)
+    def tree(self, language: str | None = None) -> list[Value]:
+        """Those of `concepts` that have documents, nested, commonest first."""
+        stored, counts = overview.tree_of(self.model(), language)
+        tree = nest(concept(path, count) for path, count in counts.items())
+        _identify(tree, stored)
         return tree
 
     def similar(
@@ -202,10 +216,8 @@ class Collection:
     ) -> list[Suggestion]:
         """Concepts, then keyphrases, that have a word starting with `prefix`, counted within a selection."""
         selection = self._selection(selected, coherence, facets, dates)
-        others = {name: selection.others(name) for name in ("concept", "keyphrase")}
-        within = {name: all_of(filters) for name, filters in others.items()} if any(others.values()) else {}
         prefix = " ".join(prefix.split())
-        return suggestions.suggest(self.model(), prefix, size, within) if prefix else []
+        return suggestions.suggest(self.model(), prefix, size, selection) if prefix else []
 
     def _query(self, query: str | Json) -> Json:
         if not isinstance(query, str):
@@ -239,9 +251,26 @@ class Collection:
             lookup = self.model().concepts
             selected["concept"] = [path for name in named for path in lookup.paths(name) or [name]]
         within = self._calendar(dates).asked() if dates.since or dates.until else None
-        return Facets(selected, coherence=coherence, facets=facets or self.facets, within=within)
+        return Facets(
+            selected,
+            coherence=coherence,
+            facets=facets or self.facets,
+            within=within,
+            by_language=self.model().fields_by_language,
+        )
 
-    def _identify(self, values: Iterable[Value]) -> None:
-        stored = self.model().concepts.by_path
-        for _, value in walk(values):
-            value.id = stored[value.value].id if value.value in stored else None
+
+def _identify(values: Iterable[Value], stored: ConceptLookup) -> None:
+    for _, value in walk(values):
+        value.id = stored.by_path[value.value].id if value.value in stored.by_path else None
+
+
+def _recount_keyphrases(model: SearchModel, query: Json, selection: Facets, counts: Counts) -> None:
+    """One language's keyphrase may be in another's documents too, but too few of them to be listed there."""
+    for name in (facet.name for facet in selection.facets if facet.field == KEYPHRASES):
+        values = [*counts.facets[name], *counts.distinctive.get(name, ())]
+        within = [*selection.others(name), *([Verbatim(query)] if query else [])]
+        exact = model.count_values(KEYPHRASES, (value.value for value in values), *within)
+        for value in values:
+            value.count = exact.get(value.value, 0)
+        counts.facets[name].sort(key=lambda value: -value.count)

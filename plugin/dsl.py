@@ -7,15 +7,16 @@ from elasticsearch.dsl import Facet, InnerDoc, Mapping, TermsFacet, aggs, constr
 from elasticsearch.dsl.query import Query
 
 from ..errors import InputError
-from ..mappings import CLUSTER, CLUSTER_ID, COHERENCE, FINGERPRINT, PATH_SEPARATOR, ROOT, template
+from ..mappings import CLUSTER, CLUSTER_ID, COHERENCE, FINGERPRINT, LANGUAGE, PATH_SEPARATOR, ROOT, template
 from .counts import coherence
 from .counts.values import Value, concept, nest
-from .facets import FACETS, values_of
+from .facets import values_of
+from .requests.facet_kinds import FACETS
 
 Row = tuple[Any, int, bool]
 """As the DSL gives a facet's value: the value, its count, and whether it is selected."""
 
-_SINGLE_VALUED = {CLUSTER, CLUSTER_ID, COHERENCE, FINGERPRINT}
+_SINGLE_VALUED = {CLUSTER, CLUSTER_ID, COHERENCE, FINGERPRINT, LANGUAGE}
 _DEFAULTS = {facet.name: facet for facet in FACETS}
 
 
@@ -70,6 +71,12 @@ class ClusterFacet(_KeywordFacet):
     """The clusters' names."""
 
     name = "cluster"
+
+
+class LanguageFacet(_KeywordFacet):
+    """The documents' languages."""
+
+    name = "language"
 
 
 class ConceptFacet(_KeywordFacet):

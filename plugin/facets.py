@@ -1,19 +1,28 @@
 """Adds facets to a search request and reads them from its response. Nothing here talks to an engine."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from elasticsearch.dsl import aggs
 from elasticsearch.dsl.query import Bool, Query
 
 from ..errors import InputError
-from ..mappings import CLUSTER, CONCEPT_PATHS, KEYPHRASES, LABELS, Json
-from .counts.background import Background, bucket_counts
+from ..mappings import LANGUAGE, Json
+from .counts.background import Background, Frequencies
 from .counts.coherence import between, histogram, read_bins
+from .counts.languages import (
+    ALL_LANGUAGES,
+    WORDED_FIELDS,
+    LanguageCounts,
+    commonest_language,
+    for_each_language,
+    in_language,
+    read_commonest_language,
+)
 from .counts.values import Counts, Value, concept, lineage, nest, on_one_branch, walk
-from .requests.clauses import Verbatim, all_of, any_concept, is_concept_id, term, terms
+from .requests.clauses import Verbatim, all_of, is_concept_id
+from .requests.facet_kinds import FACETS, Facet, named_facets
 
 Search = TypeVar("Search")
 Choice = str | int | float | Iterable[str | int | float]
@@ -22,9 +31,6 @@ Selected = Mapping[str, Choice]
 RELATED = 6
 # Each selected value is counted by a filter of its own.
 MOST_SELECTED = 200
-# Each shard lists this many times the values wanted, and some more, so that few counts fall short.
-SHARD_FACTOR = 2
-SHARD_MARGIN = 50
 
 # Our aggregations sit in one filter for each facet that has a selection, and one for all the others.
 _PREFIX = "aboutness:"
@@ -33,45 +39,7 @@ _COHERENCE = "coherence"
 _WITHIN = _PREFIX + "within"
 _PINNED = _PREFIX + "pinned"
 _ADDED = _PREFIX + "added"
-
-
-@dataclass(frozen=True)
-class Facet:
-    """A keyword field to count and select by: one of ours, or any of your own."""
-
-    name: str
-    field: str
-    size: int = 20
-    candidates: int = 0
-    """How many of the commonest values to weigh for the distinctive ones. With 0, none is."""
-    match: Literal["any", "all"] = "any"
-    """With "all", each selected value narrows the results, and values are counted within them."""
-    count_added: bool = False
-    """Whether to fill in `Value.added`."""
-
-    @property
-    def is_tree(self) -> bool:
-        return self.field == CONCEPT_PATHS
-
-    def filter(self, values: Sequence[str]) -> Query:
-        if self.match == "all":
-            return all_of(self.matching([value]) for value in values)
-        return self.matching(values)
-
-    def matching(self, values: Sequence[str]) -> Query:
-        return any_concept(values) if self.is_tree else terms(self.field, values)
-
-    def aggregation(self) -> aggs.Agg:
-        size = max(self.size, self.candidates)
-        return aggs.Terms(field=self.field, size=size, shard_size=SHARD_FACTOR * size + SHARD_MARGIN)
-
-
-FACETS = (
-    Facet("concept", CONCEPT_PATHS, size=400),
-    Facet("keyphrase", KEYPHRASES, size=12, candidates=80),
-    Facet("label", LABELS, size=100),
-    Facet("cluster", CLUSTER, size=100),
-)
+_LANGUAGE = _PREFIX + "language"
 
 
 class Facets:
@@ -80,6 +48,8 @@ class Facets:
     Values selected in one facet widen the results, and those in different facets narrow them.
     A facet is counted without its own selection, so the other choices keep their counts.
     `within`, such as a range of dates, narrows the results and every count.
+
+    Until a language is selected, or "all", the fields of `by_language` list one language's values.
     """
 
     def __init__(
@@ -89,9 +59,15 @@ class Facets:
         coherence: tuple[float, float] = (0, 1),
         facets: Sequence[Facet] = FACETS,
         within: Query | None = None,
+        by_language: Container[str] = WORDED_FIELDS,
     ) -> None:
-        self.facets = facets
+        self.facets = facets = list(named_facets(facets).values())
         self.selected = _checked(selected or {}, facets)
+        language = next((facet.name for facet in facets if facet.field == LANGUAGE), "")
+        self.languages = self.selected.get(language, [])
+        if ALL_LANGUAGES in self.languages:
+            del self.selected[language]
+        self._split = [] if self.languages else [facet for facet in facets if facet.field in by_language]
         self._filters: dict[str, Query] = {
             facet.name: facet.filter(self.selected[facet.name])
             for facet in facets
@@ -108,6 +84,10 @@ class Facets:
         self._widening = [name for name in self._filters if name not in narrowing]
         if within is not None:
             self._filters[_WITHIN] = within
+
+    @property
+    def sole_language(self) -> str | None:
+        return self.languages[0] if len(self.languages) == 1 and ALL_LANGUAGES not in self.languages else None
 
     def others(self, name: str) -> list[Query]:
         """The filters that a facet is counted under."""
@@ -138,14 +118,15 @@ class Facets:
         aggregations = body["aggregations"] if "aggregations" in body else {}  # noqa: SIM401
         if _PREFIX + _RESULTS not in aggregations:
             raise InputError("This response has no facets. Send the search that apply() returns.")
-        counts = Counts({}, {}, [], [], read_bins(aggregations[self._scope(_COHERENCE)][_COHERENCE]))
+        bins = read_bins(aggregations[self._scope(_COHERENCE)][_COHERENCE])
+        counts = Counts({}, {}, [], [], bins, language=self._listed_language(aggregations))
         for facet in self.facets:
             if facet.is_tree:
                 self._read_tree(facet, aggregations, background or {}, near, counts)
             else:
                 self._read_list(facet, aggregations, background or {}, counts)
             if outside := aggregations[self._scope(facet.name)].get(_ADDED):
-                _fill_added(counts.facets[facet.name], outside[facet.name])
+                _fill_added(counts.facets[facet.name], self._listed(facet, outside, None))
         return counts
 
     def _scope(self, name: str) -> str:
@@ -155,17 +136,19 @@ class Facets:
         theirs: list[Query] = [Verbatim(body["post_filter"])] if "post_filter" in body else []
         counted: dict[str, dict[str, aggs.Agg]] = {_PREFIX + name: {} for name in (_RESULTS, *self._widening)}
         counted[self._scope(_COHERENCE)][_COHERENCE] = histogram()
+        if self._split:
+            counted[_PREFIX + _RESULTS][_LANGUAGE] = commonest_language()
         for facet in self.facets:
             own = counted[self._scope(facet.name)]
-            own[facet.name] = facet.aggregation()
+            own[facet.name] = self._aggregation(facet)
             if pinned := self._pinned(facet):
-                filters = {str(n): term(facet.field, value) for n, value in enumerate(pinned)}
+                filters = {str(n): facet.matching([value]) for n, value in enumerate(pinned)}
                 own[_PINNED] = aggs.Filters(filters=filters)
             if facet.count_added and facet.name in self._widening:
                 unselected = Bool(must_not=[self._filters[facet.name]])
-                own[_ADDED] = aggs.Filter(unselected, aggs={facet.name: facet.aggregation()})
+                own[_ADDED] = aggs.Filter(unselected, aggs={facet.name: self._aggregation(facet)})
             if facet.is_tree:
-                counted[_PREFIX + _RESULTS][facet.name] = facet.aggregation()
+                counted[_PREFIX + _RESULTS][facet.name] = self._aggregation(facet)
         scopes: Json = {}
         for scope, within in counted.items():
             others = self.others(scope.removeprefix(_PREFIX))
@@ -197,10 +180,37 @@ class Facets:
             for n, value in enumerate(self._pinned(facet))
         }
 
+    def _aggregation(self, facet: Facet) -> aggs.Agg:
+        return for_each_language(facet.aggregation()) if facet in self._split else facet.aggregation()
+
+    def _listed(self, facet: Facet, scope: Json, language: str | None) -> Frequencies:
+        if facet in self._split:
+            return LanguageCounts(scope[facet.name]).listed(scope["doc_count"], language)
+        return facet.read(scope["doc_count"], scope[facet.name])
+
+    def _listed_language(self, aggregations: Json) -> str | None:
+        """The results' commonest, if the lists would otherwise hold another's values."""
+        if not self._split:
+            return None
+        replies = (LanguageCounts(aggregations[self._scope(f.name)][f.name]) for f in self._split)
+        held = list(dict.fromkeys(code for reply in replies for code in reply.languages))
+        commonest = read_commonest_language(aggregations[_PREFIX + _RESULTS][_LANGUAGE])
+        return (commonest or held[0]) if len(held) > 1 else None
+
+    def _telling(self, facet: Facet, scope: Json, background: Background, language: str | None) -> list[str]:
+        """Set against the whole collection, every common word of a lesser language would stand out."""
+        found, each = self._listed(facet, scope, language), {}
+        if facet in self._split:
+            each = LanguageCounts(scope[facet.name]).each
+            language = language or next(iter(each), None)
+        if usual := background.get(in_language(facet.field, language or self.sole_language)):
+            found = each.get(language or "", found)
+        return (usual or background[facet.field]).distinctive(found.counts, found.documents)
+
     def _read_list(self, facet: Facet, aggregations: Json, background: Background, into: Counts) -> None:
         scope = aggregations[self._scope(facet.name)]
         pinned = self._pinned_counts(facet, scope)
-        found = bucket_counts(scope[facet.name]) | pinned
+        found = {**self._listed(facet, scope, into.language).counts, **pinned}
 
         def values(shown: Iterable[str]) -> list[Value]:
             return [Value(value, value, found[value], value in pinned) for value in shown]
@@ -208,7 +218,7 @@ class Facets:
         ranked = enumerate(_commonest(found))
         into.facets[facet.name] = values(value for n, value in ranked if n < facet.size or value in pinned)
         if facet.candidates and facet.field in background:
-            telling = background[facet.field].distinctive(found, scope["doc_count"])
+            telling = self._telling(facet, scope, background, into.language)
             into.distinctive[facet.name] = values(telling[: facet.size])
 
     def _read_tree(
@@ -216,14 +226,15 @@ class Facets:
     ) -> None:
         scope, results = aggregations[self._scope(facet.name)], aggregations[_PREFIX + _RESULTS]
         selected = self._paths(facet)
-        within = bucket_counts(results[facet.name])
+        within = self._listed(facet, results, into.language).counts
         # What is under a selected concept has the same count in the results, where it ranks higher.
         opened = {path: within[path] for path in within if any(on_one_branch(path, s) for s in selected)}
-        found = opened | bucket_counts(scope[facet.name]) | self._pinned_counts(facet, scope)
+        listed = self._listed(facet, scope, into.language).counts
+        found = {**opened, **listed, **self._pinned_counts(facet, scope)}
         into.facets[facet.name] = nest(concept(p, found[p], p in selected) for p in _commonest(found))
         into.breadcrumbs = [[concept(p, found[p], p in selected) for p in lineage(s)] for s in selected]
         if facet.field in background:
-            telling = background[facet.field].distinctive(within, results["doc_count"])
+            telling = self._telling(facet, results, background, into.language)
             related = _one_a_branch([*(path for path in near if found.get(path)), *telling], selected)
             into.related = [concept(path, found.get(path) or within[path]) for path in related]
 
@@ -237,8 +248,7 @@ def values_of(given: Choice) -> list[str]:
 
 def _checked(selected: Selected, facets: Sequence[Facet]) -> dict[str, list[str]]:
     names = [facet.name for facet in facets]
-    taken = [*names, _RESULTS, _COHERENCE]
-    if len(set(taken)) < len(taken):
+    if _RESULTS in names or _COHERENCE in names:
         raise InputError(f"Give each facet a name of its own, other than {_RESULTS!r} and {_COHERENCE!r}.")
     if unknown := [name for name in selected if name not in names]:
         raise InputError(f"There is no facet named {unknown[0]!r}. Choose from: {', '.join(names)}.")
@@ -246,11 +256,10 @@ def _checked(selected: Selected, facets: Sequence[Facet]) -> dict[str, list[str]
     return {name: values for name, values in listed.items() if values}
 
 
-def _fill_added(values: Iterable[Value], aggregation: Json) -> None:
+def _fill_added(values: Iterable[Value], added: Frequencies) -> None:
     """A value that is missing from a list that was cut short has no known count."""
-    added, unlisted = bucket_counts(aggregation), None if aggregation["sum_other_doc_count"] else 0
     for _, value in walk(values):
-        value.added = added.get(value.value, unlisted)
+        value.added = added.counts.get(value.value, 0 if added.complete else None)
 
 
 def _commonest(counts: Mapping[str, int]) -> list[str]:

@@ -11,12 +11,14 @@ from proxy import proxying
 from samples import news
 
 from aboutness.engine.rest.scan import refresh, scan
+from aboutness.ingest.classification.classify import classify
 from aboutness.ingest.classification.cluster import cluster
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.enrich import enrich
 from aboutness.plugin.service.server import listen, server_for
 
 MARKUP = "<img src=x onerror=\"document.title=1\"> & <b>'quoted'</b>"
+READER, EDITOR = "for-reading", "for-editing"
 
 
 def searchable(engine, make_index, more=()):
@@ -27,6 +29,20 @@ def searchable(engine, make_index, more=()):
     cluster(engine, index, 4, workers=1)
     refresh(engine, index)
     return index
+
+
+def editable(engine, make_index, stories):
+    """An enriched and classified index, with something to review: each tenth story has no label."""
+    index = make_index([story | {"labels": []} if n % 10 == 9 else story for n, story in enumerate(stories)])
+    enrich(engine, index, in_place=True, workers=1)
+    train(engine, index, "labels")
+    classify(engine, index, workers=1)
+    refresh(engine, index)
+    return index
+
+
+def bearer(token):
+    return {"authorization": f"Bearer {token}"}
 
 
 def stored(engine, index):

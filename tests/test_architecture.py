@@ -31,7 +31,7 @@ ORDER = {
         classification editing transfer terms vocabulary
     """.split(),
     "plugin": """
-        counts hits requests stored export exploring facets trends classes collection dsl service
+        counts hits requests stored export facets exploring trends classes collection dsl service
     """.split(),
 }
 FOR_ALL = {"errors", "progress"}

@@ -55,4 +55,4 @@ class Frequencies:
 
 
 Background = Mapping[str, Frequencies]
-"""By field."""
+"""By field, and where there are several languages also by `in_language`."""

@@ -41,6 +41,8 @@ class Counts:
     breadcrumbs: list[list[Value]]
     """For each selected concept, the way down to it."""
     coherence: list[Bin]
+    language: str | None = field(default=None, kw_only=True)
+    """If other languages' concepts, keyphrases and clusters were left out, the one whose are listed."""
 
 
 def lineage(path: str) -> list[str]:

@@ -41,10 +41,10 @@ def find_similar(model: SearchModel, id: str, index: str | None, size: int, word
     found = _hits(model, one_document(id, index), 1, [*fields, f"{ROOT}.vocabulary"])
     if not found:
         return None
-    shared = _shared(found[0].get("_source", {}), model.concepts)
+    document = read_hit(found[0], model.settings, words, whole=True)
+    shared = _shared(found[0].get("_source", {}), model.concepts_in(document.language))
     query = Bool(should=shared, must_not=[one_document(id, found[0]["_index"])])
     others = _hits(model, query, size, fields) if shared and size else []
-    document = read_hit(found[0], model.settings, words, whole=True)
     return Similar(document, [read_hit(hit, model.settings) for hit in others])
 
 

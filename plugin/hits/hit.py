@@ -1,7 +1,7 @@
 """A search hit made ready to show: its title, a passage, and where its phrases and the query occur."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...mappings import ROOT, Json
 from ...mappings.document import Document
@@ -26,11 +26,14 @@ class Hit:
     coherence: float | None
     date: str | None = None
     """Only in a search that says something of dates, if only their field or time zone."""
+    label_scores: list[float] = field(default_factory=list)
+    """The probability of each of `labels`. A classifier stored by 0.1.0 gives none."""
+    language: str | None = None
 
 
 def source_fields(settings: Settings) -> list[str]:
     """The part of `_source` that `read_hit` needs."""
-    ours = ("keyphrases", "concept_paths", "labels", "cluster", "coherence")
+    ours = ("keyphrases", "concept_paths", "labels", "label_scores", "cluster", "coherence", "language")
     return [
         *filter(None, [settings.title_field]),
         *settings.text_fields,
@@ -56,6 +59,8 @@ def read_hit(hit: Json, settings: Settings, query: str = "", *, whole: bool = Fa
         labels=about.get("labels") or [],
         cluster=about.get("cluster"),
         coherence=about.get("coherence"),
+        label_scores=about.get("label_scores") or [],
+        language=about.get("language"),
     )
 
 

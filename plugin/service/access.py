@@ -3,6 +3,7 @@
 import asyncio
 from hmac import compare_digest
 from ipaddress import ip_address
+from re import fullmatch
 from time import monotonic
 
 from starlette.datastructures import Headers
@@ -10,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ...errors import InputError, UnsafeError
 from ...mappings.limits import REQUEST_BYTES
 
 URL_BYTES = 8192
@@ -20,6 +22,8 @@ STALL_SECONDS = 10.0
 LEAST_BYTES_A_SECOND = 1000
 
 PRIVATE = ("/api/", "/metrics")
+EDITING = "/api/edit"
+_CHALLENGE = {"www-authenticate": "Bearer"}
 _TOO_LARGE = f"A request may hold {REQUEST_BYTES:,} bytes. Send fewer documents at a time."
 _TOO_SLOW = "The body stopped arriving. Send it whole, with its true Content-Length."
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
@@ -38,15 +42,45 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def has_token(headers: Headers, token: str) -> bool:
+def check_tokens(token: str | None, editor_token: str | None = None) -> None:
+    for name, given in ("ABOUTNESS_TOKEN", token), ("ABOUTNESS_EDITOR_TOKEN", editor_token):
+        if given and not fullmatch("[!-~]+", given):
+            raise InputError(f"{name} travels in a header. Use ASCII characters, and no spaces.")
+    if editor_token and editor_token == token:
+        raise UnsafeError(
+            "ABOUTNESS_EDITOR_TOKEN is the same as ABOUTNESS_TOKEN, so every reader could edit. "
+            "Give editors a secret of their own."
+        )
+
+
+def has_token(headers: Headers, *tokens: str | None) -> bool:
+    """Whether the request has any of them."""
     scheme, _, given = headers.get("authorization", "").partition(" ")
-    return scheme.lower() == "bearer" and compare_digest(given.encode(), token.encode())
+    matches = (compare_digest(given.encode(), token.encode()) for token in tokens if token)
+    return scheme.lower() == "bearer" and any(matches)
+
+
+def require_editor(headers: Headers, editor_token: str, reader_token: str | None) -> None:
+    if _is_from_another_site(headers):
+        raise HTTPException(403, "Another site's page cannot edit. Use the service's own page.")
+    if has_token(headers, reader_token):
+        raise HTTPException(403, "That is the readers' token, which cannot edit. Send the editors'.")
+    if not has_token(headers, editor_token):
+        raise HTTPException(401, "Send the editors' token, as 'Authorization: Bearer TOKEN'.", _CHALLENGE)
+
+
+def _is_from_another_site(headers: Headers) -> bool:
+    """No page can set these headers. A browser sends the first only to localhost and over TLS."""
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    return "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, token: str | None, editor_token: str | None) -> None:
         self.app = app
         self.token = token
+        self.editor_token = editor_token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -84,7 +118,7 @@ class Guard:
             name, _, port = headers.get("host", "").rpartition(":")
             if not is_loopback(name if port.isdigit() else headers.get("host", "")):
                 return _refuse(403, "Only localhost is served. To use another name, set ABOUTNESS_TOKEN.")
-        elif is_private and not has_token(headers, self.token):
+        elif is_private and not has_token(headers, self.token, self.editor_token):
             return _refuse(401, "Send the service's token, as 'Authorization: Bearer TOKEN'.")
         if len(scope["path"]) + len(scope["query_string"]) > URL_BYTES:
             return _refuse(414, f"A URL may hold {URL_BYTES:,} bytes. Select fewer values.")
@@ -94,4 +128,4 @@ class Guard:
 
 
 def _refuse(status: int, detail: str) -> JSONResponse:
-    return JSONResponse({"detail": detail}, status, {"www-authenticate": "Bearer"} if status == 401 else None)
+    return JSONResponse({"detail": detail}, status, _CHALLENGE if status == 401 else None)

@@ -15,10 +15,11 @@ from pydantic import BaseModel
 from ...engine.connection import Engine
 from ...errors import AboutnessError
 from ..collection import Collection
-from .access import Guard, has_token
+from .access import Guard, check_tokens, has_token
 from .analysers import Analyse
 from .analysing import analysing, example_source
 from .description import describe
+from .editing import Editing, editing_routes
 from .monitoring import Metrics, Monitor
 from .replies import ERROR_HANDLERS, TIMEOUT, in_time, problems, respond
 from .routes import searching
@@ -56,25 +57,34 @@ def create_app(
     enrich: Analyse | None = None,
     classify: Analyse | None = None,
     token: str | None = None,
+    editing: Editing | None = None,
 ) -> FastAPI:
-    """The service as an ASGI application. Without a token it answers only to loopback host names."""
+    """The service as an ASGI application. Without a token it answers only to loopback host names.
+
+    Without `editing` it has no route that writes.
+    """
+    editor_token = editing and editing.token
+    if editing:
+        check_tokens(token, editor_token)
     engine = impatient(engine)
     collection, metrics = Collection(engine, index), Metrics()
     app = FastAPI(
         title="aboutness",
         version=version("aboutness"),
-        description="Faceted search over an enriched index. Every route is read-only.",
+        description="Faceted search over an enriched index. Only routes under /api/edit, if any, write.",
         # FastAPI's own pages load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,
         openapi_url=None,
         exception_handlers=ERROR_HANDLERS,
     )
-    app.add_middleware(Guard, token=token)
+    app.add_middleware(Guard, token=token, editor_token=editor_token)
     app.add_middleware(Monitor, metrics=metrics)
-    app.include_router(searching(collection), responses=_API_ERRORS)
+    app.include_router(searching(collection, is_editable=bool(editing)), responses=_API_ERRORS)
     app.include_router(trending(collection), responses=_API_ERRORS)
     app.include_router(analysing(collection, enrich, classify), responses=_API_ERRORS)
+    if editing:
+        app.include_router(editing_routes(collection, editing, token), responses=_API_ERRORS)
     app.mount("/page", StaticFiles(directory=PAGE))
 
     @in_time
@@ -100,7 +110,7 @@ def create_app(
     async def openapi(request: Request) -> Response:
         example = None
         # The names of the index's fields are not for those who lack the token.
-        if not token or has_token(request.headers, token):
+        if not token or has_token(request.headers, token, editor_token):
             with suppress(AboutnessError):
                 example = example_source(await in_time(collection.settings)())
         return respond(

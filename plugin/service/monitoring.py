@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 log = logging.getLogger(__name__)
 
-_POLLED = "/api/status"  # Every open page asks for it every few seconds.
+_POLLED = ("/api/status", "/api/edit/status")  # Every open page asks for these every few seconds.
 
 
 class Metrics:
@@ -49,6 +49,6 @@ class Monitor:
         self.metrics.requests.labels(route, status).inc()
         self.metrics.seconds.labels(route).observe(seconds)
         fields = {"method": scope["method"], "route": route, "status": status, "ms": round(seconds * 1000, 1)}
-        is_notable = route.startswith("/api/") and route != _POLLED
+        is_notable = route.startswith("/api/") and route not in _POLLED
         level = logging.INFO if is_notable or status >= 400 else logging.DEBUG
         log.log(level, "%(method)s %(route)s %(status)s %(ms)s ms", fields, extra={"fields": fields})

@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
 from ...engine.connection import dumps
-from ...errors import AboutnessError, EngineError, InputError, NotEnrichedError
+from ...errors import AboutnessError, EditConflict, EngineError, InputError, NotEnrichedError
 
 log = logging.getLogger(__name__)
 
@@ -69,6 +69,8 @@ def in_time(work: Callable[P, T]) -> Callable[P, Awaitable[T]]:
 
 
 async def _explain(_request: Request, error: AboutnessError) -> JSONResponse:
+    if isinstance(error, EditConflict):
+        return JSONResponse({"detail": str(error)}, 409)
     status = error.status if isinstance(error, EngineError) else None
     if isinstance(error, InputError) or status == 400:
         return JSONResponse({"detail": str(error)}, 400)

@@ -6,13 +6,14 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel, Field
 
-from ...mappings import Json
+from ...mappings import UNSURE_BELOW, Json
 from ..collection import PAGE_SIZE, SIMILAR, SUGGESTIONS, Collection, Results
+from ..counts.languages import ALL_LANGUAGES
 from ..counts.values import Bin, Value
 from ..exploring.overview import Coverage
 from ..exploring.similar import Similar
 from ..exploring.suggestions import Suggestion
-from ..facets import FACETS, Facet
+from ..requests.facet_kinds import FACETS, Confidence, Facet
 from ..trends.calendar import Dates
 from .replies import in_time, problems, respond
 
@@ -26,6 +27,8 @@ NAME_CHARACTERS = 300
 # The engine's own limits.
 ID_BYTES = 512
 INDEX_NAME_BYTES = 255
+
+NO_DOCUMENT = "There is no document with that id. It may have been deleted."
 
 
 def _choices(description: str) -> Any:
@@ -41,6 +44,11 @@ class SelectionParameters(BaseModel):
     keyphrase: list[str] = _choices("A keyphrase.")
     label: list[str] = _choices("A predicted class.")
     cluster: list[str] = _choices("A cluster's name.")
+    language: list[str] = _choices("A code such as `de`, or `all` to list every language's values together.")
+    confidence: list[str] = _choices("`sure`, `unsure` or `unlabelled`.")
+    unsure_below: float = Field(
+        UNSURE_BELOW, ge=0, le=1, description="A document is unsure if no label has this probability."
+    )
     keyphrase_match: Literal["any", "all"] = Field(
         "any", description="With `all`, a document must have every keyphrase that is selected."
     )
@@ -65,6 +73,8 @@ class SelectionParameters(BaseModel):
         }
 
     def _adjusted(self, facet: Facet) -> Facet:
+        if isinstance(facet, Confidence):
+            return replace(facet, unsure_below=self.unsure_below)
         return replace(facet, match=self.keyphrase_match) if facet.name == "keyphrase" else facet
 
 
@@ -111,9 +121,21 @@ class Overview:
     concepts: list[Value]
     coherence: list[Bin]
     vocabulary: Json
+    languages: list[Value]
+    """Those that have a model, commonest first. An index of 0.1.0 has none."""
+    language: str | None
+    """Whose concepts these are, if there are several: a code or "all"."""
+    is_editable: bool
+    """Whether the service has an editors' token."""
 
 
-def searching(collection: Collection) -> APIRouter:
+Language = Annotated[
+    str | None,
+    Query(max_length=NAME_CHARACTERS, description="Whose tree: a code or `all`. By default, the commonest."),
+]
+
+
+def searching(collection: Collection, *, is_editable: bool) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.get("/search", response_model=Results)
@@ -124,9 +146,9 @@ def searching(collection: Collection) -> APIRouter:
 
     @router.get("/concepts", response_model=list[Value])
     @in_time
-    def concepts() -> Response:
+    def concepts(language: Language = None) -> Response:
         """The whole concept tree, with counts."""
-        return respond(collection.tree())
+        return respond(collection.tree(language or None))
 
     @router.get("/suggest", response_model=list[Suggestion])
     @in_time
@@ -140,15 +162,23 @@ def searching(collection: Collection) -> APIRouter:
         """A document, and those most like it."""
         if found := collection.similar(given.id, size=given.size, index=given.index, query=given.q):
             return respond(found)
-        raise HTTPException(404, "There is no document with that id. It may have been deleted.")
+        raise HTTPException(404, NO_DOCUMENT)
 
     @router.get("/overview", response_model=Overview)
     @in_time
-    def overview() -> Response:
+    def overview(language: Language = None) -> Response:
         """The collection at a glance: its concepts, its coherence and its vocabulary."""
-        covered, bins = collection.coverage(), collection.search(size=0).coherence
-        sizes = covered.documents, covered.documents - covered.enriched
-        return respond(Overview(collection.index, *sizes, collection.tree(), bins, collection.vocabulary()))
+        covered, modelled, language = collection.coverage(), collection.languages(), language or None
+        tree, vocabulary = collection.tree(language), collection.vocabulary(language)
+        counts, sizes = collection.search(size=0), (covered.documents, covered.documents - covered.enriched)
+        languages = [value for value in counts.facets["language"] if value.value in modelled]
+        usual = ALL_LANGUAGES if collection.has_one_tree() else modelled[0]
+        shown = (language or usual) if len(modelled) > 1 else None
+        return respond(
+            Overview(
+                collection.index, *sizes, tree, counts.coherence, vocabulary, languages, shown, is_editable
+            )
+        )
 
     @router.get("/status", response_model=Coverage)
     @in_time

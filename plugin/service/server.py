@@ -6,7 +6,6 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from re import fullmatch
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -53,8 +52,7 @@ def listen(host: str, port: int, token: str | None = None) -> Iterator[tuple[soc
         raise UnsafeError(
             f"On {host}, other machines could read the index. Set ABOUTNESS_TOKEN to a secret they must send."
         )
-    if token and not fullmatch("[!-~]+", token):
-        raise InputError("ABOUTNESS_TOKEN travels in a header. Use ASCII characters, and no spaces.")
+    access.check_tokens(token)
     family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
         listener = socket.create_server((host, port), family=family)

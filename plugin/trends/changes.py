@@ -11,8 +11,8 @@ from elasticsearch.dsl.query import Bool, Query
 from ...mappings import Json
 from ..counts.background import bucket_counts
 from ..counts.values import concept
-from ..facets import SHARD_MARGIN, Facet
 from ..requests.clauses import all_of, terms
+from ..requests.facet_kinds import SHARD_MARGIN, Facet
 from ..stored.model import SearchModel
 from .significance import Shares
 

@@ -7,8 +7,8 @@ from datetime import datetime
 from elasticsearch.dsl.query import Bool, Query
 
 from ...errors import InputError
-from ..facets import Facet
 from ..requests.clauses import all_of, has_fields
+from ..requests.facet_kinds import Facet, named_facets
 from ..stored.model import SearchModel
 from .calendar import Calendar, Given, written
 from .changes import ValueChange, find_changes
@@ -84,7 +84,7 @@ def compare(
     during = calendar.between(*period)
     # A document with several dates is counted once.
     sides = {"period": during, "baseline": Bool(filter=[calendar.between(*baseline)], must_not=[during])}
-    changes = find_changes(model, query, sides, facets)
+    changes = find_changes(model, query, sides, [f for f in named_facets(facets).values() if f.is_subject])
     periods = (
         Period(*written(*interval), changes.documents[side])
         for side, interval in zip(sides, (period, baseline), strict=True)

@@ -1,6 +1,7 @@
 // The panel that shows one document whole, with those most like it.
 
-import { get, isPassing, latestOnly } from "./api.js";
+import { editor, get, isPassing, latestOnly } from "./api.js";
+import { corrections } from "./corrections.js";
 import { html, number } from "./dom.js";
 import { facts, hitCard, marked, phraseChips, titleOf } from "./hit.js";
 import { notice } from "./notices.js";
@@ -38,10 +39,10 @@ function article({ document: hit, similar }) {
   const text = html("p", { class: "text", dir: "auto", tabindex: "0" }, marked(hit.text));
   return [
     html("h2", { class: "title", dir: "auto" }, hit.title.text ? marked(hit.title) : titleOf(hit)),
-    facts(hit, { whole: true, anew: true }),
-    phraseChips(hit, { whole: true, anew: true }),
+    !editor() && [facts(hit, { whole: true, anew: true }), phraseChips(hit, { whole: true, anew: true })],
     finder(text),
     text,
+    editor() && corrections(hit),
     html("h2", {}, "Similar documents"),
     similar.length
       ? html("ol", { class: "hits" }, similar.map((other) => hitCard(other, { anew: true })))
@@ -87,4 +88,8 @@ export function hideDocument() {
 export const retryDocument = () => retry?.();
 
 dialog.addEventListener("click", (event) => event.target === dialog && dismiss());
-dialog.addEventListener("close", () => shown && !dialog.open && dismiss());
+dialog.addEventListener("close", () => {
+  if (dialog.open) return;
+  if (shown) dismiss();
+  document.querySelector("[data-first]")?.focus({ preventScroll: true }); // What had the focus may have been redrawn.
+});

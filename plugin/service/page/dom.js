@@ -39,10 +39,12 @@ export const counted = (count, noun) => `${number(count)} ${plural(count, noun)}
 /** The service's messages put commands between backticks. */
 export const withCode = (text = "") => text.split("`").map((part, n) => (n % 2 ? html("code", {}, part) : part));
 
+export const announce = (text) => (document.getElementById("announcer").textContent = text);
+
 /** Swaps the content, and gives the focus back to the control with the same `data-key`. */
 export function replace(container, content) {
   const focused = container.contains(document.activeElement) && document.activeElement;
-  container.replaceChildren(content);
+  container.replaceChildren(...[content].flat(Infinity).filter(Boolean));
   if (!focused) return;
   const controls = [...container.querySelectorAll("[data-key]")];
   const same = controls.find((control) => control.dataset.key === focused.dataset.key);

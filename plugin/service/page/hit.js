@@ -3,6 +3,7 @@
 import { hueOf } from "./colours.js";
 import { dateText } from "./dates.js";
 import { html } from "./dom.js";
+import { percent } from "./names.js";
 import { SEPARATOR, amended, current, fresh, isUnder, lastOf, toggled } from "./state.js";
 
 const MOST_CONCEPTS = 3;
@@ -47,16 +48,19 @@ export function phraseChips(hit, { whole, anew }) {
   return html("div", { class: "chips" }, hit.keyphrases.slice(0, whole ? Infinity : MOST_PHRASES).map(chip));
 }
 
+export const confidence = (score) =>
+  score !== undefined && html("small", { title: "The probability that this label is right" }, ` ${percent(score)}`);
+
 export function facts(hit, { whole, anew }) {
   const paths = hit.concept_paths;
   const narrowest = paths.filter((path) => !paths.some((other) => isUnder(other, path)));
-  const tag = (facet, value) => html("a", { class: "tag", href: linkTo(facet, value, anew), title: facet }, value);
+  const tag = (facet, value, more) => html("a", { class: "tag", href: linkTo(facet, value, anew), title: facet }, value, more);
   return html(
     "div",
     { class: "facts" },
     hit.date && html("time", { datetime: hit.date, title: dateText(hit.date) }, dateText(hit.date.slice(0, 10))),
     narrowest.slice(0, whole ? Infinity : MOST_CONCEPTS).map((path) => conceptLink(path, anew)),
-    hit.labels.map((label) => tag("label", label)),
+    hit.labels.map((label, n) => tag("label", label, confidence(hit.label_scores[n]))),
     whole && hit.cluster && tag("cluster", hit.cluster),
     hit.coherence !== null &&
       html(

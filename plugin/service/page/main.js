@@ -3,13 +3,14 @@
 import { get, isPassing, latestOnly } from "./api.js";
 import { hueOf } from "./colours.js";
 import { hideDocument, retryDocument, showDocument } from "./document.js";
-import { counted, html, replace, updateLinks } from "./dom.js";
+import { announce, counted, html, replace, updateLinks } from "./dom.js";
+import { editingView } from "./editing.js";
 import { failure } from "./notices.js";
 import { overviewView } from "./overview.js";
 import { arrived, go } from "./place.js";
 import { resultsView } from "./results.js";
 import { MOST_VALUES, sidebar } from "./sidebar.js";
-import { amended, current, nameByPaths, searchParameters } from "./state.js";
+import { ALL_LANGUAGES, amended, current, nameByPaths, searchParameters } from "./state.js";
 import { forgetStatus, isOutdated, noteStatus } from "./status.js";
 import { offerSuggestions } from "./suggestions.js";
 import { trendsView } from "./trends.js";
@@ -26,9 +27,10 @@ let problem; // Why there is no view, if there is none.
 
 const viewUrl = () => amended({ doc: null, in: null });
 
-async function loadCollection(signal) {
-  collection = await get("overview", {}, signal);
+async function loadCollection(signal, language = "") {
+  collection = await get("overview", { language }, signal);
   for (const top of collection.concepts) hueOf(top.value);
+  byId("edit-tab").hidden = !collection.is_editable;
   input.placeholder = `Search ${counted(collection.documents, "document")} in ${collection.index}`;
   return collection;
 }
@@ -42,7 +44,7 @@ async function searchView(signal) {
   if (signal.aborted) return null;
   nameByPaths(results.breadcrumbs.map((trail) => trail.at(-1).value));
   shown = viewUrl();
-  byId("announcer").textContent = counted(results.total, "document");
+  announce(counted(results.total, "document"));
   return html("div", { class: "columns" }, sidebar(results), resultsView(results, timeline));
 }
 
@@ -53,10 +55,18 @@ async function changesView(signal) {
   return trendsView((await Promise.all([trends, collection ?? loadCollection(signal)]))[0]);
 }
 
+async function glanceView(signal) {
+  // A search may have left several languages in the URL, or one that has no model.
+  const [language, ...others] = current().getAll("language");
+  const glance = loadCollection(signal, others.length ? ALL_LANGUAGES : language);
+  return overviewView(await glance.catch((error) => (error.status === 400 ? loadCollection(signal) : Promise.reject(error))));
+}
+
 const VIEWS = new Map([
   ["search", { content: searchView }],
   ["trends", { content: changesView, title: "Trends" }],
-  ["overview", { content: async (signal) => overviewView(await loadCollection(signal)), title: "Overview" }],
+  ["overview", { content: glanceView, title: "Overview" }],
+  ["edit", { content: async (signal) => editingView(collection ?? (await loadCollection(signal)), signal), title: "Edit" }],
 ]);
 
 async function drawView(name) {
@@ -68,6 +78,7 @@ async function drawView(name) {
     if (signal.aborted) return;
     problem = undefined;
     replace(view, content);
+    view.querySelector("[data-first]")?.focus({ preventScroll: true });
     arrived();
   } catch (error) {
     if (signal.aborted) return;
@@ -84,7 +95,7 @@ function draw() {
   const state = current();
   const chosen = VIEWS.has(state.get("view")) ? state.get("view") : "search";
   for (const name of VIEWS.keys()) {
-    byId(`${name}-tab`).href = amended({ view: name !== "search" && name, doc: null, in: null });
+    byId(`${name}-tab`).href = amended({ view: name !== "search" && name, task: null, doc: null, in: null });
     byId(`${name}-tab`).ariaCurrent = name === chosen ? "page" : null;
   }
   document.title = [VIEWS.get(chosen).title ?? state.get("q"), "aboutness"].filter(Boolean).join(" · ");
@@ -103,7 +114,8 @@ function refresh() {
 
 async function poll() {
   if (!document.hidden && view.ariaBusy !== "true") {
-    if (problem ? isPassing(problem) : await isOutdated()) refresh();
+    const isEditing = current().get("view") === "edit"; // Nothing may move under an editor's hands.
+    if (problem ? isPassing(problem) : !isEditing && (await isOutdated())) refresh();
     retryDocument();
   }
   setTimeout(poll, POLL_MILLISECONDS);
@@ -117,6 +129,12 @@ function followUrl({ detail } = {}) {
 
 addEventListener("moved", followUrl);
 
+// The view behind the document panel may show what was corrected in it.
+addEventListener("corrected", () => {
+  shown = undefined;
+  draw();
+});
+
 addEventListener("click", (event) => {
   const link = event.target.closest("a");
   const url = link?.getAttribute("href");
@@ -126,7 +144,7 @@ addEventListener("click", (event) => {
 });
 
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target.matches("input[type=search], input[type=password]")) return;
+  if (event.key !== "/" || event.target.matches("input:not([type=checkbox], [type=range]), textarea")) return;
   event.preventDefault();
   input.select();
   input.focus();

@@ -14,11 +14,13 @@ export function notice(title, text, ...actions) {
   );
 }
 
+export const asToken = (typed) => typed.replace(/[^!-~]/g, "");
+
 function tokenForm(retry) {
   const field = html("input", { type: "password", "aria-label": "Token", required: true, "data-key": "token" });
   const onsubmit = (event) => {
     event.preventDefault();
-    rememberToken(field.value.replace(/[^!-~]/g, ""));
+    rememberToken(asToken(field.value));
     retry();
   };
   return html("form", { onsubmit }, field, html("button", { class: "button" }, "Continue"));

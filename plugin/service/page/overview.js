@@ -2,7 +2,8 @@
 
 import { histogram, rankCurve } from "./charts.js";
 import { html, number, plural } from "./dom.js";
-import { sizeOf } from "./state.js";
+import { languageName } from "./names.js";
+import { ALL_LANGUAGES, fresh, sizeOf } from "./state.js";
 import { treemap } from "./treemap.js";
 
 const figure = (value, name) =>
@@ -17,7 +18,18 @@ function picture(kind, title, caption, draw) {
   return html("section", { class: `card ${kind}` }, html("h2", {}, title), html("p", {}, caption), canvas);
 }
 
-export function overviewView({ index, documents, unenriched, concepts, coherence, vocabulary }) {
+function languageSwitch(languages, shown) {
+  const link = (code) =>
+    html(
+      "a",
+      { href: fresh({ view: "overview", language: code }), "aria-current": code === shown && "true", "data-key": code },
+      languageName(code),
+    );
+  const codes = [...languages.map(({ value }) => value), ALL_LANGUAGES];
+  return shown && html("nav", { class: "switch", "aria-label": "Languages" }, codes.map(link));
+}
+
+export function overviewView({ index, documents, unenriched, concepts, coherence, vocabulary, languages, language }) {
   const legend = [html("i", { class: "dot" }), " marks those kept in the reduced vocabulary."];
   const caption = vocabulary.counted
     ? "The commonest words of the reduced vocabulary, by the documents that have them."
@@ -39,6 +51,7 @@ export function overviewView({ index, documents, unenriched, concepts, coherence
         figure(vocabulary.vocabulary, "in the reduced vocabulary"),
       ),
     ),
+    languageSwitch(languages, language),
     concepts.length &&
       picture("map", "Concepts", "The more documents, the larger. Choose one to read them.", (...size) =>
         treemap(concepts, ...size),

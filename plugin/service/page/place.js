@@ -33,6 +33,8 @@ export function go(url, { stay = false } = {}) {
   dispatchEvent(new CustomEvent("moved", { detail: { again } }));
 }
 
+export const reload = () => go(location.search || "?");
+
 /** To be called once the URL's view is on the page. */
 export function arrived() {
   arrive?.();

@@ -4,6 +4,7 @@ import { hueOf } from "./colours.js";
 import { askedRange, rangeText } from "./dates.js";
 import { counted, html, number } from "./dom.js";
 import { conceptLink, hitCard } from "./hit.js";
+import { nameOf } from "./names.js";
 import { notice } from "./notices.js";
 import { FACETS, SEPARATOR, amended, current, fresh, noFilters, toggled } from "./state.js";
 import { timelineCard } from "./timeline.js";
@@ -25,7 +26,8 @@ function conceptPill(path) {
 
 function selectionPills() {
   const state = current();
-  const plain = (facet, value) => pill(html("b", { title: facet }, value), value, () => toggled(facet, value));
+  const plain = (facet, value) =>
+    pill(html("b", { title: facet }, nameOf(facet, value)), nameOf(facet, value), () => toggled(facet, value));
   const bound = (name, sign) => {
     const text = `coherence ${sign} ${state.get(name)}`;
     return state.has(name) && pill(html("b", {}, text), text, () => amended({ [name]: null }));

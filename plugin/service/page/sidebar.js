@@ -1,10 +1,11 @@
-// The facets beside the results: the concept tree, labels, clusters and coherence.
+// The facets beside the results: the concept tree, languages, labels, clusters and coherence.
 
 import { coherenceSection } from "./coherence.js";
 import { hueOf } from "./colours.js";
 import { html, number, replace } from "./dom.js";
+import { languageName, nameOf } from "./names.js";
 import { go } from "./place.js";
-import { current, isUnder, sizeOf, toggled } from "./state.js";
+import { ALL_LANGUAGES, amended, current, isUnder, sizeOf, toggled } from "./state.js";
 
 export const MOST_VALUES = 10000; // All that the service will list of a facet.
 
@@ -31,7 +32,7 @@ function choice(facet, value, { most, selected }) {
     "label",
     { class: "choice", "--share": value.count / (most || 1) },
     html("input", { type: "checkbox", checked: value.selected, onchange, "data-key": `${facet}:${value.value}` }),
-    html("span", { class: "name" }, value.label),
+    html("span", { class: "name" }, nameOf(facet, value.label)),
     html("span", { class: "count" }, outcome(value, facet, selected)),
   );
 }
@@ -78,7 +79,7 @@ function list(facet, values, context, parent = "") {
 
 function facetSection(title, facet, values) {
   if (!values.length) return null;
-  const selected = current().getAll(facet).filter(Boolean);
+  const selected = current().getAll(facet).filter((value) => value && (facet !== "language" || value !== ALL_LANGUAGES));
   const cut = sizeOf(values) >= MOST_VALUES && html("span", { class: "count" }, `the ${number(MOST_VALUES)} commonest`);
   const body = html("div");
   const redraw = () => replace(body, list(facet, values, { most: values[0].count, selected, redraw }));
@@ -86,10 +87,21 @@ function facetSection(title, facet, values) {
   return html("section", { "aria-label": title }, html("h2", {}, title, cut), body);
 }
 
-export function sidebar({ facets, coherence }) {
+function languageSection(values, listed) {
+  if (values.length < 2) return null;
+  const section = facetSection("Languages", "language", values);
+  const all = { href: () => amended({ language: ALL_LANGUAGES }), "data-stay": true, "data-key": "all-languages" };
+  const note = listed && [`Concepts and keyphrases are those in ${languageName(listed)}. `, html("a", all, "Show all languages")];
+  if (note) section.append(html("p", { class: "note" }, note));
+  return section;
+}
+
+export function sidebar({ facets, coherence, language }) {
   const sections = [
+    languageSection(facets.language, language),
     facetSection("Concepts", "concept", facets.concept),
     facetSection("Labels", "label", facets.label),
+    facetSection("Confidence of labels", "confidence", facets.confidence),
     facetSection("Clusters", "cluster", facets.cluster),
     coherenceSection(coherence),
   ];

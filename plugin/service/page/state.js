@@ -1,9 +1,10 @@
 // The URL is the page's only state, so every view can be bookmarked, shared and gone back to.
 
-export const FACETS = ["concept", "keyphrase", "label", "cluster"];
+export const FACETS = ["concept", "keyphrase", "label", "cluster", "language", "confidence"];
 export const SEPARATOR = " > ";
+export const ALL_LANGUAGES = "all";
 
-const FILTERS = [...FACETS, "min_coherence", "max_coherence", "since", "until"];
+const FILTERS = [...FACETS, "min_coherence", "max_coherence", "unsure_below", "since", "until"];
 const CALENDAR = ["date_field", "time_zone"];
 const SEARCH = ["q", ...FILTERS, ...CALENDAR, "page"];
 
@@ -25,7 +26,7 @@ export function amended(changes) {
   const state = current();
   if (Object.keys(changes).some((name) => SEARCH.includes(name))) {
     for (const name of ["page", "doc", "in"]) state.delete(name);
-    state.delete("view", "overview"); // The other views follow the search.
+    if (state.get("view") !== "trends") for (const name of ["view", "task"]) state.delete(name); // Only trends follow the search.
   }
   for (const [name, values] of Object.entries(changes)) {
     state.delete(name);
@@ -56,7 +57,8 @@ function withConceptToggled(selected, path) {
 export function toggled(facet, value) {
   const selected = current().getAll(facet);
   if (facet === "concept") return amended({ concept: withConceptToggled(selected, value) });
-  return amended({ [facet]: selected.includes(value) ? selected.filter((other) => other !== value) : [...selected, value] });
+  const others = selected.filter((other) => other !== value && (facet !== "language" || other !== ALL_LANGUAGES));
+  return amended({ [facet]: selected.includes(value) ? others : [...others, value] });
 }
 
 /** A link may name concepts by id or label. From then on the page knows them by the paths that they stand for. */

@@ -2,7 +2,7 @@
 
 import { hueOf } from "./colours.js";
 import { counted, html, number } from "./dom.js";
-import { fresh } from "./state.js";
+import { current, fresh } from "./state.js";
 
 const HEADING = 30; // Pixels kept for a top concept's name.
 const ROW = 25; // And for each row of the concepts under it.
@@ -53,7 +53,8 @@ const placed = ([x, y, width, height]) => ({
 
 function link({ value, label, count }, kind, ...more) {
   const title = `${label}: ${counted(count, "document")}`;
-  return html("a", { class: kind, href: fresh({ concept: value }), title }, html("span", {}, label), more);
+  const language = current().get("language");
+  return html("a", { class: kind, href: fresh({ concept: value, ...(language && { language }) }), title }, html("span", {}, label), more);
 }
 
 /** The narrower concepts run on like words, commonest first, so that no name is cut to fit a box. */

@@ -3,14 +3,13 @@
 import { hueOf } from "./colours.js";
 import { overlaps, rangeText } from "./dates.js";
 import { counted, html, number } from "./dom.js";
+import { percent } from "./names.js";
 import { notice } from "./notices.js";
 import { selection } from "./results.js";
 import { amended, current } from "./state.js";
 import { timelineCard } from "./timeline.js";
 
 const MOST_VARIANTS = 6;
-
-const percent = (share) => share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
 
 /** The search that gives exactly the documents that were counted. Keyphrases narrow, so the others stay. */
 function documentsOf({ facet, value }, { since, until }) {

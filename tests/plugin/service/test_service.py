@@ -42,7 +42,7 @@ def test_search_answers_as_the_library_does(service, engine, index):
     found = service.get("/api/search", params={"q": "prices", "page": 2, "size": 3, **selected}).json()
     assert found["total"] == expected.total > 3
     assert [hit["id"] for hit in found["hits"]] == [hit.id for hit in expected.hits]
-    assert set(found["facets"]) == {"concept", "keyphrase", "label", "cluster"}
+    assert set(found["facets"]) == {"concept", "keyphrase", "label", "cluster", "language", "confidence"}
 
 
 def test_blank_parameters_select_nothing(service):

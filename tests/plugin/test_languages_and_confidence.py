@@ -1,0 +1,162 @@
+"""Selecting by language, and by how sure a label is."""
+
+import json
+import random
+from collections import Counter
+
+import httpx
+import pytest
+from samples import news
+from searching import serving, stored
+
+from aboutness.engine.connection import path
+from aboutness.engine.rest.scan import refresh
+from aboutness.errors import InputError
+from aboutness.ingest.enrich import enrich
+from aboutness.plugin import FACETS, Collection, Confidence, Facet, Facets
+from aboutness.plugin.counts.values import walk
+from aboutness.plugin.service import create_app
+
+THEMES = [
+    ("Die Wärmepumpe", "die Heizung|das Haus|die Energie|den Strom"),
+    ("Die Mannschaft", "das Spiel|den Trainer|das Stadion|die Saison"),
+    ("Die Rakete", "den Satelliten|die Raumstation|den Mond|die NASA"),
+]
+SENTENCES = "{} braucht auch heute {}.|{} hat nach dem Bericht {} nicht verändert.|{} ist für {} wichtig."
+SCORES = {"news-0": [0.95, 0.4], "news-1": [0.6], "news-2": [0.55, 0.5], "news-3": [0.2], "de-0": [0.7]}
+
+
+def german(number):
+    (theme, objects), chance = THEMES[number % len(THEMES)], random.Random(number)
+    chosen = zip(SENTENCES.split("|"), chance.sample(objects.split("|"), 3), strict=True)
+    return {"id": f"de-{number}", "title": "", "text": " ".join(one.format(theme, it) for one, it in chosen)}
+
+
+@pytest.fixture(scope="module")
+def index(engine, make_index):
+    index = make_index([*news(120), *map(german, range(45))])
+    enrich(engine, index, in_place=True, workers=1, title_field="title", text_fields=("text",))
+    for id, scores in SCORES.items():
+        about = {"labels": ["first", "second"][: len(scores)], "label_scores": scores}
+        engine.request("POST", path(index, "_update", id), {"doc": {"about": about}})
+    engine.request("PUT", path(index, "_doc", "new"), {"text": "It is not enriched yet."})
+    refresh(engine, index)
+    return index
+
+
+@pytest.fixture(scope="module")
+def collection(engine, index):
+    return Collection(engine, index)
+
+
+@pytest.fixture(scope="module")
+def tally(engine, index):
+    abouts = [source["about"] for source in stored(engine, index).values() if "about" in source]
+    return lambda field, *codes: Counter(
+        value for about in abouts if not codes or about["language"] in codes for value in about.get(field, ())
+    )
+
+
+def counts(values):
+    return {value.value: value.count for _, value in walk(values)}
+
+
+def test_one_languages_values_are_listed_until_the_reader_chooses(engine, index, collection, tally):
+    def by_facets(selected):
+        return (facets := Facets(selected)).read(engine.search(index, facets.apply({})))
+
+    everywhere, english = tally("concept_paths"), tally("concept_paths", "en")
+    assert len(everywhere) > len(english)
+    for search in by_facets, lambda selected: collection.search("", selected):
+        found = search({})
+        assert found.language == "en" and counts(found.facets["language"]) == {"en": 120, "de": 45}
+        assert counts(found.facets["concept"]) == {path: everywhere[path] for path in english}
+        assert counts(found.facets["keyphrase"]).keys() <= tally("keyphrases", "en").keys()
+        assert counts(search({"language": "de"}).facets["concept"]) == tally("concept_paths", "de")
+        found = search({"language": "all"})
+        assert found.language is None and counts(found.facets["concept"]) == everywhere
+        assert counts(found.facets["keyphrase"]).keys() & tally("keyphrases", "de").keys()
+
+
+def test_the_lists_follow_the_results_into_their_language(collection, tally):
+    german_paths = tally("concept_paths", "de")
+    for found in collection.search("Rakete"), collection.search("", {"concept": collection.tree("de")[0].id}):
+        assert 0 < found.total < 45 and counts(found.facets["concept"]).keys() <= german_paths.keys()
+        assert all(value.id for _, value in walk(found.facets["concept"]))
+    # Set against the English documents too, everything German would stand out.
+    assert collection.search("", {"language": "de"}).distinctive["keyphrase"] == []
+    assert collection.search("Bericht").distinctive["keyphrase"] == []
+
+
+def test_a_shared_keyphrase_is_counted_as_selecting_it_finds_it(collection, tally):
+    brief = [Facet("keyphrase", "about.keyphrases", size=1)]
+    assert tally("keyphrases", "de")["NASA"] and tally("keyphrases", "en")["NASA"]
+    for facets in FACETS, brief:
+        for value in collection.search("NASA", facets=facets).facets["keyphrase"]:
+            assert value.count == collection.search("NASA", {"keyphrase": value.value}).total
+
+
+def test_suggestions_keep_to_one_language(collection, tally):
+    def languages(prefix, **selected):
+        phrases = [one.label for one in collection.suggest(prefix, 50, selected=selected)]
+        return {code for code in ("en", "de") for phrase in phrases if phrase in tally("keyphrases", code)}
+
+    assert languages("st") == {"en"} and languages("st", language="all") == {"en", "de"}
+    assert languages("st", language="de") == languages("rak") == {"de"}
+
+
+def test_the_commands_and_the_service_show_one_tree_at_a_time(run, engine, index, collection, tally):
+    def paths(*options):
+        return {one["path"] for one in json.loads(run("concepts", index, "--json", *options, code=0).stdout)}
+
+    assert (
+        paths() >= tally("concept_paths", "en").keys()
+        and paths("--language=de") >= tally("concept_paths", "de").keys()
+    )
+    assert paths("--language=all") == paths() | paths("--language=de") != paths()
+    assert "en, de, all" in run("concepts", index, "--language=fr", code=1).output
+    assert "@de" in run("concepts", index, "--skos", "--language=de", code=0).stdout
+    assert "Languages" in run("facets", index, code=0).stdout
+    assert run("facets", index, "--language=de", code=0).stdout.startswith("45 documents")
+    with (
+        serving(create_app(engine, index)) as url,
+        httpx.Client(base_url=f"{url}/api/", timeout=60) as client,
+    ):
+        for asked, code in ("", "en"), ("de", "de"):
+            overview = client.get("overview", params={"language": asked}).json()
+            assert overview["language"] == code
+            assert {top["value"] for top in overview["concepts"]} == {
+                top.value for top in collection.tree(code)
+            }
+            assert overview["vocabulary"] == collection.vocabulary(code)
+        assert collection.vocabulary("de") != collection.vocabulary()
+        assert client.get("search?language=de").json()["hits"][0]["language"] == "de"
+
+
+def test_an_alias_of_one_language_shows_that_ones_tree(engine, index, new_name, tally):
+    engine.request(
+        "PUT", path(index, "_alias", alias := new_name()), {"filter": {"term": {"about.language": "de"}}}
+    )
+    confined = Collection(engine, alias)
+    assert confined.languages() == ["de"]
+    assert counts(confined.tree()) == tally("concept_paths", "de")
+    assert {one.path for one in confined.concepts("all")} == tally("concept_paths", "de").keys()
+
+
+def test_an_applications_own_language_facet_takes_the_place_of_ours(engine, index):
+    own = Collection(engine, index, facets=[*FACETS, Facet("language", "labels.keyword")])
+    assert own.search("", {"language": "sport"}).total == 20
+
+
+def test_unsure_and_unlabelled_documents_are_selected(run, engine, index, collection):
+    found = collection.search("", {"confidence": "unsure"})
+    assert {hit.id: hit.label_scores for hit in found.hits} == {"news-2": [0.55, 0.5], "news-3": [0.2]}
+    assert counts(found.facets["confidence"]) == {"sure": 3, "unsure": 2, "unlabelled": 160}
+    assert collection.search("", {"confidence": "unsure"}, facets=[Confidence(unsure_below=0.8)]).total == 4
+    assert run("facets", index, "--unsure", "--unlabelled", "--unsure-below=0.8").stdout.startswith("164 ")
+    with pytest.raises(InputError, match="sure, unsure, unlabelled"):
+        collection.search("", {"confidence": "low"})
+    with serving(create_app(engine, index)) as url:
+        assert (
+            httpx.get(f"{url}/api/search?confidence=unsure&unsure_below=0.3", timeout=60).json()["total"] == 1
+        )
