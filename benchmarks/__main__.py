@@ -22,6 +22,8 @@ RUNS = [
     "thesaurus",
     "languages",
     "classification",
+    "review",
+    "corrections",
     "replication",
 ]
 

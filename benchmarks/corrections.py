@@ -3,6 +3,8 @@
 import random
 from collections import Counter
 
+import numpy as np
+
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.corpus.judged import JudgedDocument
 from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
@@ -11,11 +13,10 @@ from aboutness.mappings.corrections import Correction
 from aboutness.mappings.settings import Settings
 
 from .corpora import documents, f1_at, parser, print_markdown, records, stemmed
+from .review import CORPORA, MOST_DOCUMENTS, Labelled
 
 CORRECTIONS = 200
 KEYWORDED = "inspec", "kdd", "fao780"
-LABELLED = "agnews", "stackoverflow", "20newsgroups"
-MOST_DOCUMENTS = 4000
 OPENING_CHARACTERS = 5000
 
 
@@ -93,6 +94,17 @@ def concept_gain(rows):
     )
 
 
+def label_gain(corpus):
+    """From 8 examples a class. The editor corrects 200 wrong labels of one half, or only rejects them."""
+    first = corpus.learned(examples := corpus.first_examples())
+    predicted = first.log_odds.argmax(axis=1)
+    is_open = ~corpus.is_scored & ~first.supervision.is_labelled
+    wrong = np.flatnonzero((predicted != corpus.classes) & is_open)[:CORRECTIONS]
+    rejected = corpus.marked(predicted, wrong)
+    retrained = (corpus.learned(rows, None, rejected) for rows in (np.append(examples, wrong), examples))
+    return len(wrong), *map(corpus.accuracy, (first, *retrained))
+
+
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("--only", nargs="+", default=["keyphrases", "concepts", "labels"], help="fields")
@@ -105,7 +117,12 @@ def main():
     if "concepts" in options.only:
         print_markdown(
             ["top concept right, %", "documents moved", "before", "after"],
-            [[name, *concept_gain(tested(options.corpora, name))] for name in LABELLED],
+            [[name, *concept_gain(tested(options.corpora, name))] for name in CORPORA],
+        )
+    if "labels" in options.only:
+        print_markdown(
+            ["labels, accuracy", "documents", "before", "corrected", "only rejected"],
+            [[name, *label_gain(Labelled.tested(options.corpora, name))] for name in CORPORA],
         )
 
 

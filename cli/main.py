@@ -28,6 +28,7 @@ COMMANDS = {
     "train": "Learn classes from labelled documents.",
     "classify": "Write predicted classes, or print a class as a query.",
     "cluster": "Sort documents into named groups.",
+    "review": "List the labels to check, and the documents to label next.",
     "correct": "Correct the keyphrases, concepts or labels of documents.",
     "serve": "Serve the search page and its API.",
     "status": "Show what is enriched, stale or skipped.",

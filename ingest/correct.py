@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from ..engine.connection import Engine
+from ..engine.connection import Engine, loads
 from ..engine.state.store import Store
 from ..mappings.arguments import several
 from ..mappings.corrections import Correction, Verdict
+from ..mappings.parts import TRAINING_REPORT
 from ..progress import SILENT, Progress
 from .enricher import Enricher
 from .jobs.correcting import CorrectedDocument, CorrectionJob
@@ -115,7 +116,8 @@ def correct_from(
     progress: Progress = SILENT,
 ) -> Corrected:
     """The corrections in a CSV file or a workbook. If any row is bad, nothing is changed."""
-    verdicts = read_verdicts(file, progress)
+    report = loads(Store(engine, index).read(TRAINING_REPORT) or b"{}")
+    verdicts = read_verdicts(file, progress, {one["label"].lower() for one in report.get("classes", ())})
     return Corrector(engine, index, progress).correct(verdicts, author=author, new_classes=new_classes)
 
 

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any, Self
 
 from ..engine.connection import Engine
-from ..engine.state.edit_log import EditLog
+from ..engine.state.corrections import known_corrections
 from ..engine.state.store import Store
 from ..mappings import Json, parts
-from ..mappings.corrections import Correction, KnownCorrections, by_id
+from ..mappings.corrections import Correction, KnownCorrections
 from ..mappings.document import Document
 from .corrections.overlay import Overlay
 from .indexing.bulk_actions import Action, Place, with_fields
@@ -31,8 +31,7 @@ class Enricher:
         """With the corrections made so far. Raises `NotEnrichedError` if the index has no model."""
         store = Store(engine, index)
         version, stored = store.read_all()
-        indices = frozenset(store.state()["progress"].get("indices", {}).values())
-        return cls(stored, version, KnownCorrections(by_id(EditLog(store).corrections()), indices))
+        return cls(stored, version, known_corrections(store))
 
     @classmethod
     def of(cls, store: Store) -> Self:

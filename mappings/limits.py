@@ -24,6 +24,9 @@ TREE_FILE_BYTES = 25_000_000
 CORRECTIONS = 100_000
 CORRECTED_CHARACTERS = {"keyphrases": 200, "concepts": TREE_LEVELS * LABEL_CHARACTERS, "labels": 200}
 
+# Unlabelled documents in one review list.
+SUGGESTIONS = 2_000
+
 # As many as a spreadsheet can have.
 TABLE_COLUMNS = 16_384
 SHEET_ROWS = 1_048_576

@@ -28,7 +28,7 @@ ORDER = {
         core resources text detection readers methods corpus stages keyphrases terminology coherence
         encoder meaning concepts extra_fields bag_of_words classifier clusters corrections model
         indexing enricher component extract workers load jobs enrich correct preview watch
-        classification editing transfer terms vocabulary
+        classification review editing transfer terms vocabulary
     """.split(),
     "plugin": """
         counts hits requests stored export facets exploring trends classes collection dsl service

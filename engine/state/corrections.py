@@ -1,13 +1,20 @@
-"""The corrections of an enrichment's documents as a writer needs them: by document, and current."""
+"""An enrichment's corrections by document: read once, or kept current for a writer."""
 
 from collections.abc import Iterable
 
 from ...mappings.corrections import Correction, KnownCorrections, by_id
 from .edit_log import EditLog
 from .enrichment import Enrichment
+from .store import Store
 
 # Past this many ids, reading the whole log once costs less than asking about each batch.
 _MOST_ASKED = 500
+
+
+def known_corrections(store: Store) -> KnownCorrections:
+    """All that are in force now."""
+    indices = frozenset(store.state()["progress"].get("indices", {}).values())
+    return KnownCorrections(by_id(EditLog(store).corrections()), indices)
 
 
 class CurrentCorrections:

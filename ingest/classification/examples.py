@@ -27,6 +27,7 @@ class Example:
     """Where the engine keeps it."""
     characters: int
     """The length of the whole text."""
+    fingerprint: str = ""
 
     @classmethod
     def from_hit(cls, hit: Json, settings: Settings) -> "Example":
@@ -36,7 +37,12 @@ class Example:
             whole.id, whole.title[:READ_CHARACTERS], (opening_text(whole),), labels, language=whole.language
         )
         routing = {"routing": hit["_routing"]} if "_routing" in hit else {}
-        return cls(document, {"_index": hit["_index"], "_id": hit["_id"], **routing}, whole.characters)
+        return cls(
+            document,
+            {"_index": hit["_index"], "_id": hit["_id"], **routing},
+            whole.characters,
+            whole.fingerprint,
+        )
 
     @cached_property
     def rank(self) -> tuple[int, str, str]:

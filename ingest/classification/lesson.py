@@ -1,12 +1,13 @@
 """What a training learns from, and the documents that go with that."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import asdict, dataclass, field
 
 from ...errors import InputError
 from ...mappings import Json
 from ..classifier.supervision import Seeds
 from ..corpus.label_names import label_key
+from .corrected import corrected_examples
 from .examples import MOST_CLASSES, Example
 from .source import ExampleSource
 
@@ -55,6 +56,8 @@ class Material:
     """Under the spellings that the labels have."""
     rejected: Mapping[str, list[str]]
     """By id, the classes that an editor has said a document is not in."""
+    corrected: Set[tuple[int, str, str]]
+    """The ranks of the examples whose labels an editor has corrected."""
 
 
 def gathered(source: ExampleSource, lesson: Lesson) -> Material:
@@ -66,9 +69,14 @@ def gathered(source: ExampleSource, lesson: Lesson) -> Material:
     for example in _seed_examples(source, seeds):
         known = examples.get(example.rank, example).document.labels
         examples[example.rank] = example.labelled((*known, *example.document.labels))
-    if not examples and not seeds:
+    corrected = corrected_examples(source, list(examples.values()), seeds)
+    examples |= {one.example.rank: one.example for one in corrected}
+    if not seeds and not any(example.document.labels for example in examples.values()):
         raise InputError(_NOTHING_TO_LEARN)
-    return Material([*examples.values(), *source.unlabelled(examples.keys())], seeds, {})
+    known = sorted(examples.values(), key=lambda example: not example.document.labels)
+    rejected = {one.example.document.id: one.rejected for one in corrected}
+    ranks = {one.example.rank for one in corrected}
+    return Material([*known, *source.unlabelled(examples.keys())], seeds, rejected, ranks)
 
 
 def _merged(seeds: Mapping[str, Seeds], labels: set[str]) -> dict[str, Seeds]:

@@ -1,6 +1,6 @@
 """Trains a classifier on an index, and stores it there with its queries and its report."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -24,11 +24,13 @@ from .source import ExampleSource
 
 @dataclass(frozen=True)
 class Training:
-    """All three have the same rows."""
+    """The first three have the same rows."""
 
     examples: list[Example]
     data: ClassSample
     result: TrainingResult
+    corrected: Set[tuple[int, str, str]]
+    """The ranks of the examples whose labels an editor has corrected."""
 
 
 def train(
@@ -82,4 +84,4 @@ def _learn(source: ExampleSource, lesson: Lesson) -> Training:
     documents = [example.document for example in material.examples]
     data = ClassSample.read(documents, source.feature_reader(), source.progress)
     supervision = Supervision.of(documents, material.seeds, material.rejected)
-    return Training(material.examples, data, learn(data, supervision, source.progress))
+    return Training(material.examples, data, learn(data, supervision, source.progress), material.corrected)

@@ -7,9 +7,9 @@ import numpy as np
 from ...mappings import Json
 from ...mappings.document import Document
 from .classifier import SCORE_DECIMALS
-from .decision import probability
 from .learn import TrainingResult
-from .validation import FOLDS, f1
+from .reviewing import doubted
+from .validation import f1
 
 _DISAGREEMENTS = 50
 _HEADING_CHARACTERS = 80
@@ -48,35 +48,28 @@ def report(learned: TrainingResult, documents: Sequence[Document]) -> Json:
     return outcome | {
         "micro_f1": _rounded(f1(chosen, truth)),
         "macro_f1": _rounded(scores[sizes > 0].mean()),
-        "disagreements": disagreements(learned, documents)[:_DISAGREEMENTS],
+        "disagreements": _disagreements(learned, documents),
     }
 
 
-def disagreements(learned: TrainingResult, documents: Sequence[Document]) -> list[Json]:
-    """Those with the surest mistake come first. A class too small to be learned proves nothing."""
+def _disagreements(learned: TrainingResult, documents: Sequence[Document]) -> list[Json]:
     truth, labels = learned.supervision.truth, np.array(learned.classifier.labels, object)
-    is_judged = learned.supervision.is_labelled & ~(truth & (truth.sum(axis=0) <= FOLDS)).any(axis=1)
-    wrong = (truth != learned.chosen) & is_judged[:, None]
-    against = np.where(wrong, probability(np.where(truth, -learned.log_odds, learned.log_odds)), 0)
-    # A label that should go and another that should come make a stronger case than either alone.
-    doubt = ((against * truth).max(axis=1) + (against * ~truth).max(axis=1)) / 2
+    rows, doubts = (column[:_DISAGREEMENTS] for column in doubted(learned))
     return [
         {
             "id": documents[row].id,
-            "title": _heading(documents[row]),
+            "title": opening(documents[row].title or documents[row].texts[0], _HEADING_CHARACTERS),
             "labels": labels[truth[row]].tolist(),
             "predicted": labels[learned.chosen[row]].tolist(),
-            "doubt": _rounded(doubt[row]),
+            "doubt": _rounded(doubt),
         }
-        for row in np.argsort(-doubt, kind="stable")
-        if doubt[row]
+        for row, doubt in zip(rows, doubts, strict=True)
     ]
 
 
-def _heading(document: Document) -> str:
-    """A text that was cut short may end in half a surrogate pair, which cannot be printed."""
-    heading = " ".join((document.title or document.texts[0]).split())
-    return heading[:_HEADING_CHARACTERS].encode(errors="replace").decode()
+def opening(text: str, characters: int) -> str:
+    """On one line. A text that was cut short may end in half a surrogate pair, which cannot be printed."""
+    return " ".join(text.split())[:characters].encode(errors="replace").decode()
 
 
 def _rounded(score: object) -> float:

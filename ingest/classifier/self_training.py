@@ -13,6 +13,7 @@ from .scoring import Inputs, Weights
 
 _SURE_SHARES = 0.5, 0.8  # Of each class's documents, in each round.
 _GUESS_WEIGHT = 0.05  # Against an example's.
+_CORRECTED_WEIGHT = 0.3  # Of the guess at a document whose label was rejected: it is known to be a hard one.
 _SHARPENING = 2
 _FIRST_COST, _COST = 30, 15
 _ITERATIONS = 8
@@ -42,6 +43,7 @@ class SelfTrainer:
         for share in _SURE_SHARES:
             targets = self._guesses(weights, known, is_known)
             emphasis = np.where(is_known, 1, _GUESS_WEIGHT * self._surest(targets, is_known, share))
+            emphasis[self.rejected.any(axis=1) & self.is_candidate & ~is_known] = _CORRECTED_WEIGHT
             used = targets * (emphasis > 0)[:, None]
             words = _WORDS_WEIGHT * word_ratios(self.inputs.words, used, _WORDS_SMOOTHING)
             meaning = _softmax_regression(self.inputs.meaning, targets, emphasis.astype(np.float32), _COST)

@@ -1,7 +1,7 @@
 """Corrections of documents from a table, such as a `review` list that a person has filled in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from ...errors import InputError
@@ -28,15 +28,15 @@ _LIKE_AN_ACTION = re.compile(r"(add|reject|remove|accept)(ed)?(?![a-z])")
 _COLUMNS = ", ".join(f"{verb}_{kind}" for kind in KINDS.values() for verb in _VERBS)
 
 
-def read_verdicts(path: StrPath, progress: Progress = SILENT) -> list[Verdict]:
-    """Those of a CSV file or a workbook. A row with nothing to add or reject is passed over."""
+def read_verdicts(path: StrPath, progress: Progress = SILENT, names: Container[str] = ()) -> list[Verdict]:
+    """Those of a CSV file or a workbook. A cell that is one of these names, in lower case, is not split."""
     file, verdicts, faults = File(Path(path), progress), list[Verdict](), list[str]()
     for table in read_tables(file, _ACTIONS | _PLACES):
-        names = _column_names(table)
+        columns = _column_names(table)
         table.note_above(file)
         for row in table.rows:
             try:
-                verdicts += _verdicts(table.place(row), names, row)
+                verdicts += _verdicts(table.place(row), columns, row, names)
             except InputError as error:
                 faults.append(str(error))
             if len(verdicts) + len(faults) > CORRECTIONS:
@@ -62,13 +62,14 @@ def _column_names(table: Table) -> list[str]:
     return names
 
 
-def _verdicts(origin: str, names: list[str], row: Row) -> Iterator[Verdict]:
-    if any(row.cells[len(names) :]):
+def _verdicts(origin: str, columns: list[str], row: Row, names: Container[str]) -> Iterator[Verdict]:
+    if any(row.cells[len(columns) :]):
         raise InputError(f"{origin}: more cells than the header. {QUOTE_THE_SEPARATOR}")
-    cells = list(zip(names, map(unguarded, row.cells), strict=False))
+    cells = list(zip(columns, map(unguarded, row.cells), strict=False))
     place = {_PLACES[name]: cell for name, cell in cells if name in _PLACES and cell}
     for name, cell in cells:
-        for value in split_values([cell]) if name in _ACTIONS else ():
+        values = [cell] if cell.lower() in names else split_values([cell])
+        for value in values if name in _ACTIONS else ():
             if "id" not in place:
                 raise InputError(f"{origin}: the id is missing. Fill it in, or remove the row.")
             field, is_added = _ACTIONS[name]

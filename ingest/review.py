@@ -1,0 +1,81 @@
+"""The documents that a person should look at next, to make the classes better."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..engine.connection import Engine
+from ..errors import InputError
+from ..mappings.limits import SUGGESTIONS
+from ..progress import SILENT, Progress
+from .classification.train import Training, relearn
+from .classifier.classifier import SCORE_DECIMALS
+from .classifier.report import opening
+from .classifier.reviewing import doubted, most_instructive, uncertainty
+from .core.arrays import Array
+
+Reason = Literal["doubted", "unlabelled"]
+
+_TITLE_CHARACTERS, _TEXT_CHARACTERS = 200, 300
+
+
+@dataclass(frozen=True)
+class ReviewItem:
+    id: str
+    index: str
+    """The concrete one."""
+    routing: str | None
+    reason: Reason
+    title: str
+    text: str
+    """Its opening."""
+    labels: list[str]
+    """Those that it was given."""
+    predicted: list[str]
+    """Likeliest first, by a model that was not told its labels."""
+    confidence: float
+    """The probability of the likeliest class."""
+
+
+def review(
+    engine: Engine, index: str, suggestions: int = 100, progress: Progress = SILENT
+) -> list[ReviewItem]:
+    """Every doubted label, surest first, and then so many unlabelled documents, most instructive first.
+
+    It repeats the last training on the labels as they are now, and stores nothing.
+    A document whose labels an editor has corrected or accepted is left out.
+    """
+    if not 0 <= suggestions <= SUGGESTIONS:
+        raise InputError(f"There can be 0 to {SUGGESTIONS:,} suggestions, not {suggestions:,}.")
+    training = relearn(engine, index, progress)
+    data, result = training.data, training.result
+    is_open = data.is_readable & np.array(
+        [example.rank not in training.corrected for example in training.examples]
+    )
+    doubts, _ = doubted(result)
+    unlabelled = most_instructive(
+        uncertainty(result), data.meaning, is_open & ~result.supervision.is_labelled, suggestions
+    )
+    chances = result.probabilities
+    return [
+        _item(training, row, reason, chances[row])
+        for reason, rows in (("doubted", doubts[is_open[doubts]]), ("unlabelled", unlabelled))
+        for row in rows.tolist()
+    ]
+
+
+def _item(training: Training, row: int, reason: Reason, chances: Array) -> ReviewItem:
+    example, result = training.examples[row], training.result
+    document, order = example.document, np.argsort(-chances, kind="stable")
+    return ReviewItem(
+        document.id,
+        example.address["_index"],
+        example.address.get("routing"),
+        reason,
+        opening(document.title, _TITLE_CHARACTERS),
+        opening(document.texts[0], _TEXT_CHARACTERS),
+        list(document.labels),
+        [result.supervision.labels[column] for column in order[result.chosen[row, order]].tolist()],
+        round(float(chances.max()), SCORE_DECIMALS),
+    )
