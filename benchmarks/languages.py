@@ -1,18 +1,24 @@
 """Detecting languages: how often it is right, what mixing costs the keyphrases, and the CPU time.
 
-`--part time` uses the engine at $ABOUTNESS_URL, or else the local node, and deletes what it makes there.
+Classes and time use the engine at $ABOUTNESS_URL, or else the local node, and delete what they make there.
 """
 
 import resource
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 from aboutness.engine.connection import Engine
+from aboutness.engine.rest.scan import refresh, scan
+from aboutness.ingest.classification.classify import classify
+from aboutness.ingest.classification.train import train
 from aboutness.ingest.corpus.corpus import MemoryCorpus, batches
 from aboutness.ingest.detection.mixed_batch import MixedBatch
 from aboutness.ingest.detection.prior import LanguagePrior, estimate_prior
+from aboutness.ingest.enrich import enrich
 from aboutness.ingest.extract import extract
+from aboutness.ingest.readers import read_curation
 from aboutness.mappings.document import Document
 
 from .corpora import documents, f1_at, parser, print_markdown, records
@@ -20,6 +26,7 @@ from .enrich import loaded
 
 MIXED = "debian-mixed"
 ENGLISH = ("banking77", "stackoverflow", "reuters")
+THESAURUS = Path(__file__).with_name("software-thesaurus.csv")  # Written by a model.
 WITH_KEYPHRASES = {"en": "inspec", "fr": "wikinews-fr"}
 
 
@@ -95,7 +102,27 @@ def cpu_time(folder):
     )
 
 
-PARTS = {"detection": detection, "keyphrases": keyphrases, "time": cpu_time}
+def classes(folder):
+    """Learned from the English documents alone. Abstaining counts as wrong."""
+    engine, table = Engine(), []
+    sources = [
+        {"title": row["title"], "text": row["text"], "section": row["labels"][0], "gold": row["language"]}
+        for row in records(folder, MIXED)
+    ]
+    with loaded(engine, sources) as index:
+        for name, curation in (("nothing", {}), ("the thesaurus", read_curation(thesaurus=THESAURUS))):
+            enrich(engine, index, in_place=True, workers=1, curation=dict(curation))
+            train(engine, index, "section", "gold:en")
+            classify(engine, index, workers=1)
+            refresh(engine, index)
+            rest = [hit["_source"] for hit in scan(engine, index) if hit["_source"]["gold"] != "en"]
+            given = [(one["about"].get("labels") or [None])[0] for one in rest]
+            right = sum(label == one["section"] for label, one in zip(given, rest, strict=True))
+            table.append((name, 100 * sum(map(bool, given)) / len(rest), 100 * right / len(rest)))
+    print_markdown(["Between the languages", "Labelled %", "Right %"], table)
+
+
+PARTS = {"detection": detection, "keyphrases": keyphrases, "classes": classes, "time": cpu_time}
 
 
 def main():

@@ -4,6 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from functools import cached_property
 
 from ...engine.connection import Engine, loads
 from ...engine.rest.scan import count, scan
@@ -113,8 +114,12 @@ class ExampleSource:
             )
         return _with_classes(examples, label_field, other_classes, self.progress)
 
+    @cached_property
+    def model(self) -> MultilingualModel:
+        return MultilingualModel.from_parts(self.store.read)
+
     def feature_reader(self) -> FeatureReader:
-        model = MultilingualModel.from_parts(self.store.read)
+        model = self.model
 
         def by_language(documents: Sequence[Document]) -> list[Part]:
             return [(one.rows, one.analysis, one.model.statistics) for one in model.routed(documents)]

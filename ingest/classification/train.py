@@ -15,6 +15,7 @@ from ..classifier.learn import TrainingResult, learn
 from ..classifier.report import report
 from ..classifier.sample import ClassSample
 from ..classifier.supervision import Seeds, Supervision
+from .bridging import bridged_examples
 from .classify import stored_classifier
 from .examples import Example
 from .lesson import Lesson, gathered
@@ -84,4 +85,5 @@ def _learn(source: ExampleSource, lesson: Lesson) -> Training:
     documents = [example.document for example in material.examples]
     data = ClassSample.read(documents, source.feature_reader(), source.progress)
     supervision = Supervision.of(documents, material.seeds, material.rejected)
+    supervision = replace(supervision, guessed=bridged_examples(source.model, documents, supervision))
     return Training(material.examples, data, learn(data, supervision, source.progress), material.corrected)

@@ -80,7 +80,7 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
     near = nearness(data.vectors.smoothed, examples)
     if covers := covers_collection(supervision, near[~is_stranger]):
         taught = trainer.fit(examples)
-        truth = _balanced(supervision, taught.scores(inputs), ~is_stranger)
+        truth = _balanced(supervision, taught.scores(inputs), ~is_stranger) | supervision.guessed
         rows = np.flatnonzero(truth.any(axis=1))
     else:
         truth, is_clear = picked_out(near, examples, phrases.mentions, supervision.rejected)
@@ -117,6 +117,7 @@ def _seeded(
     """Of the classes that have examples, given or guessed. Also says which those examples are."""
     phrases = PhraseEvidence.of(data, supervision, plain, inputs.words)
     examples = supervision.truth | first_examples(data, supervision, phrases, phrases.weights.scores(inputs))
+    examples |= supervision.guessed
     kept = np.asarray(examples.any(axis=0))
     for label, concept in phrases.unused:
         progress.note(f"No document has the words of {concept!r}, a concept of {label!r}.")

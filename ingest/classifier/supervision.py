@@ -46,6 +46,8 @@ class Supervision:
     """A document with no class here is unlabelled."""
     rejected: Array
     """The classes that someone has said it is not in."""
+    guessed: Array
+    """Classes that are learned from as if they were labels, but that nobody gave."""
 
     @classmethod
     def of(
@@ -59,7 +61,7 @@ class Supervision:
         labels = sorted({*seeds, *(label for document in documents for label in document.labels)})
         truth = marked([document.labels for document in documents], labels)
         refused = marked([rejected.get(document.id, ()) for document in documents], labels)
-        return cls(labels, list(map(seeds.get, labels)), truth & ~refused, refused)
+        return cls(labels, list(map(seeds.get, labels)), truth & ~refused, refused, np.zeros_like(truth))
 
     @cached_property
     def is_labelled(self) -> Array:
@@ -74,7 +76,7 @@ class Supervision:
     def of_classes(self, kept: Array) -> "Supervision":
         columns = np.flatnonzero(kept).tolist()
         labels, seeds = [self.labels[n] for n in columns], [self.seeds[n] for n in columns]
-        return Supervision(labels, seeds, self.truth[:, kept], self.rejected[:, kept])
+        return Supervision(labels, seeds, self.truth[:, kept], self.rejected[:, kept], self.guessed[:, kept])
 
 
 def marked(rows: Sequence[Iterable[str]], labels: Sequence[str]) -> Array:

@@ -17,8 +17,8 @@ _GLANCE, _LOOK = 240, 1200
 _PIECE = 80
 _CHARACTERS_FOR_EACH_GLANCED = 12  # In a long text, which can afford it and may quote another language.
 # English words have a mean Zipf frequency of about 5.3 in English, and those of other languages 3 at most.
-_ENGLISH_ZIPF = 4.2
-_BENEFIT_OF_DOUBT = 7.0  # Nearly two unknown words.
+# A text is English if its words' sum is at least so much a word, and so much more.
+_AMONG_ENGLISH, _AMONG_OTHERS = (3.9, -5.0), (4.2, 7.0)
 _MOST_BYTES_A_LATIN_LETTER = 1.25  # On average, in UTF-8.
 _ONLY_LETTERS = bytes(
     code if code > 127 or chr(code).isalpha() or chr(code) in "'\0" else ord(" ") for code in range(256)
@@ -47,7 +47,7 @@ class MixedBatch:
         texts = [" ".join(self._fields[start:end]) for start, end in pairwise(self._starts)]
         glances = _letters([text if len(text) <= _GLANCE else _excerpt(text, _GLANCE) for text in texts])
         zipf = zipf_frequencies(ENGLISH).get if texts else {}.get
-        least = -_BENEFIT_OF_DOUBT if list(prior.expected) == [ENGLISH] else _BENEFIT_OF_DOUBT
+        usual, least = _AMONG_ENGLISH if list(prior.expected) == [ENGLISH] else _AMONG_OTHERS
         found = []
         for row, (document, glance) in enumerate(zip(self.documents, glances, strict=True)):
             words = glance.split()
@@ -55,7 +55,7 @@ class MixedBatch:
                 found.append("")
             elif document.language and (given := language_code(document.language)):
                 found.append(given)
-            elif sum(map(zipf, words, repeat(0))) - _ENGLISH_ZIPF * len(words) >= (
+            elif sum(map(zipf, words, repeat(0))) - usual * len(words) >= (
                 # A sentence of Chinese would pass for one unknown word.
                 least if glance.isascii() or _is_latin(glance) else max(least, 0)
             ):

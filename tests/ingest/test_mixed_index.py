@@ -4,7 +4,8 @@ import json
 
 import pytest
 from enriching import abouts, sources
-from multilingual import HUNGARIAN, notes
+from multilingual import HUNGARIAN, THINGS, notes
+from saving import save
 from watching import eventually, outdated, watching
 
 from aboutness.engine.read.pager import Pager
@@ -75,6 +76,29 @@ def test_preview_terms_and_clusters_follow(engine, run, enriched):
     modelled = [about for about in abouts(engine, index).values() if about["keyphrases"]]
     assert len(languages) == 6
     assert all(languages[about["cluster_id"]] == about["language"] for about in modelled)
+
+
+def test_a_thesaurus_carries_classes_from_english_examples_to_the_rest(engine, run, make_index, tmp_path):
+    pairs = (zip(things["en"][:2], things["de"], strict=False) for things in THINGS.values())
+    rows = [",".join(thing.partition(" ")[2] for thing in pair) for own in pairs for pair in own]
+    thesaurus = save(tmp_path / "things.csv", "\n".join(["label_en,label_de", *rows]))
+    index = make_index([*notes("en", 60), *notes("de", 45)])
+    run(
+        "enrich",
+        index,
+        "--in-place",
+        "--text-field",
+        "text",
+        "--thesaurus",
+        thesaurus,
+        "--workers",
+        1,
+        code=0,
+    )
+    report = run("train", index, "--label-field", "subject", "--query", "spoken:en", "--json", code=0).stdout
+    run("classify", index, "--workers", 1, code=0)
+    assert json.loads(report)["documents"] == 60
+    assert all(one["about"].get("labels") == [one["subject"]] for one in sources(engine, index).values())
 
 
 def test_a_field_of_the_owners_is_trusted_and_a_named_language_is_kept(engine, make_index):

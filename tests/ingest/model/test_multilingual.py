@@ -89,6 +89,15 @@ def test_order_and_batches_change_nothing(model):
     assert fit_languages(MemoryCorpus(MIXED[::-1], 2000), Settings()).to_parts() == model.to_parts()
 
 
+def test_no_concept_is_in_two_languages(model):
+    ids = [
+        {id for about in model.describe(some) for id in about["concept_ids"]}
+        for some in (ENGLISH, GERMAN, FRENCH)
+    ]
+    assert all(ids)
+    assert len(set().union(*ids)) == sum(map(len, ids))
+
+
 def test_the_main_language_stays_when_another_outgrows_it(model):
     assert fitted([*ENGLISH[:25], *GERMAN], model).languages.modelled == ("en", "de")
 
