@@ -42,7 +42,7 @@ class ConceptAssigner:
         filed = document[concept >= 0], concept[concept >= 0]
         named = self._named(mentions, self.tree.thesaurus_keys, filed[0])
         if self.described:
-            named = self._distinct(_in_order(self.described.of(features, vectors, named), named))
+            named = self._distinct(_in_order(self.described.of(vectors, named), named))
         # The thesaurus leaves room for the subject.
         has_room = places(named[0]) < MOST_CONCEPTS - (find(filed[0], named[0]) >= 0)
         document, concept = self._distinct(_in_order((named[0][has_room], named[1][has_room]), filed))

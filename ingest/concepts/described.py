@@ -13,7 +13,7 @@ from ..corpus.capitals import needing_capitals
 from ..corpus.corpus import batches
 from ..corpus.statistics import Statistics
 from ..meaning.features import TextFeatures
-from ..meaning.space import DocumentVectors, SemanticSpace
+from ..meaning.space import DocumentVectors, SemanticSpace, is_understood
 from ..meaning.vectors import ByteRows, unit
 from ..text.analysis import Analyser
 from .cover import ramp
@@ -36,8 +36,7 @@ _CELLS = 4_000_000
 
 def landmarks_of(space: SemanticSpace, sample: TextFeatures) -> ByteRows:
     """Enough of a collection to tell how well any concept that is given later fits it."""
-    some = sample.where(slice(_LANDMARKS))
-    return ByteRows.of(_placed(space, some, space.embed(some)))
+    return ByteRows.of(_placed(space.embed(sample.where(slice(_LANDMARKS)))))
 
 
 @dataclass(frozen=True)
@@ -58,16 +57,14 @@ class DescribedConcepts:
     analyser: Analyser
     statistics: Statistics
 
-    def of(
-        self, features: TextFeatures, vectors: DocumentVectors, named: tuple[Array, Array]
-    ) -> tuple[Array, Array]:
+    def of(self, vectors: DocumentVectors, named: tuple[Array, Array]) -> tuple[Array, Array]:
         """By document, best first: at most one concept of the thesaurus, and those that an editor added.
 
         `named` are documents, in order, and the concepts that they name. Those win a close call.
         """
         if not (targets := self._targets):
             return np.zeros(0, np.int64), np.zeros(0, np.int64)
-        placed, found = _placed(self.space, features, vectors), []
+        placed, found = _placed(vectors), []
         column = np.full(len(self.tree.forms), -1)
         column[targets.numbers] = np.arange(len(targets.numbers))
         for rows in _blocks(len(placed), len(targets.numbers)):
@@ -114,7 +111,7 @@ class DescribedConcepts:
         space = self.space
         features = TextFeatures.of(self.analyser.analyse(documents), self.statistics, True, space.encoder)
         vectors, meaning = space.embed(features), space.meaning_of([one.title for one in documents])
-        if self.analyser.code == "en" or (space.encoder and space.encoder.is_multilingual):
+        if is_understood(self.analyser.code, space.encoder):
             return np.hstack([2 * meaning, vectors.smoothed])
         is_known = (vectors.familiarity > 0)[:, None]
         return np.hstack([0 * meaning, np.float32(_NEIGHBOURHOOD_ALONE) * vectors.smoothed * is_known])
@@ -129,8 +126,8 @@ class DescribedConcepts:
         return kept
 
 
-def _placed(space: SemanticSpace, features: TextFeatures, vectors: DocumentVectors) -> Array:
-    return np.hstack([space.meaning(features), vectors.smoothed]) * features.has_words[:, None]
+def _placed(vectors: DocumentVectors) -> Array:
+    return np.hstack([vectors.distinctive, vectors.smoothed]) * (vectors.words > 0)[:, None]
 
 
 def _documents(texts: Iterable[str]) -> list[Document]:

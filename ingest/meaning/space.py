@@ -17,6 +17,7 @@ from .word_vectors import word_vectors
 # Of the LSA beside the word vectors, in a smoothed vector and in a document's own. LSA finds some place in
 # the collection for any stranger. The word vectors are English, and elsewhere see little but spelling.
 _LATENT_WEIGHTS, _LATENT_WEIGHTS_ABROAD = (0.7, 0.3), (2.0, 1.0)
+_LATENT_WEIGHTS_WITH_ENCODER = 0.5, 0.3
 _CONTEXT_WEIGHT = 1.2
 _MOST_SHARED = 0.75  # The length of an encoder's mean vector, over the documents' distance from it.
 _FITTED_DOCUMENTS = 8000
@@ -84,8 +85,9 @@ class SemanticSpace:
         lsa = LatentSemantics.fit(sample)
         words = lsa.weights(sample)
         meaning, latent, encoder = sample.meaning, unit(words @ lsa.axes.values), sample.encoder
-        is_understood = language == "en" or (encoder and encoder.is_multilingual)
-        weight, own_weight = _LATENT_WEIGHTS if is_understood else _LATENT_WEIGHTS_ABROAD
+        weight, own_weight = _LATENT_WEIGHTS_WITH_ENCODER if encoder else _LATENT_WEIGHTS
+        if not is_understood(language, encoder):
+            weight, own_weight = _LATENT_WEIGHTS_ABROAD
         centred = _joined(_centred(meaning, _mean(meaning)), _centred(latent, _mean(latent)), weight)
         smoothing = _smoothing(centred[:_SMOOTHED_DOCUMENTS])
         contexts = ByteRows.of((words.T @ unit(centred @ smoothing)) / (words.sum(axis=0)[:, None] + 1))
@@ -150,6 +152,11 @@ SEMANTIC_SPACE = record(
     meaning_mean=("meaning-mean", ARRAY),
     trust=("trust", SCALAR),
 )
+
+
+def is_understood(language: str, encoder: Encoder | None) -> bool:
+    """Whether `meaning` is more than spelling in this language."""
+    return language == "en" or bool(encoder and encoder.is_multilingual)
 
 
 def _mean(rows: Array) -> Array:
