@@ -9,11 +9,14 @@ _TIE_BREAK, _GENERALITY = 0.005, 0.3
 _HEADING_PREFERENCE = 1.1
 _USUAL_MOST = 12
 _TRUE_OF_EVERYDAY = 0.8
-_NARROWER = 1.3  # The kinship with which one name's groups are plainly within another's.
+# The kinship with which one name's groups are plainly within another's, or within a heading that half fits.
+_NARROWER, _NARROWER_IF_PLAUSIBLE = 1.3, 0.9
 
 # Shares of the sample: what a further subject must newly describe, what one that is akin to no other must,
 # and what may have no place before there are more subjects than usual.
 _LEAST_GAIN, _LEAST_GAIN_APART, _MOST_LEFT_OUT = 0.028, 0.007, 0.025
+
+_LEAST_DOCUMENTS = 12
 
 _MOST_STRUCK = 6
 _LEAST_TRUE = 0.5  # Of a branch's documents.
@@ -56,6 +59,7 @@ def _covering(groups: NamedGroups, most: int, struck: list[int]) -> list[int]:
     worth *= fit.is_concentrated
     worth[:, struck] = 0
     preference = np.where(namer.is_heading, _HEADING_PREFERENCE, 1)
+    least_apart = max(_LEAST_GAIN_APART * documents, min(_LEAST_GAIN * documents / 2, _LEAST_DOCUMENTS))
     described, chosen = np.zeros((len(worth), 1)), []
     for is_apart in (False, True):
         worth[(fit.truth < _TRUE_OF_EVERYDAY) & namer.is_everyday & is_apart] = 0
@@ -65,7 +69,7 @@ def _covering(groups: NamedGroups, most: int, struck: list[int]) -> list[int]:
             sizes = fit.sizes * (groups.tops(chosen, is_last_chance=is_full) < 0 if is_apart else 1)
             gains = sizes @ (worth - described).clip(0) * preference
             best = int(gains.argmax())
-            if gains[best] <= (_LEAST_GAIN_APART if is_apart else _LEAST_GAIN) * documents:
+            if gains[best] <= (least_apart if is_apart else _LEAST_GAIN * documents):
                 break
             if is_apart and is_full and sizes.sum() <= _MOST_LEFT_OUT * documents:
                 break
@@ -81,4 +85,8 @@ def _is_within(groups: NamedGroups, name: int, others: list[int]) -> bool:
     if not others or groups.placed.namer.is_broad[name]:
         return False
     sizes = groups.fit.sizes * (groups.fit.inherited[:, name] >= TRUE)
-    return bool((sizes @ groups.kinship(others)).max() >= _NARROWER * sizes.sum())
+    weights = sizes / sizes.sum()
+    is_plausible = weights @ (groups.fit.inherited[:, others] >= PLAUSIBLE) >= _LEAST_TRUE
+    is_plausible &= groups.placed.namer.is_heading[others]
+    least = np.where(is_plausible, _NARROWER_IF_PLAUSIBLE, _NARROWER)
+    return bool((weights @ groups.kinship(others) >= least).any())

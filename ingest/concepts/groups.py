@@ -17,6 +17,7 @@ _LINK_DISCOUNT = 0.15  # The nearest of many groups is near by chance too.
 _TWIN, _FOLLOWING_ROUNDS = 0.8, 3
 _MORE_ROOM = 3  # With no broad name to be had, a term stands for more than the documents that use it.
 _WORDING_WEIGHT = 0.5
+_USUAL_NEARNESS = 0.15  # Taken where the word vectors do not know the language.
 # The kinship that a group needs with a broad name that is not true of it, by what is true of it.
 _KIN_IF_NAMELESS, _KIN_IF_HEADING, _KIN_IF_ENTITY, _KIN_IF_TERM = 0.55, 1.05, 0.78, 0.92
 _DISTANT_KIN = 0.65
@@ -62,7 +63,8 @@ class NamedGroups:
         link = (self.closeness[:, :, None] * (top[:, None] == np.arange(len(names)))).max(axis=1)
         wording = fit.cover[:, names] + self._own_vectors @ self.placed.namer.vectors[names].T
         likeness = np.maximum(closeness, link - _LINK_DISCOUNT)
-        return likeness + np.minimum(truth, TRUE_ENOUGH) + fit.nearness[:, names] + _WORDING_WEIGHT * wording
+        nearness = fit.nearness[:, names] if self.placed.is_english else _USUAL_NEARNESS
+        return likeness + np.minimum(truth, TRUE_ENOUGH) + nearness + _WORDING_WEIGHT * wording
 
     def tops(self, names: list[int], *, is_last_chance: bool = False) -> Array:
         """Which of the names each group goes under, or -1. At its last chance, a distant kinship will do."""

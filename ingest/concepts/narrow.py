@@ -60,6 +60,8 @@ def _worth(groups: NamedGroups, broad: list[int], top: Array) -> Array:
     is_usable &= (top >= 0)[:, None]
     # No heading goes below a term, nor a broad one below a narrow one.
     generality = 1 * namer.is_heading + namer.is_broad
+    # Only word vectors can show that one broad heading is a part of another.
+    is_usable &= ~namer.is_broad | placed.is_english
     for number, name in enumerate(broad):
         rows = top == number
         inside = [part for part in placed.pool.parts.get(name, []) if max(name, part) < namer.terms]

@@ -69,7 +69,7 @@ class PlacedSample:
     @property
     def has_broad_names(self) -> bool:
         """Headings need a language that has some, and more than a few documents to show their words."""
-        return self.is_english and len(self) >= FEW_DOCUMENTS
+        return bool(self.namer.is_heading.any()) and len(self) >= FEW_DOCUMENTS
 
     def same_names(self, name: int) -> list[int]:
         """Of the namer's names: this one in each of its spellings, and its synonyms."""
