@@ -69,6 +69,7 @@ def _editing(engine: Engine, index: str, token: str) -> "Editing":
     from ..ingest.correct import Corrector
     from ..ingest.editing.editor import Editor
     from ..ingest.jobs.collection import is_whole
+    from ..ingest.review import review
     from ..plugin.service.editing import Editing
 
     return Editing(
@@ -76,6 +77,7 @@ def _editing(engine: Engine, index: str, token: str) -> "Editing":
         is_whole=lambda: is_whole(Store(engine, index)),
         tree=partial(Editor, engine),
         documents=Corrector(engine, index),
+        review=partial(review, engine),
     )
 
 

@@ -98,12 +98,15 @@ class Editor:
     def write(self, progress: Progress = SILENT) -> int | None:
         """Brings the documents up to the stored edits. None if a run that is under way will do so."""
         with self._writing, suppress(LeaseHeld):
-            if not (self.log.is_ahead_of_model() or self._is_half_written()):
+            if not self.has_unwritten_edits():
                 return 0
             return enrich(
                 self.engine, self.store.destination, workers=self.workers, progress=progress
             ).written
         return None
+
+    def has_unwritten_edits(self) -> bool:
+        return self.log.is_ahead_of_model() or self._is_half_written()
 
     def history(self, limit: int | None = None) -> list[Changeset]:
         """Newest first, corrections of documents among them."""

@@ -24,6 +24,8 @@ class TreeEditor(Protocol):
 
     def undo(self, revision: int, base: int, /, *, author: str, write: bool) -> Any: ...
 
+    def has_unwritten_edits(self) -> bool: ...
+
     def write(self, progress: Progress, /) -> int | None: ...
 
     def suggested_merges(self) -> Any: ...
@@ -47,6 +49,8 @@ class Editing:
     tree: Callable[[str], TreeEditor]
     """For the name that the model is stored under."""
     documents: DocumentEditor
+    review: Callable[[str, int], Sequence[Any]]
+    """For that name, the doubted labels and so many unlabelled documents, as `ingest.review` lists them."""
 
 
 class Signed(BaseModel):

@@ -31,12 +31,12 @@ class HistoryEntry:
     is_undone: bool
     is_of_tree: bool
     document: dict[str, str] | None
-    """The `id` and `index`, if it corrects one document."""
+    """If it corrects one document, its `id`, and its `index` if another has that id."""
 
     @classmethod
     def of(cls, one: Changeset) -> "HistoryEntry":
         corrected = one.corrections[0] if len(one.documents) == 1 else None
-        document = corrected and {"id": corrected.id, "index": corrected.index}
+        document = corrected and {"id": corrected.id, "index": corrected.index if corrected.is_shared else ""}
         return cls(
             one.revision,
             one.time,
@@ -57,7 +57,7 @@ class EditHistory:
     has_more: bool
 
 
-def history_routes(scope: EditorScope, rewriting: BackgroundJob[int | None]) -> APIRouter:
+def history_routes(scope: EditorScope, rewriting: BackgroundJob[int]) -> APIRouter:
     router = APIRouter(prefix=EDITING)
 
     @router.get("/history", response_model=EditHistory)

@@ -85,7 +85,7 @@ class EditorScope:
             changeset
             for changeset in changesets
             if not changeset.tree_edits
-            and all(any(_is_of(one, hit) for hit in hits[one.id]) for one in changeset.corrections)
+            and all(any(is_of(one, hit) for hit in hits[one.id]) for one in changeset.corrections)
         ]
 
     def classes(self) -> list[str]:
@@ -103,7 +103,7 @@ def is_at(hit: Json, index: str | None, routing: str | None) -> bool:
     return (hit["_index"], hit.get("_routing") or None) == (index, routing or None)
 
 
-def _is_of(correction: Correction, hit: Json) -> bool:
-    """A reindex moves a document, which is then known by its text."""
+def is_of(correction: Correction, hit: Json) -> bool:
+    """In a copy, or after a reindex, a document is known by its text."""
     is_same_text = correction.fingerprint in values_at(hit.get("_source", {}), FINGERPRINT)
     return is_at(hit, correction.index, correction.routing) or (is_same_text and not correction.is_shared)

@@ -29,7 +29,7 @@ class SignedDraft(Signed, Draft):
     pass
 
 
-def tree_routes(scope: EditorScope, rewriting: BackgroundJob[int | None]) -> APIRouter:
+def tree_routes(scope: EditorScope, rewriting: BackgroundJob[int]) -> APIRouter:
     router = APIRouter(prefix=EDITING, dependencies=[Depends(scope.require_whole_index)])
 
     @router.get("/tree")

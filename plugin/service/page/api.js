@@ -32,7 +32,10 @@ export const post = (route, body = {}) =>
 /** Changes something in the editor's name, unless another has since the revision `base`. */
 export const change = (route, base, body) => post(`edit/${route}`, { ...body, base, author: editor()?.author ?? "" });
 
-export const causeOf = ({ detail }) => detail ?? "The service is not answering. Check that it is running, then try again.";
+export function causeOf({ status, detail }) {
+  if (status === 401) return "Your token is no longer taken. Sign in again, under Edit.";
+  return detail ?? "The service is not answering. Check that it is running, then try again.";
+}
 
 /** Whether the same request may succeed later. */
 export const isPassing = ({ status }) => !status || status >= 500;

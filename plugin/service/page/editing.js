@@ -7,12 +7,14 @@ import { historyView } from "./history.js";
 import { asToken, notice } from "./notices.js";
 import { outlineView } from "./outline.js";
 import { reload } from "./place.js";
+import { reviewView } from "./review.js";
 import { current, fresh } from "./state.js";
 
 const POLL_MILLISECONDS = 1000;
 
 const TASKS = new Map([
   ["tree", { name: "Tree", content: outlineView }],
+  ["review", { name: "Review", content: reviewView }],
   ["history", { name: "History", content: historyView }],
 ]);
 
@@ -30,7 +32,7 @@ function signIn(refusal) {
     field("Your name, for the history", { name: "author", maxlength: 100, autocomplete: "name" }),
   ];
   const text = refusal ?? "You need the token that the service was given as `ABOUTNESS_EDITOR_TOKEN`.";
-  return notice("Sign in to edit", text, form(fields, "Sign in", submit));
+  return [html("h1", { class: "unseen" }, "Edit"), notice("Sign in to edit", text, form(fields, "Sign in", submit))];
 }
 
 function signOut() {
@@ -43,12 +45,12 @@ function rewritingBar(first) {
   const bar = html("div", { class: "rewriting" });
   let [timer, wasRunning] = [undefined, false];
 
-  function show({ is_running, step, done, total, failure }) {
+  function show({ rewriting: { is_running, step, done, total, failure }, has_unwritten_edits }) {
     const progress = html("progress", { "aria-label": "Rewriting", max: total, value: total && done });
     const text = ["Bringing the documents up to date.", step, total && `${number(done)} of ${number(total)}`];
-    const again = action("Try again", () => post("edit/rewrite").then(show, (error) => show({ failure: causeOf(error) })));
-    const stopped = html("span", { role: "alert" }, "The edits are stored, but not yet written. ", withCode(failure ?? ""));
-    replace(bar, is_running ? [progress, html("span", {}, text.filter(Boolean).join(" "))] : failure && [stopped, again]);
+    const again = action("Write them now", () => post("edit/rewrite").then(follow, (error) => show({ rewriting: { failure: causeOf(error) }, has_unwritten_edits })));
+    const stopped = html("span", { role: "alert" }, "The edits are stored, but not yet in the documents. ", withCode(failure ?? ""));
+    replace(bar, is_running ? [progress, html("span", {}, text.filter(Boolean).join(" "))] : has_unwritten_edits && [stopped, again]);
     clearTimeout(timer);
     if (is_running) timer = setTimeout(follow, POLL_MILLISECONDS);
     else if (wasRunning) bar.parentNode?.lastChild.dispatchEvent(new Event("rewritten"));
@@ -57,7 +59,7 @@ function rewritingBar(first) {
 
   async function follow() {
     if (!bar.isConnected) return;
-    show(await get("edit/status").then(({ rewriting }) => rewriting, () => ({ is_running: true })));
+    show(await get("edit/status").catch(() => ({ rewriting: { is_running: true, step: "The service is not answering." } })));
   }
 
   show(first);
@@ -89,7 +91,7 @@ export async function editingView({ is_editable }, signal) {
       html("nav", { class: "switch", "aria-label": "Tasks" }, tasks.map(tab)),
       html("p", { class: "quiet" }, html("bdi", {}, editor().author), " ", action("Sign out", signOut)),
     ),
-    rewritingBar(status.rewriting),
+    rewritingBar(status),
     await TASKS.get(chosen).content(signal),
   );
 }

@@ -1,6 +1,6 @@
 // Draws whatever the URL describes.
 
-import { get, isPassing, latestOnly } from "./api.js";
+import { get, isPassing, latestOnly, rememberEditor } from "./api.js";
 import { hueOf } from "./colours.js";
 import { hideDocument, retryDocument, showDocument } from "./document.js";
 import { announce, counted, html, replace, updateLinks } from "./dom.js";
@@ -30,6 +30,7 @@ const viewUrl = () => amended({ doc: null, in: null });
 async function loadCollection(signal, language = "") {
   collection = await get("overview", { language }, signal);
   for (const top of collection.concepts) hueOf(top.value);
+  if (!collection.is_editable) rememberEditor(null);
   byId("edit-tab").hidden = !collection.is_editable;
   input.placeholder = `Search ${counted(collection.documents, "document")} in ${collection.index}`;
   return collection;

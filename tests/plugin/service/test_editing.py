@@ -64,6 +64,12 @@ def once(client, route, is_ready):
     return found
 
 
+def queue_of(client):
+    queue = once(client, "review", lambda queue: queue["items"] is not None or queue["failure"])
+    assert not queue["failure"]
+    return queue
+
+
 def judge(client, id, field, value, is_added, base=None, **more):
     base = client.get("status").json()["revision"] if base is None else base
     verdict = {"field": field, "value": value, "is_added": is_added}
@@ -159,6 +165,15 @@ def test_a_document_is_corrected_at_once_and_not_over_another_editors_head(engin
     assert client.get("document", params={"id": "news-1"}).json()["values"] == shown["values"]
 
 
+def test_a_settled_item_leaves_the_queue_until_that_is_undone(client):
+    queue = queue_of(client)
+    item = queue["items"][0]
+    revision = judge(client, item["id"], "labels", "sport", True, queue["revision"]).json()["revision"]
+    assert queue_of(client)["items"] == queue["items"][1:]
+    client.post("undo", json={"revision": revision, "base": revision}).raise_for_status()
+    assert queue_of(client)["items"] == queue["items"]
+
+
 def test_behind_an_alias_an_editor_sees_and_corrects_only_its_documents(client, tenant, log):
     theirs = judge(client, "theirs-9", "keyphrases", f"{SECRET} deal", True).json()["revision"]
     concept = next(
@@ -177,7 +192,8 @@ def test_behind_an_alias_an_editor_sees_and_corrects_only_its_documents(client, 
     assert [reply.status_code for _, reply in refused] == [status for status, _ in refused]
     assert log.revision() == theirs
     ours = judge(tenant, "news-3", "labels", "sport", True).json()["revision"]
-    for route in "document?id=news-3", "history":
+    assert queue_of(client)["items"] and queue_of(tenant)["items"]
+    for route in "document?id=news-3", "history", "review":
         assert SECRET in client.get(route).text.lower() and SECRET not in tenant.get(route).text.lower()
     assert tenant.get("history").json()["entries"][0]["revision"] == ours
     assert tenant.post("undo", json={"revision": ours, "base": ours}).is_success

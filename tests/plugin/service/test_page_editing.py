@@ -69,6 +69,7 @@ def test_the_tree_is_edited_on_a_phone_while_another_editor_is_at_work(page, eng
 
     Editor(engine, index).apply([Rename(fourth.id, "miscellany")], author="another", write=False)
     page.reload()  # The changes are kept, and so is the revision that they were made in.
+    expect(page.locator(".rewriting")).to_contain_text("stored, but not yet in the documents")
     press(page, "Apply 4 changes")
     expect(changes.get_by_role("list", name="Edited meanwhile")).to_contain_text("miscellany")
     assert fits(page) and EditLog(Store(engine, index)).revision() == 1
@@ -88,14 +89,28 @@ def test_the_tree_is_edited_on_a_phone_while_another_editor_is_at_work(page, eng
     assert third.label in {top.label for top in Collection(engine, index).tree()}
 
 
-def test_a_document_is_corrected(page, engine, index):
+def test_a_document_is_corrected_and_the_queue_is_worked_by_keyboard(page, engine, index):
     def written(id):
         return Collection(engine, index).similar(id, size=0).document
 
     first, second, *_ = written("news-7").keyphrases
-    page.goto("/?view=edit")
+    page.goto("/?view=edit&task=review")
     sign_in(page)
-    page.get_by_role("link", name="History").wait_for()
+    position = page.locator(".review header h2")
+    expect(position).to_contain_text("1 of")
+    waiting = int(position.text_content().split()[-1])
+    page.keyboard.press("a")
+    expect(position).to_have_text(f"1 of {waiting - 1}")
+    page.keyboard.press("l")
+    page.keyboard.type("spo\n")
+    expect(position).to_have_text(f"1 of {waiting - 2}")
+    (id,) = EditLog(Store(engine, index)).history(1)[0].documents
+    assert written(id).labels == ["sport"]
+    page.keyboard.press("u")
+    expect(position).to_have_text(f"1 of {waiting - 1}")
+    page.keyboard.press("ArrowRight")
+    expect(position).to_have_text(f"2 of {waiting - 1}")
+
     page.goto("/?doc=news-7")
     press(page, f"Reject the keyphrase {first}")
     expect(page.locator(".rejected bdi")).to_have_text(first)
