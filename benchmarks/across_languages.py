@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from aboutness.ingest.classification.source import reader_of
 from aboutness.ingest.classifier.learn import learn
-from aboutness.ingest.classifier.reading import FeatureReader
 from aboutness.ingest.classifier.sample import ClassSample
 from aboutness.ingest.classifier.supervision import Supervision
 from aboutness.ingest.corpus.corpus import MemoryCorpus
@@ -36,7 +36,9 @@ def is_right(data, sections, is_example):
     """No label is a miss."""
     pairs = zip(data.documents, sections, is_example, strict=True)
     result = learn(data, Supervision.of([replace(one, labels=(label,) * has) for one, label, has in pairs]))
-    return (np.array(result.supervision.labels)[result.log_odds.argmax(axis=1)] == sections) & result.given.any(1)
+    return (
+        np.array(result.supervision.labels)[result.log_odds.argmax(axis=1)] == sections
+    ) & result.given.any(1)
 
 
 def by_language(rows, is_true, counted):
@@ -52,7 +54,7 @@ def main():
     rows = records(options.corpora, "debian-mixed")
     texts, sections = documents(rows), np.array([row["labels"][0] for row in rows])
     model = fit_languages(MemoryCorpus(texts), Settings(encoder=options.encoder), only=["concepts"])
-    data, table = ClassSample.read(texts, FeatureReader.of(model)), []
+    data, table = ClassSample.read(texts, reader_of(model)), []
     for name, most in ((f"{FEW} English examples a class", FEW), ("all the English ones", len(rows))):
         is_example = english_examples(rows, most)
         is_true = is_right(data, sections.tolist(), is_example.tolist())

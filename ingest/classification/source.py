@@ -39,6 +39,13 @@ def enriched_store(engine: Engine, index: str) -> Store:
     )
 
 
+def reader_of(model: MultilingualModel) -> FeatureReader:
+    def by_language(documents: Sequence[Document]) -> list[Part]:
+        return [(one.rows, one.analysis, one.model.statistics) for one in model.routed(documents)]
+
+    return FeatureReader(model.main.analyser, model.main.statistics, model.main.encoder, by_language)
+
+
 class ExampleSource:
     """An index as a source of examples. It must be enriched, unless `settings` say what to read."""
 

@@ -1,9 +1,7 @@
 """The stage that grows the concept tree, and fills `about.concepts`, `concept_paths` and `concept_ids`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self
 
 import orjson
 
@@ -13,7 +11,6 @@ from ..core.arrays import split
 from ..core.layout import optional, record
 from ..corpus.corpus import sampled_documents
 from ..corpus.curator import Curator
-from ..corpus.passes import gather
 from ..corpus.statistics import Statistics
 from ..corpus.surface_forms import pick
 from ..encoder.encoder import Encoder
@@ -83,20 +80,8 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         )
 
     def spans_languages(self) -> bool:
+        """The main language's documents then grow and name the tree, and the encoder files all in it."""
         return bool(self.encoder and self.encoder.joins_languages)
-
-    @classmethod
-    def fit_across(
-        cls, languages: Sequence[tuple[Self, Fitting]], previous: LearnedConcepts | None
-    ) -> LearnedConcepts:
-        """The main language's documents grow and name the tree, and the encoder files all others in it."""
-        stage, fitting = languages[0]
-        shared = stage.shared_pass(fitting, previous)
-        return shared.finish(
-            gather(
-                fitting.corpus, stage.analyser, lambda analysis: shared.read(Batch(analysis)), shared.total
-            )
-        )
 
     def product(self, learned: LearnedConcepts) -> ConceptAssigner:
         tree = self._curated(learned)

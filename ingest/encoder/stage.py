@@ -1,8 +1,6 @@
 """The stage that pins the encoder of the settings, if they name one. It fills no field."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
 from ...mappings import parts
 from ...mappings.settings import Settings
@@ -28,17 +26,13 @@ class EncoderStage(Stage[ChosenEncoder, Encoder | None]):
     def spans_languages(self) -> bool:
         return True
 
-    @classmethod
-    def fit_across(
-        cls, languages: Sequence[tuple[Self, Fitting]], previous: ChosenEncoder | None
-    ) -> ChosenEncoder:
+    def fit(self, fitting: Fitting, previous: ChosenEncoder | None) -> ChosenEncoder:
         """A model from the hub stays at its commit. A folder is taken as it now is."""
-        (stage, fitting), earlier = languages[0], previous and previous.encoder
-        if not (name := stage.settings.encoder):
+        earlier, codes = previous and previous.encoder, fitting.languages
+        if not (name := self.settings.encoder):
             return ChosenEncoder(None)
         fitting.progress.start("Loading the encoder")
         encoder = earlier if earlier and earlier.name == name and earlier.revision else Encoder.pinned(name)
-        codes = [one.settings.language for one, _ in languages]
         if not encoder.is_multilingual and len(codes) > 1:
             fitting.progress.note(f"{name} is not multilingual, so each language keeps its own concepts.")
         joins = encoder.is_multilingual and len(codes) > 1

@@ -108,6 +108,7 @@ def fit_in_step(fits: Sequence[LanguageFit], only: Collection[str] | None) -> li
     main = fits[0]
     kinds = _to_fit(main.settings, only)
     for one in fits:
+        one.fitting.languages = [other.settings.language for other in fits]
         for kind in kinds:
             kind.prepare(one.settings, one.fitting.progress)
     for kind in kinds:
@@ -115,10 +116,11 @@ def fit_in_step(fits: Sequence[LanguageFit], only: Collection[str] | None) -> li
             for one in fits:
                 one.learn(kind)
             continue
-        languages = [(one.stage(kind), one.fitting) for one in fits]
-        learned = kind.fit_across(languages, main.earlier.get(kind.name)) if kind.part else None
+        if kind.part:
+            main.learn(kind)
+            main.catch_up()
         for one in fits:
-            one.learned[kind.name] = learned
+            one.learned[kind.name] = main.learned.get(kind.name)
     for one in fits:
         one.catch_up()
     return [Model(one.settings, one.learned, dependencies(one.settings)) for one in fits]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from ...mappings import Json
 from ...mappings.settings import Settings
@@ -59,6 +59,8 @@ class Fitting(Memo):
         corrected: Sequence[JudgedDocument] = (),
     ) -> None:
         super().__init__()
+        self.languages: Sequence[str] = ()
+        """All that the model is being fitted for, the main one first."""
         self.corrected = corrected
         self.keeps_subjects = keeps_subjects
         self.corpus = corpus
@@ -111,14 +113,8 @@ class Stage(Generic[Learned, Product]):
         raise NotImplementedError(f"The stage '{self.name}' has a part, so it needs a way to be fitted.")
 
     def spans_languages(self) -> bool:
-        """Whether all of a model's languages share what it learns. The main language's stage is asked."""
+        """Whether all of a model's languages share what it learns. The main one's stage says, and learns it."""
         return bool(self.command)
-
-    @classmethod
-    def fit_across(cls, languages: Sequence[tuple[Self, Fitting]], previous: Learned | None) -> Learned:
-        """In place of `fit`, if it spans languages. It is given each one's stage, the main one first."""
-        stage, fitting = languages[0]
-        return stage.fit(fitting, previous)
 
     @classmethod
     def load(cls, stored: bytes) -> Learned:

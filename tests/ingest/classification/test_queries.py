@@ -7,7 +7,8 @@ from samples import news
 from aboutness.engine.rest.scan import scan
 from aboutness.ingest.classification.queries import class_queries
 from aboutness.ingest.classification.source import ExampleSource
-from aboutness.ingest.classification.train import train
+from aboutness.ingest.classification.train import define, train
+from aboutness.ingest.classifier.supervision import Seeds
 from aboutness.ingest.enrich import enrich
 from aboutness.plugin import Classes
 from aboutness.progress import SILENT
@@ -41,6 +42,15 @@ def test_queries_learn_from_what_the_classifier_gives_the_unlabelled(engine, ind
     (query,) = class_queries(source, examples, ["space"], truth).values()
     assert "about.concept_ids" in {field for field, _, _, weight in query["clauses"] if weight > 0}
     assert "rocket" in {term for _, term, _, weight in query["clauses"] if weight > 0}
+
+
+def test_classes_from_names_alone_have_queries(engine, index):
+    define(engine, index, {story["labels"][0]: Seeds() for story in STORIES})
+    classes = Classes(engine, index)
+    assert len(classes.labels) == 6
+    for label in classes.labels:
+        found = {hit["_id"] for hit in scan(engine, index, classes.query(label), source=False)}
+        assert len(found ^ {story["id"] for story in STORIES if story["labels"] == [label]}) <= 2
 
 
 def test_no_query_holds_a_word_that_was_blocked_after_training_or_before(engine, index):

@@ -64,7 +64,7 @@ def test_it_places_documents_in_the_tree_the_classes_and_the_clusters(engine, en
     assert purity(engine, index, lambda about: str(about.get("labels"))) > 0.9
     assert purity(engine, index, lambda about: about["cluster_id"]) > 0.9
     stored = Enricher.load(engine, index).parts
-    assert all(encoder.checksum in pins(stored[part]) for part in ("concept-tree", "clusters"))
+    assert all(encoder.checksum in pins(stored[part]) for part in ("concept-tree", "classifier", "clusters"))
 
 
 def pins(part):
