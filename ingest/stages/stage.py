@@ -113,7 +113,7 @@ class Stage(Generic[Learned, Product]):
         raise NotImplementedError(f"The stage '{self.name}' has a part, so it needs a way to be fitted.")
 
     def spans_languages(self) -> bool:
-        """Whether all of a model's languages share what it learns. The main one's stage says, and learns it."""
+        """Whether all languages share what it learns. The main one's stage is asked, and learns it."""
         return bool(self.command)
 
     @classmethod

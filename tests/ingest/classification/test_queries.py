@@ -10,6 +10,8 @@ from aboutness.ingest.classification.source import ExampleSource
 from aboutness.ingest.classification.train import define, train
 from aboutness.ingest.classifier.supervision import Seeds
 from aboutness.ingest.enrich import enrich
+from aboutness.ingest.enricher import Enricher
+from aboutness.mappings.document import Document
 from aboutness.plugin import Classes
 from aboutness.progress import SILENT
 from aboutness.prose.block_list import BlockList
@@ -47,10 +49,13 @@ def test_queries_learn_from_what_the_classifier_gives_the_unlabelled(engine, ind
 def test_classes_from_names_alone_have_queries(engine, index):
     define(engine, index, {story["labels"][0]: Seeds() for story in STORIES})
     classes = Classes(engine, index)
+    documents = [Document(story["id"], story["title"], (story["text"],)) for story in STORIES]
+    given = list(zip(documents, Enricher.load(engine, index).describe(documents), strict=True))
     assert len(classes.labels) == 6
     for label in classes.labels:
         found = {hit["_id"] for hit in scan(engine, index, classes.query(label), source=False)}
-        assert len(found ^ {story["id"] for story in STORIES if story["labels"] == [label]}) <= 2
+        members = {document.id for document, about in given if label in about.get("labels", ())}
+        assert members and len(found ^ members) <= 2
 
 
 def test_no_query_holds_a_word_that_was_blocked_after_training_or_before(engine, index):
