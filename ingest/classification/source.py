@@ -126,12 +126,7 @@ class ExampleSource:
         return MultilingualModel.from_parts(self.store.read)
 
     def feature_reader(self) -> FeatureReader:
-        model = self.model
-
-        def by_language(documents: Sequence[Document]) -> list[Part]:
-            return [(one.rows, one.analysis, one.model.statistics) for one in model.routed(documents)]
-
-        return FeatureReader(model.main.analyser, model.main.statistics, model.main.encoder, by_language)
+        return reader_of(self.model)
 
     def _with_ids(self, ids: list[str]) -> Iterator[Example]:
         for start in range(0, len(ids), _IDS_ASKED):
