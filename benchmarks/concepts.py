@@ -51,18 +51,22 @@ def top_levels(model):
     return {(one["path"], one["id"]) for one in tree_of(model) if one["path"].count(PATH_SEPARATOR) < 2}
 
 
-def stability(corpus):
+def stability(corpus, settings):
     """Of the paths and ids of the top two levels, the percentage that a refit with a tenth more keeps."""
     fewer = sorted(corpus.documents, key=lambda document: sample_rank(f"earlier {document.id}"))
-    earlier = fit(MemoryCorpus(fewer[: round(len(fewer) / 1.1)]), Settings())
-    before, after = top_levels(earlier), top_levels(fit(corpus, Settings(), earlier))
+    earlier = fit(MemoryCorpus(fewer[: round(len(fewer) / 1.1)]), settings)
+    before, after = top_levels(earlier), top_levels(fit(corpus, settings, earlier))
     return 100 * len(before & after) / max(len(before), len(after))
 
 
 def cluster_nmi(rows, model, corpus):
     documents = sorted(corpus.documents, key=lambda document: sample_rank(document.id))
     clusters, _ = find_clusters(
-        documents, model.analyser, model.ranker, len({row["labels"][0] for row in rows})
+        documents,
+        model.analyser,
+        model.ranker,
+        len({row["labels"][0] for row in rows}),
+        encoder=model.encoder,
     )
     with_clusters = model.with_attachments({"clusters": clusters.to_bytes()}.get)
     return nmi(rows, [about.get("cluster", "") for about in described(with_clusters, corpus)])
@@ -87,6 +91,7 @@ def main():
     parser.add_argument(
         "--read", type=int, metavar="N", help="print each tree and N concepts, and measure no more"
     )
+    parser.add_argument("--encoder", help="a sentence-transformers model")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("names", nargs="*", default=LABELLED)
     options, table = parser.parse_args(), []
@@ -94,7 +99,7 @@ def main():
     for name in options.names:
         rows = collection(options.corpora, name)
         corpus = MemoryCorpus(corpora.documents(rows))
-        model = fit(corpus, Settings())
+        model = fit(corpus, Settings(encoder=options.encoder))
         tree, abouts = tree_of(model), described(model, corpus)
         paths = list(map(best_path, abouts))
         agreement = max(
@@ -104,7 +109,7 @@ def main():
         if options.read is None:
             table[-1] += [
                 reach(described(model, strangers)),
-                stability(corpus),
+                stability(corpus, model.settings),
                 cluster_nmi(rows, model, corpus),
             ]
         else:
