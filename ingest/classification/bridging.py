@@ -1,11 +1,14 @@
-"""Carries classes into the languages that have no examples, by the concepts of a multilingual thesaurus."""
+"""Classes in the languages that have no examples: a multilingual thesaurus carries them there."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
 
 from ...mappings.document import Document
+from ...mappings.languages import language_name
+from ...progress import Progress
 from ..classifier.supervision import Supervision
 from ..core.arrays import Array
 from ..corpus.corpus import batches
@@ -38,6 +41,25 @@ def bridged_examples(
     rows = np.flatnonzero(is_wanting & (scores.max(axis=1) >= _LEAST_SHARE))
     guesses[rows, scores[rows].argmax(axis=1)] = True
     return guesses
+
+
+def taught_languages(
+    model: MultilingualModel, documents: Sequence[Document], supervision: Supervision, progress: Progress
+) -> tuple[str, ...]:
+    """Those with examples, since in another most labels would be wrong. Empty if the classes need none."""
+    encoder = model.main.encoder
+    if not supervision.is_labelled.any() or (encoder and encoder.is_multilingual):
+        return ()
+    if len(model.models) == 1:
+        return model.languages.modelled
+    examples = list(compress(documents, supervision.is_labelled | supervision.guessed.any(axis=1)))
+    taught = tuple(code for code, own in model.by_language(examples).items() if own)
+    if names := ", ".join(language_name(code) for code in model.models if taught and code not in taught):
+        progress.note(
+            f"Documents in {names} get no labels, since no example is in their language. "
+            "Label some, or enrich with a multilingual --encoder or --thesaurus."
+        )
+    return taught
 
 
 def _concept_matrix(ids: Sequence[Sequence[str]]) -> sparse.csr_array:

@@ -75,6 +75,8 @@ class Labeller:
 
     def _explained(self, model: Model, analysis: Analysis) -> list[list[Prediction]]:
         classifier = self._classifier
+        if not classifier.knows(model.analyser.code):
+            return [[] for _ in analysis.documents]
         if classifier.meaning:
             terms = analysed_terms(analysis)
         else:

@@ -15,7 +15,7 @@ from ..classifier.learn import TrainingResult, learn
 from ..classifier.report import report
 from ..classifier.sample import ClassSample
 from ..classifier.supervision import Seeds, Supervision
-from .bridging import bridged_examples
+from .bridging import bridged_examples, taught_languages
 from .classify import stored_classifier
 from .examples import Example
 from .lesson import Lesson, gathered
@@ -57,7 +57,8 @@ def train(
     outcome = lesson.to_json() | report(result, training.data.documents)
     for found in outcome["classes"]:
         found["terms"] = leading_terms(queries[found["label"]])
-    classifier = result.classifier
+    languages = taught_languages(source.model, training.data.documents, result.supervision, progress)
+    classifier = replace(result.classifier, languages=languages)
     # There may be no earlier classifier, and training is the remedy for a damaged one.
     with suppress(InputError):
         classifier = replace(classifier, min_confidence=stored_classifier(source.store).min_confidence)

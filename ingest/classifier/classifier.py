@@ -80,6 +80,8 @@ class Classifier:
     meaning: ClassMeaning | None
     min_confidence: float = 0
     """No label that is less likely is given."""
+    languages: tuple[str, ...] = ()
+    """Those that it had examples in, and can label. If empty, any."""
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Classifier":
@@ -87,10 +89,18 @@ class Classifier:
         header = JSON.read(arrays, "header")
         learned = Linear.from_arrays(arrays), arrays["bias"], DECISION.read(arrays, "")
         meaning = _MEANING.read(arrays, "meaning")
-        return cls(header["labels"], header["language"], *learned, meaning, header.get("min_confidence", 0))
+        return cls(
+            header["labels"],
+            header["language"],
+            *learned,
+            meaning,
+            header.get("min_confidence", 0),
+            tuple(header.get("languages", ())),
+        )
 
     def to_bytes(self) -> bytes:
         header = {"labels": self.labels, "language": self.language, "min_confidence": self.min_confidence}
+        header["languages"] = self.languages
         arrays = {
             **JSON.write(header, "header"),
             "bias": self.bias,
@@ -108,6 +118,9 @@ class Classifier:
     @property
     def encoder(self) -> Encoder | None:
         return self.meaning and self.meaning.space.encoder
+
+    def knows(self, language: str) -> bool:
+        return not self.languages or language in self.languages
 
     def predict(self, terms: TermCounts, features: TextFeatures) -> list[dict[str, float]]:
         """Each document's labels with their probabilities, likeliest first."""

@@ -12,6 +12,7 @@ from aboutness.engine.read.pager import Pager
 from aboutness.engine.rest.bulk import action, bulk_all
 from aboutness.engine.rest.scan import refresh
 from aboutness.engine.state.store import Store
+from aboutness.ingest.classification.classify import Labeller
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
 from aboutness.ingest.text.analysis import Analyser
@@ -76,6 +77,19 @@ def test_preview_terms_and_clusters_follow(engine, run, enriched):
     modelled = [about for about in abouts(engine, index).values() if about["keyphrases"]]
     assert len(languages) == 6
     assert all(languages[about["cluster_id"]] == about["language"] for about in modelled)
+
+
+def test_a_language_with_no_examples_gets_no_labels(engine, run, make_index):
+    enrich(engine, index := make_index(NOTES), **READ)
+    said = run("train", index, "--label-field", "subject", "--query", "spoken:en", code=0).stderr
+    run("classify", index, "--workers", 1, code=0)
+    assert "Documents in German (de) get no labels" in said
+    for one in sources(engine, index).values():
+        assert one["about"].get("labels") == ([one["subject"]] if one["spoken"] == "en" else None)
+    assert Labeller(engine, index).classify(notes("de", 1)[0]["text"]) == []
+
+    run("train", index, "--label-field", "subject", code=0)
+    assert Labeller(engine, index).classify(notes("de", 1)[0]["text"])[0].label == "games"
 
 
 def test_a_thesaurus_carries_classes_from_english_examples_to_the_rest(engine, run, make_index, tmp_path):
