@@ -62,7 +62,7 @@ def _row(item: "ReviewItem") -> list[object]:
         item.id,
         ", ".join(item.labels),
         ", ".join(item.predicted),
-        round(item.confidence, 2),
+        f"{item.confidence:.2f}",
         heading,
     ]
 

@@ -8,7 +8,9 @@ import numpy as np
 from ..engine.connection import Engine
 from ..errors import InputError
 from ..mappings.limits import SUGGESTIONS
+from ..mappings.parts import TRAINING_REPORT, no_classifier
 from ..progress import SILENT, Progress
+from .classification.source import enriched_store
 from .classification.train import Training, relearn
 from .classifier.classifier import SCORE_DECIMALS
 from .classifier.report import opening
@@ -48,6 +50,9 @@ def review(
     """
     if not 0 <= suggestions <= SUGGESTIONS:
         raise InputError(f"There can be 0 to {SUGGESTIONS:,} suggestions, not {suggestions:,}.")
+    store = enriched_store(engine, index)
+    if not store.read(TRAINING_REPORT) and not store.settings().label_field:
+        raise no_classifier(index)
     training = relearn(engine, index, progress)
     data, result = training.data, training.result
     is_open = data.is_readable & np.array(

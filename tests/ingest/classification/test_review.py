@@ -88,7 +88,7 @@ def test_a_filled_in_list_corrects_the_documents_and_the_next_training(engine, r
 
 def test_corrections_alone_make_classes_and_rejections_are_learned(engine, make_index, tmp_path):
     index = enriched(engine, make_index, few(120))
-    with pytest.raises(InputError, match="--label-field"):
+    with pytest.raises(InputError, match="Run `aboutness train"):
         review(engine, index)
     names = {id: TRUE[id][0].replace("space", "space|time") for id in IDS[:120]}
     Corrector(engine, index).correct([Verdict(id, "labels", names[id], True) for id in IDS[:18]])
