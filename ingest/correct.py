@@ -11,6 +11,7 @@ from ..mappings.corrections import Correction, Verdict
 from ..mappings.parts import TRAINING_REPORT
 from ..progress import SILENT, Progress
 from .enricher import Enricher
+from .jobs.corrected import with_ids
 from .jobs.correcting import CorrectedDocument, CorrectionJob
 from .readers.files import StrPath
 from .readers.verdicts import read_verdicts
@@ -124,7 +125,7 @@ def correct_from(
 def rewrite_documents(engine: Engine, index: str, ids: Iterable[str]) -> int:
     """After an undo or an import: writes those of the documents that differ, and returns their number."""
     job = CorrectionJob(engine, index, Enricher.of, SILENT)
-    return job.write(job.with_ids(ids), must=False)
+    return job.write(with_ids(job.enrichment, ids), must=False)
 
 
 def _note(corrections: Sequence[Correction]) -> str:

@@ -70,8 +70,19 @@ class Enricher:
         abouts = attached.describe_routed(routed._replace(model=attached.models[routed.model.analyser.code]))
         return _signed(abouts, routed.analysis.documents)
 
-    def corrected(self, about: Json, corrections: Sequence[Correction]) -> Json:
-        return self.overlay(about).applied(about, corrections) if corrections else about
+    def corrected(self, abouts: Sequence[Json], corrections: Sequence[Sequence[Correction]]) -> list[Json]:
+        """Each document's fields, with its corrections laid over them."""
+        pairs = list(zip(abouts, corrections, strict=True))
+        self.look_up((about, one.value) for about, own in pairs for one in own)
+        return [self.overlay(about).applied(about, own) if own else about for about, own in pairs]
+
+    def look_up(self, values: Iterable[tuple[Json, str]]) -> None:
+        """Readies the overlays for corrections of these values, in the documents with these fields."""
+        phrases: dict[Overlay, set[str]] = {}
+        for about, value in values:
+            phrases.setdefault(self.overlay(about), set()).update([value, *about["keyphrases"]])
+        for overlay, own in phrases.items():
+            overlay.keyphrases.look_up(own)
 
     def overlay(self, about: Json) -> Overlay:
         """The one for the document that has these fields."""
@@ -84,10 +95,11 @@ class Enricher:
 
     def _describe_at(self, documents: Sequence[Document], places: Sequence[Place]) -> list[Json]:
         abouts = _signed(self._with_attachments.describe(documents), documents)
-        return [
-            self.corrected(about, self.corrections.of(index, document.id, routing, about["fingerprint"]))
+        corrections = [
+            self.corrections.of(index, document.id, routing, about["fingerprint"])
             for about, document, (index, routing) in zip(abouts, documents, places, strict=True)
         ]
+        return self.corrected(abouts, corrections)
 
     @cached_property
     def _with_attachments(self) -> MultilingualModel:

@@ -63,11 +63,8 @@ def review(
         uncertainty(result), data.meaning, is_open & ~result.supervision.is_labelled, suggestions
     )
     chances = result.probabilities
-    return [
-        _item(training, row, reason, chances[row])
-        for reason, rows in (("doubted", doubts[is_open[doubts]]), ("unlabelled", unlabelled))
-        for row in rows.tolist()
-    ]
+    listed: dict[Reason, Array] = {"doubted": doubts[is_open[doubts]], "unlabelled": unlabelled}
+    return [_item(training, row, why, chances[row]) for why in listed for row in listed[why].tolist()]
 
 
 def _item(training: Training, row: int, reason: Reason, chances: Array) -> ReviewItem:

@@ -24,10 +24,11 @@ def find_documents(
 ) -> list[DocumentAddress]:
     """Every document of the name with one of the ids. Only one that is not searchable needs its routing."""
     ids = sorted({id for id, _ in keys})
+    step = min(_IDS_AT_ONCE, *(index.shards[0].window for index in indices))
     found = [
         address
-        for start in range(0, len(ids), _IDS_AT_ONCE)
-        for address in _searched(engine, name, indices, ids[start : start + _IDS_AT_ONCE])
+        for start in range(0, len(ids), step)
+        for address in _searched(engine, name, indices, ids[start : start + step])
     ]
     seen = {address.id for address in found}
     unseen = {key for key in keys if key[0] not in seen}
@@ -59,9 +60,8 @@ def _searched(
 ) -> Iterator[DocumentAddress]:
     query = {"ids": {"values": ids}}
     if len(indices) > 1:
-        page = min(_IDS_AT_ONCE, *(index.shards[0].window for index in indices))
         homes = {
-            hit["_index"] for hit in scan(engine, name, query, False, page=page, ignore_unavailable=True)
+            hit["_index"] for hit in scan(engine, name, query, False, page=len(ids), ignore_unavailable=True)
         }
         indices = [index for index in indices if index.name in homes]
     for shard in (shard for index in indices for shard in index.shards):

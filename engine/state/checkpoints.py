@@ -1,7 +1,7 @@
 """How far each shard has been enriched with the current model."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from ...mappings import Json
@@ -69,6 +69,18 @@ def refit_advice(index: str, documents: int, fitted_on: int, newcomers: Sequence
         f"The model was fitted on {fitted_on:,} documents, and there are now {documents:,}. "
         f"For better phrases and concepts, run `aboutness enrich {index} --refit`."
     )
+
+
+def pass_over(store: Store, version: str, own: Mapping[Shard, Set[int]]) -> None:
+    """Moves the stored checkpoints past those of our writes that follow them directly, outside any run."""
+
+    def move(state: Json) -> None:
+        entries = state["progress"].get("shards", {}) if state["version"] == version else {}
+        for shard, seq_nos in own.items():
+            while shard.key in entries and entries[shard.key]["done"] + 1 in seq_nos:
+                entries[shard.key]["done"] += 1
+
+    store.update(move)
 
 
 class Checkpoints:

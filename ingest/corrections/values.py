@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ...mappings import PATH_SEPARATOR, Json
 from ...mappings.concepts import Concept, ConceptLookup
@@ -12,7 +11,7 @@ from ..corpus.label_names import label_key
 from ..keyphrases.extractors import RankerExtractor
 
 _CERTAIN = 1.0
-_REMEMBERED_PHRASES = 100_000
+_REMEMBERED_PHRASES = 200_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,25 @@ class KeyphraseValues:
 
     def __init__(self, ranker: RankerExtractor) -> None:
         self._ranker = ranker
-        self.term = lru_cache(_REMEMBERED_PHRASES)(self._term)
+        self._known: dict[str, SpelledPhrase] = {}
+
+    def look_up(self, phrases: Iterable[str]) -> dict[str, SpelledPhrase]:
+        """Many phrases cost hardly more than one, so a caller names all that it will ask about."""
+        known = self._known if len(self._known) < _REMEMBERED_PHRASES else {}
+        if new := [phrase for phrase in dict.fromkeys(phrases) if phrase not in known]:
+            curator, keys = self._ranker.finder.curator, self._ranker.finder.keys(new)
+            forms = zip(curator.forms.at(keys), self._ranker.terms.forms.at(keys), strict=True)
+            rows = zip(new, keys.tolist(), forms, curator.is_blocked(keys).tolist(), strict=True)
+            for phrase, key, (given, usual), is_blocked in rows:
+                worded = SpelledPhrase(key, given or usual or phrase, is_blocked)
+                known[phrase] = (
+                    worded if key >= 0 else SpelledPhrase(phrase.casefold(), phrase, is_blocked=False)
+                )
+        self._known = known
+        return known
+
+    def term(self, phrase: str) -> SpelledPhrase:
+        return self._known.get(phrase) or self.look_up([phrase])[phrase]
 
     def has(self, about: Json, correction: Correction) -> bool:
         return self.term(correction.value).key in (self.term(one).key for one in about.get("keyphrases", ()))
@@ -49,14 +66,6 @@ class KeyphraseValues:
             pair for pair in scored if self.term(pair[0]).key not in judged
         ]
         about["keyphrases"], about["keyphrase_scores"] = ([pair[n] for pair in scored] for n in range(2))
-
-    def _term(self, phrase: str) -> SpelledPhrase:
-        finder = self._ranker.finder
-        keys = finder.keys([phrase])
-        if keys[0] < 0:
-            return SpelledPhrase(phrase.casefold(), phrase, is_blocked=False)
-        form = finder.curator.forms.at(keys)[0] or self._ranker.terms.forms.at(keys)[0] or phrase
-        return SpelledPhrase(int(keys[0]), form, bool(finder.curator.is_blocked(keys)[0]))
 
 
 class ConceptValues:

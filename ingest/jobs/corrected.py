@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ...engine.read.finding import DocumentAddress, find_documents, read_documents
 from ...engine.read.pager import Pager
+from ...engine.read.shards import Shard
 from ...engine.state.corrections import CurrentCorrections
 from ...engine.state.edit_log import EditLog
 from ...engine.state.enrichment import Enrichment
@@ -24,17 +25,19 @@ _JUDGED_AT_ONCE = 200
 
 def write_documents(
     enrichment: Enrichment, destination: Destination, enricher: Enricher, addresses: Sequence[DocumentAddress]
-) -> Outcome:
-    """Gives these documents their fields, as their text and their corrections are now."""
-    engine, outcome = enrichment.engine, Outcome()
+) -> tuple[Outcome, dict[Shard, set[int]]]:
+    """Gives them their fields, as their text and corrections are now. Also returns the writes' numbers."""
+    engine, total, own = enrichment.engine, Outcome(), dict[Shard, set[int]]()
     writer = Writer(
         engine, destination, enricher, measures_drift=False, corrections=CurrentCorrections(enrichment)
     )
     writable = {index.name for index in destination.indices}
     addresses = [address for address in addresses if address.shard.index in writable]
     for shard, hits in read_documents(Pager(engine, destination.source), addresses):
-        writer.rewrite(shard, hits, outcome)
-    return outcome
+        writer.rewrite(shard, hits, outcome := Outcome())
+        total.merge(outcome)
+        own.setdefault(shard, set()).update(outcome.own)
+    return total, own
 
 
 def with_ids(enrichment: Enrichment, ids: Iterable[str]) -> list[DocumentAddress]:
@@ -73,6 +76,6 @@ def write_corrected(enrichment: Enrichment, destination: Destination, load: Call
     if not (later := EditLog(store).since(store.state()["progress"].get(_WRITTEN_UP_TO, 0))):
         return 0
     addresses = with_ids(enrichment, {id for changeset in later for id in changeset.documents})
-    outcome = write_documents(enrichment, destination, load(), addresses) if addresses else Outcome()
+    written = write_documents(enrichment, destination, load(), addresses)[0].written if addresses else 0
     store.update(lambda state: state["progress"].update({_WRITTEN_UP_TO: later[-1].revision}))
-    return outcome.written
+    return written

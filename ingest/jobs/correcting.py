@@ -1,15 +1,16 @@
 """One call of `correct`: finding the documents, checking what is said of them, and writing them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...engine.connection import Engine
-from ...engine.read.finding import DocumentAddress, find_documents, read_documents
-from ...engine.read.pager import Pager
-from ...engine.read.shards import resolve
+from ...engine.read.finding import DocumentAddress, read_documents
+from ...engine.read.pager import Pager, RawHit, keys_in
+from ...engine.read.shards import Shard
 from ...engine.read.visibility import ShardPoller
 from ...engine.rest.scan import refresh
+from ...engine.state.checkpoints import pass_over
 from ...engine.state.corrections import CurrentCorrections
 from ...engine.state.edit_log import EditLog
 from ...engine.state.enrichment import Enrichment
@@ -25,9 +26,8 @@ from ...progress import Progress
 from ..corrections.checking import checked
 from ..enricher import Enricher
 from ..workers.reading import Reader
-from .corrected import with_ids, write_documents
-
-_Key = tuple[str, str | None, str | None]
+from .choosing import Named, Namesakes
+from .corrected import write_documents
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,11 @@ class CorrectedDocument:
 class _Found:
     address: DocumentAddress
     is_shared: bool
-    fingerprint: str
     about: Json
     """The model's own fields for it."""
 
 
 class CorrectionJob:
-    """`name` is what was enriched, its copy, or a part of either: one of the indices, or a filtered alias."""
-
     def __init__(
         self, engine: Engine, name: str, load: Callable[[Store], Enricher], progress: Progress
     ) -> None:
@@ -64,11 +61,9 @@ class CorrectionJob:
         self._load = load
         self._current = CurrentCorrections(self.enrichment)
 
-    def with_ids(self, ids: Iterable[str]) -> list[DocumentAddress]:
-        return with_ids(self.enrichment, ids)
-
     def find(self, id: str, index: str | None, routing: str | None) -> DocumentAddress:
-        return self._chosen((id, index, routing), *self._namesakes([(id, index, routing)]))
+        named = Named(id, index or None, routing)
+        return Namesakes(self.enrichment, self.name, [named]).chosen(named)
 
     def check(
         self, verdicts: Sequence[Verdict], new_classes: bool
@@ -76,13 +71,18 @@ class CorrectionJob:
         """Their documents, and the corrections that are not in force yet. One bad verdict refuses all."""
         if len(verdicts) > CORRECTIONS:
             raise InputError(f"That is over the limit of {CORRECTIONS:,} corrections. Make them in parts.")
-        found = self._described(list(dict.fromkeys(map(_key, verdicts))))
+        found = self._described(list(dict.fromkeys(map(_named, verdicts))))
         self._current.prefetch(verdict.id for verdict in verdicts)
+        self._enricher.look_up(
+            (one.about, verdict.value)
+            for verdict in verdicts
+            if isinstance(one := found[_named(verdict)], _Found)
+        )
         said: dict[DocumentAddress, dict[tuple[str, str], Correction]] = {}
         documents, faults = dict[DocumentAddress, _Found](), list[str]()
         for verdict in verdicts:
             try:
-                if isinstance(document := found[_key(verdict)], InputError):
+                if isinstance(document := found[_named(verdict)], InputError):
                     raise document
                 documents[document.address] = document
                 _enter(
@@ -101,7 +101,7 @@ class CorrectionJob:
         self._destination.prepare()
         store, enricher, written = self.enrichment.store, self._enricher, 0
         while True:
-            outcome = write_documents(self.enrichment, self._destination, enricher, addresses)
+            outcome, own = write_documents(self.enrichment, self._destination, enricher, addresses)
             written += outcome.written
             # A refit that switched meanwhile may have passed these documents already.
             if store.version() == enricher.version:
@@ -119,6 +119,11 @@ class CorrectionJob:
             homes = {address.shard.index for address in addresses}
             indices = [index for index in self.enrichment.indices if index.name in homes]
             ShardPoller(self.engine, self.enrichment.source).poll(indices)
+            pass_over(
+                store,
+                enricher.version,
+                {shard: self._seen(shard, own[shard], addresses) for shard in own if own[shard]},
+            )
         return written
 
     def read(self, addresses: Sequence[DocumentAddress]) -> list[CorrectedDocument]:
@@ -153,78 +158,49 @@ class CorrectionJob:
             )
         return destination
 
-    def _namesakes(self, keys: Sequence[_Key]) -> tuple[dict[str, list[DocumentAddress]], set[_Key] | None]:
-        """The documents with each id, and those of them that the name shows, if that is not all."""
-        source, into, indices = self.enrichment.source, self.enrichment.into, self.enrichment.indices
-        wanted, by_id = {(id, routing) for id, _, routing in keys}, dict[str, list[DocumentAddress]]()
-        for address in find_documents(self.engine, source, indices, wanted):
-            by_id.setdefault(address.id, []).append(address)
-        if self.name in (source, into):
-            return by_id, None
-        shown = find_documents(self.engine, self.name, resolve(self.engine, self.name), wanted)
-        return by_id, {(address.id, address.shard.index, address.routing) for address in shown}
-
-    def _chosen(
-        self, key: _Key, by_id: dict[str, list[DocumentAddress]], shown: set[_Key] | None
-    ) -> DocumentAddress:
-        (id, index, routing), into = key, self.enrichment.into
-        found = [
-            one
-            for one in by_id.get(id, ())
-            if index in (None, one.shard.index, self.name, into)
-            and routing in (None, one.routing)
-            and (shown is None or (id, into or one.shard.index, one.routing) in shown)
-        ]
-        if not found:
-            routed = f" and the routing {routing!r}" if routing else ""
-            raise InputError(
-                f"{index or self.name} has no document with the id {id!r}{routed}. Check the id."
-            )
-        if len(homes := sorted({one.shard.index for one in found})) > 1:
-            raise InputError(f"The id {id!r} is in {' and '.join(homes)}. Name one of those as the index.")
-        if len(found) > 1:
-            routings = ", ".join(sorted(repr(one.routing or "") for one in found))
-            raise InputError(f"Several documents have the id {id!r}. Give one of their routings: {routings}.")
-        return found[0]
-
-    def _described(self, keys: Sequence[_Key]) -> dict[_Key, _Found | InputError]:
-        by_id, shown = self._namesakes(keys)
-        addresses, faults = dict[_Key, DocumentAddress](), dict[_Key, InputError]()
-        for key in keys:
+    def _described(self, asked: Sequence[Named]) -> dict[Named, _Found | InputError]:
+        namesakes = Namesakes(self.enrichment, self.name, asked)
+        addresses, faults = dict[Named, DocumentAddress](), dict[Named, InputError]()
+        for named in asked:
             try:
-                addresses[key] = self._chosen(key, by_id, shown)
+                addresses[named] = namesakes.chosen(named)
             except InputError as error:
-                faults[key] = error
+                faults[named] = error
         found: dict[DocumentAddress, _Found | InputError] = {}
         reader = Reader(Pager(self.engine), self._enricher.model.settings)
-        writable = {index.name for index in self._destination.indices}
-        blocks = {
-            index.name: write_block(index) for index in self.enrichment.indices if index.name not in writable
-        }
-        for shard, hits in read_documents(reader.pager, list(set(addresses.values()))):
+        for shard, hits in read_documents(reader.pager, list(dict.fromkeys(addresses.values()))):
             documents = {}
             for hit in hits:
                 address, document = DocumentAddress(shard, hit.id, hit.routing), reader.document(hit)
-                why = document if isinstance(document, str) else self._destination.ref(shard, hit).refusal
-                if shard.index in blocks:
-                    why = f"{shard.index} takes no updates ({blocks[shard.index]})"
-                if why:
+                if why := document if isinstance(document, str) else self._refusal(shard, hit):
                     found[address] = InputError(f"The document {hit.id!r} cannot be written: {why}.")
                 else:
                     documents[address] = document
             abouts = self._enricher.describe(list(documents.values()))
             for address, about in zip(documents, abouts, strict=True):
-                found[address] = _Found(address, len(by_id[address.id]) > 1, about["fingerprint"], about)
+                found[address] = _Found(address, namesakes.is_shared(address.id), about)
         deleted = InputError("The document has just been deleted.")
-        return faults | {key: found.get(address, deleted) for key, address in addresses.items()}
+        return faults | {named: found.get(address, deleted) for named, address in addresses.items()}
+
+    def _seen(self, shard: Shard, seq_nos: set[int], addresses: Sequence[DocumentAddress]) -> set[int]:
+        """Those of our writes that the shard shows. A document that was not searchable may be in another."""
+        ids = {address.id for address in addresses if address.shard == shard}
+        among = {"range": {"_seq_no": {"gte": min(seq_nos), "lte": max(seq_nos)}}}
+        return seq_nos & {seq_no for id, _, seq_no in keys_in(self.engine, shard, among) if id in ids}
+
+    def _refusal(self, shard: Shard, hit: RawHit) -> str:
+        index = next(index for index in self.enrichment.indices if index.name == shard.index)
+        if not self.enrichment.into and (block := write_block(index)):
+            return f"{index.name} takes no updates ({block})"
+        return self._destination.ref(shard, hit).refusal
 
     def _in_force(self, document: _Found) -> list[Correction]:
         shard, id, routing = document.address
-        return self._current.of(shard.index, id, routing, document.fingerprint)
+        return self._current.of(shard.index, id, routing, document.about["fingerprint"])
 
     def _correction(self, verdict: Verdict, document: _Found, new_classes: bool) -> Correction:
         shard, id, routing = document.address
-        place = shard.index, routing, document.fingerprint, document.is_shared
+        place = shard.index, routing, document.about["fingerprint"], document.is_shared
         asked = Correction(id, verdict.field, verdict.value, verdict.is_added, *place)
         return checked(asked, self._in_force(document), self._enricher.overlay(document.about), new_classes)
 
@@ -252,8 +228,8 @@ class CorrectionJob:
         return new
 
 
-def _key(verdict: Verdict) -> _Key:
-    return verdict.id, verdict.index or None, verdict.routing or None
+def _named(verdict: Verdict) -> Named:
+    return Named(verdict.id, verdict.index or None, verdict.routing)
 
 
 def _enter(said: dict[tuple[str, str], Correction], correction: Correction) -> None:

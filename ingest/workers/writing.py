@@ -99,10 +99,10 @@ class Writer:
         ids, written = [change.ref.id for change in changes], outcome.written
         current.prefetch(ids)
         used = list(map(of, changes))
-        corrected = [
-            change._replace(about=self.enricher.corrected(change.about or {}, own)) if own else change
-            for change, own in zip(changes, used, strict=True)
-        ]
+        corrected, rows = list(changes), [row for row, own in enumerate(used) if own]
+        abouts = self.enricher.corrected([changes[row].about or {} for row in rows], list(filter(None, used)))
+        for row, about in zip(rows, abouts, strict=True):
+            corrected[row] = changes[row]._replace(about=about)
         conflicts = self.destination.write(shard, corrected, outcome)
         if outcome.written > written and current.prefetch(ids):
             overtaken = [change.ref for change, own in zip(changes, used, strict=True) if of(change) != own]

@@ -14,6 +14,7 @@ from aboutness.engine.connection import loads, path
 from aboutness.engine.rest.scan import count, scan
 from aboutness.engine.state.edit_log import EditLog
 from aboutness.engine.state.store import Store
+from aboutness.engine.status import status
 from aboutness.errors import EditConflict, InputError
 from aboutness.ingest.classification.classify import classify
 from aboutness.ingest.classification.cluster import cluster
@@ -94,7 +95,7 @@ def test_the_command_writes_one_document_and_an_undo_restores_it(engine, run, ne
         )
         == 5
     )
-    assert enrich(engine, news, workers=1).written == 0
+    assert status(engine, news).lag == 0 == enrich(engine, news, workers=1).written
     assert undo(engine, news) == 1
     assert {id: filled(one) for id, one in abouts(engine, news).items()} == {
         id: filled(one) for id, one in before.items()
