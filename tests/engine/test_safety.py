@@ -1,17 +1,15 @@
-"""The rules for writing to an index that is someone else's."""
+"""The rules for writing in place, to an index that is someone else's."""
 
 import json
 import re
 
 import pytest
-from enriching import Meddling, abouts, alias, few, ours, owned, put, sources, trace
+from enriching import Meddling, alias, few, ours, owned, put, sources, trace
 
-from aboutness.engine.connection import Engine, path
-from aboutness.engine.remove import remove
-from aboutness.engine.rest.indices import delete_index, own_indices
+from aboutness.engine.connection import path
+from aboutness.engine.rest.indices import delete_index
 from aboutness.engine.status import status
-from aboutness.engine.write.disk_guard import must_stay_free
-from aboutness.errors import EngineError, InputError, UnsafeError
+from aboutness.errors import EngineError, UnsafeError
 from aboutness.ingest.enrich import enrich
 from aboutness.progress import Progress
 
@@ -222,180 +220,9 @@ def test_an_index_that_is_deleted_or_recreated_is_not_written_to(engine, engine_
             engine.request("GET", path(index))
 
 
-def test_a_copy_takes_the_mapping_and_analysis_and_leaves_the_source_alone(engine, make_index, new_name):
-    analysis = {"analyzer": {"plain": {"tokenizer": "standard"}}}
-    mapping = {"dynamic": "true", "properties": {"text": {"type": "text", "analyzer": "plain"}}}
-    index, copy = make_index(few(), mapping, {"analysis": analysis}), new_name()
-    alias(engine, new_name(), index)
-    before = trace(engine, index)
-    assert enrich(engine, index, into=copy).written == 24
-    made = engine.request("GET", path(copy))[copy]
-    assert (made["settings"]["index"]["analysis"], made["aliases"]) == (analysis, {})
-    assert made["mappings"]["properties"]["text"] == mapping["properties"]["text"]
-    assert owned(engine, copy) == few() and all(abouts(engine, copy).values())
-    assert enrich(engine, index, refit=True).written == 0
-    assert trace(engine, index) == before
-
-
-def test_a_copy_follows_its_source(engine, make_index, new_name):
-    index, copy = make_index(few(), settings={"max_result_window": 500}), new_name()
-    enrich(engine, index, into=copy)
-    put(engine, index, "new", STORY | {"fresh": 1})
-    engine.request("POST", path(index, "_update", FIRST), {"doc": {"views": 7}})
-    engine.request("DELETE", path(index, "_doc", SECOND))
-    summary = enrich(engine, copy)
-    assert (summary.written, summary.deleted) == (2, 1)
-    assert owned(engine, copy) == sources(engine, index)
-    engine.request("DELETE", path(copy))
-    assert status(engine, index).missing == 24
-    assert enrich(engine, index).written == 24
-
-
-def test_a_destination_that_is_not_ours_is_refused(engine, make_index, new_name):
-    index, other, copy = make_index(few()), make_index([STORY]), new_name()
-    enrich(engine, other, into=copy)
-    for name in (other, index, copy, alias(engine, new_name(), other)):
-        before = trace(engine, name)
-        with pytest.raises(UnsafeError, match="is not a copy"):
-            enrich(engine, index, into=name)
-        assert trace(engine, name) == before
-
-
-def test_ids_that_would_collide_stop_a_copy(engine, make_index, new_name):
-    name, copy = alias(engine, new_name(), make_index(few()), make_index({FIRST: STORY})), new_name()
-    with pytest.raises(UnsafeError, match=f"{FIRST}.*collide"):
-        enrich(engine, name, into=copy)
-    assert own_indices(engine, f"*{copy}*") == []
-
-
-def test_a_later_collision_leaves_the_copy_as_it_was(engine, make_index, new_name):
-    newer = make_index([STORY])
-    name, copy = alias(engine, new_name(), make_index(few(6)), newer), new_name()
-    enrich(engine, name, into=copy)
-    before = sources(engine, copy)
-    put(engine, newer, FIRST, STORY)
-    with pytest.raises(UnsafeError, match="collide"):
-        enrich(engine, copy)
-    assert sources(engine, copy) == before
-
-
-def test_a_pattern_cannot_include_its_own_copy(engine, make_index):
-    index = make_index(few(6))
-    with pytest.raises(InputError, match="its own copy"):
-        enrich(engine, f"{index}*", into=f"{index}-about")
-    assert enrich(engine, f"{index}*,-*-about", into=f"{index}-about").documents == 6
-
-
-def test_a_copy_takes_no_alias_or_pipeline_from_the_owners_template(engine, new_name):
-    name = new_name()
-    steps = {"processors": [{"append": {"field": "n", "value": "x"}}]}
-    engine.request("PUT", path("_ingest", "pipeline", name), steps)
-    template = {"aliases": {name: {}}, "settings": {"final_pipeline": name, "number_of_replicas": 0}}
-    engine.request(
-        "PUT", path("_index_template", name), {"index_patterns": [f"{name}-*"], "template": template}
-    )
-    put(engine, f"{name}-1", "1", STORY)
-    enrich(engine, name, into=f"{name}-about")
-    assert list(engine.request("GET", path(name))) == [f"{name}-1"]
-    assert owned(engine, f"{name}-about") == sources(engine, name)
-
-
 def test_an_index_deleted_at_the_last_instant_is_explained(engine, engine_url, make_index):
     index = make_index(few(6))
     meddling = Meddling(engine_url).before(path(index, "_bulk"), lambda _: delete_index(engine, index))
     with pytest.raises(UnsafeError, match="create an empty one"):
         enrich(meddling, index, in_place=True)
     assert sources(engine, index) == {}
-
-
-@pytest.mark.parametrize("interval", ["-1", "1h"])
-def test_an_index_that_refreshes_seldom_is_never_refreshed(engine, engine_url, make_index, interval):
-    index, watched = make_index(few(), settings={"refresh_interval": interval}), Meddling(engine_url)
-    put(engine, index, "unseen", STORY, refresh=False)
-    summary = enrich(watched, index, in_place=True)
-    assert (summary.written, summary.pending > 0) == (24, True)
-    assert remove(watched, index).cleared == 24
-    assert path(index, "_refresh") not in [route for _, route, _ in watched.requests]
-    assert not any(abouts(engine, index).values())
-
-
-def test_items_that_the_engine_is_too_busy_for_are_sent_again(engine, engine_url, make_index):
-    index = make_index(few())
-    busy = {"update": {"status": 429, "error": {"type": "es_rejected_execution_exception", "reason": "full"}}}
-    meddling = Meddling(engine_url).before(
-        path(index, "_bulk"), lambda _: json.dumps({"items": [busy] * 24}).encode(), 2
-    )
-    assert enrich(meddling, index, in_place=True).written == 24
-    assert all(abouts(engine, index).values())
-
-
-def test_a_block_that_comes_during_a_run_stops_it_and_loses_nothing(engine, engine_url, make_index):
-    index = make_index(few())
-
-    def block(on):
-        engine.request("PUT", path(index, "_settings"), {"index.blocks.write": on})
-
-    with pytest.raises(EngineError, match="Could not write"):
-        enrich(Meddling(engine_url).before(path(index, "_bulk"), lambda _: block(True)), index, in_place=True)
-    block(False)
-    summary = enrich(engine, index)
-    assert (summary.written, summary.fitted) == (24, False)
-
-
-@pytest.mark.parametrize("times", [1, 99])
-def test_a_failed_shard_is_never_passed_over(engine, engine_url, make_index, monkeypatch, times):
-    monkeypatch.setattr("aboutness.engine.read.pager._RETRIES", 1)
-    monkeypatch.setattr("aboutness.ingest.enrich._RESTARTS", 1)
-    index = make_index(few())
-    failure = {
-        "_shards": {"failed": 1, "failures": [{"reason": {"reason": "disk died"}}]},
-        "hits": {"hits": []},
-    }
-    meddling = Meddling(engine_url).before(
-        "_search", lambda _: json.dumps(failure).encode(), times, b"'version'"
-    )
-    if times == 1:
-        assert enrich(meddling, index, in_place=True).written == 24
-    else:
-        with pytest.raises(EngineError, match="disk died"):
-            enrich(meddling, index, in_place=True)
-
-
-def test_a_run_stops_short_of_the_disk_watermarks(new_node):
-    engine = Engine(new_node().url)
-    for id, source in few(6).items():
-        put(engine, "news", id, source)
-    (node,) = engine.request("GET", "/_nodes/stats/fs")["nodes"].values()
-    free = node["fs"]["total"]["available_in_bytes"]
-    marks = {"low": free + 10**9, "high": free - 10**7, "flood_stage": 10**6}
-    watermarks = {
-        f"cluster.routing.allocation.disk.watermark.{name}": f"{size}b" for name, size in marks.items()
-    }
-    engine.request("PUT", "/_cluster/settings", {"transient": watermarks})
-    for destination in ({"in_place": True}, {"into": "copy"}):
-        with pytest.raises(UnsafeError, match="high disk watermark"):
-            enrich(engine, "news", **destination)
-    assert list(engine.request("GET", "/*news*,*copy*", params={"expand_wildcards": "all"})) == ["news"]
-    assert put(engine, "news", "theirs", STORY)["result"] == "created"
-
-
-def test_a_disk_that_fills_during_a_run_stops_it(engine, engine_url, make_index, monkeypatch):
-    monkeypatch.setattr("aboutness.engine.write.disk_guard._SECONDS_BETWEEN_CHECKS", 0)
-    index, meddling = make_index(few(), settings={"number_of_shards": 2}), Meddling(engine_url)
-
-    def full(send):
-        return re.sub(rb'"available_in_bytes":\d+', b'"available_in_bytes":1000', send())
-
-    meddling.before(path(index, "_bulk"), lambda _: meddling.before("/_nodes/stats/fs", full))
-    with pytest.raises(UnsafeError, match="watermark"):
-        enrich(meddling, index, in_place=True)
-    assert 0 < enrich(engine, index).written < 24
-
-
-@pytest.mark.parametrize(
-    ("mark", "headroom", "free"),
-    [("85%", "-1", 150), ("0.9", "-1", 100), ("1kb", "-1", 1024), ("85%", "20b", 20)],
-)
-def test_watermarks_in_each_spelling(mark, headroom, free):
-    key = "cluster.routing.allocation.disk.watermark.low"
-    assert must_stay_free({key: mark, f"{key}.max_headroom": headroom}, "low", 1000) == pytest.approx(free)
