@@ -1,5 +1,7 @@
 """The English words that have a `Role`, and the verb forms that statements are written in."""
 
+import re
+
 from .frequency import zipf_frequencies
 from .language import words
 from .roles import Role
@@ -13,6 +15,11 @@ NO_MISHAP_BEFORE_NOUN = words("late")
 REFUSALS = words("declined refused")
 """Before "to", they tell of a choice."""
 HAPPENED = words("been got was were")
+BEING = words("are is was were")
+INSISTING = words("keep keeps kept really still very")
+STOPS = words("quit stopped stops")
+WHENEVER = words("every when whenever while")
+OUT_OF_ORDER = "down"
 
 MISHAPS = {
     state: state
@@ -80,6 +87,8 @@ _PARTICIPLES = {
     "take": "taken",
 }
 _KNOWN_ZIPF = 2.5
+_NEGATIVE = re.compile(r"(?:dis|i[lmnr]|mis|non-?|over|un)(.{4,})|(.{3,})less")
+_SIBILANTS = ("ches", "shes", "sses", "xes", "zzes")
 
 
 def is_participle(verb: str) -> bool:
@@ -96,6 +105,17 @@ def participle(verb: str) -> str:
 def gerund(verb: str) -> str:
     """The form in -ing, or "" for a word that is no verb."""
     return _inflected(verb, "ing")
+
+
+def plain(verb: str) -> str:
+    """A verb of the third person without its ending: freezes, crashes."""
+    return commoner(verb.removesuffix("s"), verb.removesuffix("es") if verb.endswith(_SIBILANTS) else "")
+
+
+def is_negative(adjective: str) -> bool:
+    """Whether an affix says that something is lacking or amiss: unreachable, inactive, useless."""
+    found = _NEGATIVE.fullmatch(adjective)
+    return bool(found) and zipf_frequencies("en").get(found[1] or found[2], 0) >= _KNOWN_ZIPF
 
 
 def commoner(*forms: str) -> str:

@@ -10,15 +10,17 @@ from ..core.arrays import Array, ranges
 from . import english_roles as english
 from .clauses import NOUN_PHRASE, Clauses, Thing, token_letters
 from .passages import Passages
+from .predicates import PREDICATION, predicated
 from .roles import Role
+from .tagger import Tag
 from .words import Kind, Trait
 
 # In tokens. The longer a text, the less one clause says of the whole, so the more is asked of the clause.
 _SUBJECT_LINE, _ONE_SENTENCE, _IMPERSONAL, _SHORT, _LONGEST = 8, 15, 40, 70, 400
-_EVERYDAY_ZIPF = 45
+_SLACK = 4  # Tokens beside a thing that a bare report may have: "The charger melted again."
 
 # The letters are those of `clauses`.
-_PREDICATE = re.compile(r"[S~W]|M[JNg]+#?[HA]*(?P<link>B)[AB]*V")
+_PREDICATE = re.compile(rf"[S~W]|{PREDICATION}")
 _TELLING = list((Role.MY + Role.MISHAP + Role.TWICE).encode())
 _INVERTED = rf"~(?:{NOUN_PHRASE}|(?P<pronoun>[IT]))"
 _NEGATED = re.compile(rf"{_INVERTED}??(?P<link>[ABt]*)(?P<verb>[VSJK]|[Ng](?![VSJK]))")
@@ -63,19 +65,22 @@ def find_statements(passages: Passages, tags: Array, codes: Array) -> list[State
     return [
         statement
         for document, found in predicates.items()
-        for statement in _Message(clauses, int(size[document]), bool(is_personal[document])).statements(found)
+        for statement in _Message(clauses, tags, int(size[document]), bool(is_personal[document])).statements(
+            found
+        )
     ]
 
 
 @dataclass(frozen=True, slots=True)
 class _Message:
     clauses: Clauses
+    tags: Array
     size: int
     is_personal: bool
 
     def statements(self, predicates: list[re.Match[str]]) -> Iterator[Statement]:
         rules = {Role.MISHAP: self._mishap, Role.NOT: self._negation, Role.TWICE: self._repetition}
-        stated = list(filter(None, (rules.get(found[0], self._passive)(found) for found in predicates)))
+        stated = list(filter(None, (rules.get(found[0], self._predication)(found) for found in predicates)))
         # A bare "declined" adds nothing to "declined card".
         states, spelling = {one.before for one in stated}, self.clauses.passages.spelling
         return (one for one in stated if one.before or one.after or spelling(one.start).lower() not in states)
@@ -110,16 +115,20 @@ class _Message:
         stands_alone = state == clauses.word(at) and state.endswith(("ed", "en", "ing"))
         return self._alone(at, "", "") if stands_alone and self.size <= _SHORT else None
 
-    def _passive(self, found: re.Match[str]) -> Statement | None:
-        """Whatever else happened to something of the writer's: "my card was swallowed"."""
-        clauses, passages, at = self.clauses, self.clauses.passages, found.end() - 1
-        if not self.is_personal or clauses.word(found.start("link")) not in english.HAPPENED:
+    def _predication(self, found: re.Match[str]) -> Statement | None:
+        """Whatever else is said of a thing: "my card was swallowed", "the laptop keeps overheating"."""
+        clauses, at, is_own = self.clauses, found.start("state"), found[0][0] == Role.MY
+        is_brief = self.size <= (_SHORT if is_own else _ONE_SENTENCE)
+        if not (is_brief or (is_own and self.is_personal)) or not (
+            thing := clauses.thing(clauses.subject(at))
+        ):
             return None
-        verb, token = clauses.word(at), clauses.token(at)
-        if not verb.endswith("ed") or passages.words["zipf"][passages.word[token]] >= _EVERYDAY_ZIPF:
+        is_whole_message = clauses.token(at) - thing.start + _SLACK >= self.size
+        is_headline = not (found["link"] or is_whole_message or clauses.word(at + 1) in english.WHENEVER)
+        if not is_own and (is_headline or Tag.NAME in self.tags[thing.start : thing.end]):
             return None
-        thing = clauses.thing(clauses.subject(at))
-        return Statement(thing.start, thing.end, verb, "", token) if thing and thing.is_own else None
+        wording = predicated(clauses, found, thing, is_brief, self.size <= _SUBJECT_LINE)
+        return Statement(thing.start, thing.end, *wording, clauses.token(at)) if wording else None
 
     def _repetition(self, found: re.Match[str]) -> Statement | None:
         """As in "I was charged twice"."""

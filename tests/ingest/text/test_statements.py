@@ -35,6 +35,18 @@ def values(*texts, **settings):
         ("I didn't get my refund", "refund not received"),
         ("I cannot activate my new card", "cannot activate card"),
         ("I can't log in", "cannot log in"),
+        ("The app won't open", "app not opening"),
+        ("My payment was refunded", "refunded payment"),
+        ("My phone is overheating", "overheating phone"),
+        ("The router keeps disconnecting.", "disconnecting router"),
+        ("The screen is scratched", "scratched screen"),
+        ("Printer jammed", "jammed printer"),
+        ("My transfer bounced", "bounced transfer"),
+        ("The app freezes when I upload a photo", "freezing app"),
+        ("My kettle stopped working", "kettle not working"),
+        ("The server is unreachable, and the team is waiting for it.", "unreachable server"),
+        ("My internet is very slow", "slow internet"),
+        ("The website is down", "website down"),
     ],
 )
 def test_a_message_leads_with_what_went_wrong(text, first):
@@ -67,6 +79,19 @@ def test_a_negated_mishap_is_no_mishap():
 )
 def test_other_clauses_give_plain_phrases(text):
     assert not [value for value in values(text) if {"not", "declined"} & set(value.split())]
+
+
+@pytest.mark.parametrize(
+    ("text", "predicate"),
+    [
+        ("My card is working.", "working"),
+        ("How do I get my card activated?", "activated"),
+        ("Oil prices surged.", "surged"),
+        ("Factory manager fined after fire at textile plant", "fined"),
+    ],
+)
+def test_a_predicate_that_reports_no_fault_makes_no_phrase(text, predicate):
+    assert not [value for value in values(text) if value.startswith(predicate)]
 
 
 def test_a_complaint_that_many_messages_open_with_is_no_boilerplate():
