@@ -1,22 +1,23 @@
-"""One form for each term: the spelling that the collection uses most."""
+"""One form for each term: the spelling that the collection uses most, in the nominative."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 
-from ..core.arrays import Array, Groups, find, lookup, ranges, run_starts
+from ..core.arrays import Array, Groups, T, find, lookup, ranges, run_starts
 from ..core.counts import CountTable
 from ..core.layout import ARRAY, JSON, record
 from ..text.analysis import Analysis
+from ..text.citation import DECLINED, citation_form
 from ..text.occurrences import Occurrences, span_sums
 from ..text.tagger import Tag
 from ..text.words import Shape, Trait
 from .truecasing import case_cues, spell
 
 _TOLD_VOTES = 8  # A spelling that the author chose outweighs one whose case was guessed.
-_NOMINATIVE_VOTES = 64  # And one that could head a dictionary entry outweighs an inflected one.
+_HEADWORD_VOTES = 64  # And one that could head a dictionary entry outweighs any other.
 _MIX = np.uint64(0x94D049BB133111EB)
 _MIX_SHIFT, _BYTE = np.uint64(31), np.uint64(8)
 _LONGEST_COUNTED, _LENGTH_SHIFT = 127, 56  # A spelling's length is the top byte of its number.
@@ -76,6 +77,9 @@ class Votes:
     key: Array
     votes: Array
     texts: list[str]
+    tags: list[bytes]
+    """Of each spelling's tokens, in a language whose phrases are declined."""
+    language_code: str
 
     @classmethod
     def cast(
@@ -85,13 +89,18 @@ class Votes:
         form, is_told = spelling_ids(analysis, spans)
         distinct = Groups(form if ballot is None else form ^ ballot)
         chosen = distinct.member
-        votes = distinct.sum(np.where(_is_oblique(analysis, spans), 1, _NOMINATIVE_VOTES))
+        votes = distinct.sum(np.where(_is_unfit(analysis, spans), 1, _HEADWORD_VOTES))
         votes *= np.where(is_told[chosen], _TOLD_VOTES, 1)
         texts = spell(analysis, words, spans.start[chosen], spans.length[chosen])
         stated = analysis.statements.rows(spans)[chosen]
         for row in np.flatnonzero(stated >= 0).tolist():
             texts[row] = analysis.statements.written(stated[row], texts[row])
-        return cls(form[chosen], (spans.key if ballot is None else ballot)[chosen], votes, texts)
+        key, code = (spans.key if ballot is None else ballot)[chosen], analysis.passages.language_code
+        bounds = zip(spans.start[chosen].tolist(), spans.length[chosen].tolist(), strict=True)
+        tags = (
+            [analysis.tags[at : at + length].tobytes() for at, length in bounds] if code in DECLINED else []
+        )
+        return cls(form[chosen], key, votes, texts, tags, code)
 
     @classmethod
     def total(cls, parts: Iterable["Votes"]) -> "Votes":
@@ -99,16 +108,24 @@ class Votes:
         distinct = Groups(np.concatenate([part.form for part in parts]))
         key = np.concatenate([part.key for part in parts])[distinct.member]
         votes = distinct.sum(np.concatenate([part.votes for part in parts]))
-        return cls(distinct.keys, key, votes, pick(list(chain(*(p.texts for p in parts))), distinct.member))
+        texts, tags = (
+            list(chain(*(part.texts for part in parts))),
+            list(chain(*(part.tags for part in parts))),
+        )
+        tags = tags and pick(tags, distinct.member)
+        return cls(distinct.keys, key, votes, pick(texts, distinct.member), tags, parts[-1].language_code)
 
     def winners(self) -> SurfaceForms:
         order = np.lexsort((self.form, -self.votes, self.key))
         best = order[run_starts(self.key[order])]
-        return SurfaceForms(self.key[best], pick(self.texts, best))
+        texts = pick(self.texts, best)
+        if self.tags:
+            texts = list(map(citation_form, texts, pick(self.tags, best), repeat(self.language_code)))
+        return SurfaceForms(self.key[best], texts)
 
 
 def spelling_ids(analysis: Analysis, spans: Occurrences) -> tuple[Array, Array]:
-    """A number for each span that is the same wherever `spell` gives the same, and whether its case is told.
+    """A number for each span that is the same wherever it is written the same, and whether its case is told.
 
     Shorter spellings get lower numbers, so that a tie goes to the singular.
     """
@@ -116,7 +133,8 @@ def spelling_ids(analysis: Analysis, spans: Occurrences) -> tuple[Array, Array]:
     length = spans.length.astype(np.int64)
     untold = passages.shape >= Shape.UNTOLD
     tokens, first = ranges(spans.start, length), np.cumsum(length) - length
-    guess = (untold[tokens] * (case_cues(analysis, tokens) + 1)).astype(np.uint64)
+    rests_on_tag = untold[tokens] | (passages.language_code in DECLINED)
+    guess = (rests_on_tag * (case_cues(analysis, tokens) + 1)).astype(np.uint64)
     hashes = (passages.words["spelling"][passages.word[tokens]].astype(np.uint64) << _BYTE | guess) * _MIX
     hashes ^= hashes >> _MIX_SHIFT
     hashes *= (2 * (tokens - np.repeat(spans.start, length)) + 1).astype(np.uint64)
@@ -129,15 +147,14 @@ def spelling_ids(analysis: Analysis, spans: Occurrences) -> tuple[Array, Array]:
     return form.view(np.int64) | characters.astype(np.int64) << _LENGTH_SHIFT, is_told
 
 
-def _is_oblique(analysis: Analysis, spans: Occurrences) -> Array:
-    """Marks the spans that are in another case than the nominative: "der künstlichen Intelligenz"."""
+def _is_unfit(analysis: Analysis, spans: Occurrences) -> Array:
+    """Marks the spans that may be a dateline, "BEIJING", or declined, "der künstlichen Intelligenz"."""
     passages = analysis.passages
     traits, start = passages.words["traits"].copy(), spans.start
     is_governed = (traits[passages.word[start - 1]] & Trait.OBLIQUE_MARKER > 0) & ~passages.opens[start]
-    return is_governed | (
-        (traits[passages.word[start]] & Trait.OBLIQUE > 0) & (analysis.tags[start] > Tag.NAME)
-    )
+    is_declined = (traits[passages.word[start]] & Trait.OBLIQUE > 0) & (analysis.tags[start] > Tag.NAME)
+    return is_governed | is_declined | (passages.opens[start] & (passages.shape[start] == Shape.CAPITALS))
 
 
-def pick(texts: list[str], rows: Array) -> list[str]:
+def pick(texts: list[T], rows: Array) -> list[T]:
     return list(map(texts.__getitem__, rows.tolist()))

@@ -103,7 +103,8 @@ def _candidates(analysis: Analysis, finder: CandidateFinder, wanted: Array) -> C
     pairs = analysis.phrase_pairs
     is_listed = pairs.total(phrases.has(SpanMark.ADRIFT)) >= _LISTED
     stands_alone = ((pairs.total(phrases.has(SpanMark.WHOLE)) > 0) | is_listed)[pairs.pair]
-    stands_alone |= (usage["whole"] > _WHOLE_SHARE * usage["count"])[phrases.term]
+    rows = np.flatnonzero((usage["whole"] > _WHOLE_SHARE * usage["count"])[phrases.term] & ~stands_alone)
+    stands_alone[rows] = ~_cuts_a_name(analysis, phrases.where(rows))
     # Where adjectives follow, the end of a phrase lacks its head.
     if statistics.documents >= LARGE_COLLECTION and not finder.analyser.language.adjectives_follow:
         stands_alone |= _sound_parts(analysis, usage["whole"] > 0)
@@ -118,6 +119,15 @@ def _candidates(analysis: Analysis, finder: CandidateFinder, wanted: Array) -> C
     phrases = phrases.where(~_amounts(phrases, usage, passages, statistics.words))
     phrases = _merged(analysis, curator.with_matches(phrases, passages, usable), finder.acronyms, curator)
     return Candidates(analysis, statistics, Pairs(phrases, passages))
+
+
+def _cuts_a_name(analysis: Analysis, parts: Occurrences) -> Array:
+    """A text on the "New York Mercantile Exchange" is not about "New York", though other texts are."""
+    passages = analysis.passages
+    is_name = (analysis.tags == Tag.NAME) & (passages.shape != Shape.LOWER)
+    continues = np.zeros(len(passages) + 1, bool)
+    continues[1:-1] = is_name[:-1] & (is_name & ~passages.opens & (passages.shape != Shape.UNTOLD))[1:]
+    return continues[parts.start] | continues[parts.start + parts.length]
 
 
 def _sound_parts(analysis: Analysis, is_ever_whole: Array) -> Array:

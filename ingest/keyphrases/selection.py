@@ -15,6 +15,8 @@ _SHORTLIST = 4
 # Shares of the document's best score. An empty slot is better than a value that nobody would click.
 _LEAST_SHARE, _LEAST_SHARE_OF_EVERYDAY_WORD = 0.05, 0.4
 _EVERYDAY_ZIPF = 47
+_WIDESPREAD, _UBIQUITOUS = 0.025, 0.12  # Shares of the collection's documents.
+_LEAST_SPREAD, _REPEATED = 10, 2  # In documents, and in occurrences.
 _INSISTENT = 5  # Occurrences that earn a phrase a free slot whatever its score.
 
 
@@ -56,14 +58,31 @@ def _too_common(candidates: Candidates, ceiling: float) -> Array:
     """Phrases above the ceiling, in documents that have something else to offer."""
     collection, document = candidates.statistics.documents, candidates.pairs.document
     common = (candidates.overall[DOCUMENTS] > ceiling * collection) & (collection >= LARGE_COLLECTION)
+    if candidates.analysis.passages.language_code != "en":
+        common |= _generic(candidates)
     return common & (np.bincount(document, ~common) > 0)[document]
+
+
+def _generic(candidates: Candidates) -> Array:
+    """Only the English ranker knows that "package" and "user" say little. Elsewhere their spread shows it."""
+    share = candidates.overall[DOCUMENTS] / max(candidates.statistics.documents, 1)
+    in_passing = (share > _WIDESPREAD) & (candidates.pairs.count < _REPEATED)
+    is_spread = (in_passing | (share > _UBIQUITOUS)) & (candidates.overall[DOCUMENTS] >= _LEAST_SPREAD)
+    return is_spread & _common_nouns(candidates, slice(None))
+
+
+def _common_nouns(candidates: Candidates, rows: Array | slice) -> Array:
+    """Single words that are no names, in a collection that has enough else to offer."""
+    is_common = (candidates.length[rows] == 1) & (
+        candidates.analysis.tags[candidates.start[rows]] != Tag.NAME
+    )
+    return is_common & (candidates.statistics.documents >= LARGE_COLLECTION)
 
 
 def _strong_enough(candidates: Candidates, scores: Array, rows: Array) -> Array:
     analysis, start = candidates.analysis, candidates.start[rows]
     everyday = analysis.passages.words["zipf"][analysis.passages.word[start]] >= _EVERYDAY_ZIPF
-    everyday &= (candidates.length[rows] == 1) & (analysis.tags[start] != Tag.NAME)
-    everyday &= candidates.statistics.documents >= LARGE_COLLECTION
+    everyday &= _common_nouns(candidates, rows)
     best = scores[rows[np.arange(len(rows)) - places(candidates.pairs.document[rows])]]
     least = np.where(
         everyday, _LEAST_SHARE_OF_EVERYDAY_WORD, _LEAST_SHARE * (candidates.pairs.count[rows] < _INSISTENT)

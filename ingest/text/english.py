@@ -185,7 +185,8 @@ def _is_countable(word: str) -> bool:
     zipf = zipf_frequencies("en").get
     if zipf(word + "s", 0) < zipf(word, 0) - _RARER_PLURAL:
         return False
-    return max(zipf(stem + "ing", 0) for stem in (word, word[:-1], word + word[-1])) < _FAMILIAR_ZIPF - 1
+    gerund = max(zipf(word + "ing", 0), zipf(word[:-1] + "ing", 0), zipf(word + word[-1] + "ing", 0))
+    return gerund < _FAMILIAR_ZIPF - 1
 
 
 def _is_gradable(word: str) -> bool:

@@ -18,9 +18,9 @@ def describe_words(tokens: Tokens, language: Language) -> Array:
     if not len(tokens.keys):
         return np.zeros(0, WORD)
     memory, describe = _lexicon(language)
-    return memory.records(tokens.keys, lambda new: b"".join(map(describe, tokens.spelled(new)))).view(WORD)
+    return memory.records(tokens.keys, lambda new: describe(tokens.spelled(new)).tobytes()).view(WORD)
 
 
 @cache
-def _lexicon(language: Language) -> tuple[RecordMemory, Callable[[str], bytes]]:
-    return RecordMemory(WORD.itemsize), Describer(language).record
+def _lexicon(language: Language) -> tuple[RecordMemory, Callable[[list[str]], Array]]:
+    return RecordMemory(WORD.itemsize), Describer(language).records

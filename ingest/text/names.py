@@ -18,6 +18,7 @@ _UNFAMILIAR_ZIPF = 35
 _STOP_WORD_ZIPF = 50  # In capitals, a commoner word is stressed and a rarer one an acronym.
 _CHANCE_ZIPF = 2.5  # So rare a word may end in "in" by chance: Cardin.
 _SPACES = " \n\xa0"
+_LONGEST_SUBJECT = 7  # Tokens between a subject's head and its verb.
 _LONGEST_FIRM = 3  # Words on each side of the "and".
 
 
@@ -49,7 +50,8 @@ def with_whole_names(passages: Passages, tags: Array, language: Language) -> tup
     )
     stop_words = np.flatnonzero((mended.kind == Kind.FUNCTION) | (mended.kind == Kind.NUMBER))
     marked = window.at(stop_words[passages.shape[stop_words] != Shape.LOWER])
-    make(_capitals_in_names(marked), Tag.NAME)
+    if not language.capitalises_nouns:
+        make(_capitals_in_names(marked), Tag.NAME)
     letters = _letters(marked)
     make(letters, Tag.NAME)
     mended.shape[letters] = Shape.CAPITALISED
@@ -60,6 +62,7 @@ def with_whole_names(passages: Passages, tags: Array, language: Language) -> tup
     tags[verb.token[is_verb]] = Tag.VERB
     make(_homographs(window), Tag.NOUN)
     make(_nouns_in_labels(window), Tag.NOUN)
+    make(_subjects_taken_for_verbs(window), Tag.NOUN)
     make(_particled_names(window), Tag.NAME)
     make(_phrasal_nouns(window, language), Tag.NOUN)
     make(_firms_in_headings(window), Tag.NAME)
@@ -161,6 +164,32 @@ def _nouns_in_labels(window: Window) -> Array:
     word = word.where((word.before.kind == Kind.MARK) & ~word.has(Trait.VERBAL | Trait.PLURAL))
     word = word.where(~word.before.before.exists | ~word.before.is_attached)  # A comma parts clauses.
     return word.token[word.after.is_noun & (word.after.after.kind == Kind.MARK)]
+
+
+def _subjects_taken_for_verbs(window: Window) -> Array:
+    """A clause has one verb, which may be too far for the tagger: "Lava flows from it hit the town"."""
+    openings = window.at(np.flatnonzero(window.passages.opens))
+    first = window.at(openings.token + (openings.has(Trait.DETERMINER) | (openings.tag == Tag.ADJECTIVE)))
+    word = first.where(first.tag == Tag.NOUN).after
+    word = word.where((word.tag == Tag.VERB) & word.has(Trait.PLURAL))
+    word = word.where(~word.after.is_noun & ~word.after.has(Trait.DETERMINER))
+    found, last = [word.token[:0]], word
+    for distance in range(_LONGEST_SUBJECT):
+        if not len(word.token):
+            break
+        verb = last.after
+        # Right after the word, "yields improved results" is likelier than a verb and its object.
+        has_object = verb.after.has(Trait.DETERMINER) | (verb.after.is_noun & (distance > 0))
+        is_finite = (verb.tag == Tag.VERB) & ~verb.has(Trait.PLURAL) & has_object
+        is_finite &= np.array([not spelling.endswith("ing") for spelling in verb.spellings()])
+        is_finite |= verb.has(Trait.AUXILIARY) & (verb.kind == Kind.FUNCTION)
+        found.append(word.token[is_finite & ((last.tag <= Tag.ADJECTIVE) | (distance == 0))])
+        joints = Role.PREPOSITION + Role.OF + Role.CONJUNCTION * (distance == 0)
+        in_subject = verb.plays(joints) | (
+            ((verb.tag <= Tag.PARTICIPLE) | verb.has(Trait.DETERMINER)) & (distance > 0)
+        )
+        word, last = word.where(in_subject), verb.where(in_subject)
+    return np.concatenate(found)
 
 
 def _mistaken_nouns(window: Window) -> Array:

@@ -30,13 +30,18 @@ def noun_phrase_spans(
     link, article = tokens.links(tail)
     reachable = np.append((tokens.member | tokens.doubtful | link | article) & ~passages.opens, False)
     start, length, linked = _grow(
-        tokens.opening | tokens.doubtful, reachable, link, tokens.closing | tokens.doubtful
+        tokens.opening | tokens.verbal, reachable, link, tokens.closing | tokens.doubtful
     )
 
     end = start + length - 1
     is_tail = tail[end]
     is_doubtful = span_sums(tokens.doubtful, start, length) > 0
     is_whole = head[start] & is_tail & ~is_doubtful
+    is_overlong = tokens.overlong()[start]
+    if language.adjectives_follow:
+        # A chain too long for one phrase ends in a sound one: "mise en place de maisons de santé".
+        is_last_link = tokens.follows(tokens.has(Trait.BINDER))[start] & is_tail & (tags[start] == Tag.NOUN)
+        is_whole |= is_overlong & is_last_link & (length > 1) & (length <= _LONGEST_PART)
     is_vague = span_sums(tokens.content & ~tokens.has(Trait.VAGUE), start, length) == 0
     is_vague |= _filler(passages, tags)[end] & (length == 2)
     marks = (
@@ -45,7 +50,7 @@ def noun_phrase_spans(
         | linked * SpanMark.LINKED
         | is_vague * SpanMark.VAGUE
     )
-    marks |= (tokens.overlong()[start] & (length <= _LONGEST_ADRIFT)) * SpanMark.ADRIFT
+    marks |= (is_overlong & (length <= _LONGEST_ADRIFT)) * SpanMark.ADRIFT
     kept = np.flatnonzero((is_whole | (length <= _LONGEST_PART - is_doubtful)) & (is_tail | ~linked))
     return start[kept], length[kept], marks[kept]
 
@@ -86,10 +91,16 @@ class _Tokens:
         self.closing = (noun | self.suffix) & ~self.precedes(dot)
         if language.adjectives_follow:
             self.closing = _spread(self.closing, modifier, self.follows)
-            self.member |= (
-                self.has(Trait.BINDER) & self.follows(self.closing) & self.precedes(noun & ~self.named)
-            )
-        self.doubtful = self.has(Trait.VERBAL) & self.content & ~self.member
+            bound = self.has(Trait.BINDER) & self.follows(self.closing) & self.precedes(noun & ~self.named)
+            # "En" makes a term with a singular, as in "prise en charge". With a plural it only links.
+            is_loose = passages.of_words("role") == ord(Role.PREPOSITION)
+            self.member |= bound & ~(is_loose & self.precedes(self.has(Trait.PLURAL)))
+        self.verbal = self.has(Trait.VERBAL) & self.content & ~self.member
+        # With no object, "lava flows" may be a noun, and the collection's other uses decide.
+        may_be_plural = self.has(Trait.PLURAL) & (tags == Tag.VERB) & self.follows(tags == Tag.NOUN)
+        has_object = self.precedes(self.member | self.has(Trait.DETERMINER))
+        self.doubtful = self.verbal | (may_be_plural & ~has_object & (not language.adjectives_follow))
+        self.is_name = tags == Tag.NAME
 
     def has(self, trait: int) -> Array:
         return self.traits & trait > 0
@@ -110,7 +121,8 @@ class _Tokens:
         after_title = self.follows(self.content & (self.passages.shape == Shape.LOWER))
         full_name = self.named & self.precedes(self.named & self.member)
         first = self.member & (~self.follows(self.member) | (after_title & full_name))
-        in_name = (self.passages.shape != Shape.LOWER) & self.precedes(self.named)  # New York
+        in_name = self.precedes(self.named) | (self.is_name & self.precedes(self.is_name))  # New York
+        in_name &= self.passages.shape != Shape.LOWER
         return _spread(first, self.member & self.follows(self.has(Trait.WEAK) & ~in_name), self.follows)
 
     def tails(self) -> Array:
@@ -120,7 +132,7 @@ class _Tokens:
         return self.closing & (last | before_symbol | self.precedes(self.codes))
 
     def overlong(self) -> Array:
-        joinable = self.member | self.doubtful
+        joinable = self.member | self.verbal
         lengths = run_lengths(starts := np.flatnonzero(~(joinable & self.follows(joinable))), len(joinable))
         marked = np.zeros_like(joinable)
         marked[ranges(starts[lengths > LONGEST], lengths[lengths > LONGEST])] = True

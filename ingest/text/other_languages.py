@@ -1,7 +1,6 @@
 """The languages beside English. spaCy supplies their stop words and tags, and simplemma their lemmas."""
 
 import re
-from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -9,17 +8,21 @@ from ...progress import SILENT, Progress
 from ...prose.edits import STOP
 from ..resources import load_spacy
 from . import korean
-from .frequency import zipf_frequencies
 from .language import Language, words
+from .lemmas import lemmas
+from .roles import Role
+
+_IN = words("em en in")
 
 
 def _romance(binders: str, links: str, articles: str, elides: bool = False) -> dict[str, Any]:
     lists = {"binders": words(binders), "links": words(links), "articles": words(articles)}
-    return lists | {"elides": elides, "adjectives_follow": True}
+    roles = dict.fromkeys(words(binders) & _IN, Role.PREPOSITION)
+    return lists | {"roles": roles, "elides": elides, "adjectives_follow": True}
 
 
 _GRAMMAR: dict[str, dict[str, Any]] = {
-    "ca": _romance("de d'", "del dels", "la les l'", elides=True),
+    "ca": _romance("de d' en", "del dels", "la les l'", elides=True),
     "de": {
         "capitalises_nouns": True,
         "oblique_markers": words(
@@ -27,20 +30,41 @@ _GRAMMAR: dict[str, dict[str, Any]] = {
         ),
         "oblique_endings": ("em", "en"),
     },
-    "es": _romance("de", "del", "la las los"),
-    "fr": _romance("de d' à", "du des en", "la l'", elides=True),
-    "it": _romance("di d'", "a da del dei dell' della delle dello degli", "", elides=True),
+    "es": _romance("de en", "del", "la las los"),
+    "fr": _romance("de d' à en", "du des", "la l'", elides=True),
+    "it": _romance("di d' in", "a da del dei dell' della delle dello degli", "", elides=True),
     "ko": {"segment": korean.particle_starts},
     "nl": {"links": words("van")},
     "pl": {"adjectives_follow": True},
-    "pt": _romance("de", "da das do dos", ""),
+    "pt": _romance("de em", "da das do dos", ""),
     "ro": _romance("de", "", ""),
+}
+# spaCy takes amounts and dates for nouns, and would make phrases of "Millionen Euro" and "hausse en juin".
+_NUMBER_WORDS = {
+    "ca": """milers milió milions
+        gener febrer març abril maig juny juliol agost setembre octubre novembre desembre
+        dilluns dimarts dimecres dijous divendres dissabte diumenge""",
+    "de": """hunderte tausende million millionen milliarde milliarden mio mrd
+        jänner januar februar märz april mai juni juli august september oktober november dezember
+        montag dienstag mittwoch donnerstag freitag samstag sonntag""",
+    "es": """cientos miles millón millones
+        enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+        lunes martes miércoles jueves viernes sábado domingo""",
+    "fr": """centaines milliers million millions milliard milliards
+        janvier février mars avril mai juin juillet août septembre octobre novembre décembre
+        lundi mardi mercredi jeudi vendredi samedi dimanche""",
+    "it": """centinaia migliaia milione milioni miliardo miliardi
+        gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre
+        lunedì martedì mercoledì giovedì venerdì sabato domenica""",
+    "nl": """honderden duizenden miljoen miljard
+        januari februari maart april mei juni juli augustus september oktober november december
+        maandag dinsdag woensdag donderdag vrijdag zaterdag zondag""",
+    "pt": """centenas milhares milhão milhões bilhões
+        janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro
+        segunda-feira terça-feira quarta-feira quinta-feira sexta-feira sábado domingo""",
 }
 _PARTICLES = {"ko": korean.PARTICLES}
 _UNSPACED = ("ja", "zh")
-_LEMMA_CODES = {"hr": "hbs", "ja": "", "ko": "", "zh": ""}
-_ADJECTIVE_ENDING = re.compile("e[mnrs]?")
-_INFLECTION_SPREAD = 0.5  # On the Zipf scale.
 # Some segmenters refuse long input, and a sentence is all the context they use.
 _STRETCH = re.compile(f"[^{STOP}\\s。]{{1,2000}}")
 
@@ -71,33 +95,11 @@ def other_language(code: str, function_words: str, vague_words: str) -> Language
     return Language(
         code,
         words(function_words) | grammar.get("articles", frozenset()) | _PARTICLES.get(code, frozenset()),
-        _lemma_of(_LEMMA_CODES.get(code, code), grammar.get("capitalises_nouns", False)),
+        lemmas(code).fold,
         vague_words=words(vague_words),
+        number_words=words(_NUMBER_WORDS.get(code, "")),
         **grammar,
     )
-
-
-def _lemma_of(code: str, capitalises_nouns: bool) -> Callable[[str], str]:
-    if not code:
-        return str
-    from simplemma import lemmatize
-
-    def fold(word: str) -> str:
-        if capitalises_nouns and _is_adjective(word, plain := lemmatize(word, code).lower(), code):
-            return plain
-        lemma = lemmatize(word.capitalize() if capitalises_nouns else word, code).lower()
-        # A longer lemma is the infinitive of a verb that looks like the noun: Dutch fiets, fietsen.
-        return lemma if len(lemma) <= len(word) else word
-
-    return fold
-
-
-def _is_adjective(word: str, lemma: str, code: str) -> bool:
-    """Whether a German word is an inflected adjective, as "künstlichen" is, more often than a noun."""
-    if not _ADJECTIVE_ENDING.fullmatch(word.removeprefix(lemma)):
-        return False
-    zipf = zipf_frequencies(code).get
-    return zipf(lemma + "em", 0) > 0 and zipf(lemma + "en", 0) >= zipf(word, 0) - _INFLECTION_SPREAD
 
 
 def _word_starts(code: str, text: str) -> list[int]:

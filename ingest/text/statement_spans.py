@@ -11,7 +11,7 @@ from .english import ENGLISH
 from .occurrences import Occurrences, SpanMark, span_hashes
 from .passages import Passages
 from .statements import Statement
-from .words import WORD, Describer, keys_of
+from .words import Describer, keys_of
 
 _MODULUS = 2**64
 
@@ -86,7 +86,7 @@ class StatementSpans:
 def _hashed(text: str) -> tuple[int, int]:
     """The `hash` and `scale` of some words together."""
     total, scale = 0, 1
-    for word in np.frombuffer(b"".join(map(_describer().record, text.split())), WORD):
+    for word in _describer().records(text.split()):
         total, scale = (total + scale * int(word["hash"])) % _MODULUS, scale * int(word["scale"]) % _MODULUS
     return total, scale
 

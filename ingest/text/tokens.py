@@ -59,6 +59,7 @@ _SETTINGS = [
     ),  # benzo[a]pyrene
     ([_HYPHEN], _BRACKET, r"(?<=\w-)[(\[][\w,.'+-]{1,24}[)\]](?:-(?=\w)|(?=\w))"),  # 2-(methylamino)ethanol
     ([*_LETTERS, _APOSTROPHE], _COMMA, r"(?:(?<=\b\w)|(?<=\b\w'))(?:,\w'?)+-(?=\w)"),  # N,N-dimethylamine
+    (_LETTERS, _SYMBOL, r"(?<=[lL])·(?=[lL])"),  # instal·lació
 ]
 _IN_SETTING = [(before, mark, re.compile(pattern).match) for before, mark, pattern in _SETTINGS]
 
@@ -69,7 +70,8 @@ PADDING = STOP * 3
 
 LAST_ASCII = 127
 _LOWER_CASE_BIT = 32
-_LONGEST_CLITIC = 3  # With its apostrophe: "qu'".
+_LONGEST_CLITIC = 7  # With its apostrophe: "lorsqu'".
+_CLITIC_ENDS = list(b"lnu")  # Of those with several letters: "dell'", "un'", "qu'".
 _MODULUS = 2**64
 
 
@@ -167,7 +169,8 @@ def _roles(text: str, codes: Array, kinds: Array, elides: bool) -> Array:
 
     apostrophes = inside[kinds[inside] == _APOSTROPHE]
     if elides:
-        short = apostrophes[(roles[apostrophes - 2] != _WORD) | (codes[apostrophes - 1] == ord("u"))]
+        is_clitic = np.isin(codes[apostrophes - 1] | _LOWER_CASE_BIT, _CLITIC_ENDS)
+        short = apostrophes[(roles[apostrophes - 2] != _WORD) | is_clitic]
         for back in range(_LONGEST_CLITIC):
             roles[short - back] = _CLITIC
             short = short[roles[short - back - 1] == _WORD]

@@ -8,7 +8,7 @@ import re
 import struct
 import unicodedata
 from collections import defaultdict
-from operator import mul
+from collections.abc import Sequence
 from string import ascii_lowercase
 from zlib import crc32
 
@@ -16,7 +16,7 @@ import numpy as np
 
 from ...mappings.limits import TOKEN_CHARACTERS
 from ...prose.characters import BARE_ENTITIES
-from ..core.arrays import Array
+from ..core.arrays import Array, ranges
 from .frequency import zipf_frequencies
 from .language import Language
 
@@ -61,11 +61,10 @@ WORD = np.dtype(
         ("role", "u1"),  # The letter of its `Role`, or 0.
     ]
 )
-_pack = struct.Struct("<QQIIIIIBBBB").pack
+_pack = struct.Struct("<16xIIIIIBBBB").pack
 
-_MASK = 2**64 - 1
-_POWERS = [pow(0xD6E8FEB86659FD93, power, 2**64) for power in range(1, 4 * TOKEN_CHARACTERS + 2)]
-_SCALES = [1, *_POWERS]
+_MOST_BYTES = 4 * TOKEN_CHARACTERS + 1
+_POWERS = np.array([pow(0xD6E8FEB86659FD93, power, 2**64) for power in range(_MOST_BYTES + 1)], np.uint64)
 ORDINARY_ZIPF = 40
 _OF_EVERY_FORM = Trait.VAGUE | Trait.INSTITUTION | Trait.EPONYM
 
@@ -127,44 +126,47 @@ class Describer:
             for word in listed:
                 self.traits[word] |= trait
 
-    def record(self, spelling: str) -> bytes:
-        """A `WORD`, packed."""
+    def records(self, spellings: Sequence[str]) -> Array:
+        """A `WORD` for each spelling."""
+        described = list(map(self._described, spellings))
+        words = np.frombuffer(bytearray(b"".join([packed for packed, _ in described])), WORD)
+        words["hash"], words["scale"] = _hashed([letters for _, letters in described])
+        return words
+
+    def _described(self, spelling: str) -> tuple[bytes, bytes]:
+        """A packed `WORD` that lacks its hash, and the letters to make that of."""
+        language = self.language
         word = _normal(spelling[: TOKEN_CHARACTERS + 1])
         lower = word.lower()
         kind, folded, cue, frequency, traits = (self._plain if lower.isalpha() else self._mixed)(word, lower)
         traits |= self.traits.get(lower, 0) | self.traits.get(folded, 0) & _OF_EVERY_FORM
-        if word != lower and (acronym := word.replace(".", "").removesuffix("s")) in self.language.acronyms:
+        if word != lower and (acronym := word.replace(".", "").removesuffix("s")) in language.acronyms:
             traits = Trait.AMBIGUOUS * (kind == Kind.FUNCTION and acronym != "US")
             kind, folded, cue = Kind.CONTENT, acronym, acronym
-        if lower.endswith(self.language.verbal_endings):
+        if lower.endswith(language.verbal_endings):
             traits |= Trait.VERBAL
-        if lower.endswith(self.language.oblique_endings):
+        if lower.endswith(language.oblique_endings):
             traits |= Trait.OBLIQUE
-        if len(spelling) > TOKEN_CHARACTERS:
-            kind = Kind.NOISE
-        encoded = b"" if lower in ("'s", ".") else folded.encode()[: len(_POWERS)]
-        return _pack(
-            sum(map(mul, encoded, _POWERS)) & _MASK,
-            _SCALES[len(encoded)],
+        packed = _pack(
             crc32(cue.encode()),
             crc32(cue[-_LONG_ENDING:].encode(), 1),
-            crc32((cue[-2:] + self.language.word_class_hint(folded)).encode(), 2 + (traits & Trait.COMPOUND)),
+            crc32((cue[-2:] + language.word_class_hint(folded)).encode(), 2 + (traits & Trait.COMPOUND)),
             crc32(spelling.encode()),
             traits,
-            kind,
+            Kind.NOISE if len(spelling) > TOKEN_CHARACTERS else kind,
             _shape(word),
             int(frequency * ZIPF_STEPS),
-            ord(self.language.roles.get(lower, "\0")),
+            ord(language.roles.get(lower, "\0")),
         )
+        return packed, b"" if lower in ("'s", ".") else folded.encode()[:_MOST_BYTES]
 
     def _plain(self, word: str, lower: str) -> tuple[int, str, str, float, int]:
-        letters = word.removesuffix("s")
-        is_acronym = (
-            letters.isupper() and len(letters) > 1 and (len(letters) <= _SHORT_ACRONYM or letters != word)
-        )
-        folded = letters.lower() if is_acronym else self.language.fold(lower)
+        is_acronym = False
+        if word != lower and (letters := word.removesuffix("s")).isupper():
+            is_acronym = len(letters) > 1 and (len(letters) <= _SHORT_ACRONYM or letters != word)
+        folded = word.removesuffix("s").lower() if is_acronym else self.language.fold(lower)
         traits = Trait.PLURAL * (lower[-1] == "s" != folded[-1])
-        frequency = self.zipf(lower, 0.0)
+        frequency = self.zipf(lower.casefold(), 0.0)
         if frequency * ZIPF_STEPS >= ORDINARY_ZIPF and self.language.is_gradable(lower):
             traits |= Trait.GRADABLE
         if frequency and self.language.is_countable(lower):
@@ -177,7 +179,11 @@ class Describer:
         """A word with digits or marks in it, or a run of marks."""
         if lower.isdecimal():
             return Kind.NUMBER, lower, "0" * len(lower), self.zipf(lower, 0.0), Trait.NUMBERED
-        parts = [lower.replace(".", "") if _INITIALS.fullmatch(lower) else _ABBREVIATED_GENUS.sub("", lower)]
+        parts = [lower]
+        if "." in lower:
+            parts = [
+                lower.replace(".", "") if _INITIALS.fullmatch(lower) else _ABBREVIATED_GENUS.sub("", lower)
+            ]
         if "-" in lower.strip("-") and not _HYPHEN_MATTERS.match(lower):
             parts = lower.split("-")
         folded = "".join([self.language.fold(part) if part.isalpha() else part for part in parts])
@@ -198,6 +204,15 @@ class Describer:
             return Kind.SENTENCE_END
         is_name = lower.count(".") == 1 and (word != lower or frequency >= _PRODUCT_ZIPF)
         return Kind.NOISE if _HOST.search(lower) and not is_name else Kind.CONTENT
+
+
+def _hashed(words: list[bytes]) -> tuple[Array, Array]:
+    """The `hash` and `scale` of each."""
+    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    terms = np.frombuffer(b"".join(words), np.uint8) * _POWERS[ranges(np.ones_like(lengths), lengths)]
+    running, ends = np.zeros(len(terms) + 1, np.uint64), np.cumsum(lengths)
+    np.cumsum(terms, out=running[1:])
+    return running[ends] - running[ends - lengths], _POWERS[lengths]
 
 
 def _normal(spelling: str) -> str:

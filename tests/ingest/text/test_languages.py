@@ -105,3 +105,24 @@ def test_a_german_phrase_is_written_in_the_nominative():
         "Der Einsatz der künstlichen Intelligenz wächst.",
     ]
     assert all("künstliche Intelligenz" in phrases for phrases in extract(texts, language="de"))
+
+
+def test_a_german_phrase_needs_no_nominative_in_the_text():
+    text = "Mit berühmten Spielen wurde das neuronale Netz im Juni für drei Millionen Euro trainiert."
+    (found,) = extract([text], language="de")
+    assert (
+        {"berühmte Spiele", "neuronales Netz"} <= set(found) <= {"berühmte Spiele", "neuronales Netz", "Euro"}
+    )
+
+
+def test_a_french_term_with_en_stays_whole():
+    (found,) = extract(["La prise en charge est rapide, lorsqu'elle suit la mise en page."], language="fr")
+    assert sorted(found) == ["mise en page", "prise en charge"]
+
+
+def test_a_word_that_most_texts_mention_is_no_value():
+    things = "Browser Kalender Drucker Scanner Kamera Router Schach Wetter Musik Landkarte".split()
+    texts = [
+        f"{thing} {n}: das Paket enthält {thing}. Das Paket hilft." for thing in things for n in range(6)
+    ]
+    assert not any("Paket" in phrases for phrases in extract(texts, language="de"))

@@ -42,6 +42,7 @@ def values(*texts, **settings):
         ("What is the APR on this loan?", "APR", ""),
         ("Where is my top up?", "top up", "top"),
         ("Van de Graaff generator", "Van de Graaff generator", "Graaff generator"),
+        ("New York Mercantile Exchange", "New York Mercantile Exchange", "York Mercantile Exchange"),
         ("Los Angeles, Las Vegas, El Paso hotels", "Las Vegas", "Vegas"),
     ],
 )
@@ -86,3 +87,37 @@ def test_the_dot_of_an_abbreviation_makes_no_second_value():
     texts = "We sailed to St. Petersburg.", "They love St Petersburg.", "He left St. Petersburg."
     assert extract(texts) == [["St. Petersburg"]] * 3
     assert extract(texts, curation=Curation(blocked=("St. Petersburg",))) == [[]] * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "part"), [("New York Mercantile Exchange", "New York"), ("Air Canada", "Canada")]
+)
+def test_a_part_of_a_name_is_no_value_though_other_texts_have_it_alone(name, part):
+    others = [f"We flew to {part} for the {event}." for event in ("wedding", "marathon", "trial")]
+    named, *rest = extract([f"Shares of the {name} fell.", *others])
+    assert name in named and part not in named
+    assert all(part in phrases for phrases in rest)
+
+
+def test_datelines_do_not_decide_a_spelling():
+    texts = [f"BEIJING - The price of {good} rose." for good in "rice pork coal steel tea".split()]
+    assert all("Beijing" in phrases for phrases in extract([*texts, "Smog covers Beijing."]))
+
+
+@pytest.mark.parametrize(
+    ("text", "noun"),
+    [
+        ("Lava flows from the volcano reached the harbour.", "lava flows"),
+        ("Lava flows and ash drove families from the island.", "lava flows"),
+        ("Lava flows destroyed the village.", "lava flows"),
+        ("Mud slides in the valley blocked the road.", "mud slides"),
+    ],
+)
+def test_a_subject_is_not_taken_for_a_verb(text, noun):
+    assert noun in values(text)
+
+
+def test_the_collection_decides_a_word_that_may_be_noun_or_verb():
+    doubtful = "Lava flows from the volcano."
+    assert "lava flows" not in values(doubtful)
+    assert "lava flows" in extract([doubtful, "Lava flows destroyed the village."])[0]
