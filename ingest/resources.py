@@ -28,6 +28,7 @@ _ALSO_NEEDS = {
     "ja": ("sudachipy", "sudachidict_core"),
     "ru": ("pymorphy3",),
     "uk": ("pymorphy3", "pymorphy3_dicts_uk"),
+    "zh": ("spacy_pkuseg",),
 }
 _CORPORA = ("reuters", "wordnet")
 _PROBE_SECONDS = 5

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 FOR_DEVELOPERS = {"dev", "benchmarks"}
 # Other libraries load these on our behalf. pyproject.toml says which.
-INDIRECT = {"defusedxml", "spacy-pkuseg", "tzdata"}
+INDIRECT = {"defusedxml", "tzdata"}
 
 
 def names(requirements):

@@ -98,6 +98,8 @@ def test_a_language_names_the_packages_that_it_lacks(monkeypatch):
     monkeypatch.setattr(resources, "find_spec", lambda name: None)
     with pytest.raises(InputError, match="pip install sudachipy sudachidict-core"):
         resources.check_language("ja")
+    with pytest.raises(InputError, match="pip install spacy-pkuseg"):
+        resources.check_language("zh")
 
 
 def test_reuters_comes_from_the_channel_when_nltks_server_is_down(channel, tmp_path, monkeypatch):
