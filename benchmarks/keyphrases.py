@@ -49,13 +49,14 @@ def peer_score(peer, name, rows, cache):
 
 def left_out_scores(folder, corpora):
     """Each corpus scored by a ranker trained without it. KDD's sibling WWW is left out with it."""
-    from training.ranker import all_examples, trained
+    from training.examples import all_examples
+    from training.ranker import english_ranker
 
     examples = all_examples(folder)
     for name, family in zip(MAIN, ("inspec", "www", "krapivin", "semeval2010"), strict=True):
         corpus = MemoryCorpus(documents(corpora[name]))
         model = fit(corpus, Settings(), only=KEYPHRASES_ONLY)
-        model = replace(model, learned={**model.learned, "ranker": trained(examples, without=family)})
+        model = replace(model, learned={**model.learned, "ranker": english_ranker(examples, without=family)})
         found = map(model.extractor.phrases, corpus.analyses(model.analyser))
         yield tested(corpora[name], [phrases for batch in found for phrases in batch])
 

@@ -1,147 +1,75 @@
-"""Trains the shipped keyphrase ranker on the training splits of public corpora."""
+"""Trains the shipped keyphrase rankers: one for English, and one for all other languages.
 
-from dataclasses import dataclass, replace
+Several networks learn from people's choices, and a narrow one then learns their mean. That is as fast as
+one network, and depends much less on the seed. The constants were chosen on held-out training documents,
+and those for other languages on the model-labelled documents of `other-keyphrases.jsonl`.
+"""
+
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import orjson
 
-from aboutness.ingest.core.network import Network
-from aboutness.ingest.corpus.corpus import MemoryCorpus, sample_rank
-from aboutness.ingest.keyphrases.adapting import keyword_examples
+from aboutness.ingest.core.network import Minibatch, Network, train
 from aboutness.ingest.keyphrases.features import PRIOR_FEATURES
 from aboutness.ingest.keyphrases.learning import TrainingSet, learn_priors, trained_network
 from aboutness.ingest.keyphrases.priors import KEYWORD, ROLES
-from aboutness.ingest.keyphrases.ranker import ENGLISH_RANKER, RANKER_LAYOUT, Ranker
-from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
-from aboutness.mappings.settings import Settings
-from benchmarks.corpora import documents, parser, records
+from aboutness.ingest.keyphrases.ranker import ENGLISH_RANKER, OTHER_RANKER, RANKER_LAYOUT, Ranker
+from benchmarks.corpora import parser
 
-HIDDEN = 32
-MEMBERS = 3  # Networks that are trained apart and averaged.
-FOLDS = 5
-# Indexers judge one paper, but a facet needs what documents share and what a story keeps coming back to.
-# Each is a hidden unit, set by hand, that adds to the log odds of such a phrase of several words. A long
-# document mentions many in passing, so it takes more there.
-FACET_UNITS = (
+from .examples import all_examples
+
+MEMBERS, MEMBER_HIDDEN, MEMBER_STEPS, MEMBER_RATE, MEMBER_DECAY = 6, 32, 1200, 0.02, 0.2
+HIDDEN, STEPS, RATE, CANDIDATES_A_STEP = 46, 20_000, 0.004, 1024
+INITIAL_SPREAD = 0.05
+UNKNOWN_SHARE = 0.2
+SHIPPED_ROLES = tuple(role for role in ROLES if role != KEYWORD)
+
+# A prior is a hidden unit that adds to the log odds, for what no training corpus can teach.
+# Indexers judge one paper, but a facet needs the phrases that documents share, and those that a story keeps
+# coming back to. A long document mentions many in passing, so it takes more there.
+FACET_PRIORS = (
     {"times whole elsewhere": 1, "1 words": -8, "document's length": -1, "bias": -0.75},
     {"count": 1, "in title": 1, "1 words": -8, "document's length": -1, "bias": -2},
 )
-STEPS = 1500
-UNKNOWN_SHARE = 0.2
-SHIPPED_ROLES = tuple(role for role in ROLES if role != KEYWORD)
-NEWS = "news"
-# Model-labelled: specific phrases for some of the training stories of 500N-KPCrowd and Reuters.
-NEWS_LABELS = Path(__file__).with_name("news-keyphrases.jsonl")
-
-INITIAL_SPREAD, RATE, RATE_WITH_PRIORS = 0.05, 0.006, 0.003
-NEWS_BACKGROUND = 800  # Stories that count in the statistics, labelled or not.
-
-
-@dataclass(frozen=True)
-class TrainingCorpus:
-    name: str
-    family: str
-    """Corpora that share documents or annotators are left out together."""
-    weight: float
-    most: int = 2000
+# What is one word in German is often two in English, and other fields' indexers pick more names.
+SINGLE_WORD_PRIOR = {"1 words": 1.25}
+# These rest on English words, or tell the English corpora apart.
+ENGLISH_FEATURES = {
+    *PRIOR_FEATURES,
+    *("first word vague", "last word vague", "last word verbal", "first word weak", "first word gradable"),
+    *("share after a determiner", "share plural"),
+    *("document's length", "document's candidates", "title's length", "share repeated"),
+    "share of several words",
+}
 
 
-SOURCES = [
-    TrainingCorpus("inspec", "inspec", 3),
-    TrainingCorpus("www", "www", 2),
-    TrainingCorpus("krapivin-abstracts", "krapivin", 2),
-    TrainingCorpus("krapivin", "krapivin", 0.5, most=700),
-    TrainingCorpus("semeval2010", "semeval2010", 1.5),
-    TrainingCorpus("500n-kpcrowd", "news", 0.7),
-    TrainingCorpus(NEWS, "news", 1.3),
-]
-# The ranker must also serve collections too small to have telling statistics: sizes, and their weights.
-SMALL_COLLECTIONS = {1: 0.05, 10: 0.05, 100: 0.1}
-MOST_SMALL_COLLECTIONS, LEAST_STRIDE = 100, 10
+def english_ranker(by_source, without=None):
+    examples, is_first_copy = joined(by_source, without)
+    plain = Ranker(examples.names, member(examples, MEMBERS, MEMBER_STEPS // 2), {})
+    # A document's copies in small collections are no further evidence for its words.
+    priors, judged = learn_priors(
+        plain, replace(examples, picked=examples.picked & is_first_copy), SHIPPED_ROLES
+    )
+    examples = with_unknown_words(replace(judged, picked=examples.picked))
+    return with_priors(Ranker(examples.names, distilled(examples), priors), FACET_PRIORS)
 
 
-def labelled_rows(folder, name):
-    """A corpus's rows, with the keyphrases that the ranker is to learn or be judged by."""
-    if name == NEWS:
-        labels = [orjson.loads(line) for line in NEWS_LABELS.read_bytes().splitlines()]
-        chosen = {(label["corpus"], label["id"]): label["keyphrases"] for label in labels}
-        rows = [(corpus, row) for corpus in ("500n-kpcrowd", "reuters") for row in records(folder, corpus)]
-        rows = [row | {"keyphrases": chosen.get((corpus, row["id"]), [])} for corpus, row in rows]
-        return [
-            row
-            for n, row in enumerate(rows)
-            if row["keyphrases"] or (n < NEWS_BACKGROUND and row["split"] == "train")
-        ]
-    rows = records(folder, name)
-    if name == "500n-kpcrowd":
-        # Crowd workers marked some fifty words in each story. Only their phrases say what it is about.
-        return [
-            row | {"keyphrases": [phrase for phrase in row["keyphrases"] if " " in phrase]} for row in rows
-        ]
-    return rows
-
-
-def collection_examples(collection):
-    corpus = MemoryCorpus(collection)
-    model = fit(corpus, Settings(), only=KEYPHRASES_ONLY)
-    for analysis in corpus.analyses(model.analyser):
-        examples = keyword_examples(model.ranker.finder, model.terms.domain, analysis, {})
-        # By id, so that a paper, its abstract and their copies in small collections share a fold.
-        folds = np.array([sample_rank(document.id) % FOLDS for document in analysis.documents])
-        yield replace(examples, fold=folds[examples.fold])
-
-
-def source_examples(source, rows):
-    rows = rows[: source.most]
-    texts = zip(documents(rows), rows, strict=True)
-    labelled = [replace(document, keywords=tuple(row["keyphrases"])) for document, row in texts]
-    views = [([labelled], 1 - sum(SMALL_COLLECTIONS.values()))]
-    for size, share in SMALL_COLLECTIONS.items():
-        views.append(
-            (
-                [labelled[at : at + size] for at in range(0, len(labelled), max(size, LEAST_STRIDE))][
-                    :MOST_SMALL_COLLECTIONS
-                ],
-                share,
-            )
-        )
-    for collections, share in views:
-        examples = TrainingSet.joined(
-            [part for collection in collections for part in collection_examples(collection)]
-        )
-        weight = examples.weight * source.weight * share / len(examples.size)
-        yield replace(examples, weight=weight)
-
-
-def all_examples(folder):
-    """The examples of each source."""
-    return {
-        source: list(
-            source_examples(source, [r for r in labelled_rows(folder, source.name) if r["split"] != "test"])
-        )
-        for source in SOURCES
-    }
+def other_ranker(by_source):
+    examples, _ = joined(by_source)
+    is_general = np.array([name not in ENGLISH_FEATURES for name in examples.names])
+    network = distilled(replace(examples, values=examples.values * is_general))
+    network.first[~is_general] = 0
+    return with_priors(Ranker(examples.names, network, {}), (*FACET_PRIORS, SINGLE_WORD_PRIOR))
 
 
 def joined(by_source, without=None):
-    return TrainingSet.joined(
-        [p for source, parts in by_source.items() if source.family != without for p in parts]
-    )
-
-
-def trained(by_source, without=None):
-    examples = joined(by_source, without)
-    plain = [
-        trained_network(untrained(examples.names, seed), examples, STEPS // 2, RATE, seed)
-        for seed in range(MEMBERS)
+    """The examples of all sources but one family, and which candidates are of a whole collection."""
+    parts = [
+        pair for source, views in by_source.items() if source.family != without for pair in enumerate(views)
     ]
-    priors, examples = learn_priors(Ranker(examples.names, averaged(plain), {}), examples, SHIPPED_ROLES)
-    examples = with_unknown_words(examples)
-    members = [
-        trained_network(one, examples, STEPS, RATE_WITH_PRIORS, MEMBERS + n) for n, one in enumerate(plain)
-    ]
-    return for_facets(Ranker(examples.names, averaged(members), priors))
+    is_first_copy = np.concatenate([np.full(len(part.picked), view == 0) for view, part in parts])
+    return TrainingSet.joined([part for _, part in parts]), is_first_copy
 
 
 def with_unknown_words(examples):
@@ -153,29 +81,52 @@ def with_unknown_words(examples):
     return replace(examples, values=values)
 
 
-def untrained(names, seed):
-    network = Network.random(len(names), HIDDEN, 1, INITIAL_SPREAD, seed)
+def untrained(names, hidden, seed):
+    """A prior that is empty in training, as that of the user's keywords is, keeps no weight."""
+    network = Network.random(len(names), hidden, 1, INITIAL_SPREAD, seed)
     network.first[np.isin(names, PRIOR_FEATURES)] = 0
     return network
 
 
-def for_facets(ranker):
-    units = np.array([[unit.get(name, 0) for unit in FACET_UNITS] for name in ranker.features])
+def member(examples, seed, steps=MEMBER_STEPS):
+    return trained_network(
+        untrained(examples.names, MEMBER_HIDDEN, seed), examples, steps, MEMBER_RATE, seed, MEMBER_DECAY
+    )
+
+
+def distilled(examples):
+    """One network that gives the members' mean log odds, most closely for the likely keyphrases."""
+    members = (Ranker(examples.names, member(examples, seed), {}) for seed in range(MEMBERS))
+    odds = np.mean([one.log_odds(examples.values.T, examples.names) for one in members], axis=0)
+    weight = np.repeat(examples.weight, examples.size) / (1 + np.exp(-odds.astype(np.float64)))
+    random = np.random.default_rng(0)
+    drawn = np.repeat(
+        np.arange(len(odds)), random.multinomial(STEPS * CANDIDATES_A_STEP, weight / weight.sum())
+    )
+    drawn = random.permutation(drawn).reshape(STEPS, -1)
+
+    def minibatch(step):
+        rows = drawn[step]
+        return Minibatch(
+            examples.values.take(rows, axis=0), lambda given: given - odds[rows, None], slice(None)
+        )
+
+    return train(untrained(examples.names, HIDDEN, 0), minibatch, STEPS, RATE).rounded()
+
+
+def with_priors(ranker, priors):
+    units = np.array([[unit.get(name, 0) for unit in priors] for name in ranker.features])
     first = np.hstack([ranker.network.first, units])
-    second = np.vstack([ranker.network.second, np.ones((len(FACET_UNITS), 1))])
+    second = np.vstack([ranker.network.second, np.ones((len(priors), 1))])
     return replace(ranker, network=Network(first, second).rounded())
 
 
-def averaged(networks):
-    """One wider network whose output is the mean of theirs."""
-    first, second = np.hstack([one.first for one in networks]), np.vstack([one.second for one in networks])
-    return Network(first, second / len(networks)).rounded()
-
-
 def main():
-    ranker = trained(all_examples(parser(__doc__).parse_args().corpora))
-    Path("ingest/data", ENGLISH_RANKER).write_bytes(RANKER_LAYOUT.to_bytes(ranker, compress=True))
-    print(f"{np.size(ranker.network.first):,} weights")
+    by_source = all_examples(parser(__doc__).parse_args().corpora)
+    for file, trained in {ENGLISH_RANKER: english_ranker, OTHER_RANKER: other_ranker}.items():
+        ranker = trained(by_source)
+        Path("ingest/data", file).write_bytes(RANKER_LAYOUT.to_bytes(ranker, compress=True))
+        print(f"{file}: {np.size(ranker.network.first):,} weights", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from ..corpus.judged import JudgedDocument
 from ..text.analysis import Analysis
 from .candidates import CandidateFinder, Candidates
 from .learning import TrainingSet, learn_priors, picked_candidates, trained_network
-from .priors import KEYWORD, Priors
+from .priors import KEYWORD, KNOWN_PHRASE, Priors, prior_feature
 from .ranker import Ranker
 
 _MOST_DOCUMENTS = 3000
@@ -24,7 +24,7 @@ _LEAST_DOCUMENTS = 5
 _FOLDS = 10
 _LEAST_STEPS, _MOST_STEPS = 20, 600
 _CORRECTED_FOR_A_STEP = 2
-_RATE = 0.003
+_KEYWORDS_RATE, _CORRECTIONS_RATE = 0.001, 0.003
 
 
 def adapted_ranker(
@@ -58,7 +58,12 @@ def adapted_ranker(
     # Few examples get few steps, which keeps the ranker near what it knew.
     steps = min(_MOST_STEPS, _LEAST_STEPS + documents if field else documents // _CORRECTED_FOR_A_STEP)
     priors, examples = learn_priors(ranker, replace(examples, fold=np.arange(documents) % _FOLDS), (KEYWORD,))
-    network = trained_network(ranker.network_for(examples.names), examples, steps, _RATE)
+    network = ranker.network_for(examples.names)
+    if field:
+        # The user's keywords start out trusted as those that the ranker was shipped with are.
+        own, shipped = (examples.names.index(prior_feature(role)) for role in (KEYWORD, KNOWN_PHRASE))
+        network.first[own] = network.first[shipped]
+    network = trained_network(network, examples, steps, _KEYWORDS_RATE if field else _CORRECTIONS_RATE)
     return Ranker(examples.names, network, priors)
 
 

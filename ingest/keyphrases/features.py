@@ -12,9 +12,9 @@ from .collection_features import collection_features
 from .document_features import document_features
 from .evidence import CandidateWords
 from .form_features import form_features
-from .priors import ROLES, Priors, lifts, roles
+from .priors import ROLES, Priors, lifts, prior_feature, roles
 
-PRIOR_FEATURES = [f"{role} prior" for role in ROLES]
+PRIOR_FEATURES = list(map(prior_feature, ROLES))
 
 _LARGEST_INPUT = 8
 
@@ -43,9 +43,11 @@ def features(candidates: Candidates, domain: DomainModel, priors: Priors) -> Fea
         ),
     ]
     values = np.empty((len(evidence), len(candidates)), np.float32)
+    # Row by row, so that each stays in the processor's cache.
     for row, (_, _, column) in zip(values, evidence, strict=True):
         row[:] = column
-    values *= np.float32(1 / INPUT_STEP)
-    np.rint(values, out=values).clip(-_LARGEST_INPUT / INPUT_STEP, _LARGEST_INPUT / INPUT_STEP, out=values)
-    values *= np.float32(INPUT_STEP)
+        if column.dtype != bool:
+            row *= np.float32(1 / INPUT_STEP)
+            np.rint(row, out=row).clip(-_LARGEST_INPUT / INPUT_STEP, _LARGEST_INPUT / INPUT_STEP, out=row)
+            row *= np.float32(INPUT_STEP)
     return Features(values, [name for _, name, _ in evidence], [group for group, _, _ in evidence])

@@ -15,7 +15,6 @@ from .ranker import Ranker
 
 _DOCUMENTS_A_STEP = 64
 _CALIBRATION = 0.03  # The weight of getting chances right, beside that of getting the order right.
-_DECAY = 0.2
 _LARGEST_LOG_ODDS = 30
 
 
@@ -85,7 +84,7 @@ def learn_priors(
 
 
 def trained_network(
-    network: Network, examples: TrainingSet, steps: int, rate: float, seed: int = 0
+    network: Network, examples: TrainingSet, steps: int, rate: float, seed: int = 0, decay: float = 0
 ) -> Network:
     """Trains the network to put each document's keywords first."""
     random = np.random.default_rng(seed)
@@ -107,7 +106,7 @@ def trained_network(
 
         return Minibatch(examples.values[rows], slope, slice(None))
 
-    return train(network, minibatch, steps, rate, _DECAY).rounded()
+    return train(network, minibatch, steps, rate, decay).rounded()
 
 
 def _expected(log_odds: Array, examples: TrainingSet) -> Array:

@@ -26,6 +26,7 @@ class PriorRole:
 
 KEYWORD = "phrase"
 """The role that the user's own keywords fill. The shipped ranker has the others."""
+KNOWN_PHRASE = "known phrase"
 UNWANTED = "unwanted"
 """A prior of phrases that is no feature: it is added to the network's log odds."""
 ROLES = {
@@ -33,7 +34,7 @@ ROLES = {
     "closing": PriorRole("wording", 1.5),
     "alone": PriorRole("wording", 1),
     KEYWORD: PriorRole("keyword", 0.5),
-    "known phrase": PriorRole("wording", 0.5),
+    KNOWN_PHRASE: PriorRole("wording", 0.5),
     "second word": PriorRole("wording", 1.5),
     "last two words": PriorRole("wording", 1),
     "first ending": PriorRole("form", 3),
@@ -54,6 +55,10 @@ class Prior:
 Priors = Mapping[str, Prior]
 """By the name of one of `ROLES`, or `UNWANTED`."""
 PRIORS = by_name(record(Prior, keys=("keys", ARRAY), lift=("lift", ARRAY)))
+
+
+def prior_feature(role: str) -> str:
+    return f"{role} prior"
 
 
 def roles(candidates: Candidates) -> Array:
@@ -77,7 +82,7 @@ def roles(candidates: Candidates) -> Array:
         "closing": np.where(is_single, _ABSENT, word(last)),
         "alone": np.where(is_single, word(last), _ABSENT),
         KEYWORD: candidates.pairs.key,
-        "known phrase": candidates.pairs.key,
+        KNOWN_PHRASE: candidates.pairs.key,
         "second word": np.where(is_long, word(first + is_long), _ABSENT),
         "last two words": last_two,
         "first ending": np.where(is_single, _ABSENT, endings[passages.word[first]]),
