@@ -14,7 +14,7 @@ from aboutness.mappings.settings import Settings
 from . import corpora
 
 LABELLED = ["agnews", "20newsgroups", "stackoverflow", "banking77"]
-STRANGERS, STRANGER_COUNT = "quran", 500
+STRANGERS, STRANGER_COUNT = ("quran", "classic4"), 500
 SHOWN_CHARACTERS, SHOWN_DOCUMENTS = 160, 4
 
 
@@ -95,7 +95,12 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("names", nargs="*", default=LABELLED)
     options, table = parser.parse_args(), []
-    strangers = MemoryCorpus(corpora.documents(corpora.records(options.corpora, STRANGERS)[:STRANGER_COUNT]))
+    strangers = [
+        MemoryCorpus(
+            MemoryCorpus(corpora.documents(corpora.records(options.corpora, name))).sample(STRANGER_COUNT)
+        )
+        for name in STRANGERS
+    ]
     for name in options.names:
         rows = collection(options.corpora, name)
         corpus = MemoryCorpus(corpora.documents(rows))
@@ -108,7 +113,7 @@ def main():
         table.append([name, sum(not one["parent"] for one in tree), len(tree), agreement, reach(abouts)])
         if options.read is None:
             table[-1] += [
-                reach(described(model, strangers)),
+                *(reach(described(model, some)) for some in strangers),
                 stability(corpus, model.settings),
                 cluster_nmi(rows, model, corpus),
             ]
@@ -116,7 +121,7 @@ def main():
             print(f"\n## {name}")
             print_samples(tree, corpus.documents, abouts, options.read, options.seed)
     header = ["Corpus", "Top subjects", "Concepts", "Tree's NMI", "Reach, %"]
-    header += ["Strangers reached, %", "Kept by a refit, %", "Clusters' NMI"]
+    header += ["Quran reached, %", "Classic reached, %", "Kept by a refit, %", "Clusters' NMI"]
     corpora.print_markdown(header[: len(table[0])], table)
 
 

@@ -4,18 +4,21 @@ It uses the engine at $ABOUTNESS_URL, or else the local node, and deletes the in
 """
 
 import os
+import pickle
 import resource
 import subprocess
 import sys
 import tempfile
 import time
+import tracemalloc
 from collections import Counter
 from functools import wraps
 from pathlib import Path
+from unittest.mock import patch
 
 from aboutness.engine.connection import Engine
 
-from .corpora import parser, print_markdown, records
+from .corpora import documents, parser, print_markdown, records
 
 LOG = "ABOUTNESS_BENCHMARK_LOG"
 SAMPLING, GROWING, FILING, KEYPHRASES = "sampling", "growing", "filing", "keyphrases"
@@ -78,7 +81,7 @@ def engine_seconds(engine):
 
 
 def measured(engine, index):
-    """CPU seconds of the command, of the engine and of each part, and the peak MB of its largest process."""
+    """CPU seconds of the command, of the engine and of each part."""
     line = [sys.executable, "-c", "from benchmarks.meaning import timed_command; timed_command()"]
     before, engine_before = resource.getrusage(resource.RUSAGE_CHILDREN), engine_seconds(engine)
     with tempfile.TemporaryDirectory() as folder:
@@ -93,12 +96,49 @@ def measured(engine, index):
     return command, engine_seconds(engine) - engine_before, parts
 
 
+def peak_megabytes(rows, copies):
+    """What growing the tree allocates, its sample included, and the most that filing a batch does."""
+    from aboutness.ingest.concepts.stage import ConceptStage
+    from aboutness.ingest.corpus.corpus import MemoryCorpus
+    from aboutness.ingest.model.fit import fit
+    from aboutness.mappings.settings import Settings
+
+    peaks = {}
+
+    def traced(function):
+        def run(stage, *arguments):
+            tracemalloc.start()
+            result = function(stage, *arguments)
+            sample = len(pickle.dumps(arguments[-1])) if function.__name__ == "_grown" else 0
+            peaks[function.__name__] = (tracemalloc.get_traced_memory()[1] + sample) >> 20
+            tracemalloc.stop()
+            return result
+
+        return patch.object(ConceptStage, function.__name__, run)
+
+    corpus = MemoryCorpus(
+        documents([row | {"id": f"{n} {row['id']}"} for n in range(copies) for row in rows])
+    )
+    with traced(ConceptStage._grown), traced(ConceptStage.fill):
+        model = fit(corpus, Settings(), only=["concepts"])
+        model.describe(corpus.analyses(model.analyser)[0])
+    return len(corpus.documents), peaks["_grown"], peaks["fill"]
+
+
 def main():
     from .enrich import loaded
 
     arguments = parser(__doc__)
     arguments.add_argument("names", nargs="*", default=["reuters+20newsgroups", "agnews", "banking77"])
-    options, engine, table = arguments.parse_args(), Engine(), []
+    arguments.add_argument(
+        "--memory", type=int, nargs="+", metavar="COPIES", help="of the last corpus, with no engine"
+    )
+    options, table = arguments.parse_args(), []
+    if options.memory:
+        rows = records(options.corpora, options.names[-1])
+        table = [peak_megabytes(rows, copies) for copies in options.memory]
+        return print_markdown(["Documents", "Growing, MB", "Filing a batch, MB"], table)
+    engine = Engine()
     for name in options.names:
         rows = [row for one in name.split("+") for row in records(options.corpora, one)]
         with loaded(engine, [{"title": row["title"] or "", "text": row["text"]} for row in rows]) as index:

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...mappings import Json
 from ...mappings.document import Document
-from ..bag_of_words.space import Linear, Space, count_batches
-from ..bag_of_words.terms import Zone
+from ..bag_of_words.space import Linear, Space
+from ..bag_of_words.terms import TermCounts, Zone, analysed_terms
 from ..concepts.outline import PlacedSample
 from ..concepts.sample import SubjectSample
 from ..core.arrays import Array
@@ -45,14 +45,12 @@ def find_clusters(
 
     A cluster with much the same documents as an `earlier` one has its id.
     """
-    sample, worded = _read(documents, analyser, ranker, encoder)
+    sample, worded, counted, rows = _read(documents, analyser, ranker, encoder)
     if len(sample) < (count or 2):
         raise too_few(count, len(sample))
     placed = PlacedSample(sample, ranker.terms.forms, analyser, ranker.finder.curator)
-    counted = count_batches(worded, [{}] * len(worded), analyser.code)
-    keys = np.unique(np.concatenate([terms.keys for terms in counted]))
-    space = Space.fit(counted, _MOST_WORDS, only=keys[Zone.of(keys) == Zone.WORDS])
-    words, smoothed = space.matrix(counted), placed.vectors.smoothed
+    space = Space.fit(counted, _MOST_WORDS, zone=Zone.WORDS)
+    words, smoothed = space.matrix(counted)[rows], placed.vectors.smoothed
     weights, centres = fit_clusters(words, smoothed, count)
 
     # Documents are placed as they will be once the weights are stored, and the clusters ordered by size.
@@ -68,7 +66,7 @@ def find_clusters(
     if earlier and earlier.meaning:
         # Clusters from another encoder can still be told by their words.
         known = earlier if earlier.meaning.space.encoder == encoder else replace(earlier, meaning=None)
-        before = known.nearest(earlier.linear.space.matrix(counted), sample.features)
+        before = known.nearest(earlier.linear.space.matrix(counted)[rows], sample.features)
         ids = _handed_on(ids, group, earlier.meaning.ids, before)
     shares = (np.bincount(group[group >= 0]) / len(documents)).round(_SHARE_DECIMALS).tolist()
     summaries: list[Json] = [
@@ -81,15 +79,17 @@ def find_clusters(
 
 def _read(
     documents: Sequence[Document], analyser: Analyser, ranker: RankerExtractor, encoder: Encoder | None
-) -> tuple[SubjectSample, list[Document]]:
-    """A sample of the documents that have words, and those documents in its order."""
-    parts, worded = [], []
+) -> tuple[SubjectSample, list[Document], list[TermCounts], Array]:
+    """A sample of the documents that have words, those in its order, all documents' terms, and its rows."""
+    parts, counted, has_words = [], [], []
     for batch in list(batches(documents)) or [[]]:
         analysis = analyser.analyse(batch)
         features = TextFeatures.of(analysis, ranker.finder.statistics, True, encoder)
         parts.append(SubjectSample.of(ranker, ranker.keyphrases(analysis), features))
-        worded += [batch[row] for row in np.flatnonzero(features.has_words).tolist()]
-    return SubjectSample.total(parts), [worded[row] for row in SubjectSample.order(parts).tolist()]
+        counted.append(analysed_terms(analysis).counted)
+        has_words.append(features.has_words)
+    rows = np.flatnonzero(np.concatenate(has_words))[SubjectSample.order(parts)]
+    return SubjectSample.total(parts), [documents[row] for row in rows.tolist()], counted, rows
 
 
 def _typical(placed: PlacedSample, group: Array, documents: list[Document]) -> list[list[Json]]:

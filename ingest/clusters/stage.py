@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...mappings import parts
 from ...mappings.settings import Settings
-from ..bag_of_words.stage import READS, term_counts
+from ..bag_of_words.stage import READS, analysed_term_counts, term_counts
 from ..corpus.curator import Curator
 from ..corpus.statistics import Statistics
 from ..meaning.features import batch_features
@@ -46,7 +46,8 @@ class ClusterStage(Stage["Clusters", "Clusters"]):
 
     def fill(self, product: "Clusters", batch: Batch) -> Columns:
         features = batch_features(batch, self.statistics, product.meaning and product.meaning.space.encoder)
-        nearest = product.predict(term_counts(batch, product.language), features)
+        terms = analysed_term_counts(batch) if product.meaning else term_counts(batch, product.language)
+        nearest = product.predict(terms, features)
         # The last stands for no cluster. Those of release 0.1.0 have no ids.
         names = [*product.names, None]
         ids = [*product.meaning.ids, None] if product.meaning else [None] * len(names)

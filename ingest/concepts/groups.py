@@ -10,7 +10,8 @@ from ..meaning.vectors import centroids
 from .naming import PLAUSIBLE, TRUE, TRUE_ENOUGH
 from .outline import PlacedSample
 
-_LEAST_PROBES, _MOST_PROBES, _PROBES_FOR_ROOT = 3, 80, 1.5
+_LEAST_PROBES, _PROBES_FOR_ROOT = 3, 1.5
+_MOST_PROBES = 90, 66  # Of messages, whose subjects are many and sharp, and of articles.
 
 _NEARLY_AS_TRUE = 0.7
 _LINK_DISCOUNT = 0.15  # The nearest of many groups is near by chance too.
@@ -24,7 +25,8 @@ _DISTANT_KIN = 0.65
 
 
 def probes(placed: PlacedSample) -> list[Array]:
-    count = min(_MOST_PROBES, _LEAST_PROBES + round(_PROBES_FOR_ROOT * sqrt(len(placed))))
+    most = round(np.interp(placed.sample.features.lengthiness, (0, 1), _MOST_PROBES))
+    count = min(most, _LEAST_PROBES + round(_PROBES_FOR_ROOT * sqrt(len(placed))))
     return k_groups(placed, np.arange(len(placed)), count)
 
 

@@ -3,14 +3,19 @@
 import numpy as np
 
 from ..core.arrays import Array
-from ..meaning.vectors import centroids, unit
+from ..core.network import softmax
+from ..meaning.vectors import ByteRows, centroids, unit
 from .outline import Branch, PlacedSample
 from .regions import Regions
 
 _TOP_WEIGHT = 0.6  # A broad subject's many documents give a steadier direction than a region's few.
 
+# Beside the cosine with a centre: the log-likelihood of a document's words in the region, and in its top.
+_REGION_WORDS, _TOP_WORDS = 0.12, 0.15
+_ROUNDS, _SHARPNESS, _SMOOTHING, _MOST_DOCUMENTS = 4, 8, 0.03, 8000
+
 # A stranger is less like its region than all but so many of the sample are,
-_STRANGEST = 0.025
+_STRANGEST = 0.015
 _STRANGE = 0.3, 0.5  # but it has between these shares of the usual affinity,
 _LEAST_ASKED, _MOST_ASKED = 0.02, 0.2  # and between these affinities, however alike the documents are.
 
@@ -28,10 +33,12 @@ def fit_regions(placed: PlacedSample, tops: list[Branch], grown_from: int) -> Re
     top = np.array([tops.index(top) for _, top in lineages])
     of_top = centroids(vectors.smoothed, np.where(group >= 0, top[group], -1), len(tops))[top]
     prototypes = centroids(vectors.own, group, len(groups))
+    centres = unit(centroids(vectors.smoothed, group, len(groups)) + np.float32(_TOP_WEIGHT) * of_top)
     return Regions(
         placed.space,
         region_subjects(tops),
-        unit(centroids(vectors.smoothed, group, len(groups)) + np.float32(_TOP_WEIGHT) * of_top),
+        centres,
+        ByteRows.of(_word_weights(placed, centres, top)),
         prototypes,
         _least_affinity(vectors.affinity(prototypes, group), groups),
         np.array([one is not top and placed.namer.names_entity(one.form) for one, top in lineages]),
@@ -44,6 +51,28 @@ def fit_regions(placed: PlacedSample, tops: list[Branch], grown_from: int) -> Re
 def region_subjects(tops: list[Branch]) -> Array:
     sizes = [len(branch.regions) for top in tops for branch in top.walk()]
     return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def _word_weights(placed: PlacedSample, centres: Array, top: Array) -> Array:
+    """The space has only the broad themes. By expectation maximisation, rarer words move the borders."""
+    members = slice(_MOST_DOCUMENTS)
+    words, similarity = placed.vectors.tf_idf[members], placed.vectors.smoothed[members] @ centres.T
+    by_word, in_top = words.T.tocsr(), np.eye(top.max() + 1, dtype=np.float32)[top]
+
+    def fitted(shares: Array) -> Array:
+        uses = by_word @ shares
+        return _REGION_WORDS * _log_likelihood(uses) + _TOP_WORDS * _log_likelihood(uses @ in_top)[:, top]
+
+    weights = fitted(np.eye(len(centres), dtype=np.float32)[similarity.argmax(axis=1)])
+    for _ in range(_ROUNDS):
+        weights = fitted(softmax(_SHARPNESS * (similarity + words @ weights)))
+    return weights * placed.space.trust
+
+
+def _log_likelihood(uses: Array) -> Array:
+    """Of each word in each column, beside its mean."""
+    likelihood = np.log((uses + _SMOOTHING) / (uses + _SMOOTHING).sum(axis=0))
+    return likelihood - likelihood.mean(axis=1, keepdims=True)
 
 
 def _least_affinity(affinity: Array, groups: list[Array]) -> Array:

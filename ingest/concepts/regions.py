@@ -8,7 +8,7 @@ from ..core.arrays import Array, Groups, find, places, ranges, run_starts, stabl
 from ..core.layout import ARRAY, SCALAR, record
 from ..core.network import on_grid
 from ..meaning.space import SEMANTIC_SPACE, DocumentVectors, SemanticSpace
-from ..meaning.vectors import GRID
+from ..meaning.vectors import BYTE_ROWS, GRID, ByteRows
 from .subjects import TermMentions
 from .tree import Tree
 
@@ -18,7 +18,7 @@ _LENIENCE = 0.6  # The share of the usual affinity that such a document needs.
 # How much further than its nearest subject another may be: one that it names, or one whose term it uses.
 _MARGIN_IF_NAMED, _MARGIN = 0.25, 0.06
 _LEAST_SIMILARITY = 0.4
-_CENTRAL = 0.75  # A document so similar to its region need not be near a name.
+_CENTRAL = 0.6  # A document so similar to its region need not be near a name.
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Regions:
     """Rows of the tree."""
     centres: Array
     """Of the smoothed vectors of its documents."""
+    words: ByteRows
+    """A row for each word of the space: what it adds to each region's similarity."""
     prototypes: Array
     """Of their own vectors."""
     least_affinity: Array
@@ -53,6 +55,7 @@ REGIONS = record(
     space=("space", SEMANTIC_SPACE),
     subjects=("subjects", ARRAY),
     centres=("centres", ARRAY),
+    words=("words", BYTE_ROWS),
     prototypes=("prototypes", ARRAY),
     least_affinity=("least-affinity", ARRAY),
     must_name=("must-name", ARRAY),
@@ -106,7 +109,9 @@ class Filer:
         )
         naming = np.minimum(named @ self._has_region, 1)
         similarity = vectors.smoothed @ self.regions.centres.T
-        region = (similarity + _NAMING_BONUS * naming).argmax(axis=1)
+        region = (similarity + vectors.tf_idf @ self.regions.words.values + _NAMING_BONUS * naming).argmax(
+            axis=1
+        )
         regions, rows = self.regions, np.arange(len(region))
         subject, is_named, similar = (
             regions.subjects[region],

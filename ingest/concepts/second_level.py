@@ -39,4 +39,4 @@ def may_stand_below(
 def is_alike(placed: PlacedSample, terms: Array, others: Array) -> Array:
     """Marks the terms that would read as another name for one of the others."""
     vectors = placed.pool.vectors
-    return (vectors[terms] @ vectors[others].T >= _ALIKE).any(axis=1) & placed.is_english
+    return ((vectors[terms] @ vectors[others].T >= _ALIKE) & placed.is_english).sum(axis=1) > 0

@@ -18,6 +18,7 @@ from .word_vectors import word_vectors
 _TITLE_WEIGHT = 2
 _HALF_KEY = np.uint64(32)
 _FEW_TOKENS = 40
+_MESSAGE_AND_ARTICLE = 10, 55  # Distinct words.
 _MOST_TOKENS = 500  # The opening of a long text says what it is about, and memory stays bounded.
 
 
@@ -93,6 +94,12 @@ class TextFeatures:
     @property
     def has_words(self) -> Array:
         return np.diff(self.counts.indptr) > 0
+
+    @property
+    def lengthiness(self) -> float:
+        """From 0 for a collection of one-line messages to 1 for one of articles."""
+        words = np.median(np.diff(self.counts.indptr)) if len(self) else 0
+        return float(np.interp(words, _MESSAGE_AND_ARTICLE, (0, 1)))
 
     def where(self, rows: Array | slice) -> "TextFeatures":
         general = self.general[rows]

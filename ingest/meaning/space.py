@@ -17,11 +17,13 @@ from .word_vectors import word_vectors
 # Of the LSA beside the word vectors, in a smoothed vector and in a document's own. LSA finds some place in
 # the collection for any stranger. The word vectors are English, and elsewhere see little but spelling.
 _LATENT_WEIGHTS, _LATENT_WEIGHTS_ABROAD = (0.7, 0.3), (2.0, 1.0)
+_MORE_LATENT = 0.4  # In a collection of articles, from which LSA learns more.
 _LATENT_WEIGHTS_WITH_ENCODER = 0.5, 0.3
 _CONTEXT_WEIGHT = 1.2
 _MOST_SHARED = 0.75  # The length of an encoder's mean vector, over the documents' distance from it.
 _FITTED_DOCUMENTS = 8000
 _TRUSTED_DOCUMENTS = 6000
+_SHORT_AND_USUAL, _LONGEST, _BREVITY_POWER = (0.05, 0.5), 3, 0.27
 _SMOOTHED_DOCUMENTS = 2500
 _NEIGHBOURS = 10
 _DOCUMENTS_FOR_A_NEIGHBOUR = 20
@@ -48,9 +50,11 @@ class DocumentVectors:
     words: Array
     """How many different ones it has."""
     usualness: Array
-    """From 0 to 1: less if its words are new to the collection, or no theme of it accounts for them."""
+    """Less if its words are new to the collection, or no theme of it accounts for them."""
     distinctive: Array
     """How its meaning differs from the collection's. This tells how near it is to a name."""
+    tf_idf: Sparse
+    """With a column for each word of the LSA."""
 
     def __len__(self) -> int:
         return len(self.own)
@@ -77,6 +81,8 @@ class SemanticSpace:
     meaning_mean: Array
     trust: float
     """How much it says that a word is unusual, up to 1. A small sample has not met many usual ones."""
+    lengths: Array
+    """How many different words its shortest documents have, and its usual ones."""
 
     @classmethod
     def fit(cls, sample: TextFeatures, language: str) -> "SemanticSpace":
@@ -88,14 +94,26 @@ class SemanticSpace:
         weight, own_weight = _LATENT_WEIGHTS_WITH_ENCODER if encoder else _LATENT_WEIGHTS
         if not is_understood(language, encoder):
             weight, own_weight = _LATENT_WEIGHTS_ABROAD
+        weight += _MORE_LATENT * sample.lengthiness
         centred = _joined(_centred(meaning, _mean(meaning)), _centred(latent, _mean(latent)), weight)
         smoothing = _smoothing(centred[:_SMOOTHED_DOCUMENTS])
         contexts = ByteRows.of((words.T @ unit(centred @ smoothing)) / (words.sum(axis=0)[:, None] + 1))
         context_mean = _mean(unit(words @ contexts.values))
         means = _mean(sample.general), _mean(latent)
+        sizes = np.quantile(np.append(np.diff(sample.counts.indptr), 1), _SHORT_AND_USUAL).clip(1)
         trust = min((len(sample) / _TRUSTED_DOCUMENTS) ** 0.5, 1)
         return cls(
-            lsa, weight, own_weight, *means, smoothing, contexts, context_mean, encoder, _mean(meaning), trust
+            lsa,
+            weight,
+            own_weight,
+            *means,
+            smoothing,
+            contexts,
+            context_mean,
+            encoder,
+            _mean(meaning),
+            trust,
+            sizes,
         )
 
     def embed(self, features: TextFeatures) -> DocumentVectors:
@@ -111,9 +129,12 @@ class SemanticSpace:
         familiarity, explained = known / np.maximum(distinct, 1), lengths(projected)
         if not len(self.latent.keys):
             familiarity = explained = np.ones(len(own))
-        usualness = (familiarity * np.sqrt(explained)) ** self.trust
+        # A longer text is nearer to every prototype, and has had more chances to use a usual word.
+        few, usual = self.lengths
+        brevity = (usual / distinct.clip(few, _LONGEST * usual)) ** _BREVITY_POWER
+        usualness = (familiarity * np.sqrt(explained) * brevity) ** self.trust
         smoothed *= features.has_words[:, None]
-        return DocumentVectors(own, smoothed, familiarity, centred, distinct, usualness, distinctive)
+        return DocumentVectors(own, smoothed, familiarity, centred, distinct, usualness, distinctive, words)
 
     def general(self, features: TextFeatures) -> Array:
         """How each document differs from the collection, in the space of the word vectors."""
@@ -151,6 +172,7 @@ SEMANTIC_SPACE = record(
     encoder=("encoder", optional(ENCODER)),
     meaning_mean=("meaning-mean", ARRAY),
     trust=("trust", SCALAR),
+    lengths=("lengths", ARRAY),
 )
 
 
