@@ -11,28 +11,34 @@ from .validation import tune_thresholds
 
 # Weights of a constant, the two SVMs, naive Bayes and self-training. They are what cross-validation finds
 # with few labels and with many, and so where it starts from.
-_EXCLUSIVE_BLENDS = np.array([[0, 0, 0, 0, 0.9], [0, 1.5, 1.5, 0, 0.4]])
-_OVERLAPPING_BLENDS = np.array([[-1, 1, 1, 0, 0.6], [0, 2, 2, 0.1, 0.1]])
-_BLEND_FIRMNESS = np.array([5, 5, 5, 500, 50])
-_EXAMPLES_FOR_HALF_WAY = 50  # Of each class.
+_EXCLUSIVE_BLENDS = np.array([[0, 0.2, 0.3, 0, 0.5], [0, 1.5, 1.5, 0.15, 0.25]])
+_EXCLUSIVE_FIRMNESS = np.array([5, 100, 100, 500, 50])
+# Self-training takes classes for rivals, which costs the rare ones where they overlap.
+_OVERLAPPING_BLENDS = np.array([[-1, 1, 1, 0, 0.6], [0, 2, 2, 0.1, 0]])
+_OVERLAPPING_FIRMNESS = np.array([5, 5, 5, 500, 1e6])
+_PLENTY = 60  # Examples of the mean class.
 _USUAL_TRUST = np.array([0, 0.8, -0.3, 1, 0.5, 3])
 _TRUST_FIRMNESS = np.array([5, 50, 50, 1, 1, 0.3])
 _CLOSE_CALL = -1.9  # The least sum of the two SVMs' scores.
 
 
+def usual_blend(truth: Array, is_exclusive: bool) -> Array:
+    plenty = min(len(truth) / (_PLENTY * truth.shape[1]), 1)
+    return [1 - plenty, plenty] @ (_EXCLUSIVE_BLENDS if is_exclusive else _OVERLAPPING_BLENDS)
+
+
 def blended(opinions: Array, truth: Array, named: Array, is_exclusive: bool) -> tuple[Array, Decision]:
     """`opinions` has a table like `truth` for each learner. A row of `truth` with no class is in none."""
-    plenty = len(truth) / (len(truth) + _EXAMPLES_FOR_HALF_WAY * truth.shape[1])
-    usual = [1 - plenty, plenty] @ (_EXCLUSIVE_BLENDS if is_exclusive else _OVERLAPPING_BLENDS)
+    usual = usual_blend(truth, is_exclusive)
     if is_exclusive:
         # The only example of a class cannot be right when it is held out.
         fair = truth[:, truth.sum(axis=0) > 1].any(axis=1)
-        blend = choice_weights(opinions[:, fair], truth[fair], usual, _BLEND_FIRMNESS)
+        blend = choice_weights(opinions[:, fair], truth[fair], usual, _EXCLUSIVE_FIRMNESS)
         return blend, Decision.exclusive(truth.shape[1])
 
     # Most classes are plainly wrong for a document. The weights should suit the close calls.
     close = (opinions[1] + opinions[2] > _CLOSE_CALL) | is_best(opinions[1])
-    blend = _weigh(list(opinions), truth, close, usual, _BLEND_FIRMNESS)
+    blend = _weigh(list(opinions), truth, close, usual, _OVERLAPPING_FIRMNESS)
     together = truth.T.astype(np.float32) @ truth
     found = evidence(np.tensordot(blend, opinions, 1), named, together)
     trust = _weigh(found, truth, close, _USUAL_TRUST, _TRUST_FIRMNESS)

@@ -13,7 +13,7 @@ from ..bag_of_words.terms import Sparse, TermCounts, Zone
 from ..core.arrays import Array
 from ..core.network import on_grid, softmax
 from ..meaning.vectors import GRID
-from .blending import blended
+from .blending import blended, usual_blend
 from .classifier import Classifier, ClassMeaning, Names
 from .decision import probability
 from .learners import choice_weights, focused_svm, largest, naive_bayes, plain_svm
@@ -94,9 +94,10 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
     for opinion, learner in zip(opinions[1:], _WORD_LEARNERS, strict=False):
         opinion[:] = held_out_scores(learner, words[rows], truth[rows], folds)
         progress.advance()
-    opinions[-1] = _held_out(trainer, examples, rows, folds, progress) if covers else 0
     named = Names(supervision.labels, space, data.language).found(words)
     is_exclusive = covers and bool(supervision.truth.sum(axis=1).max() <= 1)
+    is_taught = covers and usual_blend(truth[rows], is_exclusive)[-1] > 0
+    opinions[-1] = _held_out(trainer, examples, rows, folds, progress) if is_taught else 0
     blend, decision = blended(opinions, truth[rows], named[rows], is_exclusive)
 
     weights = _blended(words[rows], truth[rows], blend, _widened(taught, plain, space), progress)
