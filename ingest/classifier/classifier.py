@@ -143,15 +143,15 @@ class Classifier:
 
     def _judge(self, words: Sparse, features: TextFeatures) -> list[dict[str, float]]:
         scores = words @ self.linear.weights + self.bias
-        if self.meaning:
-            vectors = self.meaning.space.embed(features)
+        is_member = np.diff(words.indptr) > 0
+        vectors = self.meaning and self.meaning.space.embed(features)
+        if self.meaning and vectors:
             # Sums of products on the grid are exact in float64.
             scores += meaning_vectors(vectors).astype(np.float64) @ self.meaning.weights
-            is_member = features.has_words & ~self.meaning.strangers.marks(vectors)
-        else:
-            is_member = np.diff(words.indptr) > 0
         log_odds = self.decision.log_odds(scores, self._names.found(words))
         confidence = probability(log_odds).round(SCORE_DECIMALS)
+        if self.meaning and vectors:
+            is_member = ~self.meaning.strangers.marks(features, vectors, confidence.max(axis=1))
         chosen = self.decision.chosen(log_odds) & (confidence >= self.min_confidence)
         document, label = np.nonzero(chosen & is_member[:, None])
         order = np.argsort(-log_odds[document, label], kind="stable")

@@ -22,7 +22,7 @@ from .sample import ClassSample
 from .scoring import Inputs, Weights
 from .seeding import covers_collection, first_examples, nearness, picked_out
 from .self_training import SelfTrainer
-from .strangers import StrangerTest
+from .strangers import Screening
 from .supervision import Supervision, marked
 from .validation import FOLDS, assign_folds, held_out_scores
 
@@ -71,16 +71,17 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
     plain = Space.fit(data.counted, min(most, _MOST_PLAIN_WORDS), zone=Zone.WORDS)
     inputs = Inputs(plain.matrix(data.counted), data.meaning)
     supervision, phrases, examples = _seeded(data, supervision, plain, inputs, progress)
-    test, is_stranger = StrangerTest.fit(
-        data.vectors, data.neighbours, np.asarray(examples.any(axis=1)), supervision.is_labelled
+    screening = Screening.of(
+        data.features, data.vectors, np.asarray(examples.any(axis=1)), supervision.is_labelled
     )
+    is_usual = screening.is_usual
     prior = phrases.weights.times(_name_weight(phrases.weights, inputs, supervision))
-    trainer = SelfTrainer(inputs, data.neighbours, ~is_stranger, supervision.rejected, prior)
+    trainer = SelfTrainer(inputs, data.neighbours, is_usual, supervision.rejected, prior)
 
     near = nearness(data.vectors.smoothed, examples)
-    if covers := covers_collection(supervision, near[~is_stranger]):
+    if covers := covers_collection(supervision, near[data.is_readable]):
         taught = trainer.fit(examples)
-        truth = _balanced(supervision, taught.scores(inputs), ~is_stranger) | supervision.guessed
+        truth = _balanced(supervision, taught.scores(inputs), is_usual) | supervision.guessed
         rows = np.flatnonzero(truth.any(axis=1))
     else:
         truth, is_clear = picked_out(near, examples, phrases.mentions, supervision.rejected)
@@ -104,11 +105,13 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
     scores = weights.scores(Inputs(words, data.meaning))
     scores[rows] = np.tensordot(blend, opinions, 1)
     log_odds = decision.log_odds(scores, named)
+    confidence = probability(log_odds.max(axis=1))
+    test = screening.calibrated(confidence)
     meaning = ClassMeaning(data.space, on_grid(weights.meaning, GRID), test)
     classifier = Classifier(
         supervision.labels, data.language, Linear.of(space, weights.words), weights.bias, decision, meaning
     )
-    is_stranger = ~data.is_readable | test.marks(data.vectors) & ~supervision.is_labelled
+    is_stranger = test.marks(data.features, data.vectors, confidence) & ~supervision.is_labelled
     return TrainingResult(classifier, supervision, log_odds, decision.chosen(log_odds), is_stranger)
 
 

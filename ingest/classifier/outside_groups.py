@@ -1,0 +1,57 @@
+"""Finds the groups of a collection that are in no class. One by one, their documents vouch for each other."""
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..meaning.space import DocumentVectors
+from ..meaning.vectors import centroids, membership
+from .typicality import Scatter, median_and_spread
+
+LEAST_DISTANCE_SPREAD = 0.1  # Or next to templated text all else would be strange.
+
+_FRINGE = 0.1  # An example this much further from its group's centre than is usual does not speak for it.
+_GUESSES_FOR_A_LABEL = 3
+_LEAST_LABELS = 0.3  # Of those that a group would have by chance.
+_ROUNDS, _MOST_LEFT_OUT, _JOINING_SHARE = 4, 0.12, 0.4
+
+# In spreads above the median distance of the members.
+_JOINS = 1.2
+_OUTSIDE, _OUTSIDE_AMONG_LABELS = 2.3, 1.6
+_TELLING_LABELS = 15  # A group that should have held so many labelled documents, and has few, is suspect.
+# A small, tight group is usually a family of near copies within a class.
+_SIZE_WEIGHT, _LARGEST_SIZE, _TIGHTNESS_WEIGHT = 0.75, 2.5, 3
+
+
+def outside_groups(vectors: DocumentVectors, group: Array, is_example: Array, is_labelled: Array) -> Array:
+    """The classes spread from the groups with examples to those like them. Some are never reached."""
+    members = membership(group, int(group.max()) + 1)
+    sizes = members.sum(axis=1)
+    closeness = (vectors.smoothed * centroids(vectors.smoothed, group, len(sizes))[group]).sum(axis=1)
+    tightness = members @ closeness / sizes
+    is_central = closeness >= tightness[group] - _FRINGE
+    labels = members @ (is_central * np.where(is_labelled, 1, is_example / _GUESSES_FOR_A_LABEL))
+    expected = sizes * is_labelled.mean()
+    support = labels / np.maximum(1, _LEAST_LABELS * expected)
+    is_inside = support >= min(1, support.max())
+
+    def distances() -> Array:
+        is_member = is_inside[group] & (group >= 0)
+        found = Scatter.fit(vectors.own[is_member]).distance(vectors.own, is_member)
+        median, spread = median_and_spread(found[is_member], LEAST_DISTANCE_SPREAD)
+        return (members @ found / sizes - median) / spread
+
+    distance = distances()
+    for _ in range(_ROUNDS):
+        is_early = sizes[~is_inside].sum() > _MOST_LEFT_OUT * sizes.sum()
+        reach = max(_JOINS, float(np.quantile(distance[~is_inside], _JOINING_SHARE))) if is_early else _JOINS
+        if not (joining := ~is_inside & (distance <= reach)).any():
+            break
+        is_inside |= joining
+        distance = distances()
+    strangeness = (
+        distance
+        + _SIZE_WEIGHT * np.log(np.minimum(sizes / np.median(sizes), _LARGEST_SIZE))
+        - _TIGHTNESS_WEIGHT * (tightness - np.median(tightness))
+    )
+    most = np.interp(expected, [0, _TELLING_LABELS], [_OUTSIDE, _OUTSIDE_AMONG_LABELS])
+    return ~is_inside & (strangeness > most) & (distance > _JOINS)
