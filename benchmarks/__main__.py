@@ -22,6 +22,7 @@ RUNS = [
     "thesaurus",
     "languages",
     "classification",
+    "few_labels",
     "review",
     "corrections",
     "replication",

@@ -16,8 +16,8 @@ _ROUNDS, _MOST_LEFT_OUT, _JOINING_SHARE = 4, 0.12, 0.4
 
 # In spreads above the median distance of the members.
 _JOINS = 1.2
-_OUTSIDE, _OUTSIDE_AMONG_LABELS = 2.3, 1.6
-_TELLING_LABELS = 15  # A group that should have held so many labelled documents, and has few, is suspect.
+# By the number of labelled documents that a group would have by chance: the more, the more their lack says.
+_EXPECTED, _OUTSIDE = (0, 3, 15), (2.3, 1.8, 1.6)
 # A small, tight group is usually a family of near copies within a class.
 _SIZE_WEIGHT, _LARGEST_SIZE, _TIGHTNESS_WEIGHT = 0.75, 2.5, 3
 
@@ -53,5 +53,5 @@ def outside_groups(vectors: DocumentVectors, group: Array, is_example: Array, is
         + _SIZE_WEIGHT * np.log(np.minimum(sizes / np.median(sizes), _LARGEST_SIZE))
         - _TIGHTNESS_WEIGHT * (tightness - np.median(tightness))
     )
-    most = np.interp(expected, [0, _TELLING_LABELS], [_OUTSIDE, _OUTSIDE_AMONG_LABELS])
+    most = np.interp(expected, _EXPECTED, _OUTSIDE)
     return ~is_inside & (strangeness > most) & (distance > _JOINS)

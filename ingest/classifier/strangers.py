@@ -20,7 +20,7 @@ _FITS = 3
 _WEIGHTS = np.array([1, 0.3, 0.5])
 _LEAST_SPREADS = np.array([LEAST_DISTANCE_SPREAD, 0.08, 0.3])
 _BREVITY_ALLOWANCE = 1.0
-_OUTSIDE_PENALTY = 1.8
+_OUTSIDE_PENALTY = 1.2
 
 # Strangeness is in spreads above the median of the members. The limit lets a share of them go, within bounds.
 _LIMITS, _LOST_SHARE = (2.9, 3.45), 0.012
