@@ -4,7 +4,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..meaning.space import DocumentVectors
-from ..meaning.vectors import centroids, membership
+from ..meaning.vectors import centroids, membership, unit
 from .typicality import Scatter, median_and_spread
 
 LEAST_DISTANCE_SPREAD = 0.1  # Or next to templated text all else would be strange.
@@ -22,15 +22,19 @@ _EXPECTED, _OUTSIDE = (0, 3, 15), (2.3, 1.8, 1.6)
 _SIZE_WEIGHT, _LARGEST_SIZE, _TIGHTNESS_WEIGHT = 0.75, 2.5, 3
 
 
-def outside_groups(vectors: DocumentVectors, group: Array, is_example: Array, is_labelled: Array) -> Array:
+def outside_groups(vectors: DocumentVectors, group: Array, examples: Array, is_labelled: Array) -> Array:
     """The classes spread from the groups with examples to those like them. Some are never reached."""
     members = membership(group, int(group.max()) + 1)
     sizes = members.sum(axis=1)
-    closeness = (vectors.smoothed * centroids(vectors.smoothed, group, len(sizes))[group]).sum(axis=1)
+    centres = centroids(vectors.smoothed, group, len(sizes))
+    closeness = (vectors.smoothed * centres[group]).sum(axis=1)
     tightness = members @ closeness / sizes
     is_central = closeness >= tightness[group] - _FRINGE
-    labels = members @ (is_central * np.where(is_labelled, 1, is_example / _GUESSES_FOR_A_LABEL))
-    expected = sizes * is_labelled.mean()
+    labels = members @ (is_central * np.where(is_labelled, 1, examples.any(axis=1) / _GUESSES_FOR_A_LABEL))
+    # People label a few of each class, so the groups of a large class have fewer.
+    nearest = (centres @ unit(examples.T.astype(np.float32) @ vectors.smoothed).T).argmax(axis=1)
+    labelled_share = examples[is_labelled].sum(axis=0)[nearest] / np.bincount(nearest, sizes)[nearest]
+    expected = sizes * np.minimum(labelled_share, is_labelled.mean())
     support = labels / np.maximum(1, _LEAST_LABELS * expected)
     is_inside = support >= min(1, support.max())
 

@@ -98,12 +98,12 @@ class Screening:
 
     @classmethod
     def of(
-        cls, features: TextFeatures, vectors: DocumentVectors, is_example: Array, is_labelled: Array
+        cls, features: TextFeatures, vectors: DocumentVectors, examples: Array, is_labelled: Array
     ) -> "Screening":
-        """`is_example` marks guessed examples as well as labelled ones."""
+        """`examples` has a column for each class, and marks guessed examples as well as labelled ones."""
         rows, group = np.flatnonzero(features.has_words), np.full(len(vectors), -1)
         group[rows] = k_means(vectors.smoothed[rows], min(_MOST_GROUPS, 1 + len(rows) // _GROUP_SIZE))
-        is_outside = outside_groups(vectors, group, is_example, is_labelled)
+        is_outside = outside_groups(vectors, group, examples, is_labelled)
         sums = membership(group, len(is_outside)) @ vectors.smoothed
         centres = unit(sums)
         similarity = vectors.smoothed @ centres.T

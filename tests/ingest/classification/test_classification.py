@@ -11,10 +11,12 @@ from aboutness.engine.rest.scan import refresh, scan
 from aboutness.engine.state.store import Store
 from aboutness.ingest.classification.classify import Labeller
 from aboutness.ingest.classification.cost import LabelledWords
+from aboutness.ingest.classification.source import ExampleSource
 from aboutness.ingest.classification.train import Seeds, define, train
 from aboutness.ingest.enrich import enrich
 from aboutness.mappings.document import Document
 from aboutness.plugin import Classes, Collection
+from aboutness.progress import SILENT
 
 TRUTH = {story["id"]: story["labels"] for story in news(180)}
 FIELDS = {"title_field": "title", "text_fields": ("text",), "workers": 1}
@@ -266,6 +268,65 @@ def test_classes_from_concepts_and_examples_leave_the_rest_unlabelled(engine, sc
     labels = written(engine, scratch, "labels")
     for name, topic in (("power", "energy"), ("games", "sport")):
         assert overlap({id for id in labels if name in (labels[id] or ())}, members(topic)) > 0.8
+
+
+def test_names_descriptions_a_file_and_labels_mix_and_are_repeated(engine, scratch, run, tmp_path):
+    (file := tmp_path / "classes.txt").write_text("Space\nhealth=doctors and disease\nknitting\n")
+    labelled = "split:train AND labels:(finance OR farming)"
+    first = run(
+        *(
+            "train",
+            scratch,
+            "--classes",
+            file,
+            "--class",
+            "space",
+            "--label-field",
+            "labels",
+            "--query",
+            labelled,
+        ),
+        *("--concept=energy=crude oil", "--example=sport=news-5", "--example=sport=nobody"),
+        code=0,
+    )
+    assert "'knitting'" in first.stderr and "'nobody'" in first.stderr
+    assert run("train", scratch, code=0).stdout == first.stdout
+    run("classify", scratch, code=0)
+    labels = written(engine, scratch, "labels")
+    assert {id: [label.lower() for label in own] for id, own in labels.items()} == TRUTH
+    assert overlap(matches(engine, scratch, Classes(engine, scratch).query("space")), members("space")) > 0.9
+
+
+def test_strangers_get_no_label_and_the_least_confidence_is_kept(engine, make_index, run):
+    texts = {
+        "cake": "Cream the butter and sugar, beat in the eggs, and bake the cake for forty minutes.",
+        "empty": "",
+        "german": "Der Trainer lobte die Mannschaft nach dem Spiel, und die Fans feierten im Stadion von NASA.",
+    }
+    index = make_index(news(120) + [{"id": id, "text": text} for id, text in texts.items()])
+    enrich(engine, index, in_place=True, **FIELDS)
+    names = [f"--class={topic}" for topic in TOPICS]
+    run("train", index, *names, code=0)
+    run("cluster", index, code=0)
+    abouts = {id: source["about"] for id, source in sources(engine, index).items()}
+    assert {id for id in abouts if "labels" not in abouts[id]} == texts.keys()
+    assert {id for id in abouts if "cluster" not in abouts[id]} >= {"empty", "german"}
+    scores = {id: about["label_scores"] for id, about in abouts.items() if id not in texts}
+    assert all(len(own) == 1 and 0.5 < own[0] <= 1 for own in scores.values())
+
+    (least,) = sorted(scores.values())[60]
+    run("classify", index, "--min-confidence", least, code=0)
+    sure = {id: own for id, own in scores.items() if own[0] >= least}
+    assert {id: own for id, own in written(engine, index, "label_scores").items() if own} == sure != scores
+    run("train", index, *names, code=0)
+    assert json.loads(run("classify", index, "--json", code=0).stdout)["written"] == 0
+
+
+def test_a_large_index_gives_the_same_unlabelled_sample_by_its_ids(engine, trained, monkeypatch):
+    source = ExampleSource(engine, trained, SILENT)
+    whole = source.unlabelled(set())
+    monkeypatch.setattr("aboutness.ingest.classification.source._MOST_UNLABELLED", 40)
+    assert source.unlabelled({whole[0].rank, whole[-1].rank}) == whole[1:41]
 
 
 def test_a_vocabulary_costs_what_it_leaves_out(engine, trained):

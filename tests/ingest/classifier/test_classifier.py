@@ -4,47 +4,18 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import pytest
-from samples import news
+from classifying import TRAINING, UNSEEN, labels_of, learned_from, reader
 
 from aboutness.ingest.bag_of_words.terms import analysed_terms, count_terms
 from aboutness.ingest.classification.examples import Example, bounded_sample
-from aboutness.ingest.classifier.classifier import Classifier
-from aboutness.ingest.classifier.learn import learn, truth_table
-from aboutness.ingest.classifier.reading import FeatureReader
+from aboutness.ingest.classifier.learn import truth_table
 from aboutness.ingest.classifier.report import report
-from aboutness.ingest.classifier.sample import ClassSample
-from aboutness.ingest.classifier.supervision import Supervision
 from aboutness.ingest.classifier.validation import assign_folds, tune_thresholds
-from aboutness.ingest.corpus.corpus import MemoryCorpus
-from aboutness.ingest.corpus.statistics import count_statistics
 from aboutness.ingest.text.analysis import Analyser
 from aboutness.mappings.document import Document
-from aboutness.progress import SILENT
-
-STORIES = [Document(s["id"], s["title"], (s["text"],), tuple(s["labels"])) for s in news(240)]
-TRAINING, UNSEEN = STORIES[:180], STORIES[180:]
-
-
-@cache
-def reader():
-    return FeatureReader(Analyser(), count_statistics(MemoryCorpus(STORIES), Analyser()))
-
-
-def learned_from(documents, seeds=None, rejected=None, progress=SILENT):
-    data = ClassSample.read(documents, reader())
-    return learn(data, Supervision.of(documents, seeds, rejected), progress)
-
-
-def scores_of(classifier, documents):
-    return Classifier.from_bytes(classifier.to_bytes()).predict(*reader().read(documents))
-
-
-def labels_of(classifier, documents):
-    return [list(scores) or None for scores in scores_of(classifier, documents)]
 
 
 def joined(first, second):

@@ -1,0 +1,136 @@
+"""Classes from names, concepts or a few examples, and documents that are in none."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from classifying import STORIES, TRAINING, UNSEEN, labels_of, learned_from, scores_of
+from samples import TOPICS
+
+from aboutness.errors import InputError
+from aboutness.ingest.classifier.supervision import Seeds
+from aboutness.mappings.document import Document
+from aboutness.progress import Progress
+
+UNLABELLED = [replace(story, labels=()) for story in TRAINING]
+EXPECTED = [list(story.labels) for story in UNSEEN]
+NAMES = dict.fromkeys(TOPICS, Seeds())
+STRANGERS = [
+    Document(f"stranger-{n}", "", (text,))
+    for n, text in enumerate(
+        [
+            "Cream the butter and sugar, beat in the eggs, fold in the flour and bake the cake for an hour.",
+            "What is the weather in Paris?",
+            "She practises the violin every evening before her lesson.",
+            "Press the reset button, then reinstall the printer driver.",
+        ]
+    )
+]
+RECIPES = [
+    Document(
+        f"recipe-{first}-{second}", "", (f"Whisk the {first} with the {second}, and bake until golden.",)
+    )
+    for first in ("butter", "eggs", "cream", "sugar", "honey")
+    for second in ("almonds", "cinnamon", "cocoa", "raisins", "vanilla")
+]
+
+
+class Notes(Progress, list):
+    note = list.append
+
+
+def first_labelled(count):
+    return TRAINING[:count] + UNLABELLED[count:]
+
+
+def found_as(label, classifier):
+    return {
+        story.id for story, own in zip(UNSEEN, labels_of(classifier, UNSEEN), strict=True) if own == [label]
+    }
+
+
+def members(topic):
+    return {story.id for story in UNSEEN if topic in story.labels}
+
+
+@pytest.fixture(scope="module", params=["names", "one example", "labels"])
+def classifier(request):
+    documents = {"names": UNLABELLED, "one example": first_labelled(6), "labels": TRAINING}[request.param]
+    return learned_from(documents, NAMES if request.param == "names" else None).classifier
+
+
+def test_unseen_documents_get_their_class_however_little_was_given(classifier):
+    assert labels_of(classifier, UNSEEN) == EXPECTED
+
+
+def test_a_document_unlike_any_class_gets_no_label(classifier):
+    assert labels_of(classifier, STRANGERS) == [None] * len(STRANGERS)
+
+
+def test_a_short_text_in_other_words_keeps_its_label(classifier):
+    texts = ["The goalkeeper saved a penalty in the final.", "OPEC cut its output of crude oil."]
+    assert labels_of(classifier, [Document("", "", (text,)) for text in texts]) == [["sport"], ["energy"]]
+
+
+def test_scores_do_not_depend_on_the_batch(classifier):
+    documents = UNSEEN[:8] + STRANGERS
+    assert scores_of(classifier, documents) == [scores_of(classifier, [one])[0] for one in documents]
+
+
+@pytest.mark.parametrize("documents, seeds", [(UNLABELLED, NAMES), (first_labelled(18), None)])
+def test_a_group_of_strangers_in_the_collection_gets_no_label(documents, seeds):
+    classifier = learned_from(documents + RECIPES, seeds).classifier
+    assert labels_of(classifier, RECIPES) == [None] * len(RECIPES)
+    assert labels_of(classifier, UNSEEN) == EXPECTED
+
+
+def test_a_description_stands_in_for_a_name_that_says_nothing():
+    seeds = {name: Seeds() for name in TOPICS if name != "health"} | {
+        "7": Seeds(description="doctors, disease")
+    }
+    assert found_as("7", learned_from(UNLABELLED, seeds).classifier) == members("health")
+
+
+def test_labels_outweigh_misleading_names():
+    swapped = dict(zip(TOPICS, reversed(TOPICS), strict=True))
+    documents = [replace(one, labels=tuple(map(swapped.get, one.labels))) for one in first_labelled(18)]
+    assert labels_of(learned_from(documents).classifier, UNSEEN) == [[swapped[one]] for (one,) in EXPECTED]
+
+
+def test_a_class_with_only_a_name_holds_its_own_among_labelled_ones():
+    documents = [replace(one, labels=()) if "space" in one.labels else one for one in TRAINING]
+    assert labels_of(learned_from(documents, {"space": Seeds()}).classifier, UNSEEN) == EXPECTED
+
+
+@pytest.mark.parametrize("names", [["sport"], ["sport", "health"]])
+def test_a_few_names_leave_the_rest_of_the_collection_unlabelled(names):
+    classifier = learned_from(UNLABELLED, dict.fromkeys(names, Seeds())).classifier
+    assert labels_of(classifier, UNSEEN) == [own if own[0] in names else None for own in EXPECTED]
+
+
+def test_seeds_that_match_nothing_are_noted():
+    seeds, notes = NAMES | {"knitting": Seeds(), "energy": Seeds(["crude oil", "whale song"])}, Notes()
+    classifier = learned_from(UNLABELLED, seeds, progress=notes).classifier
+    assert labels_of(classifier, UNSEEN) == EXPECTED
+    assert classifier.labels == sorted(TOPICS)
+    assert "'whale song'" in notes[0] and "'knitting'" in notes[1]
+    with pytest.raises(InputError, match="No document is about 'knitting'"):
+        learned_from(UNLABELLED, {"knitting": Seeds()})
+
+
+def test_probabilities_match_how_often_noisy_labels_are_right():
+    chance = np.random.default_rng(0)
+    noisy = [
+        replace(one, labels=(str(chance.choice(list(TOPICS))),)) if n % 5 == 0 else one
+        for n, one in enumerate(STORIES)
+    ]
+    agreeing = np.mean([one.labels == other.labels for one, other in zip(noisy, STORIES, strict=True)])
+    assert learned_from(noisy).probabilities.max(axis=1).mean() == pytest.approx(agreeing, abs=0.05)
+
+
+def test_a_least_confidence_drops_only_the_less_likely_labels():
+    classifier = learned_from(UNLABELLED, NAMES).classifier
+    scores = scores_of(classifier, UNSEEN)
+    least = sorted(max(own.values()) for own in scores)[len(scores) // 2]
+    expected = [own if max(own.values()) >= least else {} for own in scores]
+    assert scores_of(replace(classifier, min_confidence=least), UNSEEN) == expected != scores
