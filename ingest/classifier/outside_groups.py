@@ -10,12 +10,13 @@ from .typicality import Scatter, median_and_spread
 LEAST_DISTANCE_SPREAD = 0.1  # Or next to templated text all else would be strange.
 
 _FRINGE = 0.1  # An example this much further from its group's centre than is usual does not speak for it.
+_AT_A_CLASS = 0.85  # The cosine of a group's centre with the middle of a class's examples.
 _GUESSES_FOR_A_LABEL = 3
 _LEAST_LABELS = 0.3  # Of those that a group would have by chance.
 _ROUNDS, _MOST_LEFT_OUT, _JOINING_SHARE = 4, 0.12, 0.4
 
 # In spreads above the median distance of the members.
-_JOINS = 1.2
+_JOINS, _JOINS_EARLY = 1.2, 3.0
 # By the number of labelled documents that a group would have by chance: the more, the more their lack says.
 _EXPECTED, _OUTSIDE = (0, 3, 15), (2.3, 1.8, 1.6)
 # A small, tight group is usually a family of near copies within a class.
@@ -31,12 +32,13 @@ def outside_groups(vectors: DocumentVectors, group: Array, examples: Array, is_l
     tightness = members @ closeness / sizes
     is_central = closeness >= tightness[group] - _FRINGE
     labels = members @ (is_central * np.where(is_labelled, 1, examples.any(axis=1) / _GUESSES_FOR_A_LABEL))
+    nearness = centres @ unit(examples.T.astype(np.float32) @ vectors.smoothed).T
     # People label a few of each class, so the groups of a large class have fewer.
-    nearest = (centres @ unit(examples.T.astype(np.float32) @ vectors.smoothed).T).argmax(axis=1)
+    nearest = nearness.argmax(axis=1)
     labelled_share = examples[is_labelled].sum(axis=0)[nearest] / np.bincount(nearest, sizes)[nearest]
     expected = sizes * np.minimum(labelled_share, is_labelled.mean())
     support = labels / np.maximum(1, _LEAST_LABELS * expected)
-    is_inside = support >= min(1, support.max())
+    is_inside = (support >= min(1, support.max())) | (nearness.max(axis=1) >= _AT_A_CLASS)
 
     def distances() -> Array:
         is_member = is_inside[group] & (group >= 0)
@@ -47,7 +49,11 @@ def outside_groups(vectors: DocumentVectors, group: Array, examples: Array, is_l
     distance = distances()
     for _ in range(_ROUNDS):
         is_early = sizes[~is_inside].sum() > _MOST_LEFT_OUT * sizes.sum()
-        reach = max(_JOINS, float(np.quantile(distance[~is_inside], _JOINING_SHARE))) if is_early else _JOINS
+        reach = (
+            np.quantile(distance[~is_inside], _JOINING_SHARE).clip(_JOINS, _JOINS_EARLY)
+            if is_early
+            else _JOINS
+        )
         if not (joining := ~is_inside & (distance <= reach)).any():
             break
         is_inside |= joining

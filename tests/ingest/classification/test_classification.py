@@ -301,7 +301,7 @@ def test_strangers_get_no_label_and_the_least_confidence_is_kept(engine, make_in
     texts = {
         "cake": "Cream the butter and sugar, beat in the eggs, and bake the cake for forty minutes.",
         "empty": "",
-        "german": "Der Trainer lobte die Mannschaft nach dem Spiel, und die Fans feierten im Stadion von NASA.",
+        "german": "Der Trainer lobte die Mannschaft, und die Fans feierten mit der NASA im Stadion.",
     }
     index = make_index(news(120) + [{"id": id, "text": text} for id, text in texts.items()])
     enrich(engine, index, in_place=True, **FIELDS)
