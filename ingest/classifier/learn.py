@@ -20,7 +20,7 @@ from .learners import choice_weights, focused_svm, largest, naive_bayes, plain_s
 from .phrases import PhraseEvidence
 from .sample import ClassSample
 from .scoring import Inputs, Weights
-from .seeding import covers_collection, first_examples, nearness, picked_out
+from .seeding import covers_collection, first_examples, picked_out
 from .self_training import SelfTrainer
 from .strangers import Screening
 from .supervision import Supervision, marked
@@ -76,13 +76,15 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
     prior = phrases.weights.times(_name_weight(phrases.weights, inputs, supervision))
     trainer = SelfTrainer(inputs, data.neighbours, is_usual, supervision.rejected, prior)
 
-    near = nearness(data.vectors.smoothed, examples)
-    if covers := covers_collection(supervision, near[data.is_readable]):
+    if covers := covers_collection(supervision, data.vectors.smoothed, examples):
         taught = trainer.fit(examples)
         truth = _balanced(supervision, taught.scores(inputs), is_usual) | supervision.guessed
         rows = np.flatnonzero(truth.any(axis=1))
     else:
-        truth, is_clear = picked_out(near, examples, phrases.mentions, supervision.rejected)
+        progress.note(
+            "These classes are about part of the collection, so a document may be in none, or in several."
+        )
+        truth, is_clear = picked_out(data.meaning, examples, phrases.mentions, supervision.rejected)
         rows, taught = np.flatnonzero(is_clear & data.is_readable), prior.times(0)
     progress.advance()
 

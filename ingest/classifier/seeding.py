@@ -1,9 +1,11 @@
 """Finds examples for classes that have none, and tells whether the classes share out the whole collection."""
 
 import numpy as np
+from scipy import optimize
 
 from ..core.arrays import Array
-from ..meaning.vectors import unit
+from ..meaning.grouping import k_means
+from ..meaning.vectors import centroids, unit
 from .learners import largest
 from .phrases import PhraseEvidence
 from .sample import ClassSample
@@ -12,11 +14,16 @@ from .supervision import Supervision
 _FIRST_EXAMPLES, _DOCUMENTS_FOR_A_FIRST_EXAMPLE = 12, 5  # In a class of the mean size.
 _GROWING_ROUNDS = 2
 
-# Cosines of smoothed vectors with a class's middle. Between the first two, a document is no example.
-_SURELY_IN, _SURELY_OUT, _WITHIN_REACH = 0.6, 0.45, 0.3
+# Cosines of smoothed vectors with the middle of a class.
+_NEAR_THE_MIDDLE, _WITHIN_REACH = 0.6, 0.3
+# Classes are meant for all documents if they reach this share of them, or if their middles surround that
+# of the collection: a mixture of them comes this close to it.
+_NAMES_REACH, _PICKS_REACH, _NAMES_SURROUND = 0.7, 0.8, 0.33
+_SUM_EMPHASIS = 10
 
-# The share of documents within reach of a class, from which classes are taken to be meant for all of them.
-_NAMES_COVER, _PICKS_COVER = 0.45, 0.8
+# Cosines of the vectors that a classifier weighs. A group that is less like a class is its rival.
+_LEAST_LIKE, _SAME_SUBJECT, _CLEAR_MARGIN = 0.3, 0.57, 0.05
+_MOST_GROUPS, _GROUP_SIZE = 60, 15
 
 
 def first_examples(
@@ -35,26 +42,45 @@ def first_examples(
     return guessed
 
 
-def nearness(smoothed: Array, examples: Array) -> Array:
-    """To the middle of each class, which starts at its examples and moves as others join."""
-    start = middles = unit(examples.T.astype(np.float32) @ smoothed)
-    for _ in range(_GROWING_ROUNDS):
-        middles = unit(start + unit((middles @ smoothed.T >= _SURELY_IN).astype(np.float32) @ smoothed))
-    return smoothed @ middles.T
-
-
-def covers_collection(supervision: Supervision, near: Array) -> bool:
+def covers_collection(supervision: Supervision, smoothed: Array, examples: Array) -> bool:
     """Labels and names usually sort a collection. Concepts and examples usually pick out parts of one."""
     if len(supervision.labels) < 2:
         return False
     if supervision.has_field_labels:
         return True
-    are_names = all(seeds and seeds.is_described for seeds in supervision.seeds)
-    return bool((near.max(axis=1) >= _WITHIN_REACH).mean() >= (_NAMES_COVER if are_names else _PICKS_COVER))
+    start = middles = _middles(examples, smoothed)
+    for _ in range(_GROWING_ROUNDS):
+        middles = unit(start + _middles(smoothed @ middles.T >= _NEAR_THE_MIDDLE, smoothed))
+    reach = ((smoothed @ middles.T).max(axis=1) >= _WITHIN_REACH).sum() / smoothed.any(axis=1).sum()
+    if all(seeds and seeds.is_described for seeds in supervision.seeds):
+        return bool(reach >= _NAMES_REACH or _shortest_mixture(middles) <= _NAMES_SURROUND)
+    return bool(reach >= _PICKS_REACH)
 
 
-def picked_out(near: Array, examples: Array, mentions: Array, rejected: Array) -> tuple[Array, Array]:
+def picked_out(meaning: Array, examples: Array, mentions: Array, rejected: Array) -> tuple[Array, Array]:
     """Each document's classes, which may be none, and whether that is clear enough to learn from."""
-    inside = (examples | (near >= np.where(mentions, _SURELY_OUT, _SURELY_IN))) & ~rejected
-    outside = (near < _SURELY_OUT) & ~mentions | rejected
+    placed = meaning[meaning.any(axis=1)]
+    group = k_means(placed, min(_MOST_GROUPS, 1 + len(placed) // _GROUP_SIZE))
+    centres = centroids(placed, group, int(group.max()) + 1)
+    to_centres, start, inside = meaning @ centres.T, _middles(examples, meaning), examples
+    lead = np.zeros(examples.shape)
+    for _ in range(_GROWING_ROUNDS + 1):
+        middles = unit(start + _middles(inside, meaning))
+        likeness = meaning @ middles.T
+        are_rivals = middles @ centres.T < _SAME_SUBJECT
+        rival = np.column_stack([to_centres[:, own].max(axis=1, initial=_LEAST_LIKE) for own in are_rivals])
+        lead = likeness - np.where(mentions, _LEAST_LIKE, rival)
+        inside = (examples | (lead >= 0)) & ~rejected
+    outside = (lead < -_CLEAR_MARGIN) | rejected
     return inside, np.logical_or(inside.any(axis=1), outside.all(axis=1))
+
+
+def _middles(members: Array, vectors: Array) -> Array:
+    return unit(members.T.astype(np.float32) @ vectors)
+
+
+def _shortest_mixture(rows: Array) -> float:
+    """The distance from zero to their convex hull."""
+    system = np.vstack([rows.T, np.full(len(rows), _SUM_EMPHASIS)])
+    shares, _ = optimize.nnls(system, np.r_[np.zeros(rows.shape[1]), _SUM_EMPHASIS])
+    return float(np.linalg.norm(shares @ rows))
