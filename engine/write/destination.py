@@ -1,6 +1,6 @@
 """What the two ways of writing have in common."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from ...errors import UnsafeError
@@ -39,6 +39,9 @@ class Change(NamedTuple):
     novelty: float | None = None
     stray: str = ""
     """Its language, if that has no model and the text may be new."""
+
+
+Amend = Callable[[Sequence[Change]], Sequence[Change]]
 
 
 class Shortfall(NamedTuple):
@@ -83,8 +86,13 @@ class Destination(Protocol):
         """Raises `UnsafeError` if the hit shows that its index must not be written to."""
         ...
 
-    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[DocumentRef]:
-        """Writes what differs, and returns the documents that their owner changed first."""
+    def write(
+        self, shard: Shard, changes: Sequence[Change], outcome: Outcome, amend: Amend
+    ) -> list[DocumentRef]:
+        """Writes what differs, and returns the documents that their owner changed first.
+
+        It calls `amend` once, after all that it may overwrite has been read.
+        """
         ...
 
     def deletions(self, skipped: int) -> Iterator[int]:

@@ -19,6 +19,7 @@ from ..rest.bulk import action, bulk
 from .audit import LACKS_FIELDS, unaccounted
 from .destination import (
     MALFORMED,
+    Amend,
     Change,
     Covered,
     DocumentRef,
@@ -88,9 +89,11 @@ class InPlace:
             hit.id, hit.routing, hit.seq_no, hit.primary_term, about, b"", refusal, hit.version
         )
 
-    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[DocumentRef]:
+    def write(
+        self, shard: Shard, changes: Sequence[Change], outcome: Outcome, amend: Amend
+    ) -> list[DocumentRef]:
         due, unindexed = [], self._unindexed(shard, changes)
-        for change in self._shared_ids.refused(shard, changes):
+        for change in self._shared_ids.refused(shard, amend(changes)):
             is_current = _filled(change.ref.about) == _filled(change.about) and change.ref.id not in unindexed
             if change.ref.refusal or is_current:
                 record_change(outcome, change, None, None, change.ref.seq_no)

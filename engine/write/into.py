@@ -23,11 +23,13 @@ from .copy_index import check_name, create_copy, is_copy, update_copy
 from .copy_mapping import THEIRS, copy_mapping, copy_settings
 from .destination import (
     MALFORMED,
+    Amend,
     Change,
     Covered,
     DocumentRef,
     Shortfall,
     check_sources,
+    if_unchanged,
     record_change,
     reread,
 )
@@ -113,7 +115,9 @@ class Into:
         refusal = MALFORMED if hit.source is None else ""
         return DocumentRef(hit.id, hit.routing, hit.seq_no, hit.primary_term, None, raw, refusal)
 
-    def write(self, shard: Shard, changes: Sequence[Change], outcome: Outcome) -> list[DocumentRef]:
+    def write(
+        self, shard: Shard, changes: Sequence[Change], outcome: Outcome, amend: Amend
+    ) -> list[DocumentRef]:
         changes = self._shared_ids.refused(shard, changes)
         refs = [change.ref for change in changes]
         self._check_collisions(refs)
@@ -123,16 +127,17 @@ class Into:
         copies = {hit.id: hit for hit in found}
         due: list[tuple[Change, RawHit | None]] = []
         actions = []
-        for change in changes:
+        for change in amend(changes):
             ref, copy = change.ref, copies.get(change.ref.id)
             line = b"" if ref.refusal else with_about(ref.raw, change.about)
             if not line or (copy and copy.routing == ref.routing and self._is_same(copy, line)):
                 record_change(outcome, change, None, None, ref.seq_no)
             else:
                 due.append((change, copy))
-                actions.append(
-                    action("index" if copy else "create", {"_id": ref.id, "routing": ref.routing}, line)
-                )
+                # Behind a filter, a document is not read again after a conflict.
+                condition = if_unchanged(copy) if copy and not shard.filter else {}
+                metadata = {"_id": ref.id, "routing": ref.routing} | condition
+                actions.append(action("index" if copy else "create", metadata, line))
         items, conflicts = bulk(self.engine, self.name, actions, pipeline="_none"), []
         for (change, copy), item in zip(due, items, strict=True):
             if item["status"] == 409:

@@ -88,22 +88,26 @@ class Writer:
     def _write_corrected(
         self, shard: Shard, changes: Sequence[Change], outcome: Outcome
     ) -> list[DocumentRef]:
-        """Looks at the corrections again after writing, which may have overwritten one made in between."""
+        """Looks again after writing: a correction that had nothing to write causes no conflict."""
         if not (current := self.corrections):
-            return self.destination.write(shard, changes, outcome)
+            return self.destination.write(shard, changes, outcome, list)
+        ids, written = [change.ref.id for change in changes], outcome.written
+        used: list[list[Correction]] = []
 
         def of(change: Change) -> list[Correction]:
             ref, about = change.ref, change.about
             return current.of(shard.index, ref.id, ref.routing, about["fingerprint"]) if about else []
 
-        ids, written = [change.ref.id for change in changes], outcome.written
-        current.prefetch(ids)
-        used = list(map(of, changes))
-        corrected, rows = list(changes), [row for row, own in enumerate(used) if own]
-        abouts = self.enricher.corrected([changes[row].about or {} for row in rows], list(filter(None, used)))
-        for row, about in zip(rows, abouts, strict=True):
-            corrected[row] = changes[row]._replace(about=about)
-        conflicts = self.destination.write(shard, corrected, outcome)
+        def amend(due: Sequence[Change]) -> list[Change]:
+            current.prefetch(ids)
+            used.extend(map(of, due))
+            amended, rows = list(due), [row for row, own in enumerate(used) if own]
+            abouts = self.enricher.corrected([due[row].about or {} for row in rows], list(filter(None, used)))
+            for row, about in zip(rows, abouts, strict=True):
+                amended[row] = due[row]._replace(about=about)
+            return amended
+
+        conflicts = self.destination.write(shard, changes, outcome, amend)
         if outcome.written > written and current.prefetch(ids):
             overtaken = [change.ref for change, own in zip(changes, used, strict=True) if of(change) != own]
             self.rewrite(shard, self._reread(shard, overtaken), outcome)

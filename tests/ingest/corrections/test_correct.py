@@ -239,6 +239,9 @@ def test_one_made_just_before_a_run_writes_is_not_lost(engine, engine_url, small
 
     def overtake(send):
         correct(engine, index, "news-0", **options)
+        reply = send()
+        assert changes_nothing_yet or about(engine, written, "news-0")["keyphrases"][0] == ADDED
+        return reply
 
     meddling = Meddling(engine_url).before(f"/{written}/_bulk", overtake, containing=b'"news-0"')
     enrich(meddling, index, top=10, workers=1)
@@ -259,6 +262,7 @@ def test_one_that_was_stored_but_not_written_is_written_by_the_next_run(engine, 
     assert about(engine, written, "news-0")["keyphrases"][0] == ADDED
 
 
+@pytest.mark.parametrize("small", ["in place"], indirect=True)
 def test_an_index_without_corrections_is_not_searched_for_them(engine, engine_url, small):
     spy = Meddling(engine_url)
     put(engine, small[0], "news-0", STORY)
