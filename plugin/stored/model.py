@@ -12,7 +12,7 @@ from ...engine.connection import Engine, loads
 from ...engine.rest.indices import mappings_of
 from ...engine.state.store import Store
 from ...engine.transport.errors import tolerating
-from ...mappings import CONCEPT_PATHS, CONCEPTS, KEYPHRASES, LANGUAGE, Json, parts
+from ...mappings import CLUSTER, CONCEPT_PATHS, CONCEPTS, KEYPHRASES, LANGUAGE, Json, parts
 from ...mappings.concepts import Concept, ConceptLookup
 from ...mappings.languages import Languages
 from ...mappings.semantic_text import semantic_fields
@@ -76,7 +76,10 @@ class SearchModel:
         """Those in which each language has values of its own."""
         if len(self.stored_languages.modelled) == 1:
             return frozenset()
-        return WORDED_FIELDS - ({CONCEPT_PATHS, CONCEPTS} if self.stored_languages.has_one_tree else set())
+        if not self.stored_languages.has_one_tree:
+            return WORDED_FIELDS
+        # An encoder that joins the languages' trees joins their clusters too. A thesaurus does not.
+        return WORDED_FIELDS - {CONCEPT_PATHS, CONCEPTS, *[CLUSTER] * bool(self.settings.encoder)}
 
     @property
     def concepts(self) -> ConceptLookup:

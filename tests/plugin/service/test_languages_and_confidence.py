@@ -6,13 +6,15 @@ from collections import Counter
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 from samples import news
-from searching import serving, stored
+from searching import expect_total, serving, stored
 
 from aboutness.engine.connection import path
 from aboutness.engine.rest.scan import refresh
 from aboutness.errors import InputError
 from aboutness.ingest.enrich import enrich
+from aboutness.mappings.settings import Entry
 from aboutness.plugin import FACETS, Collection, Confidence, Facet, Facets
 from aboutness.plugin.counts.values import walk
 from aboutness.plugin.service import create_app
@@ -55,6 +57,12 @@ def tally(engine, index):
     return lambda field, *codes: Counter(
         value for about in abouts if not codes or about["language"] in codes for value in about.get(field, ())
     )
+
+
+@pytest.fixture(scope="module")
+def url(engine, index):
+    with serving(create_app(engine, index)) as url:
+        yield url
 
 
 def counts(values):
@@ -105,7 +113,7 @@ def test_suggestions_keep_to_one_language(collection, tally):
     assert languages("st", language="de") == languages("rak") == {"de"}
 
 
-def test_the_commands_and_the_service_show_one_tree_at_a_time(run, engine, index, collection, tally):
+def test_the_commands_and_the_service_show_one_tree_at_a_time(run, url, index, collection, tally):
     def paths(*options):
         return {one["path"] for one in json.loads(run("concepts", index, "--json", *options, code=0).stdout)}
 
@@ -118,10 +126,7 @@ def test_the_commands_and_the_service_show_one_tree_at_a_time(run, engine, index
     assert "@de" in run("concepts", index, "--skos", "--language=de", code=0).stdout
     assert "Languages" in run("facets", index, code=0).stdout
     assert run("facets", index, "--language=de", code=0).stdout.startswith("45 documents")
-    with (
-        serving(create_app(engine, index)) as url,
-        httpx.Client(base_url=f"{url}/api/", timeout=60) as client,
-    ):
+    with httpx.Client(base_url=f"{url}/api/", timeout=60) as client:
         for asked, code in ("", "en"), ("de", "de"):
             overview = client.get("overview", params={"language": asked}).json()
             assert overview["language"] == code
@@ -148,7 +153,7 @@ def test_an_applications_own_language_facet_takes_the_place_of_ours(engine, inde
     assert own.search("", {"language": "sport"}).total == 20
 
 
-def test_unsure_and_unlabelled_documents_are_selected(run, engine, index, collection):
+def test_unsure_and_unlabelled_documents_are_selected(run, url, index, collection):
     found = collection.search("", {"confidence": "unsure"})
     assert {hit.id: hit.label_scores for hit in found.hits} == {"news-2": [0.55, 0.5], "news-3": [0.2]}
     assert counts(found.facets["confidence"]) == {"sure": 3, "unsure": 2, "unlabelled": 160}
@@ -156,7 +161,37 @@ def test_unsure_and_unlabelled_documents_are_selected(run, engine, index, collec
     assert run("facets", index, "--unsure", "--unlabelled", "--unsure-below=0.8").stdout.startswith("164 ")
     with pytest.raises(InputError, match="sure, unsure, unlabelled"):
         collection.search("", {"confidence": "low"})
-    with serving(create_app(engine, index)) as url:
-        assert (
-            httpx.get(f"{url}/api/search?confidence=unsure&unsure_below=0.3", timeout=60).json()["total"] == 1
-        )
+    found = httpx.get(f"{url}/api/search?confidence=unsure&unsure_below=0.3", timeout=60).json()
+    assert found["total"] == 1
+
+
+def test_the_page_has_both_facets_and_shows_a_labels_confidence(page, collection):
+    english, german_top = (
+        page.locator(f'[data-key="concept:{collection.tree(code)[0].value}"]') for code in ("en", "de")
+    )
+    page.goto("/")
+    expect(page.locator(".note")).to_contain_text("those in English")
+    assert (english.count(), german_top.count()) == (1, 0)
+    page.get_by_role("link", name="Show all languages").click()
+    expect(german_top).to_be_visible()
+    page.get_by_role("checkbox", name="German").check()
+    expect_total(page, 45)
+    page.locator('[data-key="confidence:sure"]').check()
+    expect(page.locator(".hit .tag")).to_have_text(["first 70%"])
+    page.get_by_role("link", name="Overview").click()
+    expect(page.locator(".region .heading span").first).to_have_text(collection.tree("de")[0].label)
+
+
+def test_a_shared_tree_is_listed_whole(engine, index, new_name):
+    thesaurus = [
+        Entry("rocket", translations=(("en", "rocket", "rocket engines"), ("de", "Rakete"))),
+        Entry("heat pump", translations=(("en", "heat pump"), ("de", "Wärmepumpe"))),
+    ]
+    curation = {"thesaurus": thesaurus, "thesaurus_only": True}
+    fields = {"title_field": "title", "text_fields": ("text",)}
+    enrich(engine, index, into=(copy := new_name()), workers=1, curation=curation, **fields)
+    refresh(engine, copy)
+    shared = Collection(engine, copy)
+    listed = counts(shared.search().facets["concept"])
+    assert shared.has_one_tree() and listed == counts(shared.tree())
+    assert listed["heat pump"] == 15 == counts(shared.tree("de"))["rocket"] < listed["rocket"]
