@@ -41,6 +41,7 @@ services:
     environment:
       ABOUTNESS_URL: http://elasticsearch:9200
       ABOUTNESS_TOKEN: ${ABOUTNESS_TOKEN:-}
+      ABOUTNESS_EDITOR_TOKEN: ${ABOUTNESS_EDITOR_TOKEN:-}
     ports:
       - 127.0.0.1:8000:8000
 

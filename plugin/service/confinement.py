@@ -23,8 +23,8 @@ _FROM_THE_TEXT = {
     "domain_terms",
     "entities",
 }
-_SCORES = "keyphrase_scores"
-_NOT_WORDS = {_SCORES, "coherence", "fingerprint"}
+_SCORES = {"keyphrases": "keyphrase_scores", "labels": "label_scores"}
+_NOT_WORDS = {*_SCORES.values(), "coherence", "language", "fingerprint"}
 
 
 def confined_fields(model: SearchModel, documents: Sequence[Document], abouts: Sequence[Json]) -> list[Json]:
@@ -60,8 +60,8 @@ def _confined(about: Json, text: SearchedText, held: dict[str, set[str]]) -> Jso
         ]
         kept = list(filter(None, shown))
         confined[name] = kept if isinstance(about[name], list) else next(iter(kept), None)
-        if name == "keyphrases" and _SCORES in about:
-            confined[_SCORES] = [score for score, value in zip(about[_SCORES], shown, strict=True) if value]
+        if (scores := _SCORES.get(name, "")) in about:
+            confined[scores] = [score for score, value in zip(about[scores], shown, strict=True) if value]
     return confined
 
 

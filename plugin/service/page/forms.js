@@ -3,7 +3,7 @@
 import { causeOf } from "./api.js";
 import { html, withCode } from "./dom.js";
 
-const panel = document.getElementById("panel");
+const panel = html("dialog", { id: "panel", "aria-labelledby": "panel-title" });
 
 let lists = 0;
 
@@ -66,6 +66,7 @@ export function openPanel(title, ...content) {
   const close = html("button", { class: "close", "aria-label": "Close", onclick: closePanel }, "×");
   const heading = html("h2", { id: "panel-title", class: "title", dir: "auto" }, title);
   panel.replaceChildren(html("article", {}, close, html("div", {}, heading, content)));
+  if (!panel.isConnected) document.body.append(panel);
   if (!panel.open) panel.showModal();
   panel.scrollTop = 0;
   const first = panel.querySelector("input, .action");

@@ -73,6 +73,7 @@ def test_no_route_gives_away_what_is_outside_the_filter(engine, index, alias):
         and overview["vocabulary"]["curve"]
     )
     assert len(about["keyphrases"]) == len(about["keyphrase_scores"]) > 0
+    assert len(about.get("labels", ())) == len(about.get("label_scores", ()))
 
 
 def test_a_document_of_the_alias_gets_its_own_fields(engine, alias):
