@@ -51,7 +51,7 @@ class Encoder:
 
     @property
     def joins_languages(self) -> bool:
-        """Documents' words must then have no say in where they go."""
+        """Documents' words must then have no say in their space, or they would group by language."""
         return bool(self.main_language)
 
     def load(self) -> Runtime:

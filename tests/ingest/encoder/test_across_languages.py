@@ -11,7 +11,9 @@ from importlib.util import find_spec
 import pytest
 
 from aboutness.engine.rest.scan import refresh, scan
+from aboutness.ingest.classification.classify import classify
 from aboutness.ingest.classification.cluster import cluster
+from aboutness.ingest.classification.train import train
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
@@ -82,6 +84,14 @@ def test_the_languages_share_one_tree(engine, index):
     english, german = commonest(engine, index, top_concept)
     assert len(set(english) - {None}) == 3
     assert english[1:] == german[1:] and (english[0] == german[0] or not IS_REAL)
+
+
+def test_english_examples_label_the_german(engine, index):
+    train(engine, index, "known")
+    classify(engine, index, workers=1)
+    english, german = commonest(engine, index, lambda about: "".join(about.get("labels", ())))
+    assert english == list(SENTENCES)
+    assert german == english or (not IS_REAL and set(german) <= {*english, ""})
 
 
 def test_the_languages_share_their_clusters(engine, index):
