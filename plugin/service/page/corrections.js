@@ -34,6 +34,8 @@ export function completed(typed, choices = []) {
   return found.length === 1 ? found[0] : typed;
 }
 
+export const mayStartClass = (label) => confirm(`There is no class “${label}”. Start one?`);
+
 export function corrections({ id, index }) {
   const { message, attempt } = problems();
   const [body, saved] = [html("div"), html("p", { class: "unseen", role: "status" })];
@@ -73,7 +75,7 @@ export function corrections({ id, index }) {
       event.preventDefault();
       const value = completed(event.target.elements.value.value.trim(), choices);
       const isNewClass = kind === "labels" && !choices.includes(value);
-      if (isNewClass && !confirm(`There is no class “${value}”. Start one?`)) return;
+      if (isNewClass && !mayStartClass(value)) return;
       judge({ field: kind, value, is_added: true }, { new_classes: isNewClass });
     };
     const label = `Add a ${KINDS[kind]}`;

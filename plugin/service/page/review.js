@@ -1,7 +1,7 @@
 // The review queue: one document at a time, worked by keyboard.
 
 import { change, get } from "./api.js";
-import { completed } from "./corrections.js";
+import { completed, mayStartClass } from "./corrections.js";
 import { announce, html, number, replace } from "./dom.js";
 import { action, field, problems } from "./forms.js";
 import { confidence } from "./hit.js";
@@ -48,11 +48,13 @@ export async function reviewView(signal) {
     throw error;
   };
 
-  const settle = (wanted) =>
+  const settle = (wanted, new_classes = false) =>
     attempt(async () => {
       const item = queue.items[at];
       const { id, index, routing } = item;
-      const { revision } = await change("document", queue.revision, { id, index, routing, verdicts: verdictsOn(item, wanted) }).catch(orReload);
+      const request = { id, index, routing, verdicts: verdictsOn(item, wanted), new_classes };
+      const { revision, choices } = await change("document", queue.revision, request).catch(orReload);
+      queue.classes = choices.labels;
       if (revision !== queue.revision) worked.push({ key: keyOf(item), revision });
       queue.items.splice(at, 1);
       draw(`Stored: ${wanted.join(", ") || "no label"}.`);
@@ -95,7 +97,9 @@ export async function reviewView(signal) {
       event.preventDefault();
       const typed = event.target.elements.label.value.split(";").map((name) => name.trim()).filter(Boolean);
       const starting = (name) => queue.classes.filter((label) => label.toLowerCase().startsWith(name.toLowerCase()));
-      settle(typed.map((name) => (starting(name).length === 1 ? starting(name)[0] : completed(name, queue.classes))));
+      const wanted = typed.map((name) => (starting(name).length === 1 ? starting(name)[0] : completed(name, queue.classes)));
+      const unknown = wanted.filter((label) => !queue.classes.includes(label));
+      if (unknown.every(mayStartClass)) settle(wanted, unknown.length > 0);
     };
     const attributes = { name: "label", required: true, placeholder: "Another label", choices: queue.classes, "aria-keyshortcuts": "L" };
     return html("form", { class: "adder", onsubmit }, html("kbd", { "aria-hidden": "true" }, "L"), field("Another label", attributes), html("button", { class: "action" }, "Set"));
