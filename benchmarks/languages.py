@@ -103,23 +103,20 @@ def cpu_time(folder):
 
 
 def classes(folder):
-    """Learned from the English documents alone. Abstaining counts as wrong."""
-    engine, table = Engine(), []
+    """Learned from English documents, and carried over by a thesaurus. Abstaining counts as wrong."""
+    engine = Engine()
     sources = [
         {"title": row["title"], "text": row["text"], "section": row["labels"][0], "gold": row["language"]}
         for row in records(folder, MIXED)
     ]
     with loaded(engine, sources) as index:
-        for name, curation in (("nothing", {}), ("the thesaurus", read_curation(thesaurus=THESAURUS))):
-            enrich(engine, index, in_place=True, workers=1, curation=dict(curation))
-            train(engine, index, "section", "gold:en")
-            classify(engine, index, workers=1)
-            refresh(engine, index)
-            rest = [hit["_source"] for hit in scan(engine, index) if hit["_source"]["gold"] != "en"]
-            given = [(one["about"].get("labels") or [None])[0] for one in rest]
-            right = sum(label == one["section"] for label, one in zip(given, rest, strict=True))
-            table.append((name, 100 * sum(map(bool, given)) / len(rest), 100 * right / len(rest)))
-    print_markdown(["Between the languages", "Labelled %", "Right %"], table)
+        enrich(engine, index, in_place=True, workers=1, curation=dict(read_curation(thesaurus=THESAURUS)))
+        train(engine, index, "section", "gold:en")
+        classify(engine, index, workers=1)
+        refresh(engine, index)
+        rest = [hit["_source"] for hit in scan(engine, index) if hit["_source"]["gold"] != "en"]
+    right = sum((one["about"].get("labels") or [None])[0] == one["section"] for one in rest)
+    print_markdown(["Documents in other languages", "Right %"], [(len(rest), 100 * right / len(rest))])
 
 
 PARTS = {"detection": detection, "keyphrases": keyphrases, "classes": classes, "time": cpu_time}

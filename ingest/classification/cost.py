@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...engine.connection import Engine
+from ...mappings.languages import ENGLISH
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from ..bag_of_words.space import Space, count_batches
@@ -35,10 +36,12 @@ class LabelledWords:
         settings: Settings | None = None,
     ) -> None:
         source = ExampleSource(engine, index, progress, settings)
+        store = source.store
         documents = [
             example.document for example in source.labelled(*source.choose_labels(label_field, query))
         ]
-        self._language = source.language
+        named = source.settings.named_languages or (store.languages().modelled if store.exists() else ())
+        self._language = (*named, ENGLISH)[0]
         self._counted = count_batches(documents, [{}] * len(documents), self._language)
         _, self._truth = truth_table(documents)
         self._folds = assign_folds(documents, self._truth)

@@ -12,7 +12,6 @@ from ...engine.state.store import Store
 from ...errors import InputError, NotEnrichedError
 from ...mappings import ROOT, Json
 from ...mappings.document import Document
-from ...mappings.languages import ENGLISH
 from ...mappings.parts import TRAINING_REPORT
 from ...mappings.settings import Settings
 from ...progress import Progress
@@ -59,14 +58,6 @@ class ExampleSource:
         self.settings = settings or self.store.settings()
         title = [self.settings.title_field] if self.settings.title_field else []
         self.fields = [*title, *self.settings.text_fields]
-
-    @property
-    def language(self) -> str:
-        """The main one."""
-        named = self.settings.named_languages
-        return (
-            named[0] if len(named) == 1 else self.store.languages().main if self.store.exists() else ENGLISH
-        )
 
     def sample(self, query: Json | None = None, label_field: str | None = None) -> list[Example]:
         """Documents with text; with `label_field`, only those that have labels there."""
