@@ -4,6 +4,7 @@ import time
 import uuid
 from contextlib import contextmanager
 
+import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 from sklearn.multiclass import OneVsRestClassifier
@@ -23,6 +24,7 @@ from aboutness.plugin import Classes
 from .corpora import parser, print_markdown, records
 
 LABELLED = "reuters", "20newsgroups"
+BINS = 10
 
 
 def timed(job, *arguments, **options):
@@ -82,6 +84,18 @@ def f1_scores(predicted, test):
     return [100 * f1_score(truth, chosen, average=mean, zero_division=0) for mean in ("micro", "macro")]
 
 
+def calibration_error(labels, scores, test):
+    """Over the written labels in ten bins of probability: the mean gap between that and the share right."""
+    pairs = [
+        (score, label in row["labels"])
+        for row in test
+        for label, score in zip(labels[row["id"]] or (), scores[row["id"]] or (), strict=True)
+    ]
+    claimed, right = np.array(pairs).T
+    bins = np.minimum(claimed * BINS, BINS - 1).astype(int)
+    return np.abs(np.bincount(bins, claimed - right)).sum() / len(pairs)
+
+
 def measure_labels(engine, index, rows):
     training, test = ([row for row in rows if row["split"] == split] for split in ("train", "test"))
     seconds = timed(train, engine, index, "labels"), timed(classify, engine, index)
@@ -90,7 +104,11 @@ def measure_labels(engine, index, rows):
         "about.labels": written(engine, index, "labels"),
         "class queries": queried(engine, index),
     }
-    return [[method, *f1_scores(found, test)] for method, found in predictions.items()], seconds
+    error = calibration_error(predictions["about.labels"], written(engine, index, "label_scores"), test)
+    return [[method, *f1_scores(found, test)] for method, found in predictions.items()], [
+        *seconds,
+        f"{error:.3f}",
+    ]
 
 
 def main():
@@ -106,7 +124,7 @@ def main():
             labels += [[name, *row] for row in scores]
             times.append([name, enriching, *seconds])
     print_markdown(["corpus", "labels", "micro F1 (accuracy, for one label)", "macro F1"], labels)
-    print_markdown(["corpus", "enrich, s", "train, s", "classify, s"], times)
+    print_markdown(["corpus", "enrich, s", "train, s", "classify, s", "calibration error"], times)
 
 
 if __name__ == "__main__":
