@@ -71,7 +71,8 @@ def _print_status(found: Status) -> None:
 
 
 def _print_training(training: Json) -> None:
-    click.echo(f"A classifier was trained on {training['documents']:,} documents.")
+    labelled = f"{training['documents']:,} documents" if training["documents"] else "the classes' definitions"
+    click.echo(f"A classifier was trained on {labelled}.")
     if disagreements := training["disagreements"][:_DISAGREEMENTS]:
         click.echo("It disagrees most with these labels:")
         rows = (
