@@ -76,7 +76,8 @@ def enriching_seconds(engine, rows, *options):
 
 
 def detecting_seconds(rows):
-    """Without cleaning the text, which English analysis needs anyway and takes over."""
+    """Without cleaning the text, which the analysis takes over. Nor is loading counted."""
+    MixedBatch([Document("", "Wärmepumpen nutzen die Energie aus der Luft.")]).languages(LanguagePrior())
     mixed = list(map(MixedBatch, batches(documents(rows))))
     before = time.process_time()
     for batch in mixed:

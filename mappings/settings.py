@@ -26,6 +26,7 @@ _ENTRY_NAMES = {
     "kind": "kind",
     "merged": "merged",
     "translations": "translations",
+    "shared_label": "shared_label",
     "language": "language",
 }
 _CURATION_NAMES = {
@@ -71,7 +72,7 @@ class Entry:
     translations: tuple[tuple[str, ...], ...] = ()
     """For each language of a multilingual vocabulary: its code, the label in it, and then its synonyms."""
     shared_label: str = ""
-    """What all the trees of a model with several languages call its concept. It is not stored."""
+    """What all the trees of a model with several languages call its concept. `for_language` sets it."""
     language: str = ""
     """That of the tree which it was exported from."""
 

@@ -63,6 +63,11 @@ def test_a_language_depends_on_neither_order_nor_batches():
     assert detected(texts[::-1], batch_characters=300)[::-1] == detected(texts)
 
 
+def test_odd_characters_do_not_shift_the_documents_after_them():
+    odd = ["a\0b", "a &#0; b", "<p>\0</p>" * 100, "\ud800", "İ ẞ"]
+    assert detected([*odd, HUNGARIAN], notes("en", 50))[-1] == "hu"
+
+
 def test_plain_english_never_reaches_the_detector(monkeypatch):
     monkeypatch.delattr(mixed_batch, "shortfalls")
     assert set(detected([one["text"] for one in notes("en", 50)])) == {"en"}
