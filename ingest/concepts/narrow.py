@@ -6,6 +6,7 @@ from ..core.arrays import Array
 from ..meaning.vectors import unit
 from .groups import NamedGroups
 from .naming import PLAUSIBLE, TRUE, TRUE_ENOUGH
+from .second_level import restates
 
 _LEAST_DOCUMENTS, _LEAST_SHARE = 8, 0.005  # And of the sample.
 _NEARLY_ALL = 0.75  # A name that is true of so much of its parent narrows nothing.
@@ -66,6 +67,7 @@ def _worth(groups: NamedGroups, broad: list[int], top: Array) -> Array:
         rows = top == number
         inside = [part for part in placed.pool.parts.get(name, []) if max(name, part) < namer.terms]
         is_usable[:, placed.same_names(name)] = is_usable[np.ix_(rows, inside)] = False
+        is_usable[rows, : namer.terms] &= ~restates(placed, namer.forms[name])[: namer.terms]
         is_usable[rows] &= (generality <= generality[name]) & _says_more(groups, rows, slice(None), name)
         is_usable[rows] &= fit.sizes[rows] @ (fit.truth[rows] >= TRUE) < _NEARLY_ALL * fit.sizes[rows].sum()
     closeness = groups.centres @ unit((is_usable * fit.truth).T * fit.sizes @ groups.centres).T
