@@ -98,7 +98,7 @@ def test_a_word_with_two_senses_is_two_concepts():
 
 def test_synonyms_are_one_concept_and_opposites_are_not():
     texts = [
-        f"The airline lost my {word} on the flight to {city}. My {word} never reached the airport."
+        f"The airline weighed the {word} for the flight to {city}. The {word} is at the airport."
         for word in ("bag", "luggage", "baggage")
         for city in ("Oslo", "Rome", "Lima", "Cairo", "Perth") * 4
     ]
