@@ -6,7 +6,9 @@ from ...mappings.settings import Settings
 from ..core.arrays import Array, find, places, stable_order
 from ..core.counts import DOCUMENTS
 from ..corpus.curator import Curator
+from ..text.roles import Role
 from ..text.tagger import Tag
+from ..text.window import Window
 from .candidates import LARGE_COLLECTION, Candidates
 from .redundancy import established, first_of_family, joins_better_ones, surnames
 
@@ -67,7 +69,12 @@ def _generic(candidates: Candidates) -> Array:
     """Only the English ranker knows that "package" and "user" say little. Elsewhere their spread shows it."""
     share = candidates.overall[DOCUMENTS] / max(candidates.statistics.documents, 1)
     in_passing = (share > _WIDESPREAD) & (candidates.pairs.count < _REPEATED)
-    is_spread = (in_passing | (share > _UBIQUITOUS)) & (candidates.overall[DOCUMENTS] >= _LEAST_SPREAD)
+    # "Erzeugung von" and "Bearbeitung der" say nothing without what follows.
+    spans = candidates.pairs.occurrences
+    after = Window(candidates.analysis.passages, candidates.analysis.tags).at(spans.start).after
+    is_relational = candidates.pairs.total(after.plays(Role.OF)) == candidates.pairs.count
+    is_spread = in_passing | is_relational | (share > _UBIQUITOUS)
+    is_spread &= candidates.overall[DOCUMENTS] >= _LEAST_SPREAD
     return is_spread & _common_nouns(candidates, slice(None))
 
 

@@ -28,6 +28,7 @@ _GRAMMAR: dict[str, dict[str, Any]] = {
         "oblique_markers": words(
             "am aus bei beim dem den des einem einen einer eines im mit nach vom von zu zum zur"
         ),
+        "roles": dict.fromkeys(words("der des einer eines vom von zum zur"), Role.OF),
         "oblique_endings": ("em", "en"),
     },
     "es": _romance("de en", "del", "la las los"),

@@ -120,6 +120,16 @@ def test_a_french_term_with_en_stays_whole():
     assert sorted(found) == ["mise en page", "prise en charge"]
 
 
+def test_a_noun_that_only_leads_to_its_complement_is_no_value():
+    texts = [
+        f"Die Erzeugung von Strom kostet {n} Euro. Die Erzeugung der {n} Watt braucht Strom."
+        for n in range(10)
+    ]
+    texts += [f"Der Hund {n} bellt." for n in range(90)]
+    found = {phrase for phrases in extract(texts, language="de") for phrase in phrases}
+    assert "Strom" in found and "Erzeugung" not in found
+
+
 def test_a_word_that_most_texts_mention_is_no_value():
     things = "Browser Kalender Drucker Scanner Kamera Router Schach Wetter Musik Landkarte".split()
     texts = [
