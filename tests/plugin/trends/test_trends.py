@@ -83,7 +83,7 @@ def test_each_story_of_the_latest_week_takes_one_line(collection):
     assert (trends.period.since, trends.period.until) == tuple(LAST_WEEK.values())
     assert (trends.baseline.since, trends.baseline.until) == ("2024-01-08", "2024-03-03")
     eruption, recall = trends.rising
-    assert all(word in names(eruption) for word in ("volcano", "ash cloud", "harbour", "eruption"))
+    assert all(word in names(eruption) for word in ("volcano", "ash cloud", "lava flows", "eruption"))
     assert "toaster" in names(recall) and "toaster" not in names(eruption)
     assert eruption.new and recall.new
     [strike] = trends.falling
