@@ -7,6 +7,7 @@ import click
 
 from ..engine.connection import Engine
 from ..mappings import UNSURE_BELOW
+from ..mappings.languages import language_name
 from ..plugin import FACETS, Collection, Confidence, Counts, Facet, Results
 from ..plugin.counts.values import Value, walk
 from ..plugin.requests.facet_kinds import UNLABELLED, UNSURE
@@ -16,6 +17,7 @@ from .output import json_option, print_json, print_table
 
 TOP = 10
 MOST_TOP = 1000
+OTHER_LANGUAGES = "For others, give --language CODE or --language all."
 _HEADINGS = {"keyphrase": "Keyphrases", "label": "Labels", "confidence": "Confidence", "cluster": "Clusters"}
 
 
@@ -34,7 +36,7 @@ def print_facets(engine: Engine, index: str, query: str = "") -> None:
 def _print(results: Results, top: int) -> None:
     click.echo(f"{results.total:,} document{'s' * (results.total != 1)}")
     if results.language:
-        click.echo(f"Values in {results.language}. For others, give --language CODE or --language all.")
+        click.echo(f"Values in {language_name(results.language)}. {OTHER_LANGUAGES}")
     languages = results.facets["language"]
     sections = {
         "Languages": _rows(languages[:top] if len(languages) > 1 else []),

@@ -5,12 +5,13 @@ from dataclasses import asdict
 import click
 
 from ..engine.connection import Engine
+from ..mappings.languages import language_name
 from ..plugin import Dates, Trend, Trends
 from ..plugin.trends.comparison import TRENDS
 from ..plugin.trends.stories import MOST_COMPARED
 from ..plugin.trends.timeline import Period
 from .connection import with_engine
-from .facets import open_collection
+from .facets import OTHER_LANGUAGES, open_collection
 from .options import selection_options
 from .output import json_option, print_json, print_table, printable
 
@@ -32,6 +33,8 @@ def _heading(trends: Trends) -> list[str]:
     others = [name for name in timeline.date_fields if name != timeline.date_field]
     choice = f" --date-field chooses another, such as {', '.join(others[:_FIELDS_SHOWN])}." if others else ""
     lines = [f"Dates are from '{timeline.date_field}', in {timeline.time_zone}.{choice}"]
+    if trends.language:
+        lines.append(f"Documents in {language_name(trends.language)}. {OTHER_LANGUAGES}")
     if trends.period and trends.baseline:
         lines.append(f"Comparing {_period(trends.period)} with {_period(trends.baseline)}.")
     if timeline.undated:

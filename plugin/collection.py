@@ -7,7 +7,7 @@ from typing import Any
 from elasticsearch.dsl.query import MatchAll, Query
 
 from ..errors import InputError
-from ..mappings import KEYPHRASES, Json
+from ..mappings import KEYPHRASES, LANGUAGE, Json
 from ..mappings.concepts import Concept, ConceptLookup
 from ..mappings.settings import Settings
 from .counts.background import Background
@@ -19,7 +19,7 @@ from .exploring.suggestions import Suggestion
 from .facets import Facets, Selected, values_of
 from .hits.hit import Hit, read_hit, source_fields
 from .requests.browsing import browse
-from .requests.clauses import Verbatim, all_of
+from .requests.clauses import Verbatim, all_of, term
 from .requests.clients import as_engine
 from .requests.facet_kinds import FACETS, Facet
 from .requests.queries import text_query
@@ -27,7 +27,7 @@ from .stored.cached import following
 from .stored.model import SearchModel
 from .stored.target import Target
 from .trends.calendar import ANY_TIME, Calendar, Dates, Given
-from .trends.comparison import TRENDS, Trends, compare
+from .trends.comparison import TRENDS, Trends, compare, leading_language
 from .trends.timeline import Timeline, spread_of, timeline_of
 
 PAGE_SIZE = 10
@@ -168,9 +168,16 @@ class Collection:
         size: int = TRENDS,
         facets: Sequence[Facet] | None = None,
     ) -> Trends:
-        """The values whose share of the results rose or fell in `dates`: by default, the latest period."""
-        matching, calendar = self._matching(query, selected, coherence, facets), self._calendar(dates)
-        return compare(self.model(), matching, calendar, facets or self.facets, baseline_since, size)
+        """The values whose share of the results rose or fell in `dates`: by default, the latest period.
+
+        Until a language is selected, or "all", the results in their commonest language are compared.
+        """
+        model, selection = self.model(), self._selection(selected, coherence, facets, ANY_TIME)
+        matching, calendar = self._matching(query, selection), self._calendar(dates)
+        if language := None if selection.languages else leading_language(model, matching):
+            matching = all_of([matching, term(LANGUAGE, language)])
+        trends = compare(model, matching, calendar, facets or self.facets, baseline_since, size)
+        return replace(trends, language=language)
 
     def timeline(
         self,
@@ -185,7 +192,8 @@ class Collection:
         model = self.model()
         if not model.date_fields():
             return None
-        matching, calendar = self._matching(query, selected, coherence, facets), self._calendar(dates)
+        matching = self._matching(query, self._selection(selected, coherence, facets, ANY_TIME))
+        calendar = self._calendar(dates)
         return timeline_of(model, spread_of(model, matching, calendar), calendar)
 
     def tree(self, language: str | None = None) -> list[Value]:
@@ -225,14 +233,8 @@ class Collection:
         model, words = self.model(), query.strip()
         return text_query(words, model.settings, model.semantic_fields).to_dict() if words else {}
 
-    def _matching(
-        self,
-        query: str | Json,
-        selected: Selected | None,
-        coherence: tuple[float, float],
-        facets: Sequence[Facet] | None,
-    ) -> Query:
-        clauses = self._query(query), self._selection(selected, coherence, facets, ANY_TIME).filter()
+    def _matching(self, query: str | Json, selection: Facets) -> Query:
+        clauses = self._query(query), selection.filter()
         return all_of(map(Verbatim, filter(None, clauses)))
 
     def _calendar(self, dates: Dates) -> Calendar:

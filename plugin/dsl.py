@@ -1,5 +1,6 @@
 """For applications built on `elasticsearch.dsl`: the `about` object, and facets for a `FacetedSearch`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,6 +10,7 @@ from elasticsearch.dsl.query import Query
 from ..errors import InputError
 from ..mappings import CLUSTER, CLUSTER_ID, COHERENCE, FINGERPRINT, LANGUAGE, PATH_SEPARATOR, ROOT, template
 from .counts import coherence
+from .counts.languages import for_each_language
 from .counts.values import Value, concept, nest
 from .facets import values_of
 from .requests.facet_kinds import FACETS
@@ -55,7 +57,32 @@ class _KeywordFacet(TermsFacet[Any]):
         return key in values_of(filter_values)
 
 
-class KeyphraseFacet(_KeywordFacet):
+class _WordedFacet(_KeywordFacet):
+    """With `by_language`, it lists the values of one language: a selected value's, or else the commonest."""
+
+    def __init__(self, *, by_language: bool = True, **options: Any) -> None:
+        super().__init__(**options)
+        self._by_language = by_language
+
+    def get_aggregation(self) -> aggs.Agg:
+        values = super().get_aggregation()
+        return for_each_language(values) if self._by_language else values
+
+    def get_values(self, data: Any, filter_values: list[Any]) -> list[Row]:
+        read = super().get_values
+        if not self._by_language:
+            return read(data, filter_values)
+        each = [rows for language in data.buckets if (rows := read(language["values"], filter_values))]
+        listed = max(each, key=lambda rows: any(selected for *_, selected in rows), default=[])
+        if self._metric:
+            return listed
+        # Selecting a value finds it in every language.
+        totals = sum((Counter({value: count for value, count, _ in rows}) for rows in each), Counter[Any]())
+        listed = [(value, totals[value], selected) for value, _, selected in listed]
+        return listed if "order" in self._params else sorted(listed, key=lambda row: -row[1])
+
+
+class KeyphraseFacet(_WordedFacet):
     """The commonest keyphrases."""
 
     name = "keyphrase"
@@ -67,7 +94,7 @@ class LabelFacet(_KeywordFacet):
     name = "label"
 
 
-class ClusterFacet(_KeywordFacet):
+class ClusterFacet(_WordedFacet):
     """The clusters' names."""
 
     name = "cluster"
@@ -79,7 +106,7 @@ class LanguageFacet(_KeywordFacet):
     name = "language"
 
 
-class ConceptFacet(_KeywordFacet):
+class ConceptFacet(_WordedFacet):
     """Concepts by path, down to `depth` levels. Selecting one, by path or id, takes in all under it."""
 
     name = "concept"

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from elasticsearch.dsl.query import Bool, Query
+from elasticsearch.dsl import Search, aggs
+from elasticsearch.dsl.query import Bool, Exists, Query
 
 from ...errors import InputError
+from ...mappings import KEYPHRASES, LANGUAGE
 from ..requests.clauses import all_of, has_fields
 from ..requests.facet_kinds import Facet, named_facets
 from ..stored.model import SearchModel
@@ -61,6 +63,21 @@ class Trends:
     timeline: Timeline
     steps: list[Period] = field(default_factory=list)
     """The baseline and the period, cut up for small charts."""
+    language: str | None = None
+    """That of the documents that were compared, if others' were left out."""
+
+
+def leading_language(model: SearchModel, query: Query) -> str | None:
+    """The results' commonest, if they have several.
+
+    Compared together, a busy week in one language would make all its words rise and the others' fall.
+    """
+    if not model.fields_by_language:
+        return None
+    search = Search().filter(query).filter(Exists(field=KEYPHRASES)).extra(size=0, track_total_hits=False)
+    search.aggs["codes"] = aggs.Terms(field=LANGUAGE, size=2)
+    first, *others = model.send(search)["aggregations"]["codes"]["buckets"] or [{}]
+    return first["key"] if others else None
 
 
 def compare(

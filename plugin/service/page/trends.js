@@ -3,18 +3,18 @@
 import { hueOf } from "./colours.js";
 import { overlaps, rangeText } from "./dates.js";
 import { counted, html, number } from "./dom.js";
-import { percent } from "./names.js";
+import { languageName, percent } from "./names.js";
 import { notice } from "./notices.js";
 import { selection } from "./results.js";
-import { amended, current } from "./state.js";
+import { ALL_LANGUAGES, amended, current } from "./state.js";
 import { timelineCard } from "./timeline.js";
 
 const MOST_VARIANTS = 6;
 
 /** The search that gives exactly the documents that were counted. Keyphrases narrow, so the others stay. */
-function documentsOf({ facet, value }, { since, until }) {
+function documentsOf({ facet, value }, { since, until, language }) {
   const kept = () => (facet === "keyphrase" ? current().getAll(facet) : []);
-  return () => amended({ [facet]: [...kept(), value], since, until, view: null });
+  return () => amended({ [facet]: [...kept(), value], since, until, view: null, ...(language && { language }) });
 }
 
 function smallChart({ series, label }, { steps, period }) {
@@ -63,7 +63,13 @@ function comparison(trends) {
   if (!period) return notice("Nothing matches", "No enriched document with a date is among these results.");
   if (!period.documents) return notice("No documents in this period", "Choose one that the timeline has bars for.", latest);
   if (!baseline.documents) return notice("Nothing came before", "Choose a later period, to compare with an earlier one.");
-  return [stories("Rising", "rising", trends, period), stories("Falling", "falling", trends, baseline)];
+  const within = (range) => ({ ...range, language: trends.language });
+  return [stories("Rising", "rising", trends, within(period)), stories("Falling", "falling", trends, within(baseline))];
+}
+
+function languageNote(code) {
+  const all = html("a", { href: () => amended({ language: ALL_LANGUAGES }) }, "Compare all languages");
+  return code && html("p", { class: "compared" }, `Documents in ${languageName(code)}. `, all);
 }
 
 export function trendsView(trends) {
@@ -76,6 +82,7 @@ export function trendsView(trends) {
   return frame(
     html("header", { class: "summary" }, html("h1", {}, "What changed", query && html("span", {}, " for ", html("q", {}, query))), selection()),
     period && html("p", { class: "compared" }, named("period", period), sized(period), " against ", named("baseline", baseline), sized(baseline)),
+    languageNote(trends.language),
     timelineCard(timeline, period ?? {}, baseline),
     comparison(trends),
   );

@@ -6,6 +6,7 @@ from collections import Counter
 
 import httpx
 import pytest
+from elasticsearch.dsl import FacetedResponse, FacetedSearch
 from playwright.sync_api import expect
 from samples import news
 from searching import expect_total, serving, stored
@@ -15,8 +16,9 @@ from aboutness.engine.rest.scan import refresh
 from aboutness.errors import InputError
 from aboutness.ingest.enrich import enrich
 from aboutness.mappings.settings import Entry
-from aboutness.plugin import FACETS, Collection, Confidence, Facet, Facets
+from aboutness.plugin import FACETS, Collection, Confidence, Dates, Facet, Facets
 from aboutness.plugin.counts.values import walk
+from aboutness.plugin.dsl import ConceptFacet, LanguageFacet
 from aboutness.plugin.service import create_app
 
 THEMES = [
@@ -36,7 +38,9 @@ def german(number):
 
 @pytest.fixture(scope="module")
 def index(engine, make_index):
-    index = make_index([*news(120), *map(german, range(45))])
+    # The German documents all come in the last week.
+    english = [story | {"date": f"2024-03-{1 + n // 6:02}"} for n, story in enumerate(news(120))]
+    index = make_index([*english, *(german(n) | {"date": "2024-03-20"} for n in range(45))])
     enrich(engine, index, in_place=True, workers=1, title_field="title", text_fields=("text",))
     for id, scores in SCORES.items():
         about = {"labels": ["first", "second"][: len(scores)], "label_scores": scores}
@@ -102,6 +106,34 @@ def test_a_shared_keyphrase_is_counted_as_selecting_it_finds_it(collection, tall
     for facets in FACETS, brief:
         for value in collection.search("NASA", facets=facets).facets["keyphrase"]:
             assert value.count == collection.search("NASA", {"keyphrase": value.value}).total
+
+
+def test_a_busy_week_in_one_language_is_no_trend(run, index, collection):
+    week = Dates("2024-03-15", "2024-03-20")
+    found = collection.trends(dates=week)
+    assert (found.language, found.rising, found.falling) == ("en", [], [])
+    assert found.period.documents + found.baseline.documents == 120
+    together = collection.trends("", {"language": "all"}, dates=week)
+    assert together.language is None and together.rising
+    assert collection.trends("Rakete", dates=week).language is None
+    assert "Documents in English (en)" in run("trends", index, code=0).stdout
+
+
+def test_a_faceted_search_lists_one_language(engine, index, tally):
+    def listed(filters, **options):
+        class Stories(FacetedSearch):
+            facets = {"concept": ConceptFacet(**options), "language": LanguageFacet()}  # noqa: RUF012
+
+        faceted = Stories(filters=filters)
+        response = FacetedResponse(search := faceted.build_search(), engine.search(index, search.to_dict()))
+        response._faceted_search = faceted
+        return {path: count for path, count, _ in response.facets.concept}
+
+    everywhere, german_paths = tally("concept_paths"), tally("concept_paths", "de")
+    assert listed({}) == {path: everywhere[path] for path in tally("concept_paths", "en")}
+    assert listed({"language": "de"}) == german_paths
+    assert listed({"concept": min(german_paths - tally("concept_paths", "en"))}).keys() == german_paths.keys()
+    assert listed({}, by_language=False) == everywhere
 
 
 def test_suggestions_keep_to_one_language(collection, tally):
@@ -180,6 +212,10 @@ def test_the_page_has_both_facets_and_shows_a_labels_confidence(page, collection
     expect(page.locator(".hit .tag")).to_have_text(["first 70%"])
     page.get_by_role("link", name="Overview").click()
     expect(page.locator(".region .heading span").first).to_have_text(collection.tree("de")[0].label)
+    page.goto("/?view=trends")
+    expect(page.locator(".trends")).to_contain_text("Documents in English")
+    page.get_by_role("link", name="Compare all languages").click()
+    expect(page.locator(".trends")).not_to_contain_text("Documents in English")
 
 
 def test_a_shared_tree_is_listed_whole(engine, index, new_name):
