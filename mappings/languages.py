@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from .parts import CONCEPTS
 
@@ -121,7 +121,20 @@ def arrival(newcomers: Sequence[str]) -> str:
 
 
 def language_name(code: str) -> str:
-    return f"{NAMES[code]} ({code})" if code in NAMES else f"'{code}'"
+    name = NAMES.get(code) or _registered_names().get(code)
+    return f"{name} ({code})" if name else f"'{code}'"
+
+
+@cache
+def _registered_names() -> dict[str, str]:
+    """The English name of each language with a code of two letters, from IANA's registry."""
+    from langcodes.registry_parser import parse_registry
+
+    return {
+        entry["Subtag"]: entry["Description"][0].partition(" (")[0]
+        for entry in parse_registry()
+        if entry.get("Type") == "language" and len(entry["Subtag"]) == 2 and "Deprecated" not in entry
+    }
 
 
 @lru_cache(1000)
@@ -129,8 +142,8 @@ def language_code(value: str) -> str:
     """That of `de`, `de-AT`, `DE_de`, `deu`, `ger` or `German`. Empty for what names no language."""
     from langcodes import Language, tag_is_valid
 
-    tag = value.strip().lower().replace("_", "-")
+    tag = value.strip().lower().replace("_", "-").partition(".")[0]  # A locale may name its encoding.
     if tag not in _CODES and len(tag) <= _LONGEST_TAG and tag_is_valid(tag):
         tag = Language.get(tag).prefer_macrolanguage().language or ""
         return _CODES.get(tag, tag if len(tag) == 2 else "")
-    return _CODES.get(tag, "")
+    return _CODES.get(tag) or {name.lower(): code for code, name in _registered_names().items()}.get(tag, "")

@@ -38,7 +38,7 @@ def test_no_option_is_needed_and_strays_are_counted(engine, run, enriched):
     for source in sources(engine, index).values():
         assert source["about"]["language"] == source["spoken"]
         assert bool(source["about"]["keyphrases"]) == (source["spoken"] in ("en", "de"))
-    assert "60 in English (en), 45 in German (de), 3 in French (fr), 1 in 'hu'" in printed
+    assert "60 in English (en), 45 in German (de), 3 in French (fr), 1 in Hungarian (hu)" in printed
     assert "3 with empty fields: it is in another language: French (fr), which had too few" in printed
     status = json.loads(run("status", index, "--json", code=0).stdout)
     assert (status["modelled"], status["languages"]["fr"]) == (["en", "de"], 3)

@@ -82,8 +82,8 @@ def test_the_detector_works_where_the_cache_cannot_be_written(monkeypatch, tmp_p
 @pytest.mark.parametrize(
     ("value", "code"),
     [
-        *((value, "de") for value in ("de", "DE", " de-AT ", "de_DE", "deu", "ger", "German")),
-        *(("no", "nb"), ("zh-Hant", "zh"), ("cmn", "zh"), ("hu", "hu")),
+        *((value, "de") for value in ("de", "DE", " de-AT ", "de_DE", "de_DE.UTF-8", "deu", "ger", "German")),
+        *(("no", "nb"), ("zh-Hant", "zh"), ("cmn", "zh"), ("hu", "hu"), ("Turkish", "tr")),
         *((value, "") for value in ("", "und", "unknown", "xx", "n/a", "7", "x" * 10_000)),
     ],
     ids=lambda value: value[:10],

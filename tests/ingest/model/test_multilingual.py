@@ -139,7 +139,7 @@ def test_naming_a_language_accepts_its_licence(asked_for):
 def test_a_collection_with_no_model_at_all_says_why():
     progress = Notes()
     assert extract([HUNGARIAN], progress=progress) == [[]]
-    assert "1 of 1 documents in 'hu', which has no model" in progress.text
+    assert "1 of 1 documents in Hungarian (hu), which has no model" in progress.text
 
 
 def test_extract_keeps_the_order_of_its_documents(model):
