@@ -37,7 +37,7 @@ _PROBE_SECONDS = 5
 def check_code(language: str) -> None:
     if language not in LANGUAGES:
         raise InputError(
-            f"There is no model for the language '{language}'. Use one of: {', '.join(LANGUAGES)}."
+            f"There is no model for the language '{language}'. There are models for: {', '.join(LANGUAGES)}."
         )
 
 
