@@ -54,7 +54,9 @@ def learn_queries(clauses: Sequence[Clause], matched: Sparse, truth: Array) -> I
         weights, _ = separate(by_column[:, columns].tocsr(), members, emphasis[columns], _COST)
         columns = columns[largest(np.abs(weights) * frequencies[columns] ** _FREQUENCY_POWER, MOST_CLAUSES)]
         weights, bias = separate(by_column[:, columns].tocsr(), members, emphasis[columns], _COST)
-        ranked = sorted(zip(weights.round(_DECIMALS).tolist(), columns.tolist(), strict=True), reverse=True)
+        # The most telling come first. The heaviest are rare terms that make up for a misfit or two.
+        order = np.argsort(-telling[columns], kind="stable")
+        ranked = zip(weights[order].round(_DECIMALS).tolist(), columns[order].tolist(), strict=True)
         weighted = [[*clauses[column], weight] for weight, column in ranked if weight]
         yield {"bias": round(bias + _LENIENCE, _DECIMALS), "clauses": weighted, "splits_blocked": True}
 

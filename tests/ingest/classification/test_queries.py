@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 from samples import news
+from scipy import sparse
 
 from aboutness.engine.rest.scan import scan
-from aboutness.ingest.classification.queries import class_queries
+from aboutness.ingest.classification.queries import class_queries, leading_terms, learn_queries
 from aboutness.ingest.classification.source import ExampleSource
 from aboutness.ingest.classification.train import define, train
 from aboutness.ingest.classifier.supervision import Seeds
@@ -44,6 +45,14 @@ def test_queries_learn_from_what_the_classifier_gives_the_unlabelled(engine, ind
     (query,) = class_queries(source, examples, ["space"], truth).values()
     assert "about.concept_ids" in {field for field, _, _, weight in query["clauses"] if weight > 0}
     assert "rocket" in {term for _, term, _, weight in query["clauses"] if weight > 0}
+
+
+def test_the_terms_shown_are_those_of_many_members_and_not_a_misfits():
+    clauses = [("about.keyphrases", phrase, 0) for phrase in ("COBOL", "patients", "rats", "program")]
+    members = [[0, 1, 1, 0]] * 20 + [[0, 1, 0, 0]] * 10 + [[0, 0, 1, 0]] * 5 + [[1, 0, 0, 1]] * 3
+    matched = sparse.csr_array(np.array(members + [[0, 0, 0, 1]] * 100, float))
+    (query,) = learn_queries(clauses, matched, np.arange(matched.shape[0])[:, None] < len(members))
+    assert leading_terms(query) == ["patients", "rats", "COBOL"]
 
 
 def test_classes_from_names_alone_have_queries(engine, index):
