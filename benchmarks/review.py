@@ -52,7 +52,8 @@ class Labelled:
     def learned(self, rows, classes=None, rejected=None):
         truth = self.marked(self.classes if classes is None else classes, rows)
         rejected = np.zeros_like(truth) if rejected is None else rejected
-        return learn(self.data, Supervision(self.names.tolist(), [None] * len(self.names), truth, rejected))
+        seeds = [None] * len(self.names)
+        return learn(self.data, Supervision(self.names.tolist(), seeds, truth, rejected, np.zeros_like(truth)))
 
     def accuracy(self, learned):
         return 100 * float((learned.log_odds.argmax(axis=1) == self.classes)[self.is_scored].mean())

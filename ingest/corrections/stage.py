@@ -21,6 +21,8 @@ from .values import ConceptValues, KeyphraseValues
 
 # A stranger is far from every subject, and would otherwise follow any precedent at all.
 _LEAST_SIMILARITY = 0.5
+# A lone precedent is as often an exception among its neighbours. The more there are, the more must agree.
+_LEAST_VOTES, _PRECEDENTS_FOR_A_VOTE = 2, 100
 
 
 @dataclass(frozen=True)
@@ -40,17 +42,18 @@ class PrecedentFollower:
     concepts: ConceptValues
 
     def corrections(self, id: str, rows: Array) -> list[Correction]:
-        """What most of these precedents say of each concept. Of those that they add, the likeliest alone."""
+        """What enough of these precedents say of each concept. Of those that they add, the likeliest alone."""
         votes = Counter[tuple[str, str]]()
         # A document's own corrections are laid over it later, for as long as they hold.
         for row in (row for row in rows.tolist() if self.precedents.ids[row] != id):
             for concept, path, is_added in self.precedents.verdicts[row]:
                 votes[concept, path] += 1 if is_added else -1
+        least = max(_LEAST_VOTES, len(self.precedents.ids) // _PRECEDENTS_FOR_A_VOTE)
         asked = Correction(id, "concepts", "", None, "", None, "")
         said = [
             replace(asked, value=path, concept_id=concept, is_added=count > 0)
             for (concept, path), count in votes.most_common()
-            if count
+            if abs(count) >= least
         ]
         added = [one for one in said if one.is_added and self.concepts.places(one)]
         return [one for one in said if not one.is_added] + added[:1]

@@ -57,17 +57,18 @@ def test_a_few_corrections_leave_the_ranker_as_it_is(model):
     ]
 
 
-def test_a_document_like_a_corrected_one_follows_it(model):
+def test_a_document_like_two_corrected_ones_follows_them(model):
     before, tops = described(model), [one for one in model.concept_tree.to_json() if not one["parent"]]
     old = next(top for top in tops if top["path"] in before[0]["concept_paths"])
     new = next(top for top in tops if top["path"] not in before[0]["concept_paths"])
     verdicts = [said("concepts", top["path"], top is new, top["id"]) for top in (old, new)]
-    refitted = fit(CORPUS, Settings(), model, corrected=[JudgedDocument(STORIES[0], verdicts)])
+    twin = replace(STORIES[0], id="twin", title=f"{STORIES[0].title} today")
+    refitted = fit(CORPUS, Settings(), model, corrected=[JudgedDocument(one, verdicts) for one in (STORIES[0], twin)])
     stored = Model.from_parts(refitted.to_parts().get)
     (alike,) = described(stored, [replace(STORIES[0], id="alike", title=f"{STORIES[0].title} again")])
     assert alike["concepts"][0] == new["label"] and old["id"] not in alike["concept_ids"]
     after = described(stored)
-    # Its own corrections are laid over it, so that undoing them restores it.
+    # It is no precedent for itself, so that an undo restores it, and one other is too few.
     assert after[0]["concepts"] == before[0]["concepts"]
     assert sum(one["concepts"] != other["concepts"] for one, other in zip(before, after, strict=True)) < 10
 
