@@ -53,7 +53,9 @@ class Labelled:
         truth = self.marked(self.classes if classes is None else classes, rows)
         rejected = np.zeros_like(truth) if rejected is None else rejected
         seeds = [None] * len(self.names)
-        return learn(self.data, Supervision(self.names.tolist(), seeds, truth, rejected, np.zeros_like(truth)))
+        return learn(
+            self.data, Supervision(self.names.tolist(), seeds, truth, rejected, np.zeros_like(truth))
+        )
 
     def accuracy(self, learned):
         return 100 * float((learned.log_odds.argmax(axis=1) == self.classes)[self.is_scored].mean())

@@ -63,7 +63,9 @@ def test_a_document_like_two_corrected_ones_follows_them(model):
     new = next(top for top in tops if top["path"] not in before[0]["concept_paths"])
     verdicts = [said("concepts", top["path"], top is new, top["id"]) for top in (old, new)]
     twin = replace(STORIES[0], id="twin", title=f"{STORIES[0].title} today")
-    refitted = fit(CORPUS, Settings(), model, corrected=[JudgedDocument(one, verdicts) for one in (STORIES[0], twin)])
+    refitted = fit(
+        CORPUS, Settings(), model, corrected=[JudgedDocument(one, verdicts) for one in (STORIES[0], twin)]
+    )
     stored = Model.from_parts(refitted.to_parts().get)
     (alike,) = described(stored, [replace(STORIES[0], id="alike", title=f"{STORIES[0].title} again")])
     assert alike["concepts"][0] == new["label"] and old["id"] not in alike["concept_ids"]
