@@ -42,7 +42,7 @@ class PrecedentFollower:
     concepts: ConceptValues
 
     def corrections(self, id: str, rows: Array) -> list[Correction]:
-        """What enough of these precedents say of each concept. Of those that they add, the likeliest alone."""
+        """What enough of these precedents say of each concept. Of those added, the likeliest alone."""
         votes = Counter[tuple[str, str]]()
         # A document's own corrections are laid over it later, for as long as they hold.
         for row in (row for row in rows.tolist() if self.precedents.ids[row] != id):
