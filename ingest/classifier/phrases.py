@@ -10,6 +10,7 @@ from ...mappings.document import Document
 from ..bag_of_words.space import Space
 from ..bag_of_words.terms import word_keys
 from ..core.arrays import Array, find
+from ..meaning.space import is_understood
 from ..meaning.vectors import Sparse, lengths, unit
 from .sample import ClassSample
 from .scoring import Inputs, Weights
@@ -17,11 +18,23 @@ from .supervision import Seeds, Supervision
 from .vectors import meaning_vectors
 
 _JOINT = re.compile(r"(?<=\w)[._/-]+(?=\w)|(?<=[a-z]{2})(?=[A-Z][a-z])")  # As in sci.space and cardArrival.
-_SMOOTHED_SHARE = 0.5  # A few words are less surely placed among documents than a document is.
-_WORDS_WEIGHT = 0.6
-_SHARED_WEIGHT = 0.5  # Of what all the names have in common, which tells none from another.
-_LEAST_SIMILARITY = 0.3
 _LEAST_SPREAD = 1e-6
+
+
+@dataclass(frozen=True)
+class _Trust:
+    """In each sign that a document goes with a phrase."""
+
+    smoothed_share: float
+    """A few words are less surely placed among documents than a document is."""
+    words_weight: float
+    shared_weight: float
+    """Of what all the names have in common, which tells none from another."""
+    least_similarity: float
+
+
+# An encoder knows a name's sense better than its uses do, which may be "World Cup". Its cosines are lower.
+_WITH_WORD_VECTORS, _WITH_ENCODER = _Trust(0.5, 0.6, 0.5, 0.3), _Trust(0, 0, 1, 0.15)
 
 
 @dataclass(frozen=True)
@@ -41,14 +54,16 @@ class PhraseEvidence:
     def of(cls, data: ClassSample, supervision: Supervision, space: Space, words: Sparse) -> "PhraseEvidence":
         """`words` are the documents' vectors in a `space` of plain words."""
         phrases = list(map(_phrases, supervision.labels, supervision.seeds))
+        encoder = data.space.encoder
+        trust = _WITH_ENCODER if encoder and is_understood(data.language, encoder) else _WITH_WORD_VECTORS
         texts = [Document("", "", own) for own in phrases]
         terms, features = data.reader.read_in_main_language(texts)
-        vectors = meaning_vectors(data.space.embed(features), _SMOOTHED_SHARE)
+        vectors = meaning_vectors(data.space.embed(features), trust.smoothed_share)
         vectors *= features.has_words[:, None]
         own_words = space.vectors(terms).toarray().T
-        shared = vectors.sum(axis=0) * np.float32(_SHARED_WEIGHT * (len(texts) > 2) / len(texts))
+        shared = vectors.sum(axis=0) * np.float32(trust.shared_weight * (len(texts) > 2) / len(texts))
         contrasts = unit(vectors - shared) * (lengths(vectors) > 0)[:, None]
-        weights = Weights(_WORDS_WEIGHT * own_words, contrasts.T, np.zeros(len(texts), np.float32))
+        weights = Weights(trust.words_weight * own_words, contrasts.T, np.zeros(len(texts), np.float32))
 
         by_word = words.tocsc()
         uses = {phrase: _uses(phrase, by_word, space, data.language) for own in phrases for phrase in own}
@@ -58,7 +73,8 @@ class PhraseEvidence:
         pairs = zip(supervision.labels, concepts, strict=True)
         return cls(
             _standardised(weights, Inputs(words, data.meaning).where(data.is_readable)),
-            (named & features.has_words | (similarity.T >= _LEAST_SIMILARITY)) & data.is_readable[:, None],
+            (named & features.has_words | (trust.least_similarity <= similarity.T))
+            & data.is_readable[:, None],
             mentions & data.is_readable[:, None],
             [(label, concept) for label, own in pairs for concept in own if not uses[concept].any()],
         )

@@ -10,7 +10,8 @@ from samples import news
 from aboutness.engine.rest.scan import refresh, scan
 from aboutness.ingest.classification.classify import classify
 from aboutness.ingest.classification.cluster import cluster
-from aboutness.ingest.classification.train import train
+from aboutness.ingest.classification.train import define, train
+from aboutness.ingest.classifier.supervision import Seeds
 from aboutness.ingest.core.packing import unpack
 from aboutness.ingest.encoder.runtimes import _OnnxRuntime
 from aboutness.ingest.enrich import enrich
@@ -92,6 +93,13 @@ def test_another_processors_rounding_rewrites_nothing(engine, enriched, tmp_path
     monkeypatch.setattr(_OnnxRuntime, "encode", noisy)
     assert enrich(engine, enriched[0], refit=True, workers=1).written == 0
     assert list(tmp_path.iterdir())
+
+
+def test_names_alone_make_classes(engine, enriched):
+    index, _, _ = enriched
+    define(engine, index, {story["labels"][0]: Seeds() for story in STORIES})
+    classify(engine, index, workers=1)
+    assert purity(engine, index, lambda about: str(about.get("labels"))) > 0.9
 
 
 def test_classes_and_clusters_keep_their_own_encoder_when_the_tree_gives_it_up(engine, enriched, run):
