@@ -101,7 +101,9 @@ def label_gain(corpus):
     is_open = ~corpus.is_scored & ~first.supervision.is_labelled
     wrong = np.flatnonzero((predicted != corpus.classes) & is_open)[:CORRECTIONS]
     rejected = corpus.marked(predicted, wrong)
-    retrained = (corpus.learned(rows, None, rejected) for rows in (np.append(examples, wrong), examples))
+    retrained = (
+        corpus.learned(rows, None, rejected, wrong) for rows in (np.append(examples, wrong), examples)
+    )
     return len(wrong), *map(corpus.accuracy, (first, *retrained))
 
 

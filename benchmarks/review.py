@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 from sklearn.model_selection import cross_val_predict
 
+from aboutness.ingest.classifier.counterweights import counterweighted
 from aboutness.ingest.classifier.learn import learn
 from aboutness.ingest.classifier.reading import FeatureReader
 from aboutness.ingest.classifier.reviewing import doubted, most_instructive, uncertainty
@@ -49,13 +50,13 @@ class Labelled:
         members = (np.flatnonzero((self.classes == one) & ~self.is_scored) for one in range(len(self.names)))
         return np.concatenate([rows[:EXAMPLES] for rows in members])
 
-    def learned(self, rows, classes=None, rejected=None):
+    def learned(self, rows, classes=None, rejected=None, corrected=()):
         truth = self.marked(self.classes if classes is None else classes, rows)
         rejected = np.zeros_like(truth) if rejected is None else rejected
         seeds = [None] * len(self.names)
-        return learn(
-            self.data, Supervision(self.names.tolist(), seeds, truth, rejected, np.zeros_like(truth))
-        )
+        supervision = Supervision(self.names.tolist(), seeds, truth, rejected, np.zeros_like(truth))
+        is_corrected = np.isin(np.arange(len(truth)), corrected)
+        return learn(self.data, counterweighted(self.data, supervision, is_corrected))
 
     def accuracy(self, learned):
         return 100 * float((learned.log_odds.argmax(axis=1) == self.classes)[self.is_scored].mean())
@@ -95,7 +96,8 @@ def suggestions(corpus):
     random = np.random.default_rng(2)
     drawn = [random.choice(np.flatnonzero(is_open), SUGGESTED, replace=False) for _ in range(RANDOM_DRAWS)]
     *by_chance, by_review = (
-        corpus.accuracy(corpus.learned(np.append(examples, rows))) for rows in (*drawn, suggested)
+        corpus.accuracy(corpus.learned(np.append(examples, rows), corrected=rows))
+        for rows in (*drawn, suggested)
     )
     return [corpus.accuracy(first), float(np.mean(by_chance)), by_review]
 

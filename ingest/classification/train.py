@@ -11,6 +11,7 @@ from ...errors import InputError
 from ...mappings import Json
 from ...mappings.parts import CLASS_QUERIES, CLASSIFIER, TRAINING_REPORT
 from ...progress import SILENT, Progress
+from ..classifier.counterweights import counterweighted
 from ..classifier.learn import TrainingResult, learn
 from ..classifier.report import report
 from ..classifier.sample import ClassSample
@@ -87,4 +88,6 @@ def _learn(source: ExampleSource, lesson: Lesson) -> Training:
     data = ClassSample.read(documents, source.feature_reader(), source.progress)
     supervision = Supervision.of(documents, material.seeds, material.rejected)
     supervision = replace(supervision, guessed=bridged_examples(source.model, documents, supervision))
+    is_corrected = np.array([example.rank in material.corrected for example in material.examples])
+    supervision = counterweighted(data, supervision, is_corrected)
     return Training(material.examples, data, learn(data, supervision, source.progress), material.corrected)

@@ -132,3 +132,19 @@ def test_one_of_each_group_is_suggested_before_a_copy_or_an_oddity():
     unsure, is_open = np.array([0.8] * 5 + [1] + [0.01] * 4), np.arange(10) > 0
     assert vectors[most_instructive(unsure, vectors, is_open, 4)].argmax(axis=1).tolist() == [0, 1, 2, 3]
     assert sorted(most_instructive(unsure, vectors, is_open, 99)) == list(range(1, 10))
+
+
+def test_each_correction_that_overturns_a_prediction_is_balanced_by_a_sure_guess(engine, make_index):
+    stories = {id: story | {"labels": TRUE[id] * (id in IDS[:18])} for id, story in few(120).items()}
+    train(engine, index := enriched(engine, make_index, stories), "labels")
+    overturned = [id for id in IDS[18:30] if TRUE[id] != ["sport"]]
+    Corrector(engine, index).correct([Verdict(id, "labels", "sport", True) for id in IDS[18:30]])
+    training = relearn(engine, index)
+    supervision = training.result.supervision
+    guesses = {
+        training.examples[row].document.id: [supervision.labels[column]]
+        for row, column in np.argwhere(supervision.guessed)
+    }
+    assert len(guesses) == len(overturned) and all(
+        id in IDS[30:] and guesses[id] == TRUE[id] for id in guesses
+    )
