@@ -76,7 +76,8 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
     prior = phrases.weights.times(_name_weight(phrases.weights, inputs, supervision))
     trainer = SelfTrainer(inputs, data.neighbours, is_usual, supervision.rejected, prior)
 
-    if covers := covers_collection(supervision, data.vectors.smoothed, examples):
+    by_phrases = data.neighbours @ phrases.weights.scores(inputs)
+    if covers := covers_collection(supervision, data.vectors.smoothed, examples, by_phrases):
         taught = trainer.fit(examples)
         truth = _balanced(supervision, taught.scores(inputs), is_usual) | supervision.guessed
         rows = np.flatnonzero(truth.any(axis=1))

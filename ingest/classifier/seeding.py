@@ -18,7 +18,9 @@ _GROWING_ROUNDS = 2
 _NEAR_THE_MIDDLE, _WITHIN_REACH = 0.6, 0.3
 # Classes are meant for all documents if they reach this share of them, or if their middles surround that
 # of the collection: a mixture of them comes this close to it.
-_NAMES_REACH, _PICKS_REACH, _NAMES_SURROUND = 0.7, 0.8, 0.33
+_NAMES_REACH, _PICKS_REACH = 0.65, 0.8
+_PAIR_SURROUNDS, _NAMES_SURROUND = 0.35, 0.5
+_CORE_SHARE = 0.4  # Of a class of the mean size. A broad name has far more to it than its first examples.
 _SUM_EMPHASIS = 10
 
 # Cosines of the vectors that a classifier weighs. A group that is less like a class is its rival.
@@ -42,19 +44,21 @@ def first_examples(
     return guessed
 
 
-def covers_collection(supervision: Supervision, smoothed: Array, examples: Array) -> bool:
+def covers_collection(supervision: Supervision, smoothed: Array, examples: Array, scores: Array) -> bool:
     """Labels and names usually sort a collection. Concepts and examples usually pick out parts of one."""
-    if len(supervision.labels) < 2:
+    classes = len(supervision.labels)
+    if classes < 2:
         return False
     if supervision.has_field_labels:
         return True
+    if all(seeds and seeds.is_described for seeds in supervision.seeds):
+        middles = _middles(scores >= np.quantile(scores, 1 - _CORE_SHARE / classes, axis=0), smoothed)
+        surround = _PAIR_SURROUNDS if classes == 2 else _NAMES_SURROUND
+        return _reach(middles, smoothed) >= _NAMES_REACH or _shortest_mixture(middles) <= surround
     start = middles = _middles(examples, smoothed)
     for _ in range(_GROWING_ROUNDS):
         middles = unit(start + _middles(smoothed @ middles.T >= _NEAR_THE_MIDDLE, smoothed))
-    reach = ((smoothed @ middles.T).max(axis=1) >= _WITHIN_REACH).sum() / smoothed.any(axis=1).sum()
-    if all(seeds and seeds.is_described for seeds in supervision.seeds):
-        return bool(reach >= _NAMES_REACH or _shortest_mixture(middles) <= _NAMES_SURROUND)
-    return bool(reach >= _PICKS_REACH)
+    return _reach(middles, smoothed) >= _PICKS_REACH
 
 
 def picked_out(meaning: Array, examples: Array, mentions: Array, rejected: Array) -> tuple[Array, Array]:
@@ -77,6 +81,10 @@ def picked_out(meaning: Array, examples: Array, mentions: Array, rejected: Array
 
 def _middles(members: Array, vectors: Array) -> Array:
     return unit(members.T.astype(np.float32) @ vectors)
+
+
+def _reach(middles: Array, smoothed: Array) -> float:
+    return float(((smoothed @ middles.T).max(axis=1) >= _WITHIN_REACH).sum() / smoothed.any(axis=1).sum())
 
 
 def _shortest_mixture(rows: Array) -> float:

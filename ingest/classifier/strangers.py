@@ -103,7 +103,7 @@ class Screening:
         """`examples` has a column for each class, and marks guessed examples as well as labelled ones."""
         rows, group = np.flatnonzero(features.has_words), np.full(len(vectors), -1)
         group[rows] = k_means(vectors.smoothed[rows], min(_MOST_GROUPS, 1 + len(rows) // _GROUP_SIZE))
-        is_outside = outside_groups(vectors, group, examples, is_labelled)
+        is_unreached, is_outside = outside_groups(vectors, group, examples, is_labelled)
         sums = membership(group, len(is_outside)) @ vectors.smoothed
         centres = unit(sums)
         similarity = vectors.smoothed @ centres.T
@@ -123,9 +123,10 @@ class Screening:
             return cls(test, test.strangeness(measures, vectors, similarity), is_member, is_labelled)
 
         # Strangers hide each other, so those that are found are left out of what is usual.
-        screening = fitted(is_member)
+        is_vouched_for = ~is_unreached[group] | is_labelled
+        screening = fitted(is_member & is_vouched_for)
         for _ in range(_FITS - 1):
-            screening = fitted(screening.is_usual)
+            screening = fitted(screening.is_usual & is_vouched_for)
         return screening
 
     @property
