@@ -83,7 +83,7 @@ def outcomes(documents, encoder):
             next(iter(scores), None)
             for terms, end in zip(data.counted, ends, strict=True)
             for scores in classifier.predict(
-                terms, data.features.where(slice(end - terms.counts.shape[0], end))
+                terms, data.features.where(slice(end - terms.counts.shape[0], end)), data.language
             )
         ]
         yield way, [pair for pair in zip(documents, found, strict=True) if pair[0].id not in given], seconds

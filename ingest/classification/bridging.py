@@ -1,7 +1,6 @@
 """Classes in the languages that have no examples: a multilingual thesaurus carries them there."""
 
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 from scipy import sparse
@@ -44,16 +43,18 @@ def bridged_examples(
 
 
 def taught_languages(
-    model: MultilingualModel, documents: Sequence[Document], supervision: Supervision, progress: Progress
+    model: MultilingualModel, languages: Array, supervision: Supervision, progress: Progress
 ) -> tuple[str, ...]:
-    """Those with examples, since in another most labels would be wrong. Empty if the classes need none."""
+    """Those with examples, or else the main one, in which names are read. In another most labels would be
+    wrong. Empty if the classes need no examples. `languages` are those of the documents.
+    """
     encoder = model.main.encoder
-    if not supervision.is_labelled.any() or (encoder and encoder.is_multilingual):
+    if encoder and encoder.is_multilingual:
         return ()
-    if len(model.models) == 1:
-        return model.languages.modelled
-    examples = list(compress(documents, supervision.is_labelled | supervision.guessed.any(axis=1)))
-    taught = tuple(code for code, own in model.by_language(examples).items() if own)
+    with_examples = set(languages[supervision.is_labelled | supervision.guessed.any(axis=1)].tolist())
+    if any(seeds and (seeds.is_described or seeds.concepts) for seeds in supervision.seeds):
+        with_examples.add(model.languages.main)
+    taught = tuple(code for code in model.models if code in with_examples)
     if names := ", ".join(language_name(code) for code in model.models if taught and code not in taught):
         progress.note(
             f"Documents in {names} get no labels, since no example is in their language. "

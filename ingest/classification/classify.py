@@ -81,9 +81,8 @@ class Labeller:
             terms = analysed_terms(analysis)
         else:
             terms = retokenised_terms(analysis, model.describe(analysis), classifier.language)
-        return classifier.explain(
-            terms, TextFeatures.of(analysis, model.statistics, True, classifier.encoder)
-        )
+        features = TextFeatures.of(analysis, model.statistics, True, classifier.encoder)
+        return classifier.explain(terms, features, model.analyser.code)
 
     def _blocked(self, terms: Sequence[str]) -> set[str]:
         if not self._model.settings.curation.blocked:

@@ -58,8 +58,7 @@ def train(
     outcome = lesson.to_json() | report(result, training.data.documents)
     for found in outcome["classes"]:
         found["terms"] = leading_terms(queries[found["label"]])
-    languages = taught_languages(source.model, training.data.documents, result.supervision, progress)
-    classifier = replace(result.classifier, languages=languages)
+    classifier = result.classifier
     # There may be no earlier classifier, and training is the remedy for a damaged one.
     with suppress(InputError):
         classifier = replace(classifier, min_confidence=stored_classifier(source.store).min_confidence)
@@ -90,4 +89,10 @@ def _learn(source: ExampleSource, lesson: Lesson) -> Training:
     supervision = replace(supervision, guessed=bridged_examples(source.model, documents, supervision))
     is_corrected = np.array([example.rank in material.corrected for example in material.examples])
     supervision = counterweighted(data, supervision, is_corrected)
-    return Training(material.examples, data, learn(data, supervision, source.progress), material.corrected)
+    result = learn(data, supervision, source.progress)
+    if languages := taught_languages(source.model, data.languages, result.supervision, source.progress):
+        is_stranger = result.is_stranger | ~np.isin(data.languages, languages)
+        result = replace(
+            result, classifier=replace(result.classifier, languages=languages), is_stranger=is_stranger
+        )
+    return Training(material.examples, data, result, material.corrected)

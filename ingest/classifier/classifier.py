@@ -1,7 +1,7 @@
 """A trained classifier: gives documents their labels, and says which terms decided."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,14 +11,14 @@ from scipy import sparse
 from ..bag_of_words.space import Linear, Space
 from ..bag_of_words.terms import Sparse, SpelledTerms, TermCounts, name_keys
 from ..core.arrays import Array, find
-from ..core.layout import ARRAY, JSON, optional, record
+from ..core.layout import ARRAY, JSON, by_name, optional, record
 from ..core.packing import pack, unpack
 from ..encoder.encoder import Encoder
 from ..meaning.features import TextFeatures
-from ..meaning.space import SEMANTIC_SPACE, SemanticSpace
+from ..meaning.space import SEMANTIC_SPACE, DocumentVectors, SemanticSpace
 from .decision import DECISION, Decision, probability
 from .strangers import STRANGER_TEST, StrangerTest
-from .vectors import meaning_vectors
+from .vectors import meaning_vectors, without_language
 
 _DECIDING_TERMS = 5
 SCORE_DECIMALS = 3
@@ -56,6 +56,12 @@ class ClassMeaning:
     weights: Array
     """On the grid."""
     strangers: StrangerTest
+    language_means: Mapping[str, Array]
+
+    def scores(self, vectors: DocumentVectors, language: Array | str) -> Array:
+        # Sums of products on the grid are exact in float64.
+        meaning = without_language(meaning_vectors(vectors), language, self.language_means)
+        return meaning.astype(np.float64) @ self.weights
 
 
 _MEANING = optional(
@@ -64,6 +70,7 @@ _MEANING = optional(
         space=("space", SEMANTIC_SPACE),
         weights=("weights", ARRAY),
         strangers=("strangers", STRANGER_TEST),
+        language_means=("language-means", by_name(ARRAY)),
     )
 )
 
@@ -122,14 +129,18 @@ class Classifier:
     def knows(self, language: str) -> bool:
         return not self.languages or language in self.languages
 
-    def predict(self, terms: TermCounts, features: TextFeatures) -> list[dict[str, float]]:
+    def predict(
+        self, terms: TermCounts, features: TextFeatures, language: Array | str
+    ) -> list[dict[str, float]]:
         """Each document's labels with their probabilities, likeliest first."""
-        return self._judge(self.linear.space.vectors(terms), features)
+        return self._judge(self.linear.space.vectors(terms), features, language)
 
-    def explain(self, terms: SpelledTerms, features: TextFeatures) -> list[list[Prediction]]:
+    def explain(
+        self, terms: SpelledTerms, features: TextFeatures, language: Array | str
+    ) -> list[list[Prediction]]:
         """The same labels as `predict`, with their reasons."""
         words, explained = self.linear.space.vectors(terms.counted), []
-        for row, labels in enumerate(self._judge(words, features)):
+        for row, labels in enumerate(self._judge(words, features, language)):
             own = words[[row]]
             texts = terms.texts(self.linear.space.keys[own.indices])
             weights = (self.linear.weights[own.indices, self.labels.index(label)] for label in labels)
@@ -141,13 +152,12 @@ class Classifier:
     def _names(self) -> Names:
         return Names(self.labels, self.linear.space, self.language)
 
-    def _judge(self, words: Sparse, features: TextFeatures) -> list[dict[str, float]]:
+    def _judge(self, words: Sparse, features: TextFeatures, language: Array | str) -> list[dict[str, float]]:
         scores = words @ self.linear.weights + self.bias
         is_member = np.diff(words.indptr) > 0
         vectors = self.meaning and self.meaning.space.embed(features)
         if self.meaning and vectors:
-            # Sums of products on the grid are exact in float64.
-            scores += meaning_vectors(vectors).astype(np.float64) @ self.meaning.weights
+            scores += self.meaning.scores(vectors, language)
         log_odds = self.decision.log_odds(scores, self._names.found(words))
         confidence = probability(log_odds).round(SCORE_DECIMALS)
         if self.meaning and vectors:

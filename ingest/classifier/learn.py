@@ -108,7 +108,7 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
     log_odds = decision.log_odds(scores, named)
     confidence = probability(log_odds.max(axis=1))
     test = screening.calibrated(confidence)
-    meaning = ClassMeaning(data.space, on_grid(weights.meaning, GRID), test)
+    meaning = ClassMeaning(data.space, on_grid(weights.meaning, GRID), test, data.language_means)
     classifier = Classifier(
         supervision.labels, data.language, Linear.of(space, weights.words), weights.bias, decision, meaning
     )

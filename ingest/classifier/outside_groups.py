@@ -21,16 +21,11 @@ _JOINS, _JOINS_EARLY = 1.2, 3.0
 _EXPECTED, _OUTSIDE = (0, 3, 15), (2.3, 1.8, 1.6)
 # A small, tight group is usually a family of near copies within a class.
 _SIZE_WEIGHT, _LARGEST_SIZE, _TIGHTNESS_WEIGHT = 0.75, 2.5, 3
-_ADJOINING_WEIGHT, _USUAL_ADJOINING = 2, 0.65  # The cosine with the nearest group that is reached.
+_ADJOINING_WEIGHT, _USUAL_ADJOINING = 1, 0.65  # The cosine with the nearest group that is reached.
 
 
-def outside_groups(
-    vectors: DocumentVectors, group: Array, examples: Array, is_labelled: Array
-) -> tuple[Array, Array]:
-    """The classes spread from the groups with examples to those like them. Some are never reached.
-
-    Marks those, and the ones among them that are plainly outside.
-    """
+def outside_groups(vectors: DocumentVectors, group: Array, examples: Array, is_labelled: Array) -> Array:
+    """The classes spread from the groups with examples to those like them. Some are never reached."""
     members = membership(group, int(group.max()) + 1)
     sizes = members.sum(axis=1)
     centres = centroids(vectors.smoothed, group, len(sizes))
@@ -71,5 +66,4 @@ def outside_groups(
         - _ADJOINING_WEIGHT * ((centres @ centres[is_inside].T).max(axis=1) - _USUAL_ADJOINING)
     )
     most = np.interp(expected, _EXPECTED, _OUTSIDE)
-    is_unreached = ~is_inside & (distance > _JOINS)
-    return is_unreached, is_unreached & (strangeness > most)
+    return ~is_inside & (distance > _JOINS) & (strangeness > most)

@@ -16,7 +16,7 @@ from ..meaning.features import TextFeatures
 from ..meaning.space import DocumentVectors, SemanticSpace
 from ..meaning.vectors import Sparse
 from .reading import FeatureReader
-from .vectors import meaning_vectors, neighbourhood
+from .vectors import meaning_vectors, neighbourhood, without_language
 
 
 @dataclass(frozen=True)
@@ -27,21 +27,23 @@ class ClassSample:
     reader: FeatureReader
     counted: list[TermCounts]
     features: TextFeatures
+    languages: Array
 
     @classmethod
     def read(
         cls, documents: Sequence[Document], reader: FeatureReader, progress: Progress = SILENT
     ) -> "ClassSample":
         progress.start("Analysing", len(documents))
-        counted, parts = [], []
+        counted, parts, languages = [], [], []
         for batch in batches(documents):
-            terms, features = reader.read(batch)
+            terms, features, codes = reader.read(batch)
             counted.append(terms)
             parts.append(features)
+            languages.append(codes)
             progress.advance(len(batch))
         if not any(part.has_words.any() for part in parts):
             raise InputError("No document has words to learn from. Check the fields with `aboutness status`.")
-        return cls(documents, reader, counted, TextFeatures.total(parts))
+        return cls(documents, reader, counted, TextFeatures.total(parts), np.concatenate(languages))
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -67,7 +69,16 @@ class ClassSample:
     @cached_property
     def meaning(self) -> Array:
         """Of length 1, or zeros."""
-        return meaning_vectors(self.vectors)
+        return without_language(meaning_vectors(self.vectors), self.languages, self.language_means)
+
+    @cached_property
+    def language_means(self) -> dict[str, Array]:
+        """None for one language, or with an encoder that has one space for all."""
+        codes, encoder = np.unique(self.languages[self.is_readable]).tolist(), self.reader.encoder
+        if len(codes) == 1 or (encoder and encoder.is_multilingual):
+            return {}
+        meaning = meaning_vectors(self.vectors)
+        return {code: meaning[self.is_readable & (self.languages == code)].mean(axis=0) for code in codes}
 
     @cached_property
     def neighbours(self) -> Sparse:

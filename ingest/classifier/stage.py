@@ -27,10 +27,10 @@ class ClassStage(Stage["Classifier", "Classifier"]):
         return Classifier.from_bytes(stored)
 
     def fill(self, product: "Classifier", batch: Batch) -> Columns:
-        if not product.knows(batch.analysis.passages.language_code):
+        if not product.knows(language := batch.analysis.passages.language_code):
             return {field: [None] * len(batch.analysis.documents) for field in self.fields}
         terms = analysed_term_counts(batch) if product.meaning else term_counts(batch, product.language)
-        found = product.predict(terms, batch_features(batch, self.statistics, product.encoder))
+        found = product.predict(terms, batch_features(batch, self.statistics, product.encoder), language)
         return {
             "labels": [list(scores) or None for scores in found],
             # A classifier from release 0.1.0 goes on writing just what its documents already have.

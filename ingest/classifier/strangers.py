@@ -25,7 +25,7 @@ _OUTSIDE_PENALTY = 1.2
 # Strangeness is in spreads above the median of the members. The limit lets a share of them go, within bounds.
 _LIMITS, _LOST_SHARE = (2.9, 3.45), 0.012
 _SUSPECT = 2.6
-_MOST_LABELLED_LOST, _TELLING_LABELS = 0.01, 200
+_MOST_LABELLED_LOST, _TELLING_LABELS = 0.006, 200
 _PLAINLY_ALIKE = 0.55  # A cosine with the documents of a group.
 
 
@@ -103,7 +103,7 @@ class Screening:
         """`examples` has a column for each class, and marks guessed examples as well as labelled ones."""
         rows, group = np.flatnonzero(features.has_words), np.full(len(vectors), -1)
         group[rows] = k_means(vectors.smoothed[rows], min(_MOST_GROUPS, 1 + len(rows) // _GROUP_SIZE))
-        is_unreached, is_outside = outside_groups(vectors, group, examples, is_labelled)
+        is_outside = outside_groups(vectors, group, examples, is_labelled)
         sums = membership(group, len(is_outside)) @ vectors.smoothed
         centres = unit(sums)
         similarity = vectors.smoothed @ centres.T
@@ -123,10 +123,9 @@ class Screening:
             return cls(test, test.strangeness(measures, vectors, similarity), is_member, is_labelled)
 
         # Strangers hide each other, so those that are found are left out of what is usual.
-        is_vouched_for = ~is_unreached[group] | is_labelled
-        screening = fitted(is_member & is_vouched_for)
+        screening = fitted(is_member)
         for _ in range(_FITS - 1):
-            screening = fitted(screening.is_usual & is_vouched_for)
+            screening = fitted(screening.is_usual)
         return screening
 
     @property

@@ -1,5 +1,7 @@
 """What a classifier weighs of a document's meaning, and which documents are near by that."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy import sparse
 
@@ -17,6 +19,14 @@ def meaning_vectors(vectors: DocumentVectors, smoothed_share: float = 1) -> Arra
     """What each document says, beside what documents like it say, at length 1."""
     weight = np.float32(_SMOOTHED_WEIGHT * smoothed_share)
     return unit(np.hstack([vectors.centred, weight * vectors.smoothed]))
+
+
+def without_language(meaning: Array, language: Array | str, means: Mapping[str, Array]) -> Array:
+    """Less the mean of each row's language, or a language would look like one great subject."""
+    for code, mean in means.items():
+        is_own = np.logical_and(meaning.any(axis=1), language == code)[:, None]
+        meaning = np.where(is_own, unit(meaning - mean), meaning)
+    return meaning
 
 
 def neighbourhood(rows: Array) -> Sparse:

@@ -41,7 +41,7 @@ def test_a_document_can_have_several_classes():
 
 def test_explanations_agree_with_labels_and_quote_the_text(classifier):
     terms, features = analysed_terms(Analyser().analyse(UNSEEN)), reader().read(UNSEEN)[1]
-    explained = classifier.explain(terms, features)
+    explained = classifier.explain(terms, features, "en")
     for document, labels, (prediction,) in zip(UNSEEN, labels_of(classifier, UNSEEN), explained, strict=True):
         assert [prediction.label] == labels
         assert 0.5 < prediction.score <= 1
