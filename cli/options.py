@@ -2,6 +2,7 @@
 
 import click
 
+from ..mappings.languages import language_code
 from .settings import Command
 
 _MOST_WORKERS = 256
@@ -32,5 +33,11 @@ def selection_options(function: Command) -> Command:
         "--language": "Only documents in this language, such as de. With all, every language's values.",
     }
     for name, text in reversed(helps.items()):
-        function = click.option(name, multiple=True, help=text)(function)
+        kind = _as_code if name == "--language" else str
+        function = click.option(name, type=kind, metavar="TEXT", multiple=True, help=text)(function)
     return function
+
+
+def _as_code(language: str) -> str:
+    """`DE` or `German` would select nothing."""
+    return language_code(language) or language

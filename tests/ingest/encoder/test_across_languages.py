@@ -20,6 +20,8 @@ from aboutness.ingest.enricher import Enricher
 from aboutness.ingest.model.language_choice import fit_languages
 from aboutness.mappings.document import Document
 from aboutness.mappings.settings import Settings
+from aboutness.plugin import Collection
+from aboutness.plugin.counts.values import walk
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 IS_REAL = bool(find_spec("sentence_transformers"))
@@ -84,6 +86,15 @@ def test_the_languages_share_one_tree(engine, index):
     english, german = commonest(engine, index, top_concept)
     assert len(set(english) - {None}) == 3
     assert english[1:] == german[1:] and (english[0] == german[0] or not IS_REAL)
+
+
+def test_the_shared_tree_is_listed_whole(engine, index):
+    refresh(engine, index)
+    paths = Counter(path for hit in scan(engine, index) for path in hit["_source"]["about"]["concept_paths"])
+    collection = Collection(engine, index)
+    for tree in collection.search().facets["concept"], collection.tree(), collection.tree("de"):
+        assert all(value.id for _, value in walk(tree))
+    assert {value.value: value.count for _, value in walk(collection.search().facets["concept"])} == paths
 
 
 def test_english_examples_label_the_german(engine, index):

@@ -157,7 +157,9 @@ def test_the_commands_and_the_service_show_one_tree_at_a_time(run, url, index, c
     assert "en, de, all" in run("concepts", index, "--language=fr", code=1).output
     assert "@de" in run("concepts", index, "--skos", "--language=de", code=0).stdout
     assert "Languages" in run("facets", index, code=0).stdout
-    assert run("facets", index, "--language=de", code=0).stdout.startswith("45 documents")
+    for spelling in "de", "DE", "German":
+        assert run("facets", index, "--language", spelling, code=0).stdout.startswith("45 documents")
+    assert "Values in" not in run("facets", index, "--language=all", code=0).stdout
     with httpx.Client(base_url=f"{url}/api/", timeout=60) as client:
         for asked, code in ("", "en"), ("de", "de"):
             overview = client.get("overview", params={"language": asked}).json()
