@@ -12,6 +12,7 @@ from ..text.occurrences import Occurrences, SpanMark, span_keys
 from ..text.passages import Passages
 from ..text.words import Kind
 from .capitals import has_capitals, needing_capitals
+from .statistics import Statistics
 from .surface_forms import SurfaceForms
 
 _LONGEST = 12
@@ -33,7 +34,7 @@ def phrase_keys(phrases: Sequence[str], analyser: Analyser) -> tuple[Array, Arra
 
 
 class Curator:
-    def __init__(self, curation: Curation, analyser: Analyser) -> None:
+    def __init__(self, curation: Curation, analyser: Analyser, statistics: Statistics | None = None) -> None:
         entries = sorted(curation.vocabulary, key=lambda entry: entry.label)
         # Earlier pairs win: an alias over the thesaurus, and a form over another concept's synonym.
         pairs = [*curation.aliases, *((entry.label, entry.label) for entry in entries)]
@@ -53,6 +54,12 @@ class Curator:
             self.targets = np.where(self.resolved(onward) == onward, onward, self.targets)
         self.forms = SurfaceForms.of(targets, [" ".join(form.split()) for form in forms]).over(lower_case)
         self.preferred = np.unique(self.resolved(self.keys_of([entry.label for entry in entries])))
+        broader = {name for entry in curation.thesaurus for name in entry.broader}
+        bare = [entry.label for entry in entries if entry.label in broader and not entry.synonyms]
+        grouping = np.unique(self.resolved(self.keys_of(bare)))
+        self.headings = grouping[statistics.is_widespread(grouping)] if statistics else grouping[:0]
+        """Common words with narrower entries and no synonym, such as "Tables". They are there to group, so
+        they are neither looked for nor ranked higher, or every document that has one would get it."""
         self.blocked = np.unique(phrase_keys(curation.blocked, analyser)[0])
         self._longest = min(int(lengths.max(initial=0)) + 1, _LONGEST)
         # A bit for each key spares a search for nearly every span of a text.
@@ -94,7 +101,7 @@ class Curator:
             keys = span_keys(passages, start, np.full(len(start), length))
             rows = np.flatnonzero(self._maybe[keys >> KEY_BITS - _FILTER_BITS])
             written = self._in_text(keys[rows], start[rows], np.full(len(rows), length), passages)
-            rows = rows[find(self.keys, written) >= 0]
+            rows = rows[(find(self.keys, written) >= 0) & (find(self.headings, written) < 0)]
             found.append((keys[rows], start[rows], np.full(len(rows), length)))
             start = start[continues[start + length]]
         keys, start, length = map(np.concatenate, zip(*found, strict=True))

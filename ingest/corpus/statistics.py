@@ -18,6 +18,8 @@ from .corpus import Corpus
 # What only one document has is known from that document, so the model need not hold it.
 _LEAST = {"terms": 2, "words": 2, "passages": LEAST_REPEATS}
 _LEAST_SAMPLED, _MOST_SAMPLED = 500, 20_000  # Documents.
+# The commonest keyphrases are on about this share of a collection, so a rarer term cannot flood it.
+_WIDESPREAD_SHARE, _WIDESPREAD_DOCUMENTS = 0.02, 10
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,13 @@ class Statistics:
     case is `told`, of which `capitalised` or in `capitals`."""
     passages: CountTable
     """Sentences and lines that many `documents` begin or end with."""
+    widespread: float
+    """A term of more documents than this is too common to be preferred for heading a thesaurus's entries."""
+
+    def is_widespread(self, keys: Array) -> Array:
+        """A word that is too vague to be a term is counted among the words."""
+        common = (table.keys[table[DOCUMENTS] > self.widespread] for table in (self.terms, self.words))
+        return np.isin(keys, np.concatenate(list(common)))
 
     def sample_share(self, words: int) -> float:
         """The share of documents that has about so many words, unless they are very long or short."""
@@ -49,6 +58,7 @@ STATISTICS = record(
     terms=("terms", COUNT_TABLE),
     words=("words", COUNT_TABLE),
     passages=("passages", COUNT_TABLE),
+    widespread=("widespread", SCALAR),
 )
 
 
@@ -56,7 +66,9 @@ def count_statistics(corpus: Corpus, analyser: Analyser) -> Statistics:
     tables = corpus.count(analyser, tally, _LEAST)
     terms, totals = tables["terms"], tables["totals"]
     documents, tokens = int(totals[DOCUMENTS].sum()), int(totals["count"].sum())
-    return Statistics(documents, tokens, terms.where(terms["whole"] > 0), tables["words"], tables["passages"])
+    widespread = max(_WIDESPREAD_SHARE * documents, _WIDESPREAD_DOCUMENTS)
+    terms = terms.where(terms["whole"] > 0)
+    return Statistics(documents, tokens, terms, tables["words"], tables["passages"], widespread)
 
 
 def tally(analysis: Analysis) -> dict[str, CountTable]:

@@ -39,7 +39,9 @@ def allowed_best_first(candidates: Candidates, scores: Array, settings: Settings
     """The rows with a positive score that the user's curation allows, by document and best first."""
     document, curation = candidates.pairs.document, settings.curation
     preferred = _preferred(candidates, curator)
-    allowed = (scores > 0) & (preferred | (not curation.thesaurus_only))
+    allowed = scores > 0
+    if curation.thesaurus_only:
+        allowed &= _among(candidates, curator.preferred)
     allowed &= preferred | ~_too_common(candidates, curation.ceiling)
     return best_first(document, scores * np.where(preferred, _PREFERENCE, 1), np.flatnonzero(allowed))
 
@@ -53,7 +55,11 @@ def best_first(document: Array, scores: Array, rows: Array) -> Array:
 
 
 def _preferred(candidates: Candidates, curator: Curator) -> Array:
-    return (find(curator.preferred, candidates.pairs.occurrences.keys) >= 0)[candidates.pairs.term]
+    return _among(candidates, curator.preferred) & ~_among(candidates, curator.headings)
+
+
+def _among(candidates: Candidates, keys: Array) -> Array:
+    return (find(keys, candidates.pairs.occurrences.keys) >= 0)[candidates.pairs.term]
 
 
 def _too_common(candidates: Candidates, ceiling: float) -> Array:

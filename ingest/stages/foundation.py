@@ -60,9 +60,10 @@ class CuratorStage(Stage[None, Curator]):
 
     settings: Settings
     analyser: Analyser
+    statistics: Statistics
 
     def product(self, learned: None) -> Curator:
-        return Curator(self.settings.curation, self.analyser)
+        return Curator(self.settings.curation, self.analyser, self.statistics)
 
 
 @dataclass(frozen=True)

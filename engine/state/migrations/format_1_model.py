@@ -59,6 +59,8 @@ def _stage_parts(read: Read) -> dict[str, bytes]:
     names = [name.strip() for name in _RANKER_FEATURES.split(";")]
     parts["ranker"]["features"] = np.frombuffer(json.dumps(names, separators=(",", ":")).encode(), np.uint8)
     parts["analyser"]["hides_people"] = np.array(False)
+    # Every entry of a thesaurus was preferred, however common.
+    parts["statistics"]["widespread"] = np.array(np.inf)
     with np.load(io.BytesIO(read("learned") or b""), allow_pickle=False) as arrays:
         for path, array in arrays.items():
             if branch := next((old for old in _MOVES if f"{path}/".startswith(f"{old}/")), None):

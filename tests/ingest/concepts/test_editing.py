@@ -81,6 +81,18 @@ def test_a_heading_has_its_children_s_documents_and_is_no_keyphrase(model, ids):
     assert keyphrases(grouped) == keyphrases(model)
 
 
+def test_a_common_word_that_only_groups_a_thesaurus_s_entries_is_not_preferred(model):
+    def having(word, *entries):
+        found = keyphrases(curated(model, thesaurus=[Entry("tennis", broader=(word,)), *entries]))
+        return sum(word.casefold() in map(str.casefold, phrases) for phrases in found)
+
+    assert having("Prices", Entry("Prices")) == having("Prices") < 10
+    assert having("Prices", Entry("Prices", ("rates",))) > 20
+    rare = Document("", "Crude oil", (f"{DOCUMENTS[0].texts[0]} It is no sport for amateurs.",))
+    entries = [Entry("amateurs"), Entry("tennis", broader=("amateurs",))]
+    assert "amateurs" in described(curated(model, thesaurus=entries), [rare])[0]["keyphrases"]
+
+
 def test_a_merge_hands_over_documents_children_name_and_id(model, ids):
     merged = edited(model, Merge(ids["space"], ids["sport"]))
     assert under(merged, "sport") == under(model, "sport") | under(model, "space")
