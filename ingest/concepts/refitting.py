@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array
+from .carrying import placed_by_names, placed_by_words
 from .dominating_set import least_documents
 from .groups import probes
 from .growing import MOST_TOP_SUBJECTS, grow
 from .outline import Branch, PlacedSample
-from .regions import Filer
+from .regions import Filer, Placement
 from .tree import Tree
 
 _OUTGROWN = 1.5  # Times as many documents, or as few, as the subjects were chosen from.
@@ -34,10 +35,27 @@ class Pins:
 class EarlierTree:
     """The tree that a refit replaces, and where it files the new sample."""
 
-    def __init__(self, filer: Filer, placed: PlacedSample) -> None:
-        self._tree, self._regions, self._placed = filer.tree, filer.regions, placed
-        self.grown_from, sample = filer.regions.grown_from, placed.sample
-        self._placement = filer.place(self._regions.space.embed(sample.features), sample.mentions)
+    def __init__(
+        self, tree: Tree, subjects: Array, grown_from: int, placed: PlacedSample, placement: Placement
+    ) -> None:
+        """`subjects` has the row of each region that the placement names."""
+        self._tree, self._subjects, self._placed, self._placement = tree, subjects, placed, placement
+        self.grown_from = grown_from
+
+    @classmethod
+    def of(cls, filer: Filer, placed: PlacedSample) -> "EarlierTree":
+        regions, features = filer.regions, placed.sample.features
+        if regions.space.encoder != features.encoder:
+            placement = placed_by_words(regions, features)
+        else:
+            placement = filer.place(regions.space.embed(features), placed.sample.mentions)
+        return cls(filer.tree, regions.subjects, regions.grown_from, placed, placement)
+
+    @classmethod
+    def from_words(cls, tree: Tree, keys: Array, documents: int, placed: PlacedSample) -> "EarlierTree":
+        """One of release 0.1.0, whose top concepts become subjects. `keys` are as aliases leave them."""
+        tops = np.flatnonzero(tree.parents < 0)
+        return cls(tree, tops, documents, placed, placed_by_names(tree, tops, keys, placed.sample))
 
     def still_fits(self, documents: int) -> bool:
         growth = documents / self.grown_from
@@ -59,15 +77,15 @@ class EarlierTree:
         region = np.where(placed.grouped([top.members for top in new]) < 0, self._placement.region, -1)
 
         branches = _branches(tree, pins)
-        for number, row in enumerate(self._regions.subjects.tolist()):
+        for number, row in enumerate(self._subjects.tolist()):
             if len(members := np.flatnonzero((region == number) & self._placement.belongs)):
                 branches[row].regions.append(members)
         tops = [branches[row] for row in np.flatnonzero(tree.parents < 0)]
         for row in np.flatnonzero(tree.parents >= 0).tolist():
             branch, parent = branches[row], int(tree.parents[row])
-            is_second_level, is_term = tree.parents[parent] < 0, row not in self._regions.subjects
+            is_second_level, is_term = tree.parents[parent] < 0, row not in self._subjects
             # The phrases of a term that stays are not chosen again.
-            is_below_term = not is_second_level and parent not in self._regions.subjects
+            is_below_term = not is_second_level and parent not in self._subjects
             if branch.is_pinned or is_below_term or (is_second_level and (is_term or branch.regions)):
                 branches[parent].children.append(branch)
         return [top for top in tops if top.is_pinned or len(top.members)] + new

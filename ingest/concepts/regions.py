@@ -17,7 +17,7 @@ _HALVING_PLACE = 2  # So many places further down, it gets half of that.
 _LENIENCE = 0.6  # The share of the usual affinity that such a document needs.
 # How much further than its nearest subject another may be: one that it names, or one whose term it uses.
 _MARGIN_IF_NAMED, _MARGIN = 0.25, 0.06
-_LEAST_SIMILARITY = 0.4
+LEAST_SIMILARITY = 0.4
 _CENTRAL = 0.6  # A document so similar to its region need not be near a name.
 
 
@@ -124,7 +124,7 @@ class Filer:
         # A group that no name was true of has no region, and its documents are far from all the others.
         affinity = np.minimum(
             vectors.affinity(regions.prototypes, region) / regions.least_affinity[region],
-            similar / _LEAST_SIMILARITY,
+            similar / LEAST_SIMILARITY,
         )
         is_other = (regions.must_name[region] | ~is_near[:, 0]) & (named[rows, self._number[subject]] == 0)
         return Placement(
@@ -146,7 +146,7 @@ class Filer:
             axis=1
         )
         margin = np.where(self._home[row] == row, _MARGIN_IF_NAMED, _MARGIN)
-        least = np.maximum(similarity[document, placement.region[document]] - margin, _LEAST_SIMILARITY)
+        least = np.maximum(similarity[document, placement.region[document]] - margin, LEAST_SIMILARITY)
         home = self._home[row]
         is_within = (home == subject[document]) | (home == self._top[subject[document]])
         is_near = (nearness >= least) & (

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
 import orjson
 
 from ...mappings import parts
@@ -145,21 +146,37 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         features = TextFeatures.of(batch.analysis, self.statistics, sampled, self.encoder)
         return SubjectSample.of(self.ranker, self.ranker.of_sample(batch), features)
 
+    def _earlier(self, previous: LearnedConcepts, pins: Pins, placed: PlacedSample) -> EarlierTree | None:
+        """A tree of release 0.1.0 is kept only for an editor's sake."""
+        if filer := self.product(previous).filer:
+            return EarlierTree.of(filer, placed)
+        if not pins.kept:
+            return None
+        # There a blocked concept's children moved up, and that is the tree that was edited.
+        tree = self._tree(previous)
+        is_shown = ~self.curator.is_blocked(tree.keys) | np.isin(tree.ids, list(pins.kept))
+        tree = replace(tree, parents=tree.ancestor(tree.parents, is_shown))
+        return EarlierTree.from_words(
+            tree, self.curator.resolved(tree.keys), self.statistics.documents, placed
+        )
+
     def _grown(
         self, previous: LearnedConcepts, keeps_subjects: bool, sample: SubjectSample
     ) -> LearnedConcepts:
         if not len(sample):
             return LearnedConcepts()
-        if previous.regions and previous.regions.space.encoder != self.encoder:
-            previous = LearnedConcepts(self._tree(previous))
-        if previous.regions and previous.regions.sample == sample.checksum:
+        pins = Pins(*self._curated(previous).pinned())
+        if previous.regions and (encoder := previous.regions.space.encoder) != self.encoder:
+            is_borrowed = encoder is not None and encoder.main_language not in ("", self.analyser.code)
+            if is_borrowed or not pins.kept:
+                previous, pins = LearnedConcepts(self._tree(previous)), Pins()
+        elif previous.regions and previous.regions.sample == sample.checksum:
             return previous
         placed, documents = (
             PlacedSample(sample, self.terms.forms, self.analyser, self.curator),
             self.statistics.documents,
         )
-        earlier = EarlierTree(filer, placed) if (filer := self.product(previous).filer) else None
-        pins = Pins(*self._curated(previous).pinned())
+        earlier = self._earlier(previous, pins, placed)
         if earlier and (
             pins.kept or earlier.still_fits(documents) or (keeps_subjects and earlier.can_extend(documents))
         ):
