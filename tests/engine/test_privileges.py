@@ -10,10 +10,16 @@ from enriching import alias, few, put, sources
 from aboutness.engine.connection import Engine, path
 from aboutness.engine.local import Node
 from aboutness.engine.remove import remove
+from aboutness.engine.state.archive import Archive
+from aboutness.engine.state.store import Store
 from aboutness.engine.status import status
 from aboutness.errors import AboutnessError
+from aboutness.ingest.correct import correct
+from aboutness.ingest.editing.editor import Editor
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
+from aboutness.ingest.transfer import import_enrichment
+from aboutness.mappings.edits import Add, Rename
 from aboutness.plugin.collection import Collection
 
 PASSWORD = "a-test-password"
@@ -94,6 +100,33 @@ def test_the_roles_for_enriching_in_place_and_for_serving(acting_as):
     assert Collection(reader, "articles").search("oil").total
     assert Enricher.load(reader, "articles").about({"text": "Crude oil prices rose."})["keyphrases"]
     remove(engine, "articles")
+
+
+@pytest.mark.parametrize(
+    ("role", "where"),
+    [("aboutness_in_place", {"in_place": True}), ("aboutness_into", {"into": "articles-about"})],
+)
+def test_the_roles_that_enrich_can_edit_and_correct_and_a_reader_cannot(acting_as, owner, role, where):
+    engine, reader, name = acting_as(role), acting_as("aboutness_serve"), where.get("into", "articles")
+    enrich(engine, "articles", workers=1, **where)
+    editor = Editor(engine, name, workers=1)
+    edits = [Rename(editor.outline().concepts[0].id, "Mine"), Add("Fuel", synonyms=("oil",))]
+    assert editor.apply(edits).written
+    assert "Mine" in {one.value for one in Collection(reader, name).tree()}
+    corrected = correct(engine, name, "news-0", add_keyphrases=["my phrase"])
+    assert corrected.documents[0].about["keyphrases"][0] == "my phrase"
+
+    with pytest.raises(AboutnessError):
+        correct(reader, name, "news-1", add_keyphrases=["not allowed"])
+    with pytest.raises(AboutnessError):
+        Editor(reader, name).undo()
+    archive = Archive.of(Store(reader, name))
+    assert len(archive.changesets) == len(editor.history()) == 2
+
+    assert editor.undo().written == 1
+    assert remove(engine, name).edits.tree_edits == 2
+    import_enrichment(engine, "articles", archive, workers=1, **where)
+    assert "my phrase" in sources(owner, name)["news-0"]["about"]["keyphrases"]
 
 
 @pytest.mark.parametrize(
