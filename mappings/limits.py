@@ -19,6 +19,7 @@ TREE_LEVELS = 20
 
 # An outline of some 200,000 concepts.
 TREE_FILE_BYTES = 25_000_000
+TREE_EDITS = 10_000  # From one file.
 
 # Corrections that are made at once, and the characters of a value in one. A concept's is its path.
 CORRECTIONS = 100_000

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from ...mappings import FORMAT
+from ...mappings.corrections import KINDS
+from ...mappings.languages import plain_part
 from ...mappings.parts import FIRST_VERSION, SETTINGS, VERSIONS
 from ...mappings.settings import Settings, unknown_settings
 from ..connection import dumps, loads
@@ -45,7 +47,9 @@ class Archive:
 
     def to_bytes(self) -> bytes:
         """The same store gives the same bytes."""
-        versions = {name: VERSIONS.get(name, FIRST_VERSION) for name in self.model | self.attachments}
+        versions = {
+            name: VERSIONS.get(plain_part(name), FIRST_VERSION) for name in self.model | self.attachments
+        }
         manifest = {"format": FORMAT, "edits_version": EDITS_VERSION, "part_versions": versions}
         files = {
             _MANIFEST: dumps(manifest | {"source": self.source, "fitted_on": self.fitted_on}),
@@ -66,13 +70,15 @@ class Archive:
         versions = manifest["part_versions"].items()
         if manifest["format"] > FORMAT or manifest["edits_version"] > EDITS_VERSION:
             raise newer(name, "it is in a later format")
-        if later := [part for part, version in versions if version > VERSIONS.get(part, version)]:
+        if later := [part for part, version in versions if version > VERSIONS.get(plain_part(part), version)]:
             raise newer(name, f"its '{later[0]}' is at a later version")
         groups = {_MODEL: {}, _ATTACHMENTS: {}}
         for member in file.namelist():
             folder, _, part = member.partition("/")
-            if folder in groups and part:
+            if folder in groups and part in manifest["part_versions"]:
                 groups[folder][part] = partial(file.read, member)
+        if missing := manifest["part_versions"].keys() - {*groups[_MODEL], *groups[_ATTACHMENTS]}:
+            raise ValueError(f"its '{min(missing)}' is missing")
         model, attachments = (
             {part: data for part, read in parts.items() if (data := read()) is not None}
             for parts in migrate_parts(manifest["format"], groups).values()
@@ -80,7 +86,20 @@ class Archive:
         if unknown := unknown_settings(loads(model[SETTINGS])):
             raise newer(name, f"it has the setting '{unknown[0]}'")
         changesets = [Changeset.from_json(loads(line)) for line in file.read(_EDITS).splitlines()]
-        for revision, changeset in enumerate(changesets, 1):
-            if changeset.revision != revision or not 0 <= (changeset.undoes or 0) < revision:
-                raise ValueError(f"revision {revision} of its history is missing or out of order")
+        _check_history(changesets)
         return cls(manifest["source"], int(manifest["fitted_on"]), model, attachments, with_undos(changesets))
+
+
+def _check_history(changesets: list[Changeset]) -> None:
+    """What is imported can never be taken out of the log again."""
+    uids = set[str]()
+    for revision, one in enumerate(changesets, 1):
+        if one.revision != revision or not (one.undoes is None or one.undoes in range(1, revision)):
+            raise ValueError(f"revision {revision} of its history is missing or out of order")
+        is_whole = all(
+            isinstance(text, str) for text in (one.uid, one.time, one.author, one.note, one.source)
+        )
+        is_whole &= bool(one.edits) and all(correction.field in KINDS for correction in one.corrections)
+        if not is_whole or one.uid in uids or (one.undoes and one.edits != changesets[one.undoes - 1].edits):
+            raise ValueError(f"revision {revision} of its history is damaged")
+        uids.add(one.uid)

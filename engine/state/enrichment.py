@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from typing import Any
 
 from ...errors import InputError, NotEnrichedError, UnsafeError
@@ -155,10 +155,26 @@ class Enrichment:
         """Lets the store be found again after `_meta` is replaced, or an alias moves to another index."""
         if isinstance(destination, Into):
             return self.store.record_run((), destination.uuid)
+        self.store.record_run(self._aliases(), None)
+
+    def left_behind(self) -> list[Store]:
+        """The stores of other indices, from which one of its names has moved here."""
+        if self.into:
+            return []
+        names = (Catalogue(self.engine, name).claimants() for name in (self.source, *self._aliases()))
+        others = sorted(set(chain.from_iterable(names)) - {self.source})
+        stores = filter(Store.exists, (Store.at(self.engine, name) for name in others))
+        return [store for store in stores if not store.state()["into"] and self._has_replaced(store)]
+
+    def _has_replaced(self, store: Store) -> bool:
+        scope = NameScope(self.engine, store.destination)
+        return not scope.reaches(self.indices) or scope.equals(self.indices)
+
+    def _aliases(self) -> list[str]:
+        """The other names of just these documents."""
         own = {self.source, *(index.name for index in self.indices)}
         others = sorted(set(Catalogue(self.engine, self.source).whole_names()) - own)
-        aliases = [name for name in others if NameScope(self.engine, name).equals(self.indices)]
-        self.store.record_run(aliases, None)
+        return [name for name in others if NameScope(self.engine, name).equals(self.indices)]
 
     def check_unshared(self) -> None:
         """A document has one `about`, so two enrichments of it would overwrite each other for ever.

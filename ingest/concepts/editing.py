@@ -17,6 +17,8 @@ class GraphEditor:
         self.edited: set[ConceptNode] = set()
         """The concepts that edits rest on."""
         self.applied: list[TreeEdit] = []
+        self.twins: set[str] = set()
+        """The names of siblings that a replay had to merge, since they would have had one path."""
 
     def replay(self, stored: Sequence[TreeEdit]) -> None:
         """An edit waits while it makes no sense: its concept may be in another tree, or have been undone."""
@@ -24,6 +26,7 @@ class GraphEditor:
             with suppress(InputError):
                 self.apply(edit)
         if stored:  # A refit may have found a concept that an editor had added.
+            self.twins = {node.label for node, _ in self.graph.twins([None, *self.graph])}
             self.graph.merge_twins([None, *self.graph])
 
     def apply(self, edit: TreeEdit) -> None:
@@ -95,6 +98,12 @@ class GraphEditor:
             raise InputError(f"No concept has the id {id!r}. Read the tree again.")
         self.edited.add(node)
         return node
+
+
+def waiting(stored: Iterable[TreeEdit], editors: Iterable[GraphEditor]) -> list[TreeEdit]:
+    """The edits that no language's tree could carry out."""
+    applied = {edit for editor in editors for edit in editor.applied}
+    return [edit for edit in stored if edit not in applied]
 
 
 def checked_label(text: str) -> str:

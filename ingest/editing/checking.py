@@ -1,7 +1,7 @@
 """Tries edits on the tree before they are stored, and says in words what each does."""
 
 import hashlib
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...errors import InputError
@@ -22,12 +22,13 @@ class InvalidEdit(InputError):
         """That of the edit in its list."""
 
 
-def new_id(label: str, language: str, taken: Container[str]) -> str:
-    """The same file gives a concept the same id in staging and in production."""
+def new_ids(label: str, language: str, taken: Container[str]) -> Iterator[str]:
+    """Free ones. The same file gives a concept the same id in staging and in production."""
     id = f"{language} {label}"
-    while (id := ADDED_PREFIX + hashlib.sha256(repr(id).encode()).hexdigest()[:_ID_CHARACTERS]) in taken:
-        pass
-    return id
+    while True:
+        id = ADDED_PREFIX + hashlib.sha256(repr(id).encode()).hexdigest()[:_ID_CHARACTERS]
+        if id not in taken:
+            yield id
 
 
 def tried(editors: Mapping[str, GraphEditor], given: Sequence[TreeEdit]) -> list[tuple[TreeEdit, str]]:
@@ -55,7 +56,7 @@ def _completed(edit: edits.Add, editors: Mapping[str, GraphEditor]) -> edits.Add
     language = edit.language or next(iter(beside or editors))
     if language not in editors:
         raise InputError(f"Only {', '.join(editors)} have a tree, and {language!r} has none.")
-    id = edit.concept or new_id(as_label(edit.label), language, editors[language].graph.by_id)
+    id = edit.concept or next(new_ids(as_label(edit.label), language, editors[language].graph.by_id))
     return replace(edit, concept=id, language=language)
 
 

@@ -68,11 +68,6 @@ class Drafts:
     def editors(self, edits: Edits) -> dict[str, GraphEditor]:
         return {language: tree.editor(edits) for language, tree in self._written.items()}
 
-    def waiting(self, edits: Edits) -> list[TreeEdit]:
-        """Those that no tree can carry out."""
-        applied = {edit for editor in self.editors(edits).values() for edit in editor.applied}
-        return [edit for edit in edits if edit not in applied]
-
     def fingerprint(self) -> str:
         """Changes when a fit, a block, an alias or a thesaurus changes the tree that edits start from."""
         nodes = (node for editor in self.editors(()).values() for node in editor.graph)

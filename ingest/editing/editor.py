@@ -3,14 +3,13 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...engine.connection import Engine
-from ...engine.state.changesets import Changeset, tree_edits_in_force, with_undos
+from ...engine.state.changesets import Changeset, tree_edits_in_force
 from ...engine.state.edit_log import EditLog, conflict
 from ...engine.state.lease import LeaseHeld
 from ...engine.state.store import Store
-from ...errors import InputError
 from ...mappings import Json
 from ...mappings.edits import TreeEdit
 from ...progress import SILENT, Progress
@@ -22,6 +21,7 @@ from .checking import tried
 from .drafts import Drafts, TreeChange, TreePreview
 from .outline import Outline
 from .suggestions import SuggestedMerge, suggested_merges
+from .undoing import check_undo
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class Editor:
         base = self.log.revision() if base is None else base
         undone = self.log.to_undo(revision)
         if undone.tree_edits:
-            self._check_later_edits(undone)
+            check_undo(self.drafts(), self.log.tree_changesets(), undone)
         undo = self.log.undo(undone.revision, base, author)
         if undo.documents:
             return Applied(undo.revision, [], rewrite_documents(self.engine, self.index, undo.documents))
@@ -151,20 +151,3 @@ class Editor:
     def _is_half_written(self) -> bool:
         """A new model clears the checkpoints, and a run saves them only once it has written everything."""
         return not self.store.state()["progress"].get("shards")
-
-    def _check_later_edits(self, undone: Changeset) -> None:
-        """Undoing an earlier changeset must not take with it a later one that rests on it."""
-        now = self.log.tree_changesets()
-        then = with_undos([*now, replace(undone, revision=now[-1].revision + 1, undoes=undone.revision)])
-        waiting = self.drafts().waiting
-        stranded = set(waiting(tree_edits_in_force(then))) - set(waiting(tree_edits_in_force(now)))
-        for changeset in reversed(then):
-            if (
-                changeset.revision > undone.revision
-                and changeset.is_in_force
-                and stranded & set(changeset.edits)
-            ):
-                raise InputError(
-                    f"Revision {changeset.revision} rests on revision {undone.revision}. Undo that first, or "
-                    "edit the tree as it is."
-                )

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 
 from ...errors import InputError
 from ...mappings.edits import Add, Describe, Drop, Merge, Move, Pin, Rename, Restore, SetSynonyms, TreeEdit
-from .checking import ADDED_PREFIX, new_id
+from ...mappings.limits import TREE_EDITS, TREE_LEVELS
+from ..concepts.graph import as_label
+from .checking import ADDED_PREFIX, new_ids
 from .outline import Outline, OutlineConcept
 
 
@@ -46,6 +49,8 @@ def edits_towards(outline: Outline, listing: Listing) -> dict[TreeEdit, str]:
     for step in (comparison.arrivals, comparison.changes, comparison.drops, comparison.merges):
         for edit, place in step():
             edits.setdefault(edit, place)
+            if len(edits) > TREE_EDITS:
+                raise InputError(f"{place}: over the limit of {TREE_EDITS:,} changes. Apply them in parts.")
     if listing.pinned_levels is not None and listing.pinned_levels != outline.pinned_levels:
         edits[Pin(listing.pinned_levels)] = listing.place
     return edits
@@ -71,8 +76,9 @@ class _Comparison:
         for concept in self._current.values():
             free[concept.label.casefold()] += [] if concept.id in taken else [concept]
         taken.update(self._current, self._dropped)
+        ids_for = cache(partial(new_ids, taken=taken))
+        self._fill_in_languages()
         for listed in self._listed:
-            listed.language = listed.language or self._languages[0]
             if listed.language not in self._languages:
                 raise InputError(f"{listed.place}: only {', '.join(self._languages)} have a tree.")
             if listed.id in self._current or listed.id in self._dropped or listed.id.startswith(ADDED_PREFIX):
@@ -92,7 +98,7 @@ class _Comparison:
                     f"{listed.label!r} as a new concept."
                 )
             else:
-                taken.add(id := new_id(listed.label, listed.language, taken))
+                taken.add(id := next(ids_for(listed.label, listed.language)))
                 listed.id = id
         labels = {listed.id: listed.label for listed in self._listed}
         for listed in self._listed:
@@ -128,7 +134,7 @@ class _Comparison:
         for one in self._listed:
             if one in self._merged or not (now := self._current.get(one.id) or self._dropped.get(one.id)):
                 continue
-            if one.label != now.label:
+            if as_label(one.label) != now.label:
                 yield Rename(one.id, one.label), one.place
             synonyms = [
                 name for name in now.synonyms if name in inherited[one.id] and name not in one.synonyms
@@ -160,6 +166,18 @@ class _Comparison:
             if one.merge_into and one not in self._merged:
                 yield Merge(one.id, self._target(one)), one.place
 
+    def _fill_in_languages(self) -> None:
+        """A top concept that names none is in the tree of the concepts below it."""
+        found: dict[Listed, str] = {}
+        for one in reversed(self._listed):
+            if known := self._current.get(one.id):
+                found[one] = known.language
+            if one in found:
+                found.update(dict.fromkeys(one.parents, found[one]))
+        for one in self._listed:
+            above = one.parents[0].language if one.parents else found.get(one, self._languages[0])
+            one.language = one.language or above
+
     def _parent_ids(self, listed: Listed) -> tuple[str, ...]:
         ids = []
         for parent in listed.parents:
@@ -167,21 +185,28 @@ class _Comparison:
             ids += self._parent_ids(parent) if parent in self._merged and id == listed.id else [id]
         return tuple(dict.fromkeys(ids))
 
+    @cached_property
+    def _called(self) -> defaultdict[tuple[str, str], list[Listed]]:
+        """By language, and by id or name."""
+        called = defaultdict[tuple[str, str], list[Listed]](list)
+        for one in self._listed:
+            for name in {one.id.casefold(), one.label.casefold()}:
+                called[one.language, name].append(one)
+        return called
+
     def _target(self, listed: Listed) -> str:
         """The id that a chain of merges ends in."""
         chain = [listed]
         while name := chain[-1].merge_into:
-            others = [
-                one for one in self._listed if one.id != chain[-1].id and one.language == listed.language
-            ]
-            found = [one for one in others if one.id == name] or [
-                one for one in others if one.label.casefold() == name.casefold()
-            ]
+            others = [one for one in self._called[listed.language, name.casefold()] if one.id != chain[-1].id]
+            found = [one for one in others if one.id == name] or others
             found = [one for one in found if not one.merge_into] or found
             if len(found) != 1:
                 problem = "several other concepts are" if found else "no other concept in the file is"
                 raise InputError(f"{chain[-1].place}: {problem} called {name!r}. Give the id to merge into.")
             if found[0] in chain:
                 raise InputError(f"{listed.place}: {listed.label!r} is merged in a circle. Keep one concept.")
+            if len(chain) > TREE_LEVELS:
+                raise InputError(f"{listed.place}: too long a chain of merges. Name the concept at its end.")
             chain.append(found[0])
         return chain[-1].id

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ...engine.state.changesets import tree_edits_in_force
+from ...engine.state.changesets import tree_edits_in_force, with_undos
 from ...engine.state.chunks import digest
 from ...engine.state.edit_log import conflict
 from ...errors import EditConflict, InputError
@@ -18,7 +18,8 @@ from .yaml_file import outline_as_yaml, read_yaml
 
 _EXPORTED_AT = re.compile(r"([0-9]{1,9})-(\w+)")
 _WAY_OUT = (
-    "Export it again and repeat your changes, or delete the file's 'exported_at' line to overwrite that."
+    "Export the tree to another file and repeat your changes there, or delete the 'exported_at' line to "
+    "overwrite that."
 )
 
 
@@ -39,10 +40,10 @@ def apply_tree(
     try:
         edits = edits_towards(outline, listing)
     except InputError:
-        _check_current(editor, file, listing, source)
+        _check_current(editor, file, listing, author, source)
         raise
     if edits:
-        _check_current(editor, file, listing, source)
+        _check_current(editor, file, listing, author, source)
     try:
         if dry_run:
             preview = editor.preview(list(edits))
@@ -52,7 +53,7 @@ def apply_tree(
         raise InputError(f"{list(edits.values())[error.position]}: {error}") from None
 
 
-def _check_current(editor: Editor, file: File, listing: Listing, source: str) -> None:
+def _check_current(editor: Editor, file: File, listing: Listing, author: str, source: str) -> None:
     """A file would take back whatever it has not seen. What the same file did before is its own to change."""
     if not listing.exported_at:
         return
@@ -62,9 +63,12 @@ def _check_current(editor: Editor, file: File, listing: Listing, source: str) ->
             f"A refit, a block, an alias or a thesaurus has changed the tree since {file} was exported, or "
             f"it is another index's. Nothing was changed. {_WAY_OUT}"
         )
-    now, then = (
-        [one for one in editor.log.tree_changesets(revision) if one.source != source]
-        for revision in (None, int(stamp[1]))
-    )
+    seen, changesets = int(stamp[1]), editor.log.tree_changesets()
+    now = [one for one in changesets if one.source != source]
+    then = with_undos([one for one in now if one.revision <= seen])
     if tree_edits_in_force(now) != tree_edits_in_force(then):
         raise conflict(now[-1], _WAY_OUT)
+    # An undo has the source of what it takes back.
+    for one in changesets:
+        if one.source == source and one.revision > seen and one.author != author and not one.is_undone:
+            raise conflict(one, _WAY_OUT)

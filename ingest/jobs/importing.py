@@ -1,5 +1,6 @@
 """A run that takes its model from an archive."""
 
+from dataclasses import replace
 from itertools import chain
 
 from ...engine.read.pager import Pager
@@ -8,6 +9,7 @@ from ...engine.read.totals import RangeTotals
 from ...engine.state.archive import Archive
 from ...engine.state.edit_log import EditLog
 from ...mappings.fields import MappedFields
+from ..enricher import Enricher
 from .run import Run
 
 
@@ -31,6 +33,9 @@ class ImportRun(Run):
             EditLog(self.store).adopt(archive.changesets)
             self.destination.prepare()
             self.store.publish(archive.settings, archive.model, archive.fitted_on)
+        if edits := EditLog(self.store).tree_edits():
+            model = Enricher.of(self.store).model
+            self._note_waiting_edits(model.adjusted(replace(model.settings, edits=edits)))
 
     def _check_versions(self) -> None:
         """As a fit does while it reads. Nothing may be written in place before."""

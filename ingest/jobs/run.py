@@ -24,10 +24,11 @@ from ...engine.write.in_place import blocked_documents
 from ...engine.write.into import IdCollision
 from ...engine.write.outcome import Outcome, Reasons
 from ...errors import EngineError, InputError, NotEnrichedError, UnsafeError
-from ...mappings.edits import named_ids
+from ...mappings.edits import Drop
 from ...mappings.languages import commonest_first, language_name
 from ...mappings.settings import Settings
 from ...progress import Progress
+from ..concepts.editing import waiting
 from ..enricher import Enricher
 from ..model.fit import check, needs_fit
 from ..model.language_choice import fit_languages
@@ -71,6 +72,7 @@ class Run:
         stored = self._stored_settings()
         if refit or stored is None:
             self.pool.expect(self._everything)
+        has_adopted = bool(stored) and self._adopt_edits()
         origin = self.store if stored else self._predecessor or self.store
         settings = replace(self._choose_settings(stored, overrides), edits=EditLog(origin).tree_edits())
         self._fits = refit or stored is None or needs_fit(stored, settings)
@@ -86,9 +88,11 @@ class Run:
                 previous = self._previous(origin) if stored or settings.edits else None
                 model = self._fit(settings, previous, keep_subjects, EditLog(origin))
                 self._switch(model, is_first=stored is None)
-                self._note_missing_concepts(model)
+                self._note_waiting_edits(model)
             elif settings != stored:
-                self._switch(Enricher.of(self.store).model.adjusted(settings), is_first=False)
+                self._switch(model := Enricher.of(self.store).model.adjusted(settings), is_first=False)
+                if has_adopted or overrides:
+                    self._note_waiting_edits(model)
             else:
                 self.destination.prepare()
             self.enrichment.record_run(self.destination)
@@ -228,11 +232,23 @@ class Run:
         version = self.store.version()
         self._enricher = Enricher(parts | self.store.attachments(), version)
 
-    def _note_missing_concepts(self, model: MultilingualModel) -> None:
-        known = {id for one in model.models.values() for id in one.concept_tree.graph.by_id}
-        if waiting := sum(not known.issuperset(named_ids(edit)) for edit in model.settings.edits):
+    def _adopt_edits(self) -> bool:
+        """An index may be enriched before an alias moves to it, while editors go on with the old one."""
+        has_adopted = False
+        for store in self.enrichment.left_behind():
+            if EditLog(self.store).adopt(EditLog(store).since(0)):
+                self.progress.note(f"Taking over the edits of {store.destination}.")
+                has_adopted = True
+        return has_adopted
+
+    def _note_waiting_edits(self, model: MultilingualModel) -> None:
+        if not (edits := model.settings.edits):
+            return
+        editors = (one.concept_tree.editor(edits) for one in model.models.values())
+        # A concept that is not there is as good as dropped.
+        if idle := sum(not isinstance(edit, Drop) for edit in waiting(edits, editors)):
             self.progress.note(
-                f"The new tree lacks the concepts of {waiting:,} of your edits, which do nothing until those "
+                f"The new tree lacks the concepts of {idle:,} of your edits, which do nothing until those "
                 f"return. Check it with `aboutness concepts {self.destination.name}`."
             )
 

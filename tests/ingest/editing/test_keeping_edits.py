@@ -18,7 +18,8 @@ from aboutness.ingest.editing.editor import Editor
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
 from aboutness.ingest.jobs.run import Run
-from aboutness.mappings.edits import Rename
+from aboutness.mappings.edits import Describe, Rename
+from aboutness.mappings.settings import Entry
 from aboutness.plugin import Classes, Collection
 
 STORIES = news(120)
@@ -69,10 +70,20 @@ def test_an_import_gives_the_same_fields_classes_and_history(engine, run, export
 
 def test_an_import_that_cannot_work_leaves_nothing(engine, run, make_index, exported, tmp_path):
     whole, name = exported[1].read_bytes(), make_index(STORIES[:5])
-    with zipfile.ZipFile(io.BytesIO(whole)) as old, zipfile.ZipFile(later := io.BytesIO(), "w") as new:
-        for member in old.namelist():
-            new.writestr(member, old.read(member).replace(b'"edits_version":1', b'"edits_version":2'))
-    for content, message in ((whole[:-50], "not a readable export"), (later.getvalue(), "newer release")):
+
+    def changed(text=b"", into=b"", without=""):
+        with zipfile.ZipFile(io.BytesIO(whole)) as old, zipfile.ZipFile(packed := io.BytesIO(), "w") as new:
+            for member in set(old.namelist()) - {without}:
+                new.writestr(member, old.read(member).replace(text, into))
+        return packed.getvalue()
+
+    for content, message in (
+        (whole[:-50], "not a readable export"),
+        (changed(b'"edits_version":1', b'"edits_version":2'), "newer release"),
+        (changed(without="model/concepts"), "'concepts' is missing"),
+        (changed(b'"field":"keyphrases"', b'"field":"tags"'), "revision 2 of its history is damaged"),
+        (changed(b'"author":""', b'"author":null'), "revision 1 of its history is damaged"),
+    ):
         (file := tmp_path / "bad.zip").write_bytes(content)
         assert message in run("import", name, file, "--in-place", code=1).output
     other = make_index([{"body": "Other fields."}])
@@ -97,6 +108,33 @@ def test_edits_outlive_a_refit_a_change_of_settings_and_an_alias_swap(
     assert "my phrase" in abouts(engine, new)[STORIES[0]["id"]]["keyphrases"]
     editor.apply([Rename(editor.outline().concepts[0].id, "After")])
     assert "After" in tops(engine, new)
+
+
+def test_edits_follow_an_alias_to_an_index_that_was_enriched_before_it_moved(
+    engine, make_index, new_name, run, exported
+):
+    old, new, name = make_index(STORIES), make_index(STORIES), new_name()
+    for each in (alias(engine, name, old), new):
+        run("import", each, exported[1], "--in-place", "--workers", 1, code=0)
+    rename(engine, name, "Meanwhile")
+    run("correct", name, STORIES[1]["id"], "--add-keyphrase", "said meanwhile", code=0)
+    enrich(engine, new, workers=1)
+    assert "Meanwhile" not in tops(engine, new)
+    moves = [{"remove": {"index": old, "alias": name}}, {"add": {"index": new, "alias": name}}]
+    engine.request("POST", "/_aliases", {"actions": moves})
+    assert "Taking over the edits" in run("enrich", name, "--workers", 1, code=0).stderr
+    assert "Meanwhile" in tops(engine, name)
+    assert "said meanwhile" in abouts(engine, new)[STORIES[1]["id"]]["keyphrases"]
+    run("undo", name, code=0)
+    assert enrich(engine, name, workers=1).written == 0
+
+
+def test_an_import_or_a_setting_that_takes_away_the_concept_of_an_edit_says_so(engine, run, index, exported):
+    editor = Editor(engine, index, workers=1)
+    enrich(engine, index, workers=1, curation={"thesaurus": [Entry("polo", id="polo")]})
+    editor.apply([Describe("polo", "A game on horses.")])
+    assert "concepts of 1 of your edits" in run("enrich", index, "--thesaurus", "none", code=0).stderr
+    assert "concepts of 1 of your edits" in run("import", index, exported[1], "--yes", code=0).stderr
 
 
 def test_an_edit_made_during_a_run_is_written_by_that_run(engine, index, monkeypatch):
@@ -147,7 +185,14 @@ def test_a_tree_from_release_0_1_0_is_edited_by_file(engine, run, new_name, tmp_
         assert about["concept_paths"] == (["All", *paths] if paths else [])
         assert about["concepts"] == before[id]["concepts"]
     assert Store(engine, name).settings().curation.aliases
-    assert "lacks the concepts of" in run("enrich", name, "--refit", "--workers", 1, code=0).stderr
+    editor = Editor(engine, name)
+    edited = {one.id for one in editor.outline().concepts[0].children}
+    assert "lacks the concepts of" not in run("enrich", name, "--refit", "--workers", 1, code=0).stderr
+    assert {one.id for one in editor.outline().concepts[0].children} == edited
+    after = abouts(engine, name)
+    assert any(about["concept_ids"] for about in after.values())
+    stayed = [bool(set(before[id]["concepts"]) & set(after[id]["concepts"])) for id in before]
+    assert sum(stayed) > 0.7 * sum(bool(about["concepts"]) for about in before.values())
 
 
 def test_remove_says_how_many_edits_it_would_delete_and_asks(engine, run, index):

@@ -143,6 +143,26 @@ def test_a_file_cannot_take_back_what_it_has_not_seen(editor, file):
     assert words(editor, file, text) == []
 
 
+def test_a_file_cannot_bring_back_what_another_editor_has_undone(editor, file):
+    file.write_text(export_tree(editor).replace("name: sport ", "name: Games "))
+    apply_tree(editor, file, author="ann")
+    editor.undo(author="ann", write=False)
+    apply_tree(editor, file, author="ann")
+    editor.undo(author="bob", write=False)
+    with pytest.raises(EditConflict, match="bob has edited"):
+        apply_tree(editor, file, author="ann")
+
+
+def test_a_name_that_is_written_otherwise_is_applied_once(editor, file):
+    file.write_text(export_tree(editor).replace("name: sport ", "name: in > out "))
+    assert [len(apply_tree(editor, file).changes) for _ in range(2)] == [1, 0]
+
+
+def test_a_file_with_too_many_changes_is_refused(shared_editor, file):
+    with pytest.raises(InputError, match=r"line \d+: over the limit of 10,000 changes"):
+        words(shared_editor, file, export_tree(shared_editor) + "  - name: Other\n" * 20_000)
+
+
 def test_names_stay_text(editor, file):
     names = [
         "no",
@@ -230,6 +250,19 @@ def test_an_undo_does_not_take_a_later_edit_with_it(engine, index, editor):
     with pytest.raises(EditConflict):
         editor.apply([Rename("h", "Everything")], heading)
     assert EditLog(Store(engine, index)).revision() == move
+
+
+def test_an_undo_neither_merges_two_concepts_nor_does_nothing(editor):
+    one, other, *_ = editor.outline().concepts
+    first = editor.apply([Rename(one.id, "Mine")], write=False).revision
+    editor.apply([Rename(other.id, one.label)], write=False)
+    with pytest.raises(InputError, match=f"both would be called '{one.label}'"):
+        editor.undo(first)
+    editor.apply([Add("Group", heading=True, concept="added-group")], write=False)
+    editor.apply([Move(one.id, ("added-group",))], write=False)
+    of_the_move, _ = (editor.undo(write=False).revision for _ in range(2))
+    with pytest.raises(InputError, match="would do nothing now"):
+        editor.undo(of_the_move)
 
 
 def test_a_concept_with_another_s_name_or_documents_is_suggested_for_merging(run, index, editor):
