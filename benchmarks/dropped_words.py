@@ -4,7 +4,7 @@ import re
 import time
 
 from aboutness.ingest.text.frequency import zipf_frequencies
-from aboutness.prose.edits import History
+from aboutness.prose.edits import OffsetMap
 from aboutness.prose.reader import clean, clean_all
 
 from .corpora import parser, print_markdown, records
@@ -17,13 +17,13 @@ SHOWN_CHARACTERS = 300
 
 def dropped(text, frequencies):
     """The text's number of words, and those that no cleaned word comes from."""
-    history, kept = History(), bytearray(len(text))
-    cleaned = clean(text, frequencies, history)
+    offsets, kept = OffsetMap(), bytearray(len(text))
+    cleaned = clean(text, frequencies, offsets)
     words = list(WORD.finditer(NO_WORDS.sub(lambda found: " " * len(found[0]), text)))
     if cleaned == text:
         return len(words), []
     for word in re.finditer(r"\w+", cleaned):
-        start, end = history.origin(*word.span())
+        start, end = offsets.origin(*word.span())
         kept[start:end] = b"\1" * (end - start)
     return len(words), [word[0] for word in words if not kept[word.end() - 1]]
 

@@ -5,9 +5,9 @@ import click
 from ..engine.connection import Engine
 from ..errors import InputError
 from .connection import with_engine
-from .enrich import print_summary
 from .options import workers_option
 from .output import json_option, print_json, print_table, showing_progress
+from .summary import print_summary
 
 
 @click.command("classify")
@@ -56,10 +56,7 @@ def command(
             summary = classify(
                 engine, index, min_confidence=min_confidence, workers=workers, progress=progress
             )
-        if as_json:
-            print_json(summary.to_json())
-        else:
-            print_summary(summary)
+        print_summary(summary, as_json)
 
 
 def _print_predictions(engine: Engine, index: str, text: str, as_json: bool) -> None:

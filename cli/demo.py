@@ -12,10 +12,10 @@ from ..engine.local.node import Node
 from ..engine.transport.address import is_named
 from ..mappings import KEYPHRASES
 from .connection import connection_options
-from .enrich import print_summary
 from .facets import print_facets
 from .options import PORTS
 from .output import printable, showing_progress
+from .summary import print_summary
 
 _REUTERS_QUERY = "oil"
 

@@ -7,9 +7,9 @@ import click
 from ..engine.connection import Engine
 from ..engine.state.store import Store
 from .connection import with_engine
-from .enrich import print_summary
 from .options import destination_options, rate_option, workers_option
-from .output import json_option, print_json, printable, showing_progress
+from .output import json_option, printable, showing_progress
+from .summary import print_summary
 
 
 @click.command("import")
@@ -36,7 +36,4 @@ def command(engine: Engine, index: str, file: str, yes: bool, as_json: bool, **o
         click.confirm(printable(f"{question} Its own edits are kept."), abort=True, err=True)
     with showing_progress() as progress:
         summary = import_enrichment(engine, index, archive, progress=progress, **options)
-    if as_json:
-        print_json(summary.to_json())
-    else:
-        print_summary(summary)
+    print_summary(summary, as_json)

@@ -9,8 +9,8 @@ from ..engine.remove import Removal, Removed
 from ..errors import UnsafeError
 from .connection import with_engine
 from .editing import counted_edits
-from .enrich import print_reasons
 from .output import json_option, print_json, printable, showing_progress
+from .summary import print_reasons
 
 
 @click.command("remove")

@@ -10,7 +10,7 @@ from ..engine.connection import Engine
 from ..mappings.limits import SUGGESTIONS
 from ..mappings.spreadsheets import guarded
 from .connection import with_engine
-from .export import print_csv
+from .csv_output import print_csv
 from .output import json_option, print_json, print_table, printable, showing_progress
 
 if TYPE_CHECKING:

@@ -5,14 +5,15 @@ from dataclasses import asdict
 import click
 
 from ..engine.connection import Engine, loads
-from ..engine.state.checkpoints import refit_advice, short_version
+from ..engine.state.checkpoints import short_version
+from ..engine.state.refit_advice import refit_advice
 from ..engine.state.store import Store
 from ..engine.status import Status, status
 from ..mappings import Json
 from ..mappings.parts import TRAINING_REPORT
 from .connection import with_engine
-from .enrich import print_languages, print_reasons, print_unavailable
 from .output import json_option, print_json, print_table, printable
+from .summary import print_languages, print_reasons, print_unavailable
 
 _HIGH_DRIFT = 0.15
 _DISAGREEMENTS = 10
@@ -38,7 +39,7 @@ def command(engine: Engine, index: str, as_json: bool) -> None:
 
 def _print_status(found: Status) -> None:
     where = "in place" if found.destination == found.index else f"into {found.destination}"
-    fields = ", ".join(filter(None, (found.settings.title_field, *found.settings.text_fields)))
+    fields = ", ".join(found.settings.title_and_text_fields)
     click.echo(
         printable(f"{found.index} is enriched {where}, from {fields} (model {short_version(found.version)}).")
     )

@@ -9,7 +9,7 @@ from ..ingest.methods.registry import TERMS
 from ..ingest.terms import DEFAULT, index_terms
 from ..mappings import Json
 from .connection import with_engine
-from .export import print_csv
+from .csv_output import print_csv
 from .options import workers_option
 from .output import json_option, print_json, print_table, showing_progress
 from .settings import curation_options, field_options, parameter_options

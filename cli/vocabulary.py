@@ -9,7 +9,7 @@ from ..ingest.methods.registry import VOCABULARIES
 from ..ingest.vocabulary import Reduced, index_vocabulary
 from ..mappings import Json
 from .connection import with_engine
-from .export import print_csv
+from .csv_output import print_csv
 from .options import workers_option
 from .output import json_option, print_json, print_table, printable, showing_progress
 from .settings import curation_options, field_options, parameter_options

@@ -15,7 +15,7 @@ from elastic_transport import HttpHeaders
 from ..errors import EngineError, InputError, refuse_url
 from ..mappings import Json
 from .transport.address import File, find_address
-from .transport.errors import is_passing, not_an_engine, partial_results
+from .transport.errors import is_transient, not_an_engine, partial_results
 from .transport.pool import FailoverPool
 
 Params = Mapping[str, object]
@@ -114,7 +114,7 @@ class Engine:
                 failing_since = failing_since or now
                 brief = min(self.patience, _FIRST_PATIENCE)
                 deadline = failing_since + self.patience if self._reached else began + brief
-                if not is_passing(error):
+                if not is_transient(error):
                     raise
                 if now >= deadline:
                     # Each step of the clearing up that follows would otherwise wait as long again.

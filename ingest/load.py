@@ -11,6 +11,7 @@ from ..engine.transport.errors import tolerating
 from ..errors import InputError
 from ..mappings import ROOT, Json, template
 from ..mappings.fields import leaves
+from ..mappings.limits import ID_BYTES
 from ..progress import SILENT, Progress
 from .readers import Paths, Record, read_records
 from .readers.date_columns import DateColumns
@@ -18,7 +19,6 @@ from .readers.dates import ORDERS, DateOrder, takes_iso_dates
 from .readers.fields import SampledFields
 
 _BATCH_RECORDS = 1_000
-_ID_BYTES = 512  # The engine's limit.
 _NOTES_SHOWN = 20
 
 Batch = dict[str, Record]
@@ -235,7 +235,7 @@ def _is_same(source: Json, stored: Json) -> bool:
 
 def _storable_id(record: Record) -> str:
     """Its own id, or a hash of its content, so that loading it again finds it there."""
-    if record.id is not None and len(record.id.encode()) < _ID_BYTES - len("#999999"):
+    if record.id is not None and len(record.id.encode()) < ID_BYTES - len("#999999"):
         return record.id
     content = record.id.encode() if record.id else dumps(dict(sorted(record.source.items())))
     return hashlib.blake2b(content, digest_size=10).hexdigest()

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..engine.connection import Engine
+from ..engine.read.field_choice import choose_settings, sample_hits
 from ..engine.read.seq_ranges import SeqRange, measured, shuffled, whole
 from ..engine.read.shards import resolve
 from ..engine.read.visibility import ShardPoller
 from ..engine.rest.scan import count
-from ..engine.state.enrichment import choose_settings, sample_hits
 from ..engine.state.store import Store
 from ..engine.write.destination import check_sources
 from ..errors import InputError
@@ -88,10 +88,13 @@ def _affordable(ranges: Sequence[SeqRange]) -> int:
 def _sample(
     engine: Engine, index: str, settings: Settings, size: int, query: str | None = None
 ) -> list[Document]:
-    read = [field for field in (settings.title_field, *settings.text_fields) if field]
     matching = {"query_string": {"query": query}} if query else {"match_all": {}}
-    source = read + list(filter(None, (settings.label_field, settings.learn_from, settings.language_field)))
-    body = {"query": shuffled(matching), "size": size, "_source": source, "track_total_hits": False}
+    body = {
+        "query": shuffled(matching),
+        "size": size,
+        "_source": settings.read_fields,
+        "track_total_hits": False,
+    }
     hits = engine.search(index, body, ignore_unavailable=True)["hits"]["hits"]
     documents = (Document.from_source(hit["_id"], hit.get("_source", {}), settings) for hit in hits)
     return [document for document in documents if 0 < document.characters <= DOCUMENT_CHARACTERS]

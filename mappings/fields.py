@@ -77,7 +77,7 @@ class MappedFields:
         for field in (*named, settings.language_field):
             if field is not None and not self.has(field):
                 raise InputError(f"The _source of {self.index} has no field '{field}'. {self._candidates()}")
-        if ours := {f"{ROOT}.{name}" for name in OUR_FIELDS} & {settings.title_field, *settings.text_fields}:
+        if ours := {f"{ROOT}.{name}" for name in OUR_FIELDS} & {*settings.title_and_text_fields}:
             raise InputError(f"'{min(ours)}' is written by aboutness, so it cannot be read as text.")
 
     def has(self, field: str) -> bool:

@@ -37,3 +37,9 @@ EXPANSION = 200
 
 # Workbooks and SKOS files cannot be streamed, so this bounds their unpacked size.
 WHOLE_FILE_BYTES = 500_000_000
+
+
+# The engine's own: the longest id and index name, and just under its default for the buckets of one reply.
+ID_BYTES = 512
+INDEX_NAME_BYTES = 255
+MOST_BUCKETS = 60_000

@@ -165,6 +165,16 @@ class Settings:
             object.__setattr__(self, "encoder", _located(self.encoder))
 
     @property
+    def title_and_text_fields(self) -> list[str]:
+        return [*filter(None, [self.title_field]), *self.text_fields]
+
+    @property
+    def read_fields(self) -> list[str]:
+        """All that a `Document` is made from."""
+        others = self.label_field, self.learn_from, self.language_field
+        return [*self.title_and_text_fields, *filter(None, others)]
+
+    @property
     def named_languages(self) -> tuple[str, ...]:
         """Empty if any may be chosen."""
         return () if self.language == AUTO else tuple(self.language.split(","))

@@ -68,7 +68,7 @@ class Classes:
     def _without_blocked_terms(self, learned: Json) -> Json:
         """Those that were blocked after the training. It learned none of the others."""
         settings = self._model.settings
-        fields = list(filter(None, (settings.title_field, *settings.text_fields)))
+        fields = settings.title_and_text_fields
         # A query of release 0.1.0 was learned with the words of blocked phrases, and relies on them.
         blocked = BlockList(settings.curation.blocked, learned.get("splits_blocked", False))
         stems = analysed(self._model.engine, self._model.target.index, fields, blocked.words)

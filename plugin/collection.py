@@ -23,7 +23,7 @@ from .requests.clauses import Verbatim, all_of, term
 from .requests.clients import as_engine
 from .requests.facet_kinds import FACETS, Facet
 from .requests.queries import text_query
-from .stored.cached import following
+from .stored.cached import versioned
 from .stored.model import SearchModel
 from .stored.target import Target
 from .trends.calendar import ANY_TIME, Calendar, Dates, Given
@@ -59,7 +59,7 @@ class Collection:
         self.index = index
         self.facets = facets
         weighed = [facet.field for facet in facets if facet.candidates]
-        self.model = following(
+        self.model = versioned(
             lambda: Target.of(self.engine, index), lambda target: SearchModel(self.engine, target, weighed)
         )
 

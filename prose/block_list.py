@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .phrases import WORD, fold, numbers
+from .phrases import WORD, fold, inflections
 
 
 class BlockList:
@@ -11,7 +11,7 @@ class BlockList:
     def __init__(self, phrases: Iterable[str], splits: bool = True) -> None:
         """Unless it `splits` them, the words of a longer phrase are allowed on their own."""
         worded = [words for phrase in phrases if (words := WORD.findall(fold(phrase)))]
-        self._phrases = {(*words[:-1], last) for words in worded for last in numbers(words[-1])}
+        self._phrases = {(*words[:-1], last) for words in worded for last in inflections(words[-1])}
         self._lengths = set(map(len, worded))
         self.words = {word for phrase in self._phrases if splits or len(phrase) == 1 for word in phrase}
 

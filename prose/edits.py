@@ -12,8 +12,8 @@ Edit = tuple[int, int, str]
 """A start, an end, and what takes their place."""
 
 
-class History:
-    """The rounds of edits that a text went through."""
+class OffsetMap:
+    """From offsets in an edited text back to those in the original, through each round of edits."""
 
     def __init__(self) -> None:
         self._rounds: list[list[tuple[int, int, int, int]]] = []
@@ -41,7 +41,7 @@ def _before(moves: list[tuple[int, int, int, int]], at: int) -> tuple[int, int]:
     return at, at + 1
 
 
-def edited(text: str, edits: Iterable[Edit], history: History | None = None) -> str:
+def edited(text: str, edits: Iterable[Edit], offsets: OffsetMap | None = None) -> str:
     """The edits may come in any order. One that lies inside another is dropped."""
     if not (ordered := sorted(edits)):
         return text
@@ -54,8 +54,8 @@ def edited(text: str, edits: Iterable[Edit], history: History | None = None) -> 
             else:
                 made.append((max(start, done), end, replacement))
             done = end
-    if history:
-        history.record(made)
+    if offsets:
+        offsets.record(made)
     pieces, done = [], 0
     for start, end, replacement in made:
         pieces += text[done:start], replacement
@@ -64,12 +64,12 @@ def edited(text: str, edits: Iterable[Edit], history: History | None = None) -> 
 
 
 def substituted(
-    text: str, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str], history: History | None
+    text: str, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str], offsets: OffsetMap | None
 ) -> str:
     """As `pattern.sub`, which is much quicker than a list of edits."""
-    if history:
+    if offsets:
         spans = ((found, new if isinstance(new, str) else new(found)) for found in pattern.finditer(text))
-        history.record((*found.span(), put) for found, put in spans if put != found[0])
+        offsets.record((*found.span(), put) for found, put in spans if put != found[0])
     return pattern.sub(new, text)
 
 

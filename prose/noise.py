@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .edits import STOP, Edit, History, substituted
+from .edits import STOP, Edit, OffsetMap, substituted
 from .hyphens import Frequencies
 
 # Chinese and Japanese go on after an address with no space.
@@ -29,14 +29,14 @@ def unless_words(line: re.Match[str]) -> str:
     return line[0] if 2 * sum(map(len, _LOWER_CASE_RUN.findall(line[0]))) > len(line[0]) else STOP
 
 
-def without_placeholders(text: str, frequencies: Frequencies, history: History | None) -> str:
+def without_placeholders(text: str, frequencies: Frequencies, offsets: OffsetMap | None) -> str:
     """Drops what anonymising leaves, such as <NAME> and <PERSON_1>, and a quoted tag with its settings."""
 
     def left(found: re.Match[str]) -> str:
         word, suffix = found.groups()
         return STOP if not word or suffix or _names_a_kind(word.lower(), frequencies) else found[0]
 
-    return substituted(text, _BRACKETED, left, history)
+    return substituted(text, _BRACKETED, left, offsets)
 
 
 def _names_a_kind(word: str, frequencies: Frequencies) -> bool:

@@ -53,7 +53,7 @@ def _singulars(word: str) -> set[str]:
     return {guess for guess in guesses if word in _plurals(guess)}
 
 
-def numbers(word: str) -> set[str]:
+def inflections(word: str) -> set[str]:
     """A folded word with its likely plurals and singulars."""
     return {word} | _plurals(word) | _singulars(word)
 
@@ -75,7 +75,7 @@ class _Word(NamedTuple):
             forms = frozenset({fold(acronym), fold(acronym) + "s"})
             is_ambiguous = len(acronym) <= _LONGEST_AMBIGUOUS_ACRONYM
             return cls(before, frozenset(() if is_ambiguous else {plain}), forms, _common_start(forms))
-        forms = frozenset(numbers(plain))
+        forms = frozenset(inflections(plain))
         return cls(before, frozenset({plain}) if word[0].isupper() else forms, forms, _common_start(forms))
 
 

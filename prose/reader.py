@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from . import characters, furniture, hyphens, noise, shortcodes
-from .edits import STOP, History, edited, substituted
+from .edits import STOP, OffsetMap, edited, substituted
 from .html import html_edits
 from .hyphens import Frequencies
 from .latex import latex_edits
@@ -35,30 +35,30 @@ _ASCII = bytes(range(128))
 _NO_FREQUENCIES: Frequencies = {}
 
 
-def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, history: History | None = None) -> str:
+def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, offsets: OffsetMap | None = None) -> str:
     """The author's own words, without markup, code, addresses, quoted mail and page furniture.
 
-    `frequencies` tell words from pieces. `history` is filled with the way back to offsets in `text`.
+    `frequencies` tell words from pieces. `offsets` is filled with the way back to places in `text`.
     """
     has_blocks = (
         "\n" in text
         and (_MARKED_LINE.match("\n" + text[:_TOP_CHARACTERS]) or _MARKED_LINE.search(text)) is not None
     )
     if (has_blocks or ("@" in text and has_attribution(text))) and not is_page(text):
-        text = edited(text, mail_edits(text), history)
-        text = substituted(text, noise.ENCODED_LINES, noise.unless_words, history)
-    text = _without_markup(text, has_blocks, False, history)[0]
+        text = edited(text, mail_edits(text), offsets)
+        text = substituted(text, noise.ENCODED_LINES, noise.unless_words, offsets)
+    text = _without_markup(text, has_blocks, False, offsets)[0]
     if "\\" in text:
-        text = edited(text, latex_edits(text), history)
+        text = edited(text, latex_edits(text), offsets)
     if "/" in text and ":" in text and "://" in text:
-        text = edited(text, noise.url_edits(text), history)
+        text = edited(text, noise.url_edits(text), offsets)
     if "<" in text:
-        text = noise.without_placeholders(text, frequencies, history)
+        text = noise.without_placeholders(text, frequencies, offsets)
     if text.startswith("RT") or ("@" in text and noise.SHARES.search(text)):
-        text = substituted(text, noise.RETWEET, STOP, history)
+        text = substituted(text, noise.RETWEET, STOP, offsets)
     if " RT" in text:
-        text = substituted(text, noise.ASKS_TO_SHARE, STOP, history)
-    return _with_plain_words(_without_furniture(text, history), frequencies, history)
+        text = substituted(text, noise.ASKS_TO_SHARE, STOP, offsets)
+    return _with_plain_words(_without_furniture(text, offsets), frequencies, offsets)
 
 
 def clean_all(texts: Sequence[str], frequencies: Frequencies = _NO_FREQUENCIES) -> list[str]:
@@ -97,57 +97,57 @@ def paragraphs(text: str) -> str:
 
 
 def _without_markup(
-    text: str, has_blocks: bool, for_display: bool, history: History | None
+    text: str, has_blocks: bool, for_display: bool, offsets: OffsetMap | None
 ) -> tuple[str, bool]:
     """Also says whether it was HTML."""
     if "\x1b" in text:
-        text = substituted(text, characters.TERMINAL_CODE, "", history)
+        text = substituted(text, characters.TERMINAL_CODE, "", offsets)
     if "{" in text:
-        text = substituted(text, shortcodes.TEMPLATED_TARGET, "](#)", history)
+        text = substituted(text, shortcodes.TEMPLATED_TARGET, "](#)", offsets)
         if not for_display:
-            text = substituted(text, shortcodes.TEMPLATE_TAG, STOP, history)
+            text = substituted(text, shortcodes.TEMPLATE_TAG, STOP, offsets)
     if "`" in text and ">`" in text:
-        text = edited(text, shortcodes.rest_link_edits(text), history)
+        text = edited(text, shortcodes.rest_link_edits(text), offsets)
     if "]" in text and "]]" in text:
-        text = edited(text, shortcodes.wiki_link_edits(text), history)
+        text = edited(text, shortcodes.wiki_link_edits(text), offsets)
     was_html = False
     if is_plain := not (is_markdown(text, has_blocks) and not is_page(text)):
         if was_html := "<" in text and is_html(text):
-            text = edited(text, html_edits(text, for_display=for_display), history)
+            text = edited(text, html_edits(text, for_display=for_display), offsets)
     else:
-        text = edited(text, markdown_edits(text, for_display=for_display), history)
+        text = edited(text, markdown_edits(text, for_display=for_display), offsets)
     if "&" in text:
         is_escaped = is_plain and not was_html and "&lt;" in text
-        text = substituted(text, characters.ENTITY, characters.decoded, history)
+        text = substituted(text, characters.ENTITY, characters.decoded, offsets)
         if is_escaped and (was_html := is_html(text)):  # As feeds carry it.
-            text = edited(text, html_edits(text, for_display=for_display), history)
+            text = edited(text, html_edits(text, for_display=for_display), offsets)
     if ";" in text and characters.BROKEN_END.search(text):
-        text = edited(text, characters.broken_entity_edits(text), history)
+        text = edited(text, characters.broken_entity_edits(text), offsets)
     if "[" in text and shortcodes.SIGN.search(text):
-        text = edited(text, shortcodes.shortcode_edits(text), history)
+        text = edited(text, shortcodes.shortcode_edits(text), offsets)
     return text, was_html
 
 
-def _without_furniture(text: str, history: History | None) -> str:
+def _without_furniture(text: str, offsets: OffsetMap | None) -> str:
     turns_page = furniture.TURNS_PAGE.search(text)
     if turns_page or "\f" in text or ("\n" in text and furniture.SECOND_PAGE.search(text)):
-        text = edited(text, furniture.running_line_edits(text), history)
+        text = edited(text, furniture.running_line_edits(text), offsets)
     if turns_page or "Next" in text[:_TOP_CHARACTERS]:  # A first page has no "Prev".
-        text = edited(text, furniture.navigation_edits(text), history)
+        text = edited(text, furniture.navigation_edits(text), offsets)
     if "|" in text and furniture.LOWER_CASE_BAR.search(text):
-        text = edited(text, furniture.lower_case_navigation_edits(text), history)
+        text = edited(text, furniture.lower_case_navigation_edits(text), offsets)
     if furniture.LETTERED.search(text):
-        text = edited(text, furniture.section_number_edits(text), history)
+        text = edited(text, furniture.section_number_edits(text), offsets)
     return text
 
 
-def _with_plain_words(text: str, frequencies: Frequencies, history: History | None) -> str:
+def _with_plain_words(text: str, frequencies: Frequencies, offsets: OffsetMap | None) -> str:
     # Searching a text for each of twenty characters is slower than taking out its ASCII once.
     rare = "" if text.isascii() else text.encode(errors="ignore").translate(None, _ASCII).decode()
     if "\0" in text or (rare and characters.UNUSUAL.search(rare)):
         if any(map(rare.__contains__, characters.LIGATURES)):
-            text = edited(text, hyphens.ligature_gap_edits(text, frequencies), history)
-        text = substituted(text, characters.UNUSUAL, characters.usual, history)
+            text = edited(text, hyphens.ligature_gap_edits(text, frequencies), offsets)
+        text = substituted(text, characters.UNUSUAL, characters.usual, offsets)
     if rare or ("-" in text and hyphens.ASCII_BREAK.search(text)):
-        text = edited(text, hyphens.hyphen_edits(text, frequencies, "-" + rare), history)
+        text = edited(text, hyphens.hyphen_edits(text, frequencies, "-" + rare), offsets)
     return text

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ...errors import EngineError
 from ...mappings import Json
 from ..connection import Engine, dumps, path, pauses
-from ..transport.errors import is_passing
+from ..transport.errors import is_transient
 
 REQUEST_BYTES = 4_000_000
 REQUEST_ITEMS = 2_000
@@ -81,7 +81,7 @@ def _send(engine: Engine, index: str, chunk: list[bytes], params: Json) -> list[
             return replies
         for n in pending:
             error = _failure(index, replies[n])
-            if not is_passing(error) or time.monotonic() > deadline:
+            if not is_transient(error) or time.monotonic() > deadline:
                 raise error
         time.sleep(next(waits))
 

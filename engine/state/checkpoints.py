@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from ...mappings import Json
-from ...mappings.languages import arrival
 from ..read.seq_ranges import SeqRange, listed
 from ..read.shards import Index, Shard, histories, shards_of
 from ..read.unseen import unseen_indices
@@ -13,8 +12,6 @@ from ..read.visibility import ShardPosition
 from ..write.outcome import Outcome, Reasons
 from .store import Store
 
-# A model is outgrown by this many times the documents that it was fitted on.
-OUTGROWN = 2
 _SHOWN_CHARACTERS = 8
 _DRIFT_DIGITS = 3
 
@@ -57,18 +54,6 @@ class Checkpoint:
 def short_version(version: str) -> str:
     """Enough of a model's version to show."""
     return version[:_SHOWN_CHARACTERS]
-
-
-def refit_advice(index: str, documents: int, fitted_on: int, newcomers: Sequence[str] = ()) -> str:
-    """Empty unless the index has outgrown its model, or has new languages."""
-    if newcomers:
-        return f"{arrival(newcomers)} To give them fields, run `aboutness enrich {index} --refit`."
-    if not 0 < OUTGROWN * fitted_on <= documents:
-        return ""
-    return (
-        f"The model was fitted on {fitted_on:,} documents, and there are now {documents:,}. "
-        f"For better phrases and concepts, run `aboutness enrich {index} --refit`."
-    )
 
 
 def pass_over(store: Store, version: str, own: Mapping[Shard, Set[int]]) -> None:

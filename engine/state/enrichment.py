@@ -1,25 +1,21 @@
 """From what the user named: what to read, where to write it, and which store goes with them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, filterfalse
-from typing import Any
 
 from ...errors import InputError, NotEnrichedError, UnsafeError
 from ...mappings import ROOT
 from ...mappings.about import has_our_fields
-from ...mappings.fields import MappedFields
 from ...mappings.marker import enriched_as, marker
-from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from ..connection import Engine
 from ..read.name_scope import NameScope
-from ..read.pager import Pager, RawHit
-from ..read.seq_ranges import SeqRange
-from ..read.shards import Index, Shard, check_identity, resolve
+from ..read.pager import RawHit
+from ..read.shards import Index, check_identity, resolve
 from ..transport.errors import tolerating
 from ..write.destination import Destination
 from ..write.in_place import InPlace, is_refused, write_block
@@ -32,10 +28,6 @@ _ASK = f"""Say where the fields should go:
   --into NAME  builds an enriched copy, and never writes to {{index}}
 Choose --into if anything writes to {{index}} with external versions (which cannot always be seen from here),
 or if an application sends queries that name no fields, since those would search the new fields too."""
-_OTHER_FIELDS = (
-    "The earlier settings are kept. "
-    "Change them with --text-field, --title-field, --label-field or --learn-from, which also take `none`."
-)
 _SHARED = (
     "Documents of {index} are already enriched as {other} (in {shared}), and the two would overwrite each "
     "other. They can be searched as they are. To change their settings, give those to `aboutness enrich "
@@ -46,7 +38,6 @@ _COME_TO_SHARE = (
     "overwrite each other. Change their filters so that no document is in both, or run `aboutness remove` on "
     "the narrower one. For a model of its own, use --into NAME."
 )
-_SAMPLED_RANGES, _SAMPLED_DOCUMENTS = 8, 25
 
 
 @dataclass(frozen=True)
@@ -227,54 +218,6 @@ def resolve_source(engine: Engine, source: str, into: str | None, progress: Prog
         f"{into} is a copy of {source}, which is gone. "
         f"To make it an index of its own, run `aboutness enrich {into} --in-place`."
     )
-
-
-def sample_hits(engine: Engine, ranges: Sequence[SeqRange]) -> Iterator[tuple[Shard, RawHit]]:
-    """The first few documents of the last few ranges."""
-    for seq_range in ranges[-_SAMPLED_RANGES:]:
-        few = replace(seq_range.shard, window=min(seq_range.shard.window, _SAMPLED_DOCUMENTS))
-        yield from (
-            (seq_range.shard, hit) for hit in next(Pager(engine).pages(replace(seq_range, shard=few)), ())
-        )
-
-
-def choose_settings(
-    name: str,
-    indices: Iterable[Index],
-    hits: Iterable[RawHit],
-    stored: Settings | None,
-    overrides: Mapping[str, Any],
-    progress: Progress = SILENT,
-    *,
-    is_inherited: bool = False,
-) -> Settings:
-    """The stored settings with the overrides applied, and with fields chosen if none are named.
-
-    If they are inherited and this index has none of their text fields, its own are chosen.
-    """
-    settings = (stored or Settings()).changed(**overrides)
-    fields = MappedFields(
-        name, (index.mapping for index in indices), [hit.source for hit in hits if hit.source]
-    )
-    inherited_texts = settings.text_fields if is_inherited and "text_fields" not in overrides else ()
-    if is_text_gone := bool(inherited_texts) and not any(map(fields.has, inherited_texts)):
-        settings = settings.changed(title_field=overrides.get("title_field"), text_fields=())
-    if is_text_gone or (stored is None and not settings.text_fields):
-        settings = fields.choose(settings, title_given="title_field" in overrides)
-        title = f"the title from '{settings.title_field}'" if settings.title_field else "no title"
-        texts = ", ".join(f"'{field}'" for field in settings.text_fields)
-        progress.note(
-            f"Reading {title} and {f'the text from {texts}' if texts else 'no other text'}. "
-            "Use --title-field and --text-field to choose others."
-        )
-    if is_inherited:
-        try:
-            fields.check(settings)
-        except InputError as error:
-            raise InputError(f"{error} {_OTHER_FIELDS}") from None
-    elif settings != stored:
-        fields.check(settings)
-    return settings
 
 
 def _known_name(engine: Engine, index: str, indices: Sequence[Index], progress: Progress) -> str:

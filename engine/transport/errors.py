@@ -12,7 +12,7 @@ from ...errors import EngineError
 from ...mappings import ROOT, Json
 from .address import SERVERLESS, Address
 
-_PASSING_STATUSES = {0, 429, 502, 503, 504}
+_TRANSIENT_STATUSES = {0, 429, 502, 503, 504}
 # These come with a status that usually passes, but waiting does not cure them.
 _LASTING = {(0, "tls"), (429, "cluster_block_exception"), (503, "too_many_buckets_exception")}
 _NEXT_STEPS = {
@@ -24,9 +24,9 @@ _NEXT_STEPS = {
 _REASON_CHARACTERS = 500
 
 
-def is_passing(error: EngineError) -> bool:
+def is_transient(error: EngineError) -> bool:
     """Whether the same request may succeed later."""
-    return error.status in _PASSING_STATUSES and (error.status, error.kind) not in _LASTING
+    return error.status in _TRANSIENT_STATUSES and (error.status, error.kind) not in _LASTING
 
 
 def partial_results(message: str) -> EngineError:
@@ -41,7 +41,7 @@ def is_partial(error: EngineError) -> bool:
 
 def is_node_fault(error: EngineError) -> bool:
     """Whether another node of the cluster may do better."""
-    return error.status == 0 or (error.status >= 500 and is_passing(error))
+    return error.status == 0 or (error.status >= 500 and is_transient(error))
 
 
 @contextmanager

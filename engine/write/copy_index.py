@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from ...errors import EngineError, InputError
 from ...mappings import Json
+from ...mappings.limits import INDEX_NAME_BYTES
 from ...mappings.mapping_limits import higher_limits
 from ...mappings.marker import KEY, marker
 from ..connection import Engine, path
@@ -15,12 +16,15 @@ from ..transport.errors import tolerating
 
 _FROM_TEMPLATES = ("index.default_pipeline", "index.final_pipeline", "index.lifecycle.name")
 _NOT_A_NAME = re.compile(r'^[-_+]|[*,:\\/?"<>| #]')
-_NAME_BYTES = 255
 
 
 def check_name(name: str, original: str) -> None:
     """Asked before any work, though the engine would refuse most of these in the end."""
-    if name != name.lower() or _NOT_A_NAME.search(name) or len(name.encode(errors="replace")) > _NAME_BYTES:
+    if (
+        name != name.lower()
+        or _NOT_A_NAME.search(name)
+        or len(name.encode(errors="replace")) > INDEX_NAME_BYTES
+    ):
         raise InputError(f"'{name}' cannot name an index. Give --into one plain, lower-case name.")
     if name != original and _is_matched(name, original):
         raise InputError(f"{original} would include its own copy, {name}. Give --into another name.")

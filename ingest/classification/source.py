@@ -56,8 +56,7 @@ class ExampleSource:
         self.progress = progress
         self.store = Store(engine, index) if settings else enriched_store(engine, index)
         self.settings = settings or self.store.settings()
-        title = [self.settings.title_field] if self.settings.title_field else []
-        self.fields = [*title, *self.settings.text_fields]
+        self.fields = self.settings.title_and_text_fields
 
     def sample(self, query: Json | None = None, label_field: str | None = None) -> list[Example]:
         """Documents with text; with `label_field`, only those that have labels there."""
@@ -125,8 +124,7 @@ class ExampleSource:
 
     def _read(self, query: Json | None = None, label_field: str | None = None) -> Iterator[Example]:
         settings = replace(self.settings, label_field=label_field, learn_from=None)
-        read = [*self.fields, *filter(None, (label_field, settings.language_field))]
-        hits = scan(self.engine, self.index, query, read)
+        hits = scan(self.engine, self.index, query, settings.read_fields)
         return (example for hit in hits if (example := Example.from_hit(hit, settings)).characters)
 
     def _checked(self, label_field: str) -> str:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from ...engine.read.seq_ranges import shuffled
 from ...engine.state.store import Store
 from ...mappings import CONCEPT_PATHS, CONCEPTS, LANGUAGE, Json
 from ...mappings.document import Document
+from ...mappings.limits import MOST_BUCKETS
 from ...mappings.settings import Settings
 from ..concepts.curated import CuratedTree, written
 from ..concepts.graph import ConceptNode
 
-_MOST_BUCKETS = 60_000
 _CLAUSES_AT_ONCE = 500
 _SAMPLE_DOCUMENTS, _SAMPLE_CHARACTERS, _SAMPLE_PAGE = 2_000, 5_000_000, 200
 
@@ -41,7 +42,7 @@ class WrittenCounts:
         counts, queries = dict[ConceptNode, int](), dict[ConceptNode, Json]()
         for language, tree in trees.items():
             old = self._trees[language]
-            every_path = {"terms": {"field": CONCEPT_PATHS, "size": _MOST_BUCKETS}}
+            every_path = {"terms": {"field": CONCEPT_PATHS, "size": MOST_BUCKETS}}
             buckets = self._buckets(every_path, self._within(language, {"match_all": {}}))
             by_path = {bucket["key"]: bucket["doc_count"] for bucket in buckets}
             sources: dict[ConceptNode, list[ConceptNode]] = {node: [] for node in tree.graph}
@@ -85,8 +86,8 @@ class DocumentSample:
 
     def __init__(self, store: Store, settings: Settings) -> None:
         self.documents: list[Document] = []
-        fields, characters = [*filter(None, [settings.title_field]), *settings.text_fields], 0
-        query = {"function_score": {"random_score": {"seed": 0, "field": "_seq_no"}}}
+        fields, characters = settings.title_and_text_fields, 0
+        query = shuffled({"match_all": {}})
         self.total = _SAMPLE_DOCUMENTS
         while len(self.documents) < min(self.total, _SAMPLE_DOCUMENTS) and characters < _SAMPLE_CHARACTERS:
             page = {"from": len(self.documents), "size": _SAMPLE_PAGE, "track_total_hits": True}

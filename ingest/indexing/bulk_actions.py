@@ -90,7 +90,7 @@ def _parsed(body: object) -> Json | None:
 
 
 def _has_all(partial: Json, settings: Settings) -> bool:
-    fields = filter(None, (settings.title_field, *settings.text_fields, settings.language_field))
+    fields = filter(None, (*settings.title_and_text_fields, settings.language_field))
     return all(field in partial or values_at(partial, field) for field in fields)
 
 

@@ -7,12 +7,13 @@ from functools import cached_property, partial
 from typing import Any
 
 from ...engine.connection import Engine
+from ...engine.read.field_choice import choose_settings, sample_hits
 from ...engine.read.pager import Pager, points_in_time
 from ...engine.read.seq_ranges import divided, measured, whole
 from ...engine.read.shards import resolve
 from ...engine.read.totals import check_all_read
 from ...engine.read.visibility import ShardPoller
-from ...engine.state.enrichment import Enrichment, choose_settings, sample_hits
+from ...engine.state.enrichment import Enrichment
 from ...engine.state.store import Store
 from ...engine.state.work_indices import READING
 from ...engine.write.destination import check_sources

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from ...engine.read.field_choice import choose_settings, sample_hits
 from ...engine.read.pager import Pager, RateLimiter, RawHit, points_in_time
 from ...engine.read.seq_ranges import SeqRange, divided, measured, whole
 from ...engine.read.shards import Shard, check_identity
@@ -14,7 +15,7 @@ from ...engine.rest.indices import delete_index
 from ...engine.rest.scan import count
 from ...engine.state.checkpoints import Checkpoints
 from ...engine.state.edit_log import EditLog
-from ...engine.state.enrichment import Enrichment, choose_settings, sample_hits
+from ...engine.state.enrichment import Enrichment
 from ...engine.state.lease import Lease
 from ...engine.state.store import Store
 from ...engine.state.work_indices import FITTING, clear_work_indices

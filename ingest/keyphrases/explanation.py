@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ...prose.edits import History
+from ...prose.edits import OffsetMap
 from ...prose.reader import clean
 from ..core.arrays import Array
 from ..core.counts import DOCUMENTS
@@ -69,16 +69,16 @@ def _offsets(keyphrases: Keyphrases) -> list[list[Span]]:
     first_token, last_token = analysis.statements.extents(occurrences)
 
     @cache
-    def history_of(field: int) -> History:
-        history = History()
-        clean(fields[field][1], zipf_frequencies(passages.language_code), history)
-        return history
+    def offsets_of(field: int) -> OffsetMap:
+        offsets = OffsetMap()
+        clean(fields[field][1], zipf_frequencies(passages.language_code), offsets)
+        return offsets
 
     def span(occurrence: int) -> Span:
         start, end = passages.start[first_token[occurrence]], passages.end[last_token[occurrence]]
         field = int(np.searchsorted(passages.field_start, start, "right")) - 1
         base = passages.field_start[field]
-        return Span(fields[field][0], *history_of(field).origin(int(start - base), int(end - base)))
+        return Span(fields[field][0], *offsets_of(field).origin(int(start - base), int(end - base)))
 
     first, count = pairs.first[keyphrases.rows].tolist(), pairs.count[keyphrases.rows].tolist()
     return [list(map(span, range(at, at + n))) for at, n in zip(first, count, strict=True)]

@@ -43,7 +43,7 @@ class _Column:
     def is_waiting(self) -> bool:
         return bool(self.ambiguous and self.possible and not self.order)
 
-    def study(self, record: Record) -> None:
+    def observe(self, record: Record) -> None:
         for value in values_at(record.source, self.name):
             if isinstance(value, str) and (found := readings(value))["dmy"] != found["mdy"]:
                 is_dotted = found["dmy"] and _DOTTED.match(value)
@@ -90,7 +90,7 @@ class DateColumns:
 
     def respelled(self, sample: list[Identified], rest: Iterable[Identified]) -> Iterator[Identified]:
         for _, record in sample:
-            self._study(record)
+            self._observe(record)
         for id, record in self._once_decided(chain(sample, rest)):
             yield id, record._replace(source=self._within("", record.source, record.place))
 
@@ -98,16 +98,16 @@ class DateColumns:
         for column in self.columns.values():
             column.report(progress)
 
-    def _study(self, record: Record) -> bool:
+    def _observe(self, record: Record) -> bool:
         """Whether some field's order is needed and not yet known."""
         for column in self.columns.values():
-            column.study(record)
+            column.observe(record)
         return any(column.is_waiting for column in self.columns.values())
 
     def _once_decided(self, records: Iterator[Identified]) -> Iterator[Identified]:
         """A sorted file may not reach the 13th of a month for long. Until it does, records wait on disk."""
         for first in records:
-            if not self._study(first[1]):
+            if not self._observe(first[1]):
                 yield first
                 continue
             with TemporaryFile() as waiting:
@@ -115,7 +115,7 @@ class DateColumns:
                 for entry in chain([first], records):
                     pickle.dump(entry, waiting)
                     count += 1
-                    if not self._study(entry[1]):
+                    if not self._observe(entry[1]):
                         break
                 waiting.seek(0)
                 yield from (pickle.load(waiting) for _ in range(count))

@@ -33,14 +33,11 @@ def read_documents(
     wanted = Settings(
         title_field, several(text_fields), label_field, learn_from, language_field=language_field
     )
-    columns = [
-        name for name in (title_field, *wanted.text_fields, label_field, learn_from, language_field) if name
-    ]
     positions = count(1)
     ids: set[str] = set()
     repeats = Cases("the id is used again. Every copy is kept.")
     empty = Cases("no text in the fields read.")
-    for settings, records in _with_settings(records_by_file(paths, progress, columns), wanted):
+    for settings, records in _with_settings(records_by_file(paths, progress, wanted.read_fields), wanted):
         for record, position in zip(records, positions, strict=False):
             document = Document.from_source(record.id or str(position), record.source, settings)
             if document.id in ids:

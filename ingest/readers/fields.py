@@ -27,7 +27,7 @@ class SampledFields:
 
     def choose(self, wanted: Settings, origin: str) -> Settings:
         """The fields wanted, as this sample spells them, with the title and text chosen if not named."""
-        for name in filter(None, (wanted.title_field, *wanted.text_fields)):
+        for name in wanted.title_and_text_fields:
             if self._spelled(name) not in self.values:
                 have = ", ".join(self.values)
                 raise InputError(f"{origin}: its first records have no field {name!r}. They have: {have}.")

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from ...engine.read.seq_ranges import SeqRange, divided, measured
 from ...engine.rest.scan import count
-from ...engine.state.checkpoints import Checkpoints, refit_advice, short_version
+from ...engine.state.checkpoints import Checkpoints, short_version
 from ...engine.state.lease import LeaseObserver
 from ...engine.state.pending import PendingMarks
+from ...engine.state.refit_advice import refit_advice
 from ...engine.write.deletions import DeletionSync
 from ...engine.write.outcome import Outcome
 from ...mappings.languages import arrival

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from math import sqrt
 
 from ...engine.connection import pauses
-from ...engine.state.checkpoints import OUTGROWN
+from ...engine.state.refit_advice import OUTGROWN
 from ...errors import AboutnessError
 from ...mappings import Json
 from ...progress import Progress

@@ -13,7 +13,7 @@ from ...engine.read.shards import IndexGone
 from ...engine.rest.scan import count
 from ...engine.state.edit_log import EditLog
 from ...engine.state.enrichment import Enrichment
-from ...engine.transport.errors import is_passing
+from ...engine.transport.errors import is_transient
 from ...errors import AboutnessError, EngineError, NotEnrichedError
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
@@ -123,7 +123,7 @@ class Watcher:
             if not documents:
                 self.enrichment.check_named()
         except EngineError as error:
-            if not is_passing(error):
+            if not is_transient(error):
                 raise
             self._note_failure(error)
             return 0

@@ -23,11 +23,10 @@ from ...engine.rest.scan import refresh
 from ...engine.transport.errors import partial_results
 from ...errors import EngineError
 from ...mappings import Json, template
+from ...mappings.limits import MOST_BUCKETS
 from ..core.arrays import Array, run_starts
 from ..core.counts import DOCUMENTS, CountTable
 
-# Below the engines' default `search.max_buckets`.
-_MOST_BUCKETS = 60_000
 _KEYS_PER_DOCUMENT = 50_000
 _PARTS_PER_SHARD = 64
 _MOST_SHARDS = 16
@@ -97,7 +96,7 @@ class WorkIndex:
 
     def _all_buckets(self, query: Json, sums: Json, routing: str, least: int) -> list[Any]:
         """A part lies on one shard, so its counts are exact unless the reply is full. Then it is split."""
-        terms = {"field": "keys", "size": _MOST_BUCKETS, "shard_size": _UNCUT}
+        terms = {"field": "keys", "size": MOST_BUCKETS, "shard_size": _UNCUT}
         terms |= {"min_doc_count": least, "shard_min_doc_count": least, "collect_mode": "depth_first"}
         found: list[Any] = []
         slices = [(0, 1)]
@@ -109,10 +108,10 @@ class WorkIndex:
                     {"query": query, "aggs": {"all": {"terms": terms | include, "aggs": sums}}}, routing
                 )
             except EngineError as error:
-                if error.kind != "too_many_buckets_exception" or of > _MOST_BUCKETS:
+                if error.kind != "too_many_buckets_exception" or of > MOST_BUCKETS:
                     raise
                 buckets = None
-            if buckets is None or len(buckets) == _MOST_BUCKETS:
+            if buckets is None or len(buckets) == MOST_BUCKETS:
                 slices += [(number, 2 * of), (number + of, 2 * of)]
             else:
                 found += buckets

@@ -34,11 +34,7 @@ class Hit:
 def source_fields(settings: Settings) -> list[str]:
     """The part of `_source` that `read_hit` needs."""
     ours = ("keyphrases", "concept_paths", "labels", "label_scores", "cluster", "coherence", "language")
-    return [
-        *filter(None, [settings.title_field]),
-        *settings.text_fields,
-        *(f"{ROOT}.{name}" for name in ours),
-    ]
+    return [*settings.title_and_text_fields, *(f"{ROOT}.{name}" for name in ours)]
 
 
 def read_hit(hit: Json, settings: Settings, query: str = "", *, whole: bool = False) -> Hit:

@@ -7,7 +7,7 @@ from typing import Any
 from ...engine.connection import Engine
 from ...engine.state.store import Store
 from ...mappings.document import Document
-from ..stored.cached import following
+from ..stored.cached import versioned
 
 Analyse = Callable[[Sequence[Document]], Sequence[Any]]
 """Gives one answer for each document."""
@@ -31,7 +31,7 @@ def kept_current(load: Callable[[Engine, str], Analyse], engine: Engine, index: 
 
 
 def _in_turn(load: Callable[[Engine, str], Analyse], engine: Engine, index: str) -> Analyse:
-    latest = following(lambda: Store(engine, index).version(), lambda _version: load(engine, index))
+    latest = versioned(lambda: Store(engine, index).version(), lambda _version: load(engine, index))
     turn = Lock()
 
     def analyse(documents: Sequence[Document]) -> Sequence[Any]:

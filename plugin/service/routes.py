@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel, Field
 
 from ...mappings import UNSURE_BELOW, Json
+from ...mappings.limits import ID_BYTES, INDEX_NAME_BYTES
 from ..collection import PAGE_SIZE, SIMILAR, SUGGESTIONS, Collection, Results
 from ..counts.languages import ALL_LANGUAGES
 from ..counts.values import Bin, Value
@@ -24,9 +25,7 @@ MOST_VALUES = 10_000
 QUERY_CHARACTERS = 300
 PREFIX_CHARACTERS = 100
 NAME_CHARACTERS = 300
-# The engine's own limits.
-ID_BYTES = 512
-INDEX_NAME_BYTES = 255
+
 
 NO_DOCUMENT = "There is no document with that id. It may have been deleted."
 

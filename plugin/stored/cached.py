@@ -37,7 +37,7 @@ class Cached(Generic[T]):
         self._held = None
 
 
-def following(version: Callable[[], Version], load: Callable[[Version], T]) -> Cached[T]:
+def versioned(version: Callable[[], Version], load: Callable[[Version], T]) -> Cached[T]:
     """A value that is loaded again when its version has changed, which is asked every few seconds."""
     loaded = lru_cache(maxsize=1)(load)
     return Cached(lambda: loaded(version()), VERSION_SECONDS)

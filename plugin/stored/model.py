@@ -15,6 +15,7 @@ from ...engine.transport.errors import tolerating
 from ...mappings import CLUSTER, CONCEPT_PATHS, CONCEPTS, KEYPHRASES, LANGUAGE, Json, parts
 from ...mappings.concepts import Concept, ConceptLookup
 from ...mappings.languages import Languages
+from ...mappings.limits import MOST_BUCKETS
 from ...mappings.semantic_text import semantic_fields
 from ...mappings.settings import Settings
 from ..counts.background import KEPT_VALUES, Background, Frequencies, bucket_counts
@@ -26,8 +27,6 @@ from .target import Target
 
 BACKGROUND_SECONDS = 60
 
-MOST_BUCKETS = 60_000
-"""Just under the engine's default limit."""
 
 _Trees = dict[str | None, ConceptLookup]
 """By language, and under None all together."""

@@ -77,7 +77,7 @@ class Calendar:
             ) from None
         found = min(max(found if found.tzinfo else found.replace(tzinfo=self.zone), EARLIEST), LATEST)
         whole: list[Unit] = [unit for unit, pattern in _WHOLE.items() if re.fullmatch(pattern, text)]
-        return (following(found, whole[0]) if is_end and whole else found).astimezone(self.zone)
+        return (next_start(found, whole[0]) if is_end and whole else found).astimezone(self.zone)
 
     def asked(self) -> Query:
         return self.between(self.since, self.until)
@@ -124,7 +124,7 @@ def start_of(moment: datetime, unit: Unit) -> datetime:
     return day if unit == "day" else day.replace(day=1, month=1 if unit == "year" else day.month)
 
 
-def following(start: datetime, unit: Unit) -> datetime:
+def next_start(start: datetime, unit: Unit) -> datetime:
     """Where clocks change, a day has 23 or 25 hours, but an hour is always an hour."""
     if unit == "hour":
         return (start.astimezone(UTC) + timedelta(hours=1)).astimezone(start.tzinfo)

@@ -10,7 +10,7 @@ from elasticsearch.dsl.query import Bool, Query
 from ...mappings import Json
 from ..requests.clauses import all_of, term
 from ..stored.model import SearchModel
-from .calendar import Calendar, following, start_of
+from .calendar import Calendar, next_start, start_of
 from .changes import ValueChange
 from .periods import Interval
 from .timeline import Period, Spread, bars_of, starts_of, unit_for
@@ -35,7 +35,7 @@ def history_of(
     first = start_of(shown.since, spread.unit)
     if not (buckets := [bucket for bucket in spread.buckets if first <= bucket[0] < shown.until]):
         return TrendHistory([], {change: [] for change in changes})
-    since, until = buckets[0][0], following(buckets[-1][0], spread.unit)
+    since, until = buckets[0][0], next_start(buckets[-1][0], spread.unit)
     unit = unit_for(since, until, MOST_STEPS, spread.unit)
     within = all_of([query, calendar.between(since, until)])
     counted = _count_each(model, within, changes, {"steps": calendar.histogram(unit)})

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from .calendar import EARLIEST, Calendar, following, start_of
+from .calendar import EARLIEST, Calendar, next_start, start_of
 from .timeline import Spread, without_strays
 
 # Whole weeks hold every weekday equally often, so what is usual for a Sunday is no trend.
@@ -33,11 +33,11 @@ def choose_period(spread: Spread, calendar: Calendar) -> Interval:
     """The range that was asked for, with an open end closed."""
     since, until = calendar.since, calendar.until
     if since:
-        return Interval(since, until or max(spread.end, following(since, spread.unit)))
+        return Interval(since, until or max(spread.end, next_start(since, spread.unit)))
     buckets = [bucket for bucket in spread.buckets if not until or bucket[0] < until]
     if until and not buckets:
         return Interval(until - _WEEKS[0], until)
-    end = following(without_strays(buckets, _WEEKS[0])[-1][0], spread.unit)
+    end = next_start(without_strays(buckets, _WEEKS[0])[-1][0], spread.unit)
     end = min(end, until or end)
     return Interval(_earlier(end, _latest_length(spread, end)), end)
 

@@ -103,8 +103,7 @@ def _is_phrase(change: ValueChange) -> bool:
 
 def _about(change: ValueChange, model: SearchModel) -> Query:
     """A document has only a few keyphrases, so those that merely mention a phrase count too."""
-    fields = [model.settings.title_field, *model.settings.text_fields]
-    fields = [field for field in fields if field and field not in model.semantic_fields]
+    fields = [field for field in model.settings.title_and_text_fields if field not in model.semantic_fields]
     has = term(change.facet.field, change.value)
     if not fields or not _is_phrase(change):
         return has

@@ -9,8 +9,9 @@ from itertools import accumulate, pairwise
 from elasticsearch.dsl import Search, aggs
 from elasticsearch.dsl.query import Query
 
-from ..stored.model import MOST_BUCKETS, SearchModel
-from .calendar import Calendar, Unit, following, start_of, written
+from ...mappings.limits import MOST_BUCKETS
+from ..stored.model import SearchModel
+from .calendar import Calendar, Unit, next_start, start_of, written
 
 Buckets = list[tuple[datetime, int]]
 
@@ -70,7 +71,7 @@ class Spread:
 
     @property
     def end(self) -> datetime:
-        return following(self.buckets[-1][0], self.unit)
+        return next_start(self.buckets[-1][0], self.unit)
 
     def documents(self, since: datetime, until: datetime) -> int:
         return sum(count for start, count in self.buckets if since <= start < until)
@@ -113,7 +114,7 @@ def bars_of(
     for start, count in buckets:
         counts[start_of(start, unit).timestamp()] += count
     starts = starts_of(since, until, unit)
-    ends = [*starts[1:], following(starts[-1], unit)]
+    ends = [*starts[1:], next_start(starts[-1], unit)]
     return [
         Period(*written(start, end), counts[start.timestamp()])
         for start, end in zip(starts, ends, strict=True)
@@ -122,7 +123,7 @@ def bars_of(
 
 def starts_of(since: datetime, until: datetime, unit: Unit) -> list[datetime]:
     starts = [start_of(since, unit)]
-    while (start := following(starts[-1], unit)).timestamp() < until.timestamp():
+    while (start := next_start(starts[-1], unit)).timestamp() < until.timestamp():
         starts.append(start)
     return starts
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from aboutness.ingest.extract import extract
 from aboutness.ingest.text.frequency import zipf_frequencies
-from aboutness.prose.edits import STOP, History
+from aboutness.prose.edits import STOP, OffsetMap
 from aboutness.prose.reader import clean, clean_all, readable
 
 seeded = settings(derandomize=True, max_examples=400, deadline=None, database=None)
@@ -346,10 +346,10 @@ any_text = st.lists(
 @seeded
 @given(any_text)
 def test_each_cleaned_character_knows_its_origin(text):
-    history = History()
-    cleaned = clean(text, {}, history)
+    offsets = OffsetMap()
+    cleaned = clean(text, {}, offsets)
     assert cleaned == clean(text) and "\0" not in cleaned
-    origins = [history.origin(at, at + 1) for at in range(len(cleaned))]
+    origins = [offsets.origin(at, at + 1) for at in range(len(cleaned))]
     assert origins == sorted(origins)
     for character, (start, end) in zip(cleaned, origins, strict=True):
         assert 0 <= start < end <= len(text)

@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ....errors import InputError
 from ....mappings.corrections import KINDS, Verdict
+from ....mappings.limits import ID_BYTES, INDEX_NAME_BYTES
 from ..access import EDITING
 from ..replies import problems, respond
-from ..routes import ID_BYTES, INDEX_NAME_BYTES
 from .editors import DocumentEditor, Signed
 from .scope import EditorScope
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 
 from ....mappings.corrections import Correction
 from ....progress import Progress
-from ...stored.cached import following
+from ...stored.cached import versioned
 from ..access import EDITING
 from ..replies import respond
 from .background import BackgroundJob
@@ -41,7 +41,7 @@ def review_routes(editing: Editing, scope: EditorScope) -> APIRouter:
         job.request()
         return job
 
-    latest = following(scope.collection.version, started)
+    latest = versioned(scope.collection.version, started)
 
     def waiting(items: list[Any], classes: list[str]) -> list[Any]:
         """Those whose documents are there to be seen, and whose labels nobody has corrected since."""

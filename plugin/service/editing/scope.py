@@ -20,7 +20,7 @@ from ...classes import Classes
 from ...collection import Collection
 from ...requests.clauses import term
 from ...requests.queries import one_document
-from ...stored.cached import VERSION_SECONDS, Cached, following
+from ...stored.cached import VERSION_SECONDS, Cached, versioned
 from ..routes import NO_DOCUMENT
 from .editors import Editing, TreeEditor
 
@@ -33,7 +33,7 @@ class EditorScope:
         self.collection = collection
         self._is_whole = Cached(editing.is_whole, VERSION_SECONDS)
         self._tree = lru_cache(maxsize=1)(editing.tree)
-        self._classes = following(collection.version, lambda _version: self._trained_classes())
+        self._classes = versioned(collection.version, lambda _version: self._trained_classes())
 
     @property
     def is_confined(self) -> bool:

@@ -38,7 +38,7 @@ export function causeOf({ status, detail }) {
 }
 
 /** Whether the same request may succeed later. */
-export const isPassing = ({ status }) => !status || status >= 500;
+export const isTransient = ({ status }) => !status || status >= 500;
 
 /** Makes a source of abort signals where taking a new one cancels the request that had the last. */
 export function latestOnly() {

@@ -1,6 +1,6 @@
 // The panel that shows one document whole, with those most like it.
 
-import { editor, get, isPassing, latestOnly } from "./api.js";
+import { editor, get, isTransient, latestOnly } from "./api.js";
 import { corrections } from "./corrections.js";
 import { html, number } from "./dom.js";
 import { facts, hitCard, marked, phraseChips, titleOf } from "./hit.js";
@@ -56,7 +56,7 @@ async function load(parameters, askForToken) {
   const content = await get("similar", parameters, signal).then(article, (error) => {
     if (signal.aborted) return null;
     if (error.status === 401) return askForToken();
-    if (isPassing(error)) retry = () => load(parameters, askForToken);
+    if (isTransient(error)) retry = () => load(parameters, askForToken);
     const cause = error.detail ?? "The service is not answering.";
     return notice("This document cannot be shown", retry ? `${cause} This page will keep trying.` : cause);
   });

@@ -1,6 +1,6 @@
 // Draws whatever the URL describes.
 
-import { get, isPassing, latestOnly, rememberEditor } from "./api.js";
+import { get, isTransient, latestOnly, rememberEditor } from "./api.js";
 import { hueOf } from "./colours.js";
 import { hideDocument, retryDocument, showDocument } from "./document.js";
 import { announce, counted, html, replace, updateLinks } from "./dom.js";
@@ -116,7 +116,7 @@ function refresh() {
 async function poll() {
   if (!document.hidden && view.ariaBusy !== "true") {
     const isEditing = current().get("view") === "edit"; // Nothing may move under an editor's hands.
-    if (problem ? isPassing(problem) : !isEditing && (await isOutdated())) refresh();
+    if (problem ? isTransient(problem) : !isEditing && (await isOutdated())) refresh();
     retryDocument();
   }
   setTimeout(poll, POLL_MILLISECONDS);

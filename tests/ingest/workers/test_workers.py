@@ -64,7 +64,7 @@ def assert_counts_as_in_memory(corpus, counting=tally):
 def test_counts_are_exact_over_many_deliveries_parts_and_pages(engine, undisturbed, monkeypatch):
     monkeypatch.setattr(index_corpus, "_ROWS_PER_DELIVERY", 500)
     monkeypatch.setattr(index_corpus, "_BYTES_PER_PART", 50_000)
-    monkeypatch.setattr(work_index, "_MOST_BUCKETS", 40)
+    monkeypatch.setattr(work_index, "MOST_BUCKETS", 40)
     monkeypatch.setattr(work_index, "_PARTS_PER_SHARD", 2)
     with open_corpus(engine, undisturbed, SETTINGS) as corpus:
         assert_counts_as_in_memory(corpus)
@@ -74,7 +74,7 @@ def test_counts_are_exact_over_many_deliveries_parts_and_pages(engine, undisturb
 
 def test_counts_are_exact_when_a_shard_is_searched_in_slices(engine, new_name, monkeypatch):
     """Each slice has more keys than a reply may hold, and the common ones are no commoner in any."""
-    monkeypatch.setattr(work_index, "_MOST_BUCKETS", 50)
+    monkeypatch.setattr(work_index, "MOST_BUCKETS", 50)
     work, common = work_index.WorkIndex(engine, new_name(), 1, {"terms": (DOCUMENTS,)}), [1_000, 1_001]
     work.create()
     # Elasticsearch has no such settings, and slices as it sees fit.

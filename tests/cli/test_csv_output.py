@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from aboutness.cli.export import print_csv
+from aboutness.cli.csv_output import print_csv
 
 
 def printed(capsys, rows, header=()):
