@@ -3,6 +3,7 @@
 import math
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 from elasticsearch.dsl import Search
@@ -83,12 +84,8 @@ class Classes:
     def _without_outside_terms(self, learned: Json) -> Json:
         """A term that none of the alias's documents has changes no score there, and may be a secret."""
         clauses = learned["clauses"]
-        counts = self._model.count_each(
-            {str(n): term(field, word) for n, (field, word, *_) in enumerate(clauses)}
-        )
-        return learned | {
-            "clauses": [one for one, count in zip(clauses, counts.values(), strict=True) if count]
-        }
+        counts = self._model.count_each(term(field, word) for field, word, *_ in clauses)
+        return learned | {"clauses": list(compress(clauses, counts))}
 
     def _find(self, label: str | int) -> Json:
         names = {name.casefold(): name for name in self._labels}

@@ -35,7 +35,7 @@ class Coverage:
 
 def coverage(model: SearchModel, name: str) -> Coverage:
     target = model.target
-    documents, enriched = model.count_each({"all": MatchAll(), "enriched": has_fields()}).values()
+    documents, enriched = model.count_each([MatchAll(), has_fields()])
     if target.source != target.index and not target.filters:
         with tolerating(403, 404):  # Readers of a copy need not have its source.
             documents = max(documents, count(model.engine, target.source, ignore_unavailable=True))

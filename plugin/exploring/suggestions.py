@@ -40,7 +40,7 @@ def suggest(model: SearchModel, prefix: str, size: int, selection: Facets) -> li
     ]
     if is_narrowed:
         queries = (all_of([*others[one.facet], term(_FIELDS[one.facet], one.value)]) for one in found)
-        counts = model.count_each({str(n): query for n, query in enumerate(queries)}).values()
+        counts = model.count_each(queries)
         found = [replace(one, count=count) for one, count in zip(found, counts, strict=True) if count]
         found.sort(key=lambda one: -one.count)
     if model.fields_by_language and not selection.languages:

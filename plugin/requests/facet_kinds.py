@@ -16,7 +16,7 @@ from .clauses import all_of, any_concept, has_fields, terms
 SHARD_FACTOR = 2
 SHARD_MARGIN = 50
 
-CONFIDENCES = SURE, UNSURE, UNLABELLED = "sure", "unsure", "unlabelled"
+SURE, UNSURE, UNLABELLED = "sure", "unsure", "unlabelled"
 
 
 @dataclass(frozen=True)

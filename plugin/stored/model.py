@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 
 from elasticsearch.dsl import Search, aggs
-from elasticsearch.dsl.query import Query
+from elasticsearch.dsl.query import MatchAll, Query
 
 from ...engine.connection import Engine, loads
 from ...engine.rest.indices import mappings_of
@@ -98,6 +98,23 @@ class SearchModel:
         body = search.to_dict() if isinstance(search, Search) else search
         return self.engine.search(self.target.index, body, **self.target.search_options)
 
+    def aggregate(self, query: Query, aggregations: Mapping[str, aggs.Agg]) -> Json:
+        """The reply to each aggregation over the documents that match."""
+        search = Search().query(query).extra(size=0, track_total_hits=False)
+        for name, aggregation in aggregations.items():
+            search.aggs[name] = aggregation
+        return self.send(search)["aggregations"]
+
+    def bucket_each(
+        self, within: Query, queries: Iterable[Query], inner: Mapping[str, aggs.Agg] | None = None
+    ) -> list[Json]:
+        """For each query, a bucket of the documents `within` that match it, with the `inner` aggregations."""
+        if not (filters := {str(n): query for n, query in enumerate(queries)}):
+            return []
+        each = aggs.Filters(filters=filters, aggs=dict(inner or {}))
+        buckets = self.aggregate(within, {"each": each})["each"]["buckets"]
+        return [buckets[name] for name in filters]
+
     def frequencies(self, sizes: Mapping[str, int], language: str | None = None) -> Background:
         """So many of the commonest values of each field, with their exact counts."""
         found = self._frequencies(
@@ -111,14 +128,9 @@ class SearchModel:
     def concept_counts(self, language: str | None = None) -> Mapping[str, int]:
         return self.frequencies({CONCEPT_PATHS: MOST_BUCKETS}, language)[CONCEPT_PATHS].counts
 
-    def count_each(self, queries: Mapping[str, Query]) -> dict[str, int]:
+    def count_each(self, queries: Iterable[Query]) -> list[int]:
         """How many documents each query matches."""
-        if not queries:
-            return {}
-        search = Search().extra(size=0, track_total_hits=False)
-        search.aggs["each"] = aggs.Filters(filters={str(n): one for n, one in enumerate(queries.values())})
-        buckets = self.send(search)["aggregations"]["each"]["buckets"]
-        return {name: buckets[str(n)]["doc_count"] for n, name in enumerate(queries)}
+        return [bucket["doc_count"] for bucket in self.bucket_each(MatchAll(), queries)]
 
     def held(self, field: str, values: Iterable[str]) -> set[str]:
         """Those of the values that some document has in a keyword field."""
@@ -129,10 +141,8 @@ class SearchModel:
         wanted, found = sorted(set(values)), {}
         for start in range(0, len(wanted), KEPT_VALUES):
             some = wanted[start : start + KEPT_VALUES]
-            search = Search().query(all_of([terms(field, some), *within]))
-            search.aggs["held"] = _among(field, some)
-            reply = self.send(search.extra(size=0, track_total_hits=False))
-            found |= bucket_counts(reply["aggregations"]["held"])
+            counted = self.aggregate(all_of([terms(field, some), *within]), {"held": _among(field, some)})
+            found |= bucket_counts(counted["held"])
         return found
 
     def _count_background(self, sizes: Mapping[str, int]) -> Background:

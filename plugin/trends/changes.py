@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from elasticsearch.dsl import Search, aggs
+from elasticsearch.dsl import aggs
 from elasticsearch.dsl.query import Bool, Query
 
 from ...mappings import Json
@@ -89,10 +89,8 @@ def _commonest(facet: Facet) -> aggs.Agg:
 
 
 def _count(model: SearchModel, query: Query, sides: Mapping[str, Query], inner: dict[str, aggs.Agg]) -> Json:
-    search = Search().filter(query).filter(Bool(should=list(sides.values())))
-    for side, within in sides.items():
-        search.aggs[side] = aggs.Filter(within, aggs=inner)
-    return model.send(search.extra(size=0, track_total_hits=False))["aggregations"]
+    by_side = {side: aggs.Filter(within, aggs=inner) for side, within in sides.items()}
+    return model.aggregate(all_of([query, Bool(should=list(sides.values()))]), by_side)
 
 
 def _occurrences(counted: Json) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from elasticsearch.dsl import Search, aggs
+from elasticsearch.dsl import aggs
 from elasticsearch.dsl.query import Bool, Exists, Query
 
 from ...errors import InputError
@@ -74,9 +74,8 @@ def leading_language(model: SearchModel, query: Query) -> str | None:
     """
     if not model.fields_by_language:
         return None
-    search = Search().filter(query).filter(Exists(field=KEYPHRASES)).extra(size=0, track_total_hits=False)
-    search.aggs["codes"] = aggs.Terms(field=LANGUAGE, size=2)
-    first, *others = model.send(search)["aggregations"]["codes"]["buckets"] or [{}]
+    within, codes = all_of([query, Exists(field=KEYPHRASES)]), aggs.Terms(field=LANGUAGE, size=2)
+    first, *others = model.aggregate(within, {"codes": codes})["codes"]["buckets"] or [{}]
     return first["key"] if others else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from elasticsearch.dsl import Search, aggs
+from elasticsearch.dsl import aggs
 from elasticsearch.dsl.query import Bool, Query
 
 from ...mappings import Json
@@ -58,10 +58,6 @@ def new_ones(
 def _count_each(
     model: SearchModel, within: Query, changes: Sequence[ValueChange], inner: dict[str, aggs.Agg]
 ) -> dict[ValueChange, Json]:
-    if not changes:
-        return {}
-    each = {str(n): term(change.facet.field, change.value) for n, change in enumerate(changes)}
-    search = Search().filter(within).filter(Bool(should=list(each.values())))
-    search.aggs["each"] = aggs.Filters(filters=each, aggs=inner)
-    buckets = model.send(search.extra(size=0, track_total_hits=False))["aggregations"]["each"]["buckets"]
-    return {change: buckets[str(n)] for n, change in enumerate(changes)}
+    each = [term(change.facet.field, change.value) for change in changes]
+    buckets = model.bucket_each(all_of([within, Bool(should=each)]), each, inner)
+    return dict(zip(changes, buckets, strict=True))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from elasticsearch.dsl import Search, aggs
 from elasticsearch.dsl.query import Bool, MultiMatch, Query
 
 from ...mappings import CONCEPT_PATHS, KEYPHRASES
@@ -114,16 +113,12 @@ def _overlaps(
     model: SearchModel, within: Query, attracting: Sequence[ValueChange], changes: Sequence[ValueChange]
 ) -> Overlaps:
     """Counted in the period where the values are commoner."""
-    if not attracting:
-        return {}
-    search = Search().filter(within).extra(size=0, track_total_hits=False)
-    each = {str(n): _about(change, model) for n, change in enumerate(attracting)}
-    search.aggs["each"] = aggs.Filters(filters=each, aggs=(named := by_name(changes)))
-    buckets = model.send(search)["aggregations"]["each"]["buckets"]
+    named = by_name(changes)
+    buckets = model.bucket_each(within, (_about(change, model) for change in attracting), named)
     overlaps = {}
     for n, change in enumerate(attracting):
-        counts = {name: bucket_counts(buckets[str(n)][name]) for name in named}
-        by_chance = buckets[str(n)]["doc_count"] / change.shares.documents
+        counts = {name: bucket_counts(buckets[n][name]) for name in named}
+        by_chance = buckets[n]["doc_count"] / change.shares.documents
         for other in changes[n + 1 :] if by_chance < 1 else ():
             if both := counts[other.facet.name].get(other.value):
                 overlaps[change, other] = (both - by_chance * other.shares.count) / (1 - by_chance)

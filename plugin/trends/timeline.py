@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate, pairwise
 
-from elasticsearch.dsl import Search, aggs
+from elasticsearch.dsl import aggs
 from elasticsearch.dsl.query import Query
 
 from ...mappings.limits import MOST_BUCKETS
@@ -129,10 +129,8 @@ def starts_of(since: datetime, until: datetime, unit: Unit) -> list[datetime]:
 
 
 def _count(model: SearchModel, query: Query, calendar: Calendar, unit: Unit) -> Spread:
-    search = Search().filter(query).extra(size=0, track_total_hits=True)
-    search.aggs["dates"] = calendar.histogram(unit)
-    search.aggs["undated"] = aggs.Missing(field=calendar.field.name)
-    counted = model.send(search)["aggregations"]
+    undated = aggs.Missing(field=calendar.field.name)
+    counted = model.aggregate(query, {"dates": calendar.histogram(unit), "undated": undated})
     buckets = without_strays(_until_now(calendar.counts(counted["dates"])), _LENGTHS["year"])
     dated = sum(bucket["doc_count"] for bucket in counted["dates"]["buckets"])
     return Spread(unit, buckets, counted["undated"]["doc_count"], dated - _sum(buckets))
