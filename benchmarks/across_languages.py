@@ -14,8 +14,7 @@ from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.model.language_choice import fit_languages
 from aboutness.mappings.settings import Settings
 
-from .concepts import best_path
-from .corpora import documents, parser, print_markdown, records
+from .corpora import best_path, documents, parser, print_markdown, records
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LANGUAGES = "en", "de", "fr", "es"

@@ -35,8 +35,7 @@ def coherence(documents):
     """As it is written: to two decimals, by a model fitted on these documents."""
     corpus = MemoryCorpus(documents)
     model = fit(corpus, Settings())
-    analyses = corpus.analyses(model.analyser)
-    return np.array([about["coherence"] for analysis in analyses for about in model.describe(analysis)])
+    return np.array([about["coherence"] for about in corpora.described(model, corpus)])
 
 
 def auc(higher, lower):

@@ -12,6 +12,7 @@ from aboutness.mappings import PATH_SEPARATOR
 from aboutness.mappings.settings import Settings
 
 from . import corpora
+from .corpora import best_path, described
 
 LABELLED = ["agnews", "20newsgroups", "stackoverflow", "banking77"]
 STRANGERS, STRANGER_COUNT = ("quran", "classic4"), 500
@@ -27,16 +28,6 @@ def collection(folder, name):
 
 def tree_of(model):
     return orjson.loads(model.to_parts()["concepts"])
-
-
-def described(model, corpus):
-    return [about for analysis in corpus.analyses(model.analyser) for about in model.describe(analysis)]
-
-
-def best_path(about):
-    """The one that ends in a document's first concept."""
-    paths = (path.split(PATH_SEPARATOR) for path in about["concept_paths"])
-    return next((path for path in paths if path[-1] == about["concepts"][0]), [])
 
 
 def nmi(rows, groups):

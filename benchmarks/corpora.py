@@ -8,6 +8,7 @@ from pathlib import Path
 
 import orjson
 
+from aboutness.mappings import PATH_SEPARATOR
 from aboutness.mappings.document import Document
 
 
@@ -30,6 +31,16 @@ def documents(rows, labelled=False):
         Document(str(row["id"]), row["title"] or "", (row["text"],), tuple(row["labels"]) if labelled else ())
         for row in rows
     ]
+
+
+def described(model, corpus):
+    return [about for analysis in corpus.analyses(model.analyser) for about in model.describe(analysis)]
+
+
+def best_path(about):
+    """The one that ends in a document's first concept."""
+    paths = (path.split(PATH_SEPARATOR) for path in about["concept_paths"])
+    return next((path for path in paths if path[-1] == about["concepts"][0]), [])
 
 
 def gold_terms(folder, name):

@@ -8,11 +8,10 @@ import numpy as np
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.corpus.judged import JudgedDocument
 from aboutness.ingest.model.fit import KEYPHRASES_ONLY, fit
-from aboutness.mappings import PATH_SEPARATOR
 from aboutness.mappings.corrections import Correction
 from aboutness.mappings.settings import Settings
 
-from .corpora import documents, f1_at, parser, print_markdown, records, stemmed
+from .corpora import best_path, described, documents, f1_at, parser, print_markdown, records, stemmed
 from .review import CORPORA, MOST_DOCUMENTS, Labelled
 
 CORRECTIONS = 200
@@ -37,17 +36,15 @@ def judged(corpus, field, verdicts):
     return [JudgedDocument(corpus.documents[row], own) for row, own in said.items()]
 
 
-def described(corpus, only, previous=None, corrected=()):
+def fitted(corpus, only, previous=None, corrected=()):
     model = fit(corpus, Settings(), previous, only=only, corrected=corrected)
-    return model, [
-        about for analysis in corpus.analyses(model.analyser) for about in model.describe(analysis)
-    ]
+    return model, described(model, corpus)
 
 
 def keyphrase_gain(rows):
     """The editor sees the first 200 documents, and knows their gold phrases."""
     corpus = MemoryCorpus(documents(rows))
-    _, abouts = described(corpus, KEYPHRASES_ONLY)
+    _, abouts = fitted(corpus, KEYPHRASES_ONLY)
     faults = []
     for row, (about, record) in enumerate(zip(abouts[:CORRECTIONS], rows, strict=False)):
         given, gold = ({stemmed(phrase): phrase for phrase in one["keyphrases"]} for one in (about, record))
@@ -56,23 +53,20 @@ def keyphrase_gain(rows):
         faults += [(row, gold[stem], True) for stem in gold if stem not in given and stem in text]
     rejections = [fault for fault in faults if not fault[2]]
     choices = [*(random.Random(0).sample(some, CORRECTIONS) for some in (faults, rejections)), faults]
-    refits = [
-        described(corpus, KEYPHRASES_ONLY, None, judged(corpus, "keyphrases", one))[1] for one in choices
-    ]
+    refits = [fitted(corpus, KEYPHRASES_ONLY, None, judged(corpus, "keyphrases", one))[1] for one in choices]
     gold = [row["keyphrases"] for row in rows[CORRECTIONS:]]
     return [f1_at([about["keyphrases"] for about in one[CORRECTIONS:]], gold) for one in (abouts, *refits)]
 
 
 def top_concept(about):
     """That above the document's first concept."""
-    steps = (path.split(PATH_SEPARATOR) for path in about["concept_paths"])
-    return next((path[0] for path in steps if path[-1] == about["concepts"][0]), None)
+    return next(iter(best_path(about)), None)
 
 
 def concept_gain(rows):
     """A top concept stands for its commonest label. The editor moves 200 misfiled documents of one half."""
     corpus, labels, half = MemoryCorpus(documents(rows)), [row["labels"][0] for row in rows], len(rows) // 2
-    model, abouts = described(corpus, ["precedents"])
+    model, abouts = fitted(corpus, ["precedents"])
     tops = list(map(top_concept, abouts))
     ids = {one["path"]: one["id"] for one in model.concept_tree.to_json()}
     meaning, homes = {}, {}
@@ -85,7 +79,7 @@ def concept_gain(rows):
         for row in misfiled[:CORRECTIONS]
         for top, is_added in ((tops[row], False), (homes[labels[row]], True))
     ]
-    _, refitted = described(corpus, ["precedents"], model, judged(corpus, "concepts", verdicts))
+    _, refitted = fitted(corpus, ["precedents"], model, judged(corpus, "concepts", verdicts))
     return len(verdicts) // 2, *(
         100
         * sum(meaning.get(top_concept(one[row])) == labels[row] for row in range(half, len(rows)))

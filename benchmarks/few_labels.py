@@ -28,7 +28,7 @@ STRANGERS = {
     "stackoverflow": ("agnews", "quran"),
     "banking77": ("agnews", "stackoverflow"),
 }
-FROM_EXAMPLES, FROM_NAMES = WAYS = "8 examples", "names"
+FROM_EXAMPLES, FROM_NAMES = "8 examples", "names"
 # Measured once: all-MiniLM-L6-v2 as int8 ONNX on the first 128 tokens, with logistic regression on the
 # examples, or the nearest name.
 MINILM = {

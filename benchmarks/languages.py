@@ -3,7 +3,6 @@
 Classes and time use the engine at $ABOUTNESS_URL, or else the local node, and delete what they make there.
 """
 
-import resource
 import subprocess
 import sys
 import time
@@ -23,6 +22,7 @@ from aboutness.mappings.document import Document
 
 from .corpora import documents, f1_at, parser, print_markdown, records
 from .enrich import loaded
+from .measuring import command_cpu_seconds
 
 MIXED = "debian-mixed"
 ENGLISH = ("banking77", "stackoverflow", "reuters")
@@ -64,15 +64,11 @@ def keyphrases(folder):
 def enriching_seconds(engine, rows, *options):
     """Of CPU, for the whole command in one process."""
 
-    def used():
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
     with loaded(engine, [{"title": row["title"], "text": row["text"]} for row in rows]) as index:
         command = ["enrich", index, "--in-place", "--workers", "1", *options]
-        before = used()
+        before = command_cpu_seconds()
         subprocess.run([sys.executable, "-m", "aboutness", *command], check=True, capture_output=True)
-        return used() - before
+        return command_cpu_seconds() - before
 
 
 def detecting_seconds(rows):

@@ -23,6 +23,7 @@ from aboutness.mappings import FINGERPRINT
 
 from .corpora import parser, print_markdown, records
 from .enrich import command, loaded
+from .measuring import milliseconds
 
 ENRICHED = {"exists": {"field": FINGERPRINT}}
 IDLE_SECONDS = 20
@@ -102,12 +103,6 @@ def rates(engine, old, new):
     return len(old) / first, len(new) / later, len(new) / watching
 
 
-def milliseconds(enricher, source):
-    started = time.perf_counter()
-    enricher.about(source)
-    return 1000 * (time.perf_counter() - started)
-
-
 def spread(values):
     return (
         f"{statistics.median(values):.2f}",
@@ -131,7 +126,7 @@ def main():
             delays = [delay(engine, index, f"new-{n}", each) for n, each in enumerate(new[: options.writes])]
         load = idle(index)
         enricher = Enricher.load(engine, index)
-    singles = [milliseconds(enricher, source) for source in new[:600]][100:]
+    singles = [milliseconds(enricher.about, source) for source in new[:600]][100:]
     first, later, watching = rates(engine, sources, sources)
 
     table = [("write to searchable fields, s", *spread(delays)), ("one document, ms", *spread(singles))]

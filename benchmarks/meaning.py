@@ -5,7 +5,6 @@ It uses the engine at $ABOUTNESS_URL, or else the local node, and deletes the in
 
 import os
 import pickle
-import resource
 import subprocess
 import sys
 import tempfile
@@ -19,6 +18,7 @@ from unittest.mock import patch
 from aboutness.engine.connection import Engine
 
 from .corpora import documents, parser, print_markdown, records
+from .measuring import command_cpu_seconds, engine_cpu_seconds
 
 LOG = "ABOUTNESS_BENCHMARK_LOG"
 SAMPLING, GROWING, FILING, KEYPHRASES = "sampling", "growing", "filing", "keyphrases"
@@ -75,15 +75,10 @@ def timed_command():
     main()
 
 
-def engine_seconds(engine):
-    nodes = engine.request("GET", "/_nodes/stats/process")["nodes"].values()
-    return sum(node["process"]["cpu"]["total_in_millis"] for node in nodes) / 1000
-
-
 def measured(engine, index):
     """CPU seconds of the command, of the engine and of each part."""
     line = [sys.executable, "-c", "from benchmarks.meaning import timed_command; timed_command()"]
-    before, engine_before = resource.getrusage(resource.RUSAGE_CHILDREN), engine_seconds(engine)
+    before, engine_before = command_cpu_seconds(), engine_cpu_seconds(engine)
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder) / "log"
         line += ["enrich", index, "--in-place"]
@@ -91,9 +86,7 @@ def measured(engine, index):
         parts = Counter()
         for part, seconds in map(str.split, log.read_text().splitlines()):
             parts[part] += float(seconds)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return command, engine_seconds(engine) - engine_before, parts
+    return command_cpu_seconds() - before, engine_cpu_seconds(engine) - engine_before, parts
 
 
 def peak_megabytes(rows, copies):

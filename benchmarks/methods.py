@@ -3,13 +3,12 @@
 It uses the engine at $ABOUTNESS_URL, or else the local node, and deletes the indices that it makes.
 """
 
-import os
-
 from aboutness.engine.connection import Engine
 from aboutness.ingest.methods.registry import FIELDS, KEYPHRASES, VOCABULARIES
 
 from .corpora import parser, print_markdown, records
 from .enrich import command, loaded
+from .measuring import command_cpu_seconds
 
 OPTIONS = {
     name: (flag, name)
@@ -22,9 +21,9 @@ OPTIONS = {
 def measure(engine, sources, *options):
     """Seconds on the clock, and of CPU outside the engine."""
     with loaded(engine, sources) as index:
-        before = sum(os.times()[2:4])
+        before = command_cpu_seconds()
         seconds = command(index, "--in-place", "--label-field", "labels", *options)[0]
-        return seconds, sum(os.times()[2:4]) - before
+        return seconds, command_cpu_seconds() - before
 
 
 def main():

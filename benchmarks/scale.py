@@ -14,6 +14,7 @@ from aboutness.engine.connection import Engine
 
 from .corpora import parser, print_markdown, records
 from .enrich import command, loaded
+from .measuring import command_cpu_seconds, engine_cpu_seconds
 
 TARGET = 100_000_000
 # So many documents in a row share their coined words, which therefore cannot be pruned as unique.
@@ -44,10 +45,7 @@ def growing(rows, documents):
 
 
 def cpu_seconds(engine):
-    """Those of the commands that have ended, workers included, and those of the engine's nodes."""
-    nodes = engine.request("GET", "/_nodes/stats/process")["nodes"].values()
-    ours = os.times().children_user + os.times().children_system
-    return ours, sum(node["process"]["cpu"]["total_in_millis"] for node in nodes) / 1000
+    return command_cpu_seconds(), engine_cpu_seconds(engine)
 
 
 def measure(engine, rows, documents, workers):

@@ -6,7 +6,6 @@ The corpora are repeated as often as it takes to reach --documents.
 
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -27,6 +26,7 @@ from aboutness.plugin.requests.queries import text_query
 
 from .corpora import parser, print_markdown, records
 from .enrich import loaded
+from .measuring import engine_cpu_seconds, milliseconds
 
 CORPORA = ["reuters", "20newsgroups", "classic4", "inspec", "krapivin-abstracts", "genia", "www", "kdd"]
 SHOWN = ["oil", "coffee", "interest rates", "takeover", "encryption", "space shuttle"]
@@ -65,12 +65,6 @@ def serving(index):
             process.terminate()
 
 
-def milliseconds(action, argument):
-    started = time.perf_counter()
-    action(argument)
-    return 1000 * (time.perf_counter() - started)
-
-
 def summary(times):
     return median(times), quantiles(times, n=20)[-1]
 
@@ -85,8 +79,7 @@ def cpu_seconds(url, engine):
     """Those that the service and the engine have used so far."""
     metrics = text_string_to_metric_families(urllib3.request("GET", f"{url}/metrics").data.decode())
     ours = next(one.samples[0].value for one in metrics if one.name == "process_cpu_seconds")
-    nodes = engine.request("GET", "/_nodes/stats/process")["nodes"].values()
-    return ours, sum(node["process"]["cpu"]["total_in_millis"] for node in nodes) / 1000
+    return ours, engine_cpu_seconds(engine)
 
 
 def time_service(url, collection, concepts):

@@ -4,7 +4,7 @@ from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.model.fit import adjust, fit
 from aboutness.mappings.settings import Entry, Settings
 
-from .corpora import documents, parser, print_markdown, records
+from .corpora import described, documents, parser, print_markdown, records
 
 # The others are words already.
 SECTIONS = {
@@ -23,8 +23,7 @@ ELSEWHERE = "cooking gardening wedding opera beekeeping skiing poetry dentistry 
 def concepts(model, corpus, names):
     """Each document's concepts of a thesaurus of these names."""
     model = adjust(model, model.settings.changed(curation={"thesaurus": [Entry(name) for name in names]}))
-    abouts = (about for analysis in corpus.analyses(model.analyser) for about in model.describe(analysis))
-    return [[name for name in about["concepts"] if name in names] for about in abouts]
+    return [[name for name in about["concepts"] if name in names] for about in described(model, corpus)]
 
 
 def main():

@@ -21,7 +21,8 @@ from aboutness.plugin import Collection, Dates
 
 from .corpora import parser, print_markdown, records
 from .enrich import loaded
-from .search import CORPORA, commonest_concepts, milliseconds, serving, summary
+from .measuring import milliseconds
+from .search import CORPORA, commonest_concepts, serving, summary
 
 STORIES = {
     "omicron": ("2021-11-25", "2021-12-01"),

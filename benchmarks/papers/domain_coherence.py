@@ -115,7 +115,7 @@ def word_rows(title, table):
         "LDA": lda_words(table),
     }
     for name, keys in models.items():
-        words = replace(table.passes, known=NO_FORMS).labels(spans.words, keys).at(keys)
+        words = replace(table.passes, known=NO_FORMS).forms(spans.words, keys).at(keys)
         stems = set(distinct_stems(words))
         shared = [word for word in THEIR_WORDS[title].split() if stems.issuperset(distinct_stems([word]))]
         yield [title, name, ", ".join(words[:10]), ", ".join(shared) or "none"]

@@ -90,8 +90,8 @@ class Spaces:
             "N": lambda analysis: entities.entities(analysis, "en"),
         }
         for kind, finder in finders.items():
-            labels, counts = passes.census(finder)
-            self.kinds |= {(kind, level): self._with_words(labels.keys[counts >= level]) for level in LEVELS}
+            forms, counts = passes.census(finder)
+            self.kinds |= {(kind, level): self._with_words(forms.keys[counts >= level]) for level in LEVELS}
         table = TermTable(passes)
         model = fit(passes.corpus, Settings(top=100, keyphrases="tfidf-position"), only=KEYPHRASES_ONLY)
         for level, drop in LEVELS.items():

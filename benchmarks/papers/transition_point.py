@@ -23,7 +23,7 @@ def replicate(read, folder):
     nouns, table = passes.census(spans.nouns)[0].texts, []
     for name, (size, share) in THEIRS.items():
         method = VOCABULARIES.get(name)
-        words = Reduction(passes, method, Parameters()).vocabulary().labels if method else nouns
+        words = Reduction(passes, method, Parameters()).vocabulary().forms if method else nouns
         removed = 100 - 100 * len(words) / len(nouns), 100 - 100 * size / THEIRS["all nouns"][0]
         indexed = 100 * sum(stemmed(word) in index for word in words) / len(words)
         table.append(
