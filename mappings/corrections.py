@@ -80,6 +80,15 @@ def by_id(corrections: Iterable[Correction]) -> dict[str, list[Correction]]:
     return found
 
 
+def holding(corrections: Iterable[Correction]) -> list[Correction]:
+    """Of one document's corrections, oldest first, those that no later one replaces or withdraws."""
+    latest: dict[tuple[str, str], Correction] = {}
+    for one in corrections:
+        latest.pop(one.subject, None)
+        latest[one.subject] = one
+    return [one for one in latest.values() if one.is_added is not None]
+
+
 @dataclass(frozen=True)
 class KnownCorrections:
     by_id: Mapping[str, Sequence[Correction]]
@@ -92,11 +101,10 @@ class KnownCorrections:
 
         `index` may be an alias, which leaves open where the document is.
         """
-        latest: dict[tuple[str, str], Correction] = {}
+        own = []
         for one in self.by_id.get(id, ()):
             may_have_moved = one.index not in self.indices or index not in self.indices
             signs = may_have_moved, one.fingerprint == fingerprint
             if (one.index, one.routing) == (index, routing) or (all(signs) if one.is_shared else any(signs)):
-                latest.pop(one.subject, None)
-                latest[one.subject] = one
-        return [one for one in latest.values() if one.is_added is not None]
+                own.append(one)
+        return holding(own)

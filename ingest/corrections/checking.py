@@ -6,6 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from ...errors import InputError
+from ...mappings import Json
 from ...mappings.corrections import KINDS, Correction
 from ...mappings.limits import CORRECTED_CHARACTERS
 from ..corpus.label_names import label_key
@@ -15,22 +16,25 @@ _NEAREST_NAMES = 5
 
 
 def checked(
-    asked: Correction, in_force: Sequence[Correction], overlay: Overlay, new_classes: bool
-) -> Correction:
-    """Raises `InputError` unless its value is one that the document can have."""
+    asked: Correction, about: Json, in_force: Sequence[Correction], overlay: Overlay, new_classes: bool
+) -> list[Correction]:
+    """Raises `InputError` unless its value is one that the document can have.
+
+    A merge or an alias can make several earlier corrections be about one value. All of them are answered.
+    """
     asked = replace(asked, value=_tidied(asked))
-    earlier = next(
-        (one for one in in_force if one.field == asked.field and _is_named(one, asked.value)), None
-    )
-    if earlier and not asked.is_added:
-        return replace(asked, value=earlier.value, concept_id=earlier.concept_id)
+    earlier = [
+        replace(asked, value=one.value, concept_id=one.concept_id)
+        for one in in_force
+        if one.field == asked.field and _is_named(one, asked.value, overlay.worded(about, one).value)
+    ]
+    if earlier and (not asked.is_added or asked.field == "labels"):
+        return earlier
     if asked.is_added is None:
         raise InputError(f"The {KINDS[asked.field]} {asked.value!r} has no correction to withdraw.")
     if asked.field == "keyphrases":
-        return _keyphrase(asked, overlay)
-    if asked.field == "concepts":
-        return _concept(asked, overlay)
-    return replace(asked, value=earlier.value) if earlier else _label(asked, overlay, new_classes)
+        return [_keyphrase(asked, overlay)]
+    return [_concept(asked, overlay) if asked.field == "concepts" else _label(asked, overlay, new_classes)]
 
 
 def _tidied(asked: Correction) -> str:
@@ -47,8 +51,8 @@ def _tidied(asked: Correction) -> str:
     return value
 
 
-def _is_named(correction: Correction, name: str) -> bool:
-    return name.casefold() in (correction.value.casefold(), correction.concept_id.casefold())
+def _is_named(correction: Correction, name: str, value_now: str) -> bool:
+    return name.casefold() in map(str.casefold, (correction.value, correction.concept_id, value_now))
 
 
 def _keyphrase(asked: Correction, overlay: Overlay) -> Correction:

@@ -1,6 +1,7 @@
 """Lays a document's corrections over its fields."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import orjson
 
@@ -23,6 +24,10 @@ class Overlay:
     def has(self, about: Json, correction: Correction) -> bool:
         """Whether these fields hold the value that it is about."""
         return self._fields[correction.field].has(about, correction)
+
+    def worded(self, about: Json, correction: Correction) -> Correction:
+        """With its value as it is written today, after any rename, merge or alias."""
+        return replace(correction, value=self._fields[correction.field].value_now(about, correction))
 
     def applied(self, about: Json, corrections: Sequence[Correction]) -> Json:
         """A corrected copy of the model's fields. The corrections come oldest first, and the later wins."""

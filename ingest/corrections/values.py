@@ -51,6 +51,10 @@ class KeyphraseValues:
     def has(self, about: Json, correction: Correction) -> bool:
         return self.term(correction.value).key in (self.term(one).key for one in about.get("keyphrases", ()))
 
+    def value_now(self, about: Json, correction: Correction) -> str:
+        term = self.term(correction.value)
+        return next((one for one in about.get("keyphrases", ()) if self.term(one).key == term.key), term.form)
+
     def apply(self, about: Json, corrections: Sequence[Correction]) -> None:
         scored = list(zip(about["keyphrases"], about["keyphrase_scores"], strict=True))
         # A published method's scores can be above 1.
@@ -90,6 +94,10 @@ class ConceptValues:
 
     def has(self, about: Json, correction: Correction) -> bool:
         return any(place.path in about.get("concept_paths", ()) for place in self.places(correction))
+
+    def value_now(self, about: Json, correction: Correction) -> str:
+        paths = [place.path for place in self.places(correction) or self._outlived(correction)]
+        return paths[0] if paths and correction.value not in paths else correction.value
 
     def apply(self, about: Json, corrections: Sequence[Correction], most: int | None = None) -> None:
         """A rejected concept takes those below it along."""
@@ -149,6 +157,9 @@ class LabelValues:
 
     def has(self, about: Json, correction: Correction) -> bool:
         return self.spelled(correction.value) in about.get("labels", ())
+
+    def value_now(self, about: Json, correction: Correction) -> str:
+        return self.spelled(correction.value)
 
     def apply(self, about: Json, corrections: Sequence[Correction]) -> None:
         predicted, scores = about.pop("labels", []), about.pop("label_scores", None)

@@ -19,7 +19,7 @@ from ...engine.write.destination import Destination
 from ...engine.write.in_place import write_block
 from ...errors import InputError, NotEnrichedError, UnsafeError
 from ...mappings import ROOT, Json
-from ...mappings.corrections import KINDS, Correction, Verdict, refusal
+from ...mappings.corrections import KINDS, Correction, Verdict, holding, refusal
 from ...mappings.document import Document
 from ...mappings.limits import CORRECTIONS
 from ...progress import Progress
@@ -38,7 +38,7 @@ class CorrectedDocument:
     routing: str | None
     about: Json
     corrections: list[Correction]
-    """All that hold for it, oldest first."""
+    """All that hold for it, with their values as those are written today."""
 
 
 @dataclass(frozen=True)
@@ -85,9 +85,8 @@ class CorrectionJob:
                 if isinstance(document := found[_named(verdict)], InputError):
                     raise document
                 documents[document.address] = document
-                _enter(
-                    said.setdefault(document.address, {}), self._correction(verdict, document, new_classes)
-                )
+                for correction in self._corrections(verdict, document, new_classes):
+                    _enter(said.setdefault(document.address, {}), correction)
             except InputError as error:
                 faults.append(f"{verdict.origin}: {error}" if verdict.origin else str(error))
         if faults:
@@ -141,7 +140,9 @@ class CorrectionJob:
                     for name, value in (abouts.get((hit.id, hit.routing)) or {}).items()
                     if value is not None
                 }
-                found.append(CorrectedDocument(hit.id, shard.index, hit.routing, about, corrections))
+                worded = (self._enricher.overlay(about).worded(about, one) for one in corrections)
+                latest = {(one.field, one.value): one for one in worded}
+                found.append(CorrectedDocument(hit.id, shard.index, hit.routing, about, [*latest.values()]))
         return found
 
     @cached_property
@@ -198,11 +199,12 @@ class CorrectionJob:
         shard, id, routing = document.address
         return self._current.of(shard.index, id, routing, document.about["fingerprint"])
 
-    def _correction(self, verdict: Verdict, document: _Found, new_classes: bool) -> Correction:
+    def _corrections(self, verdict: Verdict, document: _Found, new_classes: bool) -> list[Correction]:
         shard, id, routing = document.address
         place = shard.index, routing, document.about["fingerprint"], document.is_shared
         asked = Correction(id, verdict.field, verdict.value, verdict.is_added, *place)
-        return checked(asked, self._in_force(document), self._enricher.overlay(document.about), new_classes)
+        overlay = self._enricher.overlay(document.about)
+        return checked(asked, document.about, self._in_force(document), overlay, new_classes)
 
     def _new(self, document: _Found, said: dict[tuple[str, str], Correction]) -> list[Correction]:
         """With the withdrawal of an earlier label, where a document has only one."""
@@ -219,6 +221,14 @@ class CorrectionJob:
             ]
         held = {one.subject: one.is_added for one in in_force}
         new = [one for one in corrections if held.get(one.subject) != one.is_added]
+
+        def outcome(stored: list[Correction]) -> list[bool]:
+            about = overlay.applied(document.about, holding([*in_force, *stored]))
+            return [overlay.has(about, one) for one in corrections]
+
+        # One that is stored already may have been overridden, by way of a parent or of another spelling.
+        if len(new) < len(corrections) and outcome(new) != outcome(corrections):
+            new = corrections
         before = overlay.applied(document.about, in_force)
         for one in new:
             if one.is_added is False and one.field != "labels" and not overlay.has(before, one):

@@ -20,10 +20,12 @@ from aboutness.ingest.classification.classify import classify
 from aboutness.ingest.classification.cluster import cluster
 from aboutness.ingest.classification.train import train
 from aboutness.ingest.correct import Corrector, correct, rewrite_documents
+from aboutness.ingest.editing.editor import Editor
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
 from aboutness.mappings import parts
 from aboutness.mappings.corrections import Verdict
+from aboutness.mappings.edits import Merge, Rename
 from aboutness.mappings.settings import Curation
 
 ADDED = "quokka husbandry"
@@ -113,6 +115,36 @@ def test_the_later_word_holds_and_a_reset_withdraws_them_all(engine, news):
     )
     (document,) = correct(engine, news, "news-1", reset=True).documents
     assert (document.about, document.corrections) == (old, [])
+
+
+def test_saying_it_again_overrides_what_came_between(engine, news):
+    corrector, path = Corrector(engine, news), foreign_concept(engine, news, "news-3")["path"]
+    top = path.split(" > ")[0]
+
+    def say(*verdicts):
+        return corrector.correct([Verdict("news-3", *one) for one in verdicts])
+
+    adding = ("concepts", path, True), ("keyphrases", "purple widgets", True)
+    rejecting = ("concepts", top, False), ("keyphrases", "purple widget", False)
+    for verdicts in (adding, rejecting) * 2:
+        written = say(*verdicts).documents[0].about
+        assert (path in written["concept_paths"]) is (verdicts is adding)
+        assert ("purple widgets" in written["keyphrases"]) is (verdicts is adding)
+    assert path in say(rejecting[0], adding[0]).documents[0].about["concept_paths"]
+    assert say(rejecting[0], adding[0]).revision is None
+
+
+def test_it_is_shown_and_withdrawn_by_the_name_that_its_value_has_now(engine, make_index):
+    enrich(engine, index := make_index(few(60)), in_place=True, workers=1)
+    old, editor = about(engine, index, "news-0"), Editor(engine, index, workers=1)
+    kept, merged = [one for one in editor.outline().concepts if one.label not in old["concept_paths"]][:2]
+    correct(engine, index, "news-0", add_concepts=[kept.id, merged.id], add_keyphrases=ADDED)
+    editor.apply([Merge(merged.id, kept.id), Rename(kept.id, "Elsewhere")], write=False)
+    enrich(engine, index, curation=Curation(aliases=((ADDED, "ranching"),)), workers=1)
+    (document,) = correct(engine, index, "news-0").documents
+    assert [one.value for one in document.corrections] == ["Elsewhere", "ranching"]
+    (document,) = correct(engine, index, "news-0", reset=True).documents
+    assert (document.about["concepts"], document.corrections) == (old["concepts"], [])
 
 
 def test_an_added_phrase_is_spelled_as_the_collection_spells_it(engine, news):
