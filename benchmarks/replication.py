@@ -1,4 +1,4 @@
-"""Repeats the main tables of the four papers, and prints them as docs/methods.md has them."""
+"""Repeats the main tables of the four papers, and prints them as docs/replication.md has them."""
 
 import re
 from contextlib import redirect_stdout
@@ -9,7 +9,7 @@ from pathlib import Path
 from .corpora import parser, records
 
 PAPERS = {1: "representative_words", 2: "domain_coherence", 3: "term_selection", 4: "transition_point"}
-PAGE = Path(__file__).parent.parent / "docs" / "methods.md"
+PAGE = Path(__file__).parent.parent / "docs" / "replication.md"
 
 
 def main():

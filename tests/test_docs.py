@@ -31,9 +31,24 @@ def contexts(command=main, name="aboutness", parent=None):
         yield from contexts(command.get_command(context, name), name, context)
 
 
+def own_help(context):
+    """The options that name an engine come last, and are the same for every command."""
+    return re.sub(
+        r"^  --url URL .*?(?=^  --help )", "  CONNECTION OPTIONS\n", context.get_help(), flags=re.M | re.S
+    )
+
+
 def commands_page():
-    sections = (f"## {each.command_path}\n\n```text\n{each.get_help()}\n```\n" for each in contexts())
-    return "# Commands\n\nWhat each command prints for `--help`.\n\n" + "\n".join(sections)
+    sections = (f"## {each.command_path}\n\n```text\n{own_help(each)}\n```\n" for each in contexts())
+    return (
+        "# Commands\n\nWhat each command prints for `--help`. "
+        "`CONNECTION OPTIONS` stands for [`--url` and the credentials](install.md#connect).\n\n"
+    ) + "\n".join(sections)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.parametrize(
@@ -65,10 +80,12 @@ def test_shell_examples_use_real_commands_and_options(page):
             assert {word.split("=")[0] for word in words if word.startswith("--")} <= options, line
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 def test_the_readme_lists_every_page():
@@ -80,6 +97,13 @@ def test_the_reference_describes_every_field():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     fields = template("about")["properties"]["about"]["properties"]
     assert [name for name in fields if f"`{name}`" not in reference] == []
+
+
+def test_every_option_is_shown():
+    connecting = (ROOT / "docs" / "install.md").read_text(encoding="utf-8")
+    for context in contexts():
+        for option in re.findall(r"^  (--[\w-]+)", context.get_help(), re.M):
+            assert option in own_help(context) or f"`{option}`" in connecting, context.command_path
 
 
 def test_the_list_of_commands_is_current():

@@ -1,4 +1,4 @@
-"""The roles in docs/production.md, on an Elasticsearch whose security is on."""
+"""The roles in docs/security.md, on an Elasticsearch whose security is on."""
 
 import json
 import re
@@ -23,7 +23,7 @@ from aboutness.mappings.edits import Add, Rename
 from aboutness.plugin.collection import Collection
 
 PASSWORD = "a-test-password"
-PAGE = (Path(__file__).parents[2] / "docs" / "production.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "security.md").read_text(encoding="utf-8")
 DOCUMENTED = json.loads(re.search(r"## Privileges.*?```json\n(.*?)```", PAGE, re.S)[1])
 
 
