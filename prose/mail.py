@@ -24,6 +24,11 @@ _FIELD = r"\*?[^\W\d_][\w-]{0,30}+(?: \w{2,4})? ?:\*?(?:[ \t].*+|\r?(?=\n))"
 _FIELDS = re.compile(rf"\n{_FIELD}(?:(?:\n[ \t]+\S.*+){{0,20}}+\n{_FIELD})++(?:\n[ \t]+\S*[=@].*+)*+")
 SENDER = r"\*?(?:From|FROM|Von|De|Van|Från|От кого) ?:"
 _SENDER = re.compile(rf"\n{SENDER}")
+# As HTML is made into text: each header is a paragraph.
+_SPACED_FIELDS = re.compile(rf"\n{SENDER}.*+(?:\n[ \r]*+\n{_FIELD}){{2,5}}+")
+_BLANK_LINE = re.compile(r"\n[ \r]*+\n")
+_SENDER_IN_HTML = re.compile(rf"{STOP}\s{{0,20}}+{SENDER}")
+_SPACE = re.compile(r"\s++")
 _UNFOLDED = re.compile(r"\n\*?([^:\n]+):\*?(.*(?:\n[ \t].*)*)")
 _TECHNICAL = re.compile(
     r"\w+-[\w-]+|from|to|cc|sent|date|received|references|newsgroups|organi[sz]ation|lines|sender|path|distribution|importance",
@@ -76,6 +81,8 @@ def mail_edits(text: str) -> list[Edit]:
     is_mail = bool(framing) or any(is_sure for _, is_sure in attributions)
     framing += (line for line, _ in attributions)
     has_rare_line = _RARE_LINE.search(text) is not None
+    if has_rare_line:
+        text = _SPACED_FIELDS.sub(lambda block: _BLANK_LINE.sub(_line_break, block[0]), text)
     earlier_mails: list[int] = []
     for headers, is_earlier_mail in _header_blocks(text) if has_rare_line else ():
         is_mail = True
@@ -106,6 +113,19 @@ def mail_edits(text: str) -> list[Edit]:
     if is_mail and quoted and not only_passes_on(text, framing, quoted):
         framing += quoted
     return [(max(start - 1, 0), end - 1, replacement) for start, end, replacement in framing]
+
+
+def html_mail_edits(text: str) -> list[Edit]:
+    """For what is left of HTML. Outlook marks an earlier mail with no element, only with its headers."""
+    if not _SENDER_IN_HTML.search(text):
+        return []
+    lines = _SPACE.sub(lambda gap: _line_break(gap) if STOP in gap[0] else " " * len(gap[0]), text)
+    return mail_edits(lines)
+
+
+def _line_break(gap: re.Match[str]) -> str:
+    """One that is as long as the gap, so that offsets hold."""
+    return "\n".rjust(len(gap[0]))
 
 
 def _is_answered_inline(text: str, start: int) -> bool:

@@ -13,7 +13,7 @@ from .edits import STOP, OffsetMap, edited, substituted
 from .html import html_edits
 from .hyphens import Frequencies
 from .latex import latex_edits
-from .mail import SENDER, has_attribution, mail_edits
+from .mail import SENDER, has_attribution, html_mail_edits, mail_edits
 from .markdown import is_markdown, markdown_edits
 from .tags import is_html, is_page
 
@@ -47,7 +47,9 @@ def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, offsets: Offset
     if (has_blocks or ("@" in text and has_attribution(text))) and not is_page(text):
         text = edited(text, mail_edits(text), offsets)
         text = substituted(text, noise.ENCODED_LINES, noise.unless_words, offsets)
-    text = _without_markup(text, has_blocks, False, offsets)[0]
+    text, was_html = _without_markup(text, has_blocks, False, offsets)
+    if was_html:
+        text = edited(text, html_mail_edits(text), offsets)
     if "\\" in text:
         text = edited(text, latex_edits(text), offsets)
     if "/" in text and ":" in text and "://" in text:

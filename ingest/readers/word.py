@@ -22,6 +22,7 @@ _NOT_SHOWN = (
     qn("w:del"),
     qn("w:moveFrom"),
 )
+_HIDDEN, _IS_SET = f"{qn('w:rPr')}/{qn('w:vanish')}", qn("w:val")
 _NOTES = RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES
 _TITLE_STYLES = "Title", "Heading 1"
 
@@ -47,5 +48,10 @@ def _paragraphs(part: Any) -> Iterator[tuple[Any, str]]:
         hidden.getparent().remove(hidden)
     for paragraph in part.iter(_PARAGRAPH):
         runs = (run for run in paragraph.iter(_RUN) if next(run.iterancestors(_PARAGRAPH)) is paragraph)
-        if text := "".join(run.text for run in runs).strip():
+        if text := "".join(run.text for run in runs if not _is_hidden(run)).strip():
             yield paragraph, text
+
+
+def _is_hidden(run: Any) -> bool:
+    """Word neither shows nor prints it, so its author does not expect it to be read."""
+    return (mark := run.find(_HIDDEN)) is not None and mark.get(_IS_SET) not in ("0", "false", "off")

@@ -86,6 +86,7 @@ def test_prose_that_looks_like_markup_keeps_every_word(text):
 
 BAR = '<div class="navheader"><a href="a">Prev</a> <b>Triggers</b> <a href="b">Rules</a></div>'
 HEADERS = "From: Ann Lee <ann@example.org>\nSent: Monday 9:14\nTo: Bob\nSubject: Pump\n"
+HEADERS_IN_HTML = HEADERS.replace("<", "&lt;").replace("\n", "<br>\r\n").replace("Sent:", "<b>Sent:</b>")
 READINGS = {
     "html": [
         ("<nav>Log in</nav><p>Tidal&nbsp;power</p>", "Tidal power"),
@@ -179,6 +180,10 @@ READINGS = {
         (f"Hi\n-----Original Message-----\n{HEADERS}\n> Is it on?\nYes, it hums.", "Hi Pump Yes, it hums."),
         (f"My answers are below.\n\n{HEADERS}\nOn?\nYes.", "My answers are below. Pump On? Yes."),
         (f"It works again.\n\n{HEADERS}\nIt leaks.", "It works again."),
+        (f"It works again.\n{HEADERS}It leaks.".replace("\n", "\r\n\r\n"), "It works again."),
+        (f"<p>It works again.</p><div><p>{HEADERS_IN_HTML}</p></div><p>It leaks.</p>", "It works again."),
+        (f"<p>Please look at this:</p><p>{HEADERS_IN_HTML}</p><p>Leak</p>", "Please look at this: Pump Leak"),
+        ("<p>Trains</p><p>From: Rome<br>To: Bern<br>Date: May</p>", "Trains From: Rome To: Bern Date: May"),
         (
             f"Look at this.\n\n----- Forwarded message -----\n{HEADERS}\nIt leaks.",
             "Look at this. Pump It leaks.",

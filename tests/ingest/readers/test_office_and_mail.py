@@ -73,20 +73,22 @@ def test_a_scan_is_reported_and_stops_nothing(tmp_path):
         assert said in notes.text
 
 
-def test_a_word_file_with_a_table_a_form_and_tracked_changes(tmp_path):
+def test_a_word_file_with_a_table_a_form_hidden_text_and_tracked_changes(tmp_path):
     document = docx.Document()
     document.add_heading("Heat pumps", 0)
     document.sections[0].footer.paragraphs[0].text = "Confidential"
     paragraph = document.add_paragraph("They ")._p
     paragraph.append(parse_xml(f"<w:del {nsdecls('w')}><w:r><w:delText>roar</w:delText></w:r></w:del>"))
     paragraph.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>hum.</w:t></w:r></w:ins>"))
+    document.paragraphs[-1].add_run(" A note to myself.").font.hidden = True
+    document.add_paragraph().add_run("Shown").font.hidden = False
     form = "<w:sdtContent><w:p><w:r><w:t>Filled in</w:t></w:r></w:p></w:sdtContent>"
     paragraph.addnext(parse_xml(f"<w:sdt {nsdecls('w')}>{form}</w:sdt>"))
     cells = document.add_table(1, 2).rows[0].cells
     cells[0].merge(cells[1]).text = "Café"
     document.save(str(tmp_path / "a.docx"))
     assert list(read_documents(tmp_path)) == [
-        Document("a.docx", "Heat pumps", ("They hum.\n\nFilled in\n\nCafé",))
+        Document("a.docx", "Heat pumps", ("They hum.\n\nFilled in\n\nShown\n\nCafé",))
     ]
 
 
