@@ -24,6 +24,7 @@ _HEADINGS = _NAMES | _DESCRIPTIONS
 _SEPARATOR, _COLON = re.compile("[=\t]"), re.compile(r":\s")
 _CELL_SEPARATOR = re.compile("[,;\t]")
 _LIST_MARK = re.compile(r"([-*•]|\d+[.)])\s+")
+_FENCE = "```"
 _MOST_BYTES = 5_000_000
 _HOW = "Write one on each line, as NAME or NAME=DESCRIPTION."
 
@@ -45,7 +46,7 @@ def _from_lines(file: File, text: str) -> Iterable[tuple[str, str]]:
     if "\0" in text:
         raise InputError(f"{file}: binary, not text. Give a plain list, CSV, xlsx or JSON.")
     numbered = enumerate(map(str.strip, lines(file, [text])), 1)
-    written = {file.place(number): line for number, line in numbered if line and not line.startswith("# ")}
+    written = {file.place(at): line for at, line in numbered if line and not line.startswith(("# ", _FENCE))}
     first = _CELL_SEPARATOR.split(next(iter(written.values()), ""))
     if len(first) > 1 and all(plain(cell) in _HEADINGS for cell in first):
         return _from_table(file, iter([text]))
@@ -75,7 +76,7 @@ def _from_table(file: File, blocks: Iterator[str] | None = None) -> Iterator[tup
             table.note_above(file)
             if not named:
                 raise InputError(f"{table.place(table.header)}: no column has the names. Call one 'name'.")
-            for row in table.rows:
+            for row in (row for row in table.rows if row.cells[0] != _FENCE):
                 cells = dict(enumerate(row.cells))
                 yield _named(
                     table.place(row), cells.get(named[0], ""), (cells.get(at, "") for at in described)

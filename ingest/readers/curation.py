@@ -127,11 +127,25 @@ def _thesaurus(file: File, headings: Headings) -> tuple[Entry, ...]:
             description=earlier.description or entry.description,
             translations=_joined(earlier.translations + entry.translations),
         )
-    labels = {entry.id: entry.label for entry in entries.values() if entry.id}
-    return tuple(
-        replace(entry, broader=tuple(dict.fromkeys(labels.get(parent, parent) for parent in entry.broader)))
-        for entry in entries.values()
-    )
+    return _with_named_parents(file, list(entries.values()))
+
+
+def _with_named_parents(file: File, entries: Sequence[Entry]) -> tuple[Entry, ...]:
+    """A parent that is given by its id gets its label. An id from outside the file is no name to show."""
+    labels = {entry.label: entry.label for entry in entries}
+    # In a column with empty cells, pandas writes 1 as 1.0.
+    ids = [(entry.id, entry.label) for entry in entries if entry.id]
+    labels |= {other: label for id, label in ids for other in (id.removesuffix(".0"), f"{id}.0")} | dict(ids)
+    strangers = {parent for entry in entries for parent in entry.broader} - labels.keys()
+    if unknown := {one for one in strangers if _URI.fullmatch(one) or (ids and _CLASS_NUMBER.fullmatch(one))}:
+        file.progress.note(
+            f"{file}: left out broader ids that no row has, such as {min(unknown)} ({len(unknown):,})."
+        )
+
+    def parents(entry: Entry) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(labels.get(one, one) for one in entry.broader if one not in unknown))
+
+    return tuple(replace(entry, broader=parents(entry)) for entry in entries)
 
 
 def _without_notations(file: File, lines: list[_Line]) -> list[_Line]:
@@ -177,7 +191,7 @@ def _joined(translations: Sequence[tuple[str, ...]]) -> tuple[tuple[str, ...], .
 
 def _entry(line: _Line) -> Entry:
     if line.named is not None:
-        label = _required(line, line.cells_of("label", "phrase"), "label")[0]
+        label = " ".join(_required(line, line.cells_of("label", "phrase"), "label")[0].split())
         synonyms, broader = split_values(line.cells_of("synonyms")), split_values(line.cells_of("broader"))
         id, description = ("".join(line.cells_of(role)[:1]) for role in ("id", "description"))
         return Entry(label, tuple(synonyms), tuple(broader), id, description[:DESCRIPTION_CHARACTERS])

@@ -18,6 +18,11 @@ _HEADINGS = {
     "other": "note comment reason notation",
 }
 _ROLES = {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
+# These speak of a list rather than of a subject, but do not say what their column holds.
+_ABOUT_A_LIST = re.compile(
+    r"(?:sub)?(?:subject|topic|categor(?:y|ie)|class|heading|level|title|tag|entry)s?"
+    r"|begriffe?|synonymes?|termes?|términos?|sinónimos?"
+)
 _LABELS = ("phrase", "label")
 _WITH_LANGUAGE = re.compile(r"(.+?)[ _@.:(\[-]+([a-z]{2})(?:[_-][a-z]{2})?[)\]]?")
 _NOT_LETTERS = re.compile(r"^skos(?:xl)?:|[\W_]")
@@ -72,6 +77,8 @@ def is_unknown_header(cells: Sequence[str], below: Sequence[Sequence[str]]) -> b
         return True
     if len(filled) > 1 and all(any(_parsed(word)[0] for word in _WORDS.findall(cell)) for cell in filled):
         return True
+    if len(filled) > 1 and any(_ABOUT_A_LIST.fullmatch(_letters(cell.lower())) for cell in filled):
+        return True
     is_capitalised = len(filled) > 1 and all(cell[0].isupper() and cell[1:2].islower() for cell in filled)
     if is_capitalised and len(below) > 1 and all(row[0][:1].islower() for row in below):
         return True
@@ -99,5 +106,9 @@ def _parsed(name: str) -> tuple[str, str]:
 
 
 def _role(name: str) -> str:
-    letters = _NOT_LETTERS.sub("", name).rstrip("0123456789")
+    letters = _letters(name)
     return _ROLES.get(letters) or _ROLES.get(letters.removesuffix("s"), "")
+
+
+def _letters(name: str) -> str:
+    return _NOT_LETTERS.sub("", name).rstrip("0123456789")

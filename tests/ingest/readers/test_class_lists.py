@@ -16,6 +16,8 @@ EXPECTED = [("café", ""), ("sport", "games, matches")]
         ("a.csv", 'café,\nsport,"games, matches"\n', "utf-8"),
         ("a.csv", "Id;Description;Class\n1;;café\n2;games, matches;sport\n", "cp1252"),
         ("a.txt", "- café\n- sport=games, matches\n", "utf-8"),
+        ("a.txt", "```text\n- café\n- sport=games, matches\n```\n", "utf-8"),
+        ("a.csv", '```\nname,description\ncafé,\nsport,"games, matches"\n```\n', "utf-8"),
         ("a.txt", "1. café\n2. sport=games, matches\n", "utf-8"),
         ("a.txt", "Name\tDescription\ncafé\t\nsport\tgames, matches\n", "utf-8"),
         ("a.csv", 'id,Class Name,Class Description\n1,café,\n2,sport,"games, matches"\n', "utf-8"),

@@ -141,6 +141,10 @@ PUBLISHED = {
         "prefLabel@en,altLabel (en),altLabel (de)\nbees,hives,Bienen\n",
         (Entry("bees", ("hives",)),),
     ),
+    "pandas.csv": (
+        f'id,label,broader\n1,bees,\n2,"raw\nhoney",1.0\n3,wax,99|{TWO}|goods\n',
+        (Entry("bees", id="1"), Entry("raw honey", (), ("bees",), "2"), Entry("wax", (), ("goods",), "3")),
+    ),
     "terms.csv": (
         "long term care,LTC\niPhone,handset\n",
         (Entry("long term care", ("LTC",)), Entry("iPhone", ("handset",))),
@@ -159,6 +163,9 @@ def test_vocabularies_as_they_are_published(tmp_path, name):
     [
         ("Begriff,Synonyms\nBiene,Imme\n", "which of the columns Begriff, Synonyms"),
         ("Topic,Equivalents\nbees,hives\nhoney,nectar\n", "which of the columns"),
+        ("Subject,Also known as\nBees,Hives\n", "which of the columns"),
+        ("Level 1,Level 2\nBees,Hives\n", "which of the columns"),
+        ("Begriff;Synonyme\nBiene;Imme\n", "which of the columns"),
         ("Main term,Other names\nbees,hives\n", "which of the columns"),
         ("subject_heading,see_also\nbees,hives\n", "which of the columns"),
         (f"Link,Titel\n{ONE},bees\n", "which of the columns"),
