@@ -20,7 +20,8 @@ _SHOWN_LINES = 5
 @with_engine
 def command(engine: Engine, index: str, revision: int | None, limit: int | None, as_json: bool) -> None:
     """List the edits of the tree and of documents, newest first, or print one REVISION in full."""
-    log = EditLog(Store(engine, index))
+    (store := Store(engine, index)).state()  # A mistyped name is an error, not an empty history.
+    log = EditLog(store)
     changesets = [log.changeset(revision)] if revision else log.history(limit)
     if as_json:
         return print_json([changeset.to_json() for changeset in changesets])

@@ -201,3 +201,4 @@ def test_remove_says_how_many_edits_it_would_delete_and_asks(engine, run, index)
     assert len(EditLog(Store(engine, index)).history()) == 2
     assert f"Deleted {counted}." in run("remove", index, "--yes", code=0).stdout
     assert ours(engine, index) == []
+    assert "has no edits" not in run("history", index, code=1).stderr
