@@ -52,6 +52,13 @@ class Example:
     def size(self) -> int:
         return self.document.characters + OVERHEAD_CHARACTERS
 
+    def opening(self, characters: int) -> "Example":
+        (text,) = self.document.texts
+        is_short = len(text) <= characters
+        return (
+            self if is_short else replace(self, document=replace(self.document, texts=(text[:characters],)))
+        )
+
     def labelled(self, labels: Iterable[str]) -> "Example":
         return replace(self, document=replace(self.document, labels=tuple(dict.fromkeys(labels))))
 

@@ -21,7 +21,8 @@ from ..corpus.label_names import named_classes
 from ..model.multilingual import MultilingualModel
 from .examples import MOST_CLASSES, SAMPLE_CHARACTERS, Example, bounded_sample
 
-_MOST_UNLABELLED, _UNLABELLED_CHARACTERS = 10_000, 20_000_000
+_MOST_UNLABELLED, _UNLABELLED_CHARACTERS = 10_000, 12_000_000
+_UNLABELLED_OPENING = 4000  # Characters. A guess at a document's class hardly depends on the rest.
 _IDS_ASKED = 2000
 _MOST_CELLS = 5_000_000  # Documents times classes.
 _MOST_LONE_CLASSES = 50  # With more, and one example of each, the labels must be ids.
@@ -79,7 +80,7 @@ class ExampleSource:
             found = self._with_ids(heapq.nsmallest(wanted, ids, key=lambda id: (sample_rank(id), id)))
         else:
             found = self._read()
-        others = (example for example in found if example.rank not in taken)
+        others = (example.opening(_UNLABELLED_OPENING) for example in found if example.rank not in taken)
         return bounded_sample(others, _UNLABELLED_CHARACTERS)[0][:_MOST_UNLABELLED]
 
     def last_training(self) -> Json:

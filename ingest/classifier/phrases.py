@@ -10,6 +10,7 @@ from ...mappings.document import Document
 from ..bag_of_words.space import Space
 from ..bag_of_words.terms import word_keys
 from ..core.arrays import Array, find
+from ..meaning.features import TextFeatures
 from ..meaning.space import is_understood
 from ..meaning.vectors import Sparse, lengths, unit
 from .sample import ClassSample
@@ -19,6 +20,10 @@ from .vectors import meaning_vectors
 
 _JOINT = re.compile(r"(?<=\w)[._/-]+(?=\w)|(?<=[a-z]{2})(?=[A-Z][a-z])")  # As in sci.space and cardArrival.
 _LEAST_SPREAD = 1e-6
+_LEAST_USE = 0.002  # Of the documents.
+_LEAST_THEME = 3  # Documents.
+# The more documents there are, the nearer some come to a name by chance. In shares of the least similarity.
+_SIZES, _CHANCE_SIMILARITIES = (200, 800, 5000), (0.6, 0.8, 1.13)
 
 
 @dataclass(frozen=True)
@@ -69,12 +74,11 @@ class PhraseEvidence:
         uses = {phrase: _uses(phrase, by_word, space, data.language) for own in phrases for phrase in own}
         concepts = [seeds.concepts if seeds else () for seeds in supervision.seeds]
         mentions, named = (_any_of(uses, lists, len(data)) for lists in (concepts, phrases))
-        similarity = data.space.meaning(features) @ data.space.meaning(data.features).T
+        matches = mentions | _matches(data, features, named, trust.least_similarity)
         pairs = zip(supervision.labels, concepts, strict=True)
         return cls(
             _standardised(weights, Inputs(words, data.meaning).where(data.is_readable)),
-            (named & features.has_words | (trust.least_similarity <= similarity.T))
-            & data.is_readable[:, None],
+            matches & data.is_readable[:, None],
             mentions & data.is_readable[:, None],
             [(label, concept) for label, own in pairs for concept in own if not uses[concept].any()],
         )
@@ -91,6 +95,17 @@ def _phrases(label: str, seeds: Seeds | None) -> tuple[str, ...]:
         return (name,)
     described = (name, seeds.description) if seeds.is_described or not seeds.concepts else ()
     return tuple(filter(None, (*described, *seeds.concepts)))
+
+
+def _matches(data: ClassSample, phrases: TextFeatures, named: Array, least: float) -> Array:
+    """Something is nearest to any name, so it takes documents that use its words, or a theme near it."""
+    similarity = data.vectors.distinctive @ data.space.meaning(phrases).T
+    shares_a_word = (data.features.counts @ phrases.counts_of(data.features.keys).T).toarray() > 0
+    themes = np.sort(similarity + data.neighbours @ similarity, axis=0)[-_LEAST_THEME:][0] / 2
+    is_near = themes >= least * np.interp(len(data), _SIZES, _CHANCE_SIMILARITIES)
+    is_used = shares_a_word.sum(axis=0) >= max(1, _LEAST_USE * len(data))
+    own = named | (similarity >= np.minimum(themes, least))
+    return own & (is_near | is_used) & phrases.has_words
 
 
 def _uses(phrase: str, by_word: Sparse, space: Space, language: str) -> Array:

@@ -118,6 +118,15 @@ def test_seeds_that_match_nothing_are_noted():
         learned_from(UNLABELLED, {"knitting": Seeds()})
 
 
+@pytest.mark.parametrize("name", ["other", "zzxqy", "cooking"])
+def test_a_name_that_only_a_stray_document_is_near_takes_none(name):
+    documents, notes = [*UNLABELLED, Document("stray", "", ("Baking",))], Notes()
+    assert learned_from(documents, NAMES | {name: Seeds()}, progress=notes).classifier.labels == sorted(
+        TOPICS
+    )
+    assert repr(name) in notes[0]
+
+
 def test_probabilities_match_how_often_noisy_labels_are_right():
     chance = np.random.default_rng(0)
     noisy = [
