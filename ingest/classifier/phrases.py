@@ -20,7 +20,7 @@ from .vectors import meaning_vectors
 
 _JOINT = re.compile(r"(?<=\w)[._/-]+(?=\w)|(?<=[a-z]{2})(?=[A-Z][a-z])")  # As in sci.space and cardArrival.
 _LEAST_SPREAD = 1e-6
-_LEAST_USE = 0.002  # Of the documents.
+_LEAST_USE = 0.001  # Of the documents.
 _LEAST_THEME = 3  # Documents.
 # The more documents there are, the nearer some come to a name by chance. In shares of the least similarity.
 _SIZES, _CHANCE_SIMILARITIES = (200, 800, 5000), (0.6, 0.8, 1.13)
@@ -101,11 +101,18 @@ def _matches(data: ClassSample, phrases: TextFeatures, named: Array, least: floa
     """Something is nearest to any name, so it takes documents that use its words, or a theme near it."""
     similarity = data.vectors.distinctive @ data.space.meaning(phrases).T
     shares_a_word = (data.features.counts @ phrases.counts_of(data.features.keys).T).toarray() > 0
-    themes = np.sort(similarity + data.neighbours @ similarity, axis=0)[-_LEAST_THEME:][0] / 2
-    is_near = themes >= least * np.interp(len(data), _SIZES, _CHANCE_SIMILARITIES)
+    themes = _themes(data, similarity)
+    # Measured from the collection's mean, any odd document is near any odd name.
+    nearness = np.minimum(themes, _themes(data, data.features.meaning @ phrases.meaning.T))
+    is_near = nearness >= least * np.interp(len(data), _SIZES, _CHANCE_SIMILARITIES)
     is_used = shares_a_word.sum(axis=0) >= max(1, _LEAST_USE * len(data))
     own = named | (similarity >= np.minimum(themes, least))
     return own & (is_near | is_used) & phrases.has_words
+
+
+def _themes(data: ClassSample, similarity: Array) -> Array:
+    """For each column, the similarity that a few documents reach along with their neighbours."""
+    return np.sort(similarity + data.neighbours @ similarity, axis=0)[-_LEAST_THEME:][0] / 2
 
 
 def _uses(phrase: str, by_word: Sparse, space: Space, language: str) -> Array:
