@@ -71,7 +71,7 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
     plain = Space.fit(data.counted, min(most, _MOST_PLAIN_WORDS), zone=Zone.WORDS)
     inputs = Inputs(plain.matrix(data.counted), data.meaning)
     supervision, phrases, examples = _seeded(data, supervision, plain, inputs, progress)
-    screening = Screening.of(data.features, data.vectors, examples, supervision.is_labelled)
+    screening = Screening.of(data, examples, supervision.is_labelled)
     is_usual = screening.is_usual
     prior = phrases.weights.times(_name_weight(phrases.weights, inputs, supervision))
     trainer = SelfTrainer(inputs, data.neighbours, is_usual, supervision.rejected, prior)

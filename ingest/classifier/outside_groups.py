@@ -18,13 +18,17 @@ _ROUNDS, _MOST_LEFT_OUT, _JOINING_SHARE = 4, 0.12, 0.4
 # In spreads above the median distance of the members.
 _JOINS, _JOINS_EARLY = 1.2, 3.0
 # By the number of labelled documents that a group would have by chance: the more, the more their lack says.
-_EXPECTED, _OUTSIDE = (0, 3, 15), (2.3, 1.8, 1.6)
+_EXPECTED, _OUTSIDE = (0, 3, 15), (3.2, 2.7, 2.4)
 # A small, tight group is usually a family of near copies within a class.
-_SIZE_WEIGHT, _LARGEST_SIZE, _TIGHTNESS_WEIGHT = 0.75, 2.5, 3
-_ADJOINING_WEIGHT, _USUAL_ADJOINING = 1, 0.65  # The cosine with the nearest group that is reached.
+_SIZE_WEIGHT, _LARGEST_SIZE, _TIGHTNESS_WEIGHT = 0.75, 2.5, 6
+_ADJOINING_WEIGHT, _USUAL_ADJOINING = 2.5, 0.65  # The cosine with the nearest group that is reached.
+# Among classes that cover many subjects, a stranger's subject hardly stands out. The way it is written does.
+_STYLE_WEIGHT, _MOST_STYLE, _LEAST_STYLE_SPREAD = 0.45, 4, 0.02
 
 
-def outside_groups(vectors: DocumentVectors, group: Array, examples: Array, is_labelled: Array) -> Array:
+def outside_groups(
+    vectors: DocumentVectors, style: Array, group: Array, examples: Array, is_labelled: Array
+) -> Array:
     """The classes spread from the groups with examples to those like them. Some are never reached."""
     members = membership(group, int(group.max()) + 1)
     sizes = members.sum(axis=1)
@@ -64,6 +68,14 @@ def outside_groups(vectors: DocumentVectors, group: Array, examples: Array, is_l
         + _SIZE_WEIGHT * np.log(np.minimum(sizes / np.median(sizes), _LARGEST_SIZE))
         - _TIGHTNESS_WEIGHT * (tightness - np.median(tightness))
         - _ADJOINING_WEIGHT * ((centres @ centres[is_inside].T).max(axis=1) - _USUAL_ADJOINING)
+        + _STYLE_WEIGHT * _unusual_style(members @ style, is_inside)
     )
     most = np.interp(expected, _EXPECTED, _OUTSIDE)
     return ~is_inside & (distance > _JOINS) & (strangeness > most)
+
+
+def _unusual_style(styles: Array, is_inside: Array) -> Array:
+    """In spreads: how much further each group's mixture of common words is from the members' than usual."""
+    distance = 1 - unit(styles) @ unit(styles[is_inside].sum(axis=0))
+    median, spread = median_and_spread(distance, _LEAST_STYLE_SPREAD)
+    return ((distance - median) / spread).clip(0, _MOST_STYLE)

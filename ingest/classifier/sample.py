@@ -9,7 +9,8 @@ import numpy as np
 from ...errors import InputError
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
-from ..bag_of_words.terms import TermCounts
+from ..bag_of_words.space import Space
+from ..bag_of_words.terms import TermCounts, Zone
 from ..core.arrays import Array
 from ..corpus.corpus import batches, sample_rank
 from ..meaning.features import TextFeatures
@@ -17,6 +18,8 @@ from ..meaning.space import DocumentVectors, SemanticSpace
 from ..meaning.vectors import Sparse
 from .reading import FeatureReader
 from .vectors import meaning_vectors, neighbourhood, without_language
+
+_STYLE_WORDS = 60
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,11 @@ class ClassSample:
             return {}
         meaning = meaning_vectors(self.vectors)
         return {code: meaning[self.is_readable & (self.languages == code)].mean(axis=0) for code in codes}
+
+    @cached_property
+    def style(self) -> Array:
+        """Each document's use of the commonest words, which are mostly function words."""
+        return Space.fit(self.counted, _STYLE_WORDS, zone=Zone.WORDS).matrix(self.counted).toarray()
 
     @cached_property
     def neighbours(self) -> Sparse:

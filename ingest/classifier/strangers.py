@@ -11,6 +11,7 @@ from ..meaning.grouping import k_means
 from ..meaning.space import DocumentVectors
 from ..meaning.vectors import centroids, membership, unit
 from .outside_groups import LEAST_DISTANCE_SPREAD, outside_groups
+from .sample import ClassSample
 from .typicality import SCATTER, USUAL_WORDS, Scatter, UsualWords, median_and_spread
 
 _MOST_GROUPS, _GROUP_SIZE = 80, 15
@@ -20,10 +21,10 @@ _FITS = 3
 _WEIGHTS = np.array([1, 0.3, 0.5])
 _LEAST_SPREADS = np.array([LEAST_DISTANCE_SPREAD, 0.08, 0.3])
 _BREVITY_ALLOWANCE = 1.0
-_OUTSIDE_PENALTY = 1.2
+_OUTSIDE_PENALTY = 1.8
 
 # Strangeness is in spreads above the median of the members. The limit lets a share of them go, within bounds.
-_LIMITS, _LOST_SHARE = (2.9, 3.45), 0.012
+_LIMITS, _LOST_SHARE = (2.9, 3.45), 0.015
 _SUSPECT = 2.6
 _MOST_LABELLED_LOST, _TELLING_LABELS = 0.006, 200
 _PLAINLY_ALIKE = 0.55  # A cosine with the documents of a group.
@@ -97,13 +98,12 @@ class Screening:
     is_labelled: Array
 
     @classmethod
-    def of(
-        cls, features: TextFeatures, vectors: DocumentVectors, examples: Array, is_labelled: Array
-    ) -> "Screening":
+    def of(cls, data: ClassSample, examples: Array, is_labelled: Array) -> "Screening":
         """`examples` has a column for each class, and marks guessed examples as well as labelled ones."""
+        features, vectors = data.features, data.vectors
         rows, group = np.flatnonzero(features.has_words), np.full(len(vectors), -1)
         group[rows] = k_means(vectors.smoothed[rows], min(_MOST_GROUPS, 1 + len(rows) // _GROUP_SIZE))
-        is_outside = outside_groups(vectors, group, examples, is_labelled)
+        is_outside = outside_groups(vectors, data.style, group, examples, is_labelled)
         sums = membership(group, len(is_outside)) @ vectors.smoothed
         centres = unit(sums)
         similarity = vectors.smoothed @ centres.T
