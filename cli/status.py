@@ -6,7 +6,7 @@ import click
 
 from ..engine.connection import Engine, loads
 from ..engine.state.checkpoints import short_version
-from ..engine.state.refit_advice import refit_advice
+from ..engine.state.refit_rule import refit_advice
 from ..engine.state.store import Store
 from ..engine.status import Status, status
 from ..mappings import Json
@@ -15,7 +15,6 @@ from .connection import with_engine
 from .output import json_option, print_json, print_table, printable
 from .summary import print_languages, print_reasons, print_unavailable
 
-_HIGH_DRIFT = 0.15
 _DISAGREEMENTS = 10
 _TITLE_CHARACTERS = 50
 
@@ -54,10 +53,8 @@ def _print_status(found: Status) -> None:
         click.echo(
             f"Drift: {found.drift:.0%} of the words in {found.drift_documents:,} new texts are unknown."
         )
-    if advice := refit_advice(found.destination, found.documents, found.fitted_on, found.newcomers):
-        click.echo(printable(advice))
-    elif found.drift is not None and found.drift > _HIGH_DRIFT:
-        click.echo(printable(f"To learn them, run `aboutness enrich {found.destination} --refit`."))
+    if found.refit_reason:
+        click.echo(printable(refit_advice(found.destination, found.refit_reason)))
     elif found.lag or found.missing:
         click.echo(printable(f"To catch up, run `aboutness enrich {found.destination}`."))
     if found.has_unwritten_edits:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..engine.state.refit_advice import refit_advice
+from ..engine.state.refit_rule import refit_advice
 from ..mappings import Json
 from ..mappings.languages import ENGLISH, NAMES, language_name
 from .output import print_json, printable
@@ -26,8 +26,8 @@ def print_summary(summary: "Summary", as_json: bool = False) -> None:
         click.echo(
             f"  {summary.pending:,} changes are too recent, or not yet searchable. The next run takes them."
         )
-    if advice := refit_advice(summary.destination, summary.documents, summary.fitted_on, summary.newcomers):
-        click.echo(printable(advice))
+    if summary.refit_reason:
+        click.echo(printable(refit_advice(summary.destination, summary.refit_reason)))
 
 
 def print_languages(documents: Mapping[str, int]) -> None:

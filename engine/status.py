@@ -17,6 +17,7 @@ from .rest.scan import count, scan
 from .state.checkpoints import Checkpoints
 from .state.edit_log import EditLog
 from .state.enrichment import resolve_source
+from .state.refit_rule import refit_reason
 from .state.store import Store
 from .write.audit import HAS_FIELDS, LACKS_FIELDS
 from .write.in_place import blocked_documents, write_block
@@ -60,6 +61,8 @@ class Status:
     """The languages that have come since the fit, and that a refit would model."""
     has_unwritten_edits: bool = False
     """Whether edits of the tree were stored by a command that was stopped before it could write them."""
+    refit_reason: str = ""
+    """Why `watch --auto-refit` would refit now, if it would."""
 
 
 def status(engine: Engine, index: str) -> Status:
@@ -87,6 +90,7 @@ def status(engine: Engine, index: str) -> Status:
     stale = round(due * _stale_share(engine, destination, ranges, settings))
     filled = min(documents, count(engine, destination, HAS_FIELDS, ignore_unavailable=True))
     languages = store.languages()
+    newcomers = languages.newcomers(checkpoints.strays, settings.named_languages)
     return Status(
         index=source,
         destination=destination,
@@ -107,7 +111,8 @@ def status(engine: Engine, index: str) -> Status:
         languages=languages.documents,
         modelled=list(languages.modelled),
         unavailable=languages.unavailable,
-        newcomers=languages.newcomers(checkpoints.strays, settings.named_languages),
+        newcomers=newcomers,
+        refit_reason=refit_reason(documents, checkpoints.fitted_on, checkpoints.drift, newcomers),
     )
 
 

@@ -81,6 +81,8 @@ class Checkpoints:
         self.drift: Json = state["progress"].get("drift", {"documents": 0, "novelty": 0.0})
         self.fitted_on: int = state["progress"].get("fitted_on", 0)
         """How many documents the index had at the fit."""
+        self.usual_novelty: float | None = None
+        """The share of unknown words to expect. Whoever has the model sets it, and `save` stores it."""
         self.unseen: dict[str, str] = {}
         """The names, by UUID, of indices that were enriched before and cannot be read now."""
         self._own_indices = [store.name, *filter(None, [state["into"]])]
@@ -212,6 +214,8 @@ class Checkpoints:
         self.drift = progress.setdefault("drift", {"documents": 0, "novelty": 0.0})
         self.drift["documents"] += self._unsaved.new_texts
         self.drift["novelty"] += self._unsaved.novelty
+        if self.usual_novelty is not None:
+            self.drift["usual"] = self.usual_novelty
         if self._unsaved.new_strays:
             self.drift["strays"] = dict(Counter(self.strays) + self._unsaved.new_strays)
 

@@ -122,6 +122,8 @@ class Rounds:
         self.reserve_disk(ranges)
         rate, corrections = self.worker_rate(pool), CurrentCorrections(self._enrichment)
         writer = Writer(self._enrichment.engine, self._destination, enricher, rate, is_new, corrections)
+        if is_new and ranges:
+            checkpoints.usual_novelty = enricher.model.usual_novelty
         totals: dict[SeqRange, RangeTotals] = {}
         for seq_range, outcome in pool.run(writer, ranges):
             checkpoints.record(seq_range, outcome)

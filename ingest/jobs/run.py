@@ -17,6 +17,7 @@ from ...engine.state.checkpoints import Checkpoints
 from ...engine.state.edit_log import EditLog
 from ...engine.state.enrichment import Enrichment
 from ...engine.state.lease import Lease
+from ...engine.state.refit_rule import refit_reason
 from ...engine.state.store import Store
 from ...engine.state.work_indices import FITTING, clear_work_indices
 from ...engine.write.cautions import in_place_cautions
@@ -312,10 +313,12 @@ class Run:
             skipped.merge(blocked_documents(self.engine, self.enrichment.indices))
         languages = self.store.languages()
         named = self.store.settings().named_languages if checkpoints.strays else ()
+        newcomers = languages.newcomers(checkpoints.strays, named)
+        documents = count(self.engine, self.enrichment.source, ignore_unavailable=True)
         return Summary(
             index=self.enrichment.source,
             destination=self.destination.name,
-            documents=count(self.engine, self.enrichment.source, ignore_unavailable=True),
+            documents=documents,
             written=outcome.written,
             fitted=self._fits,
             reasons=skipped,
@@ -325,7 +328,8 @@ class Run:
             pending=self.rounds.unread(checkpoints),
             languages=commonest_first(outcome.languages),
             unavailable=languages.unavailable,
-            newcomers=languages.newcomers(checkpoints.strays, named),
+            newcomers=newcomers,
+            refit_reason=refit_reason(documents, checkpoints.fitted_on, checkpoints.drift, newcomers),
         )
 
     def _check_totals(self, totals: Mapping[SeqRange, RangeTotals]) -> None:

@@ -31,6 +31,8 @@ class Summary:
     """For each language whose model could not be had: why, and what to install."""
     newcomers: list[str] = field(default_factory=list)
     """The languages that have come since the fit, and that a refit would model."""
+    refit_reason: str = ""
+    """Why a refit is due, if it is."""
 
     @property
     def skipped(self) -> int:
@@ -54,4 +56,5 @@ class Summary:
             "languages": self.languages,
             "unavailable": self.unavailable,
             "newcomers": self.newcomers,
+            "refit_reason": self.refit_reason,
         }

@@ -11,6 +11,7 @@ from ...mappings import Json, parts
 from ...mappings.document import Document
 from ...mappings.languages import Languages
 from ...mappings.settings import Settings
+from ..core.counts import DOCUMENTS
 from ..corpus.corpus import batches
 from ..detection.mixed_batch import MixedBatch, rows_in
 from ..detection.prior import LanguagePrior
@@ -55,6 +56,17 @@ class MultilingualModel:
     def documents(self) -> int:
         """How many documents with text it was fitted on."""
         return sum(model.documents for model in self.models.values())
+
+    @cached_property
+    def usual_novelty(self) -> float:
+        """The share of unknown words in more text of the same kind.
+
+        A word is known from two documents. Had any one document been left out of the fit, its words that are
+        in two or fewer would have been unknown.
+        """
+        counted = [model.statistics for model in self.models.values()]
+        known = sum(int(one.words["count"][one.words[DOCUMENTS] > 2].sum()) for one in counted)
+        return 1 - known / max(sum(one.tokens for one in counted), 1)
 
     @cached_property
     def prior(self) -> LanguagePrior:

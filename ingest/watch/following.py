@@ -12,15 +12,14 @@ from ...engine.rest.scan import count
 from ...engine.state.checkpoints import Checkpoints, short_version
 from ...engine.state.lease import LeaseObserver
 from ...engine.state.pending import PendingMarks
-from ...engine.state.refit_advice import refit_advice
+from ...engine.state.refit_rule import refit_advice, refit_reason
 from ...engine.write.deletions import DeletionSync
 from ...engine.write.outcome import Outcome
-from ...mappings.languages import arrival
 from ..enricher import Enricher
 from ..jobs.corrected import write_corrected
 from ..jobs.rounds import Rounds
 from ..workers.pool import WorkerPool
-from .refitting import Refitter, refit_reason
+from .refitting import Refitter
 
 log = logging.getLogger(__name__)
 
@@ -185,32 +184,26 @@ class Follower:
         if not self.refitter or not self.refitter.is_free or time.monotonic() < self._weigh_at:
             return
         self._weigh_at = time.monotonic() + _REVIEW
-        checkpoints, model = self.checkpoints, self.enricher.model
-        documents = count(self.engine, self.rounds.enrichment.source, ignore_unavailable=True)
-        statistics = (own.statistics for own in model.models.values())
-        reason = arrival(self._newcomers()) or refit_reason(
-            documents, checkpoints.fitted_on or model.documents, checkpoints.drift, *statistics
-        )
         # Another run may be refitting, or have just done so.
-        if reason and not self.other_run.is_alive() and self.store.version() == checkpoints.version:
+        if (
+            (reason := self._refit_reason())
+            and not self.other_run.is_alive()
+            and self.store.version() == self.checkpoints.version
+        ):
             self.refitter.start(reason)
 
-    def _newcomers(self) -> list[str]:
-        model = self.enricher.model
-        return model.languages.newcomers(self.checkpoints.strays, model.settings.named_languages)
+    def _refit_reason(self) -> str:
+        checkpoints, model = self.checkpoints, self.enricher.model
+        documents = count(self.engine, self.rounds.enrichment.source, ignore_unavailable=True)
+        newcomers = model.languages.newcomers(checkpoints.strays, model.settings.named_languages)
+        fitted_on = checkpoints.fitted_on or max(model.documents, 1)
+        return refit_reason(documents, fitted_on, checkpoints.drift, newcomers)
 
     def _advise(self) -> None:
         """Once for each model. A watcher may start on a handful of documents."""
-        checkpoints, enrichment = self.checkpoints, self.rounds.enrichment
-        newcomers = self._newcomers()
-        is_due = newcomers or checkpoints.drift["documents"] >= checkpoints.fitted_on
-        if is_due and self._advised != checkpoints.version:
-            documents = count(self.engine, enrichment.source, ignore_unavailable=True)
-            if advice := refit_advice(
-                self.rounds.destination.name, documents, checkpoints.fitted_on, newcomers
-            ):
-                self._advised = checkpoints.version
-                log.warning(advice)
+        if self._advised != self.checkpoints.version and (reason := self._refit_reason()):
+            self._advised = self.checkpoints.version
+            log.warning(refit_advice(self.rounds.destination.name, reason))
 
     def _sync_deletions(self) -> None:
         if deleted := self.deletion_sync.step(lambda: self.rounds.deletions(self.checkpoints)):

@@ -4,51 +4,15 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from math import sqrt
 
 from ...engine.connection import pauses
-from ...engine.state.refit_advice import OUTGROWN
 from ...errors import AboutnessError
-from ...mappings import Json
 from ...progress import Progress
-from ..core.counts import DOCUMENTS
-from ..corpus.statistics import Statistics
 
 log = logging.getLogger(__name__)
 
-# Drift is unknown words beyond those that text like the collection's would have, in documents' worth.
-_LEEWAY = 1.05
-_SHARE_OF_COLLECTION = 0.004  # A twentieth more documents with 8 points more of unknown words, say.
-_BY_CHANCE = 0.4  # Times the root of the new documents: two to four standard deviations.
-# A refit reads every document, so it waits for this many new ones, and this share of the collection.
-_LEAST_NEW, _LEAST_NEW_SHARE = 30, 0.05
 # Seconds before a refit that failed is tried again.
 _FIRST_PAUSE, _LONGEST_PAUSE = 60.0, 3600.0
-
-
-def usual_novelty(*statistics: Statistics) -> float:
-    """The share of unknown words in more text of the same kind, given each language's statistics.
-
-    A word is known from two documents. Had any one document been left out of the fit, its words that are in
-    two or fewer would have been unknown.
-    """
-    known = sum(int(one.words["count"][one.words[DOCUMENTS] > 2].sum()) for one in statistics)
-    return 1 - known / max(sum(one.tokens for one in statistics), 1)
-
-
-def refit_reason(documents: int, fitted_on: int, drift: Json, *statistics: Statistics) -> str:
-    """Empty unless a refit is due."""
-    if documents >= OUTGROWN * max(fitted_on, 1):
-        return f"The index has grown from {fitted_on:,} to {documents:,} documents."
-    if (new := drift["documents"]) < max(_LEAST_NEW, _LEAST_NEW_SHARE * fitted_on):
-        return ""
-    usual = usual_novelty(*statistics)
-    if drift["novelty"] - _LEEWAY * usual * new < max(
-        _SHARE_OF_COLLECTION * fitted_on, _BY_CHANCE * sqrt(new)
-    ):
-        return ""
-    share = drift["novelty"] / new
-    return f"{share:.0%} of the words in {new:,} new texts are unknown, where {usual:.0%} is usual."
 
 
 class _Stopped(BaseException):

@@ -12,6 +12,7 @@ from aboutness.engine.read.shards import IndexGone
 from aboutness.engine.rest.bulk import action, bulk_all
 from aboutness.engine.rest.indices import delete_index
 from aboutness.engine.rest.scan import refresh
+from aboutness.engine.state.refit_rule import refit_reason
 from aboutness.engine.state.store import Store
 from aboutness.errors import InputError, UnsafeError
 from aboutness.ingest.enrich import enrich
@@ -99,6 +100,26 @@ def test_a_new_subject_appears_and_the_others_keep_their_paths_and_ids(
         if s["labels"] == ["health"]
     ]
     assert sum(bool(names - old) for names in tops) >= 0.8 * len(tops)
+
+
+def test_status_and_enrich_advise_a_refit_by_the_same_rule(engine, make_index, run):
+    stories = news(480)
+    usual = [story for story in stories if story["labels"] != ["health"]]
+    index = make_index(usual[:-40])
+    enrich(engine, index, in_place=True, workers=1)
+    add(engine, index, usual[-40:])
+    assert not enrich(engine, index, workers=1).refit_reason
+    assert "--refit" not in run("status", index, code=0).stdout
+    add(engine, index, [story for story in stories if story not in usual])
+    reason = enrich(engine, index, workers=1).refit_reason
+    assert "is usual" in reason and f"{reason} To bring" in run("status", index, code=0).stdout
+
+
+def test_drift_is_judged_against_what_is_usual():
+    def reason(share, usual):
+        return refit_reason(400, 300, {"documents": 100, "novelty": 100 * share, "usual": usual}, [])
+
+    assert not reason(0.3, usual=0.3) and reason(0.1, usual=0.02)
 
 
 @pytest.fixture
