@@ -7,10 +7,11 @@ from typing import Any
 from elasticsearch.dsl.query import MatchAll, Query
 
 from ..errors import InputError
-from ..mappings import KEYPHRASES, LANGUAGE, Json
+from ..mappings import LANGUAGE, Json
 from ..mappings.concepts import Concept, ConceptLookup
 from ..mappings.settings import Settings
 from .counts.background import Background
+from .counts.languages import WORDED_FIELDS
 from .counts.values import Counts, Value, concept, nest, walk
 from .exploring import overview, suggestions
 from .exploring.overview import Coverage
@@ -21,7 +22,7 @@ from .hits.hit import Hit, read_hit, source_fields
 from .requests.browsing import browse
 from .requests.clauses import Verbatim, all_of, term
 from .requests.clients import as_engine
-from .requests.facet_kinds import FACETS, Facet
+from .requests.facet_kinds import FACETS, RECOUNTED, Facet
 from .requests.queries import text_query
 from .stored.cached import versioned
 from .stored.model import SearchModel
@@ -113,7 +114,7 @@ class Collection:
         size: int = PAGE_SIZE,
         facets: Sequence[Facet] | None = None,
     ) -> Results:
-        """A page of hits with its facets, in one request. `query` is words to find, or your own query."""
+        """A page of hits with its facets. `query` is words to find, or your own query."""
         if page < 1 or size < 0 or page * size > WINDOW:
             raise InputError(
                 f"Pages start at 1 and reach {WINDOW:,} results. Narrow the search to see others."
@@ -142,8 +143,7 @@ class Collection:
         counts.related = [value for value in counts.related if value.label.lower() != words.lower()]
         for values in counts.facets.get("concept", []), counts.related, *counts.breadcrumbs:
             _identify(values, model.concepts_in(counts.language or selection.sole_language))
-        if counts.language:
-            _recount_keyphrases(model, query, selection, counts)
+        _recount(model, query, selection, reply, counts)
         total = reply["hits"]["total"]["value"]
         return Results(
             **vars(counts),
@@ -267,12 +267,16 @@ def _identify(values: Iterable[Value], stored: ConceptLookup) -> None:
         value.id = stored.by_path[value.value].id if value.value in stored.by_path else None
 
 
-def _recount_keyphrases(model: SearchModel, query: Json, selection: Facets, counts: Counts) -> None:
-    """One language's keyphrase may be in another's documents too, but too few of them to be listed there."""
-    for name in (facet.name for facet in selection.facets if facet.field == KEYPHRASES):
-        values = [*counts.facets[name], *counts.distinctive.get(name, ())]
-        within = [*selection.others(name), *([Verbatim(query)] if query else [])]
-        exact = model.count_values(KEYPHRASES, (value.value for value in values), *within)
-        for value in values:
-            value.count = exact.get(value.value, 0)
-        counts.facets[name].sort(key=lambda value: -value.count)
+def _recount(model: SearchModel, query: Json, selection: Facets, reply: Json, counts: Counts) -> None:
+    """A value may be in another shard or language too, but too seldom to be listed there."""
+    for facet in (facet for facet in selection.facets if facet.field in RECOUNTED):
+        values = [*counts.facets[facet.name], *counts.distinctive.get(facet.name, ())]
+        if not (counts.language and facet.field in WORDED_FIELDS):
+            doubtful = selection.doubtful(facet, reply)
+            values = [value for value in values if value.value in doubtful and not value.selected]
+        if values:
+            within = [*selection.others(facet.name), *([Verbatim(query)] if query else [])]
+            exact = model.count_values(facet.field, (value.value for value in values), *within)
+            for value in values:
+                value.count = exact.get(value.value, 0)
+            counts.facets[facet.name].sort(key=lambda value: (-value.count, value.value))

@@ -129,6 +129,10 @@ class Facets:
                 _fill_added(counts.facets[facet.name], self._listed(facet, outside, None))
         return counts
 
+    def doubtful(self, facet: Facet, response: Json) -> frozenset[str]:
+        """The facet's values whose count in the response may fall short."""
+        return self._listed(facet, response["aggregations"][self._scope(facet.name)], None).doubtful
+
     def _scope(self, name: str) -> str:
         return _PREFIX + (name if name in self._widening else _RESULTS)
 

@@ -29,10 +29,13 @@ class Frequencies:
     documents: int
     counts: Mapping[str, int]
     complete: bool
+    doubtful: frozenset[str] = frozenset()
+    """The values whose count may fall short, since some shard's list ended before them."""
 
     @classmethod
     def read(cls, documents: int, aggregation: Json) -> "Frequencies":
-        return cls(documents, bucket_counts(aggregation), not aggregation["sum_other_doc_count"])
+        doubtful = frozenset(b["key"] for b in aggregation["buckets"] if b.get("doc_count_error_upper_bound"))
+        return cls(documents, bucket_counts(aggregation), not aggregation["sum_other_doc_count"], doubtful)
 
     @cached_property
     def _rarest(self) -> int:

@@ -63,4 +63,6 @@ class LanguageCounts:
             if language is None or code in (language, _UNDETERMINED):
                 shown.update(part.counts)
         counts = {value: count for value, count in totals.most_common() if value in shown}
-        return Frequencies(documents, counts, all(part.complete for part in self.each.values()))
+        parts = self.each.values()
+        doubtful = frozenset(value for part in parts for value in part.doubtful)
+        return Frequencies(documents, counts, all(part.complete for part in parts), doubtful)

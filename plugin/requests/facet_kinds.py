@@ -8,13 +8,25 @@ from elasticsearch.dsl import aggs
 from elasticsearch.dsl.query import Bool, Exists, Query, Range
 
 from ...errors import InputError
-from ...mappings import CLUSTER, CONCEPT_PATHS, KEYPHRASES, LABEL_SCORES, LABELS, LANGUAGE, UNSURE_BELOW, Json
+from ...mappings import (
+    CLUSTER,
+    CONCEPT_PATHS,
+    KEYPHRASES,
+    LABEL_SCORES,
+    LABELS,
+    LANGUAGE,
+    UNSURE_BELOW,
+    VOCABULARY,
+    Json,
+)
 from ..counts.background import Frequencies
 from .clauses import all_of, any_concept, has_fields, terms
 
 # Each shard lists this many times the values wanted, and some more, so that few counts fall short.
 SHARD_FACTOR = 2
 SHARD_MARGIN = 50
+# These have more values than a shard lists, so `Collection` counts the doubtful ones again.
+RECOUNTED = frozenset({KEYPHRASES, LABELS, VOCABULARY})
 
 SURE, UNSURE, UNLABELLED = "sure", "unsure", "unlabelled"
 
@@ -52,7 +64,10 @@ class Facet:
 
     def aggregation(self) -> aggs.Agg:
         size = max(self.size, self.candidates)
-        return aggs.Terms(field=self.field, size=size, shard_size=SHARD_FACTOR * size + SHARD_MARGIN)
+        errors: Json = {"show_term_doc_count_error": True} if self.field in RECOUNTED else {}
+        return aggs.Terms(
+            field=self.field, size=size, shard_size=SHARD_FACTOR * size + SHARD_MARGIN, **errors
+        )
 
     def read(self, documents: int, aggregation: Json) -> Frequencies:
         return Frequencies.read(documents, aggregation)

@@ -22,6 +22,7 @@ from aboutness.mappings.concepts import Concept
 from aboutness.plugin import FACETS, Collection, Facet, Facets
 from aboutness.plugin.counts.values import walk
 from aboutness.plugin.export.skos import to_skos
+from aboutness.plugin.requests import facet_kinds
 from aboutness.plugin.stored import model as model_module
 
 
@@ -206,13 +207,30 @@ def test_suggestions_reach_phrases_too_rare_to_be_kept(engine, index, abouts, mo
     assert (phrase, count) in [(found.value, found.count) for found in suggestions]
 
 
-def test_background_counts_are_exact_on_several_shards(engine, make_index, monkeypatch):
-    monkeypatch.setattr(model_module, "KEPT_VALUES", 20)
+@pytest.fixture(scope="module")
+def sharded(engine, make_index):
+    """An index of several shards, and the exact counts of its keyphrases."""
     enrich(engine, index := make_index(news(), settings={"number_of_shards": 8}), in_place=True, workers=1)
     refresh(engine, index)
+    return index, tally([source["about"] for source in stored(engine, index).values()], "keyphrases")
+
+
+def test_background_counts_are_exact_on_several_shards(engine, sharded, monkeypatch):
+    monkeypatch.setattr(model_module, "KEPT_VALUES", 20)
+    index, exact = sharded
     kept = Collection(engine, index).background()["about.keyphrases"]
-    exact = tally([source["about"] for source in stored(engine, index).values()], "keyphrases")
     assert len(kept.counts) == 20 and not kept.complete and kept.counts.items() <= exact.items()
+
+
+def test_a_value_that_a_shard_does_not_list_is_counted_again(engine, sharded, monkeypatch):
+    monkeypatch.setattr(facet_kinds, "SHARD_MARGIN", 0)
+    index, exact = sharded
+    kinds = [Facet("keyphrase", "about.keyphrases", size=5)]
+    facets = Facets(facets=kinds)
+    first = facets.read(engine.search(index, facets.apply({}))).facets["keyphrase"]
+    assert any(value.count < exact[value.value] for value in first)
+    values = Collection(engine, index, facets=kinds).search().facets["keyphrase"]
+    assert [value.count for value in values] == sorted((exact[value.value] for value in first), reverse=True)
 
 
 def test_similar_documents_share_the_topic(collection):
