@@ -18,6 +18,10 @@ SHARES = re.compile(r"@(?:(?<=[Rr][Tt].)|(?<=[Rr][Tt][\s:].)|(?<=[Rr][Tt][\s:]\s
 RETWEET = re.compile(r"[Rr](?<!\w.)(?:[Tt](?=:?\s{0,2}@\w)|(?<!..)T(?=: | \w{1,15}: ))", re.DOTALL)
 # Not before a word in capitals or a hyphen: "please RT-PCR it".
 ASKS_TO_SHARE = re.compile(r"\b(?i:please|pls|plz) RT\b(?!-| [A-Z]{2})")
+_REPLY_MARK = r"(?:R[Ee]|F[Ww][Dd]?|AW|WG|TR|RV|SV|Antw) ?:"
+# Before a mail's subject. The commonest, "Re:" alone, is no keyphrase in any language and needs no rule.
+_REPLY_MARKS = rf"(?!Re: (?!{_REPLY_MARK}))(?:{_REPLY_MARK} ?)++"
+REPLY_MARKS, REPLY_LINE = re.compile(_REPLY_MARKS), re.compile(rf"\n{_REPLY_MARKS}")
 ENCODED_LINES = re.compile(r"\n[!-~]{45}[!-~]*+[ -`]*+(?=\r?\n[!-~]{45})")
 _LOWER_CASE_RUN = re.compile(r"[a-z]{4,}")
 

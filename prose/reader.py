@@ -27,7 +27,7 @@ _STOPS = re.compile(rf"{STOP}[\s{STOP}]*")
 _SIGNS = (
     *f"|<&{{]`*\\@\f\x1b{characters.UNUSUAL_CHARACTERS}{hyphens.OTHER_HYPHENS}",
     *("://", "Next", "\nRT", " RT", furniture.TURNS_PAGE, furniture.SECOND_PAGE),
-    *(_MARKED_LINE, characters.BROKEN_END, furniture.LETTERED, hyphens.ASCII_BREAK),
+    *(_MARKED_LINE, characters.BROKEN_END, furniture.LETTERED, hyphens.ASCII_BREAK, noise.REPLY_LINE),
 )
 _SHORT_CHARACTERS = 400
 _TOP_CHARACTERS = 100
@@ -58,6 +58,8 @@ def clean(text: str, frequencies: Frequencies = _NO_FREQUENCIES, offsets: Offset
         text = noise.without_placeholders(text, frequencies, offsets)
     if text.startswith("RT") or ("@" in text and noise.SHARES.search(text)):
         text = substituted(text, noise.RETWEET, STOP, offsets)
+    if marks := noise.REPLY_MARKS.match(text):
+        text = edited(text, [(*marks.span(), STOP)], offsets)
     if " RT" in text:
         text = substituted(text, noise.ASKS_TO_SHARE, STOP, offsets)
     return _with_plain_words(_without_furniture(text, offsets), frequencies, offsets)

@@ -175,6 +175,7 @@ READINGS = {
             "I got this mail. Pump Is it from you?",
         ),
         ("From: a@b.org\nReply-To: c\nFollow-up: replace the gutter", "Follow-up: replace the gutter"),
+        ("Re: AW: WG:Fwd: Die WG: zwei Zimmer", "Die WG: zwei Zimmer"),
         ("mine\n-----Original Message-----\ntheirs", "mine"),
         ("Hi\n-----Original Message-----\n> Is it on?\nYes, it hums.\n> Why?\nAir.", "Hi Yes, it hums. Air."),
         (f"Hi\n-----Original Message-----\n{HEADERS}\n> Is it on?\nYes, it hums.", "Hi Pump Yes, it hums."),
