@@ -44,7 +44,7 @@ def _tidied(asked: Correction) -> str:
     kind, value = KINDS[asked.field], " ".join(unicodedata.normalize("NFC", asked.value).split())
     if len(value) > CORRECTED_CHARACTERS[asked.field]:
         raise InputError(f"The {kind} is over the limit of {CORRECTED_CHARACTERS[asked.field]} characters.")
-    if not value:
+    if all(unicodedata.category(letter) == "Cf" for letter in value):
         raise InputError(f"The {kind} is empty.")
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in value):
         raise InputError(f"The {kind} {value!r} holds a character that is not text. Type it again.")

@@ -23,7 +23,9 @@ _WRITTEN = {"keyphrases": "keyphrases", "concepts": "concept_paths", "labels": "
 class DocumentParameters(BaseModel):
     id: str = Field(min_length=1, max_length=ID_BYTES, description="A hit's id.")
     index: str | None = Field(None, max_length=INDEX_NAME_BYTES, description="Its index, behind an alias.")
-    routing: str | None = Field(None, max_length=ID_BYTES, description="If another document has its id.")
+    routing: str | None = Field(
+        None, max_length=ID_BYTES, description="If another document has its id. Empty for none."
+    )
 
 
 class ValueVerdict(BaseModel):
@@ -66,7 +68,7 @@ def document_routes(editor: DocumentEditor, scope: EditorScope) -> APIRouter:
 
     def read(address: DocumentParameters) -> Any:
         hit = scope.find(address.id, address.index, address.routing)
-        return editor.document(address.id, hit["_index"], hit.get("_routing"))
+        return editor.document(address.id, hit["_index"], hit.get("_routing", ""))
 
     def judged(document: Any, revision: int) -> DocumentValues:
         concepts = scope.collection.model().concepts_in(document.about.get("language"))
@@ -86,7 +88,7 @@ def document_routes(editor: DocumentEditor, scope: EditorScope) -> APIRouter:
         if scope.is_confined:
             _refuse_outside_values(given.verdicts, judged(before, given.base))
         verdicts = [
-            Verdict(given.id, one.field, one.value, one.is_added, before.index, before.routing)
+            Verdict(given.id, one.field, one.value, one.is_added, before.index, before.routing or "")
             for one in given.verdicts
         ]
         corrected = editor.correct(

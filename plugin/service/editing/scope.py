@@ -25,6 +25,7 @@ from ..routes import NO_DOCUMENT
 from .editors import Editing, TreeEditor
 
 _MOST_CLASSES = 10_000
+_MOST_NAMESAKES = 10
 _IDS_A_REQUEST = 10_000
 
 
@@ -61,11 +62,14 @@ class EditorScope:
 
     def find(self, id: str, index: str | None, routing: str | None) -> Json:
         """The document's hit. One that is outside the filter is answered for as if there were none."""
-        search = Search().filter(one_document(id, index)).source(False).extra(size=1)
-        found = self.collection.model().send(search.filter(term("_routing", routing)) if routing else search)
-        if not found["hits"]["hits"]:
+        search = Search().filter(one_document(id, index)).source(False).extra(size=_MOST_NAMESAKES)
+        search = search.filter(term("_routing", routing)) if routing else search
+        hits = self.collection.model().send(search)["hits"]["hits"]
+        if not (found := [hit for hit in hits if routing in (None, hit.get("_routing", ""))]):
             raise HTTPException(404, NO_DOCUMENT)
-        return found["hits"]["hits"][0]
+        if len(found) > 1:
+            raise InputError(f"Several documents have the id {id!r}. Give the `index` or `routing` of one.")
+        return found[0]
 
     def hits(self, ids: Iterable[str]) -> dict[str, list[Json]]:
         """The documents that have each id."""

@@ -52,7 +52,7 @@ export async function reviewView(signal) {
     attempt(async () => {
       const item = queue.items[at];
       const { id, index, routing } = item;
-      const request = { id, index, routing, verdicts: verdictsOn(item, wanted), new_classes };
+      const request = { id, index, routing: routing ?? "", verdicts: verdictsOn(item, wanted), new_classes };
       const { revision, choices } = await change("document", queue.revision, request).catch(orReload);
       queue.classes = choices.labels;
       if (revision !== queue.revision) worked.push({ key: keyOf(item), revision });

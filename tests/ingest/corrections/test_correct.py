@@ -165,7 +165,7 @@ def test_it_reads_no_other_document(engine, engine_url, news):
         (["nobody", "--add-label", "sport"], "no document with the id 'nobody'"),
         (["news-4", "--add-label", "sprot"], "no class 'sprot'. The nearest names are: sport"),
         (["news-4", "--reject-concept", "quokkas"], "no concept 'quokkas'"),
-        (["news-4", "--add-keyphrase", " "], "is empty"),
+        (["news-4", "--add-keyphrase", " \u200b"], "is empty"),
         (["news-4", "--add-keyphrase", "long " * 100], "over the limit"),
         (["news-4", "--add-keyphrase", "a\x1b[2J"], "not text"),
         (["news-4", "--add-keyphrase", "oil price", "--reject-keyphrase", "Oil prices"], "both added"),

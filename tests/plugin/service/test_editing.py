@@ -9,8 +9,11 @@ from searching import EDITOR, READER, bearer, editable, serving
 
 from aboutness.cli.serve import application
 from aboutness.engine.connection import path
+from aboutness.engine.rest.scan import scan
 from aboutness.engine.state.edit_log import EditLog
 from aboutness.engine.state.store import Store
+from aboutness.engine.transport.errors import tolerating
+from aboutness.ingest.enrich import enrich
 from aboutness.plugin import Collection
 from aboutness.plugin.service import create_app
 
@@ -163,6 +166,19 @@ def test_a_document_is_corrected_at_once_and_not_over_another_editors_head(engin
     assert judge(client, "news-2", "keyphrases", "another matter", True, base).is_success
     judge(client, "news-1", "keyphrases", phrase, None).raise_for_status()
     assert client.get("document", params={"id": "news-1"}).json()["values"] == shown["values"]
+
+
+def test_a_document_that_shares_its_id_must_be_named_exactly(engine, make_index):
+    enrich(engine, index := make_index(news(12), settings={"number_of_shards": 2}), in_place=True, workers=1)
+    for routing in "abcdefgh":
+        params = {"routing": routing, "op_type": "create", "refresh": True}
+        with tolerating(409):
+            engine.request("PUT", path(index, "_doc", "news-1"), {"text": "Its namesake."}, params=params)
+    for client in client_of(engine, index):
+        assert "Several documents" in judge(client, "news-1", "keyphrases", "quokka", True).json()["detail"]
+        judge(client, "news-1", "keyphrases", "quokka", True, routing="").raise_for_status()
+    hits = scan(engine, index, {"term": {"about.keyphrases": "quokka"}})
+    assert [(hit["_id"], hit.get("_routing")) for hit in hits] == [("news-1", None)]
 
 
 def test_a_settled_item_leaves_the_queue_until_that_is_undone(client):
