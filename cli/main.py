@@ -1,5 +1,6 @@
 """The `aboutness` command. A subcommand's module is imported only when it runs, so `--help` is instant."""
 
+import atexit
 import errno
 import gc
 from importlib import import_module
@@ -78,3 +79,4 @@ def main() -> None:
     """Work out what the documents of an Elasticsearch or OpenSearch index are about."""
     # Batches make very many objects and almost no cycles.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Spares the interpreter a last search for them.

@@ -5,6 +5,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from ..engine.connection import Engine, pauses
 from ..engine.read.shards import check_identity
 from ..engine.state.edit_log import EditLog
@@ -48,7 +50,8 @@ def enrich(
     waits = islice(pauses(1), _RESTARTS)
     while True:
         try:
-            with WorkerPool(workers, scheduler) as pool:
+            # The matrices are small. More threads would only spin on the cores that the workers need.
+            with WorkerPool(workers, scheduler) as pool, threadpool_limits(1, "blas"):
                 summary = Run(enrichment, pool, rate, progress).perform(settings, refit, keep_subjects)
                 _write_later_edits(enrichment, pool, rate, progress, summary)
             summary.seconds = round(time.monotonic() - started, 2)

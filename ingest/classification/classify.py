@@ -81,7 +81,7 @@ class Labeller:
             terms = analysed_terms(analysis)
         else:
             terms = retokenised_terms(analysis, model.describe(analysis), classifier.language)
-        features = TextFeatures.of(analysis, model.statistics, True, classifier.encoder)
+        features = TextFeatures.of(analysis, model.statistics, classifier.encoder)
         return classifier.explain(terms, features, model.analyser.code)
 
     def _blocked(self, terms: Sequence[str]) -> set[str]:

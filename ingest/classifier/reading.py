@@ -42,4 +42,4 @@ class FeatureReader:
 
     def _read(self, analysis: Analysis, statistics: Statistics) -> tuple[TermCounts, TextFeatures]:
         terms = analysed_terms(analysis).counted
-        return terms, TextFeatures.of(analysis, statistics, True, self.encoder)
+        return terms, TextFeatures.of(analysis, statistics, self.encoder)

@@ -84,7 +84,7 @@ def _read(
     parts, counted, has_words = [], [], []
     for batch in list(batches(documents)) or [[]]:
         analysis = analyser.analyse(batch)
-        features = TextFeatures.of(analysis, ranker.finder.statistics, True, encoder)
+        features = TextFeatures.of(analysis, ranker.finder.statistics, encoder)
         parts.append(SubjectSample.of(ranker, ranker.keyphrases(analysis), features))
         counted.append(analysed_terms(analysis).counted)
         has_words.append(features.has_words)

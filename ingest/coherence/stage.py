@@ -1,5 +1,6 @@
 """The stage that fills `about.coherence`."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -27,8 +28,15 @@ class CoherenceStage(Stage[DocumentCoherence, DocumentCoherence]):
         return SharedPass(self._read, CoherenceSigns.total, finish)
 
     def fill(self, product: DocumentCoherence, batch: Batch) -> Columns:
-        signs = CoherenceSigns.of(self.ranker.of(batch), self.terms.domain)
-        return {"coherence": product.scores(signs).round(2).tolist()}
+        return {"coherence": product.scores(self._signs(batch)).round(2).tolist()}
+
+    def early_work(self) -> Sequence[Callable[[Batch], object]]:
+        return [self._signs]
+
+    def _signs(self, batch: Batch) -> CoherenceSigns:
+        return batch.precompute(
+            self.name, lambda: CoherenceSigns.of(self.ranker.of(batch), self.terms.domain)
+        )
 
     def _read(self, batch: Batch) -> CoherenceSigns:
         return CoherenceSigns.of(self.ranker.of_sample(batch), self.terms.domain).compact()

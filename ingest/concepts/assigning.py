@@ -6,7 +6,6 @@ import numpy as np
 
 from ..core.arrays import Array, find, places, run_starts, stable_order
 from ..corpus.curator import Curator
-from ..keyphrases.keyphrases import Keyphrases
 from ..meaning.features import TextFeatures
 from .added_names import AddedNames
 from .curated import CuratedTree
@@ -29,10 +28,6 @@ class ConceptAssigner:
     curator: Curator
     described: DescribedConcepts | None
     added_names: AddedNames | None
-
-    def mentions(self, keyphrases: Keyphrases) -> TermMentions:
-        mentions = TermMentions.of(keyphrases)
-        return self.added_names.added_to(mentions, keyphrases.candidates) if self.added_names else mentions
 
     def by_meaning(self, filer: Filer, features: TextFeatures, mentions: TermMentions) -> Assigned:
         """By document: those of the thesaurus, its subject, and then the rest, best first."""

@@ -109,7 +109,7 @@ class DescribedConcepts:
 
     def _vectors(self, documents: list[Document]) -> Array:
         space = self.space
-        features = TextFeatures.of(self.analyser.analyse(documents), self.statistics, True, space.encoder)
+        features = TextFeatures.of(self.analyser.analyse(documents), self.statistics, space.encoder)
         vectors, meaning = space.embed(features), space.meaning_of([one.title for one in documents])
         if is_understood(self.analyser.code, space.encoder):
             return np.hstack([2 * meaning, vectors.smoothed])

@@ -1,5 +1,6 @@
 """The stage that grows the concept tree, and fills `about.concepts`, `concept_paths` and `concept_ids`."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +11,7 @@ from ...mappings import parts
 from ...mappings.settings import Curation, Settings
 from ..core.arrays import split
 from ..core.layout import optional, record
-from ..corpus.corpus import sampled_documents
+from ..corpus.corpus import sampled
 from ..corpus.curator import Curator
 from ..corpus.statistics import Statistics
 from ..corpus.surface_forms import pick
@@ -35,6 +36,7 @@ from .outline import PlacedSample
 from .refitting import EarlierTree, Pins
 from .regions import REGIONS, Filer, Regions
 from .sample import SubjectSample
+from .subjects import TermMentions
 from .tree import NO_TREE, TREE, Tree
 
 
@@ -98,7 +100,9 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         return {parts.CONCEPTS: orjson.dumps(product.tree.to_json())}
 
     def fill(self, product: ConceptAssigner, batch: Batch) -> Columns:
-        mentions, documents = product.mentions(self.ranker.of(batch)), len(batch.analysis.documents)
+        mentions, documents = self._mentions(batch), len(batch.analysis.documents)
+        if product.added_names:
+            mentions = product.added_names.added_to(mentions, self.ranker.of(batch).candidates)
         if product.filer:
             features = batch_features(batch, self.statistics, product.filer.regions.space.encoder)
             document, concept = product.by_meaning(product.filer, features, mentions)
@@ -111,6 +115,12 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
             # A tree from release 0.1.0 goes on writing just what its documents already have.
             "concept_ids": [None] * documents if tree.is_from_words else list(map(tree.ids, concepts)),
         }
+
+    def early_work(self) -> Sequence[Callable[[Batch], object]]:
+        return [self._mentions, partial(batch_features, statistics=self.statistics)]
+
+    def _mentions(self, batch: Batch) -> TermMentions:
+        return batch.precompute("mentions", lambda: TermMentions.of(self.ranker.of(batch)))
 
     def _curated(self, learned: LearnedConcepts) -> CuratedTree:
         is_from_words = not learned.regions and len(learned.tree) > 0
@@ -132,9 +142,8 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         """In a pass of its own, which can show how far it is. Later passes find the vectors in the cache."""
 
         def encode(analysis: Analysis) -> int:
-            sampled = sampled_documents(analysis, self.ranker.sample_share)
-            TextFeatures.of(analysis, self.statistics, sampled, self.encoder)
-            return len(sampled)
+            TextFeatures.of(sampled(analysis, self.ranker.sample_share), self.statistics, self.encoder)
+            return len(analysis.documents)
 
         fitting.progress.start("Encoding", self.statistics.documents)
         for documents in fitting.corpus.each(self.analyser, encode):
@@ -142,8 +151,7 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
         fitting.progress.start("Fitting")
 
     def _read(self, batch: Batch) -> SubjectSample:
-        sampled = sampled_documents(batch.analysis, self.ranker.sample_share)
-        features = TextFeatures.of(batch.analysis, self.statistics, sampled, self.encoder)
+        features = batch_features(batch.sample(self.ranker.sample_share), self.statistics, self.encoder)
         return SubjectSample.of(self.ranker, self.ranker.of_sample(batch), features)
 
     def _earlier(self, previous: LearnedConcepts, pins: Pins, placed: PlacedSample) -> EarlierTree | None:

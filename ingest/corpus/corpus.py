@@ -11,11 +11,11 @@ import numpy as np
 
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
-from ..core.arrays import Array
 from ..core.counts import CountTable
 from ..detection.mixed_batch import MixedBatch, rows_in
 from ..detection.prior import Census, LanguagePrior
 from ..text.analysis import Analyser, Analysis
+from ..text.excerpt import excerpt
 
 T = TypeVar("T")
 
@@ -49,6 +49,9 @@ class Corpus(Protocol):
         """What slow, picklable `work` returns for each batch, added up in steps small enough to show."""
         ...
 
+    def precompute(self, analyser: Analyser, work: Callable[[Analysis], object]) -> None:
+        """Returns at once. Idle workers do `work` until the next pass, and keep its results for writing."""
+
 
 class MixedCorpus(Protocol):
     """A collection in any languages. Its text is read once, however often it is divided."""
@@ -64,11 +67,12 @@ def sample_rank(document_id: str) -> int:
     return int.from_bytes(digest)
 
 
-def sampled_documents(analysis: Analysis, share: float) -> Array:
-    """Marks the documents of a batch that belong to a sample of this share of the collection."""
+def sampled(analysis: Analysis, share: float) -> Analysis:
+    """Of the documents of a batch that belong to a sample of this share of the collection."""
     if share >= 1:
-        return np.ones(len(analysis.documents), bool)
-    return np.array([sample_rank(document.id) for document in analysis.documents]) < share * _RANKS
+        return analysis
+    ranks = np.array([sample_rank(document.id) for document in analysis.documents])
+    return excerpt(analysis, np.flatnonzero(ranks < share * _RANKS))
 
 
 def batches(documents: Iterable[Document], characters: int = BATCH_CHARACTERS) -> Iterator[list[Document]]:
@@ -127,6 +131,9 @@ class MemoryCorpus:
 
     def each(self, analyser: Analyser, work: Callable[[Analysis], int]) -> Iterator[int]:
         return map(work, self.analyses(analyser))
+
+    def precompute(self, analyser: Analyser, work: Callable[[Analysis], object]) -> None:
+        """It has no workers."""
 
     def _analyse(self, analyser: Analyser) -> list[Analysis]:
         return list(map(analyser.analyse, batches(self.documents, self._batch_characters)))

@@ -39,27 +39,26 @@ def context_words(statistics: Statistics) -> CountTable:
     return words.where(coherence.context_words(words[DOCUMENTS], statistics.documents)[0])
 
 
-def count_cooccurrences(analysis: Analysis, terms: Array, context: Array, sampled: Array) -> CountTable:
-    """How often each of `terms` has each `context` word within the window, in the sampled documents.
+def count_cooccurrences(analysis: Analysis, terms: Array, context: Array) -> CountTable:
+    """How often each of `terms` has each `context` word within the window.
 
     A key is a cell of a sparse matrix: a row a term, a column a context word. The last column and an extra
     last row hold the counts of each alone.
     """
     passages, phrases = analysis.passages, analysis.phrases
-    in_sample = sampled[passages.document]
     column = np.where(analysis.tags <= Tag.VERB, find(context, passages.word_keys)[passages.word], -1)
-    near = np.flatnonzero((column >= 0) & in_sample)
+    near = np.flatnonzero(column >= 0)
 
     row = find(terms, phrases.keys)[phrases.term]
-    chosen = np.flatnonzero((row >= 0) & in_sample[phrases.start])
+    chosen = np.flatnonzero(row >= 0)
     row, start = row[chosen], phrases.start[chosen]
     end, document = start + phrases.length[chosen], passages.document[start]
     before = np.maximum(start - coherence.WINDOW, passages.document_start[document])
     after = np.minimum(end + coherence.WINDOW, passages.document_start[document + 1])
-    passed = np.append(0, np.cumsum((column >= 0) & in_sample))
+    passed = np.append(0, np.cumsum(column >= 0))
 
     cells = [row * _COLUMNS + _ALONE, len(terms) * _COLUMNS + column[near]]
-    cells.append(np.full(np.count_nonzero(in_sample), len(terms) * _COLUMNS + _ALONE))
+    cells.append(np.full(len(passages), len(terms) * _COLUMNS + _ALONE))
     for first, last in ((passed[before], passed[start]), (passed[end], passed[after])):
         cells.append(np.repeat(row, last - first) * _COLUMNS + column[near[ranges(first, last - first)]])
     keys, together = np.unique(np.concatenate(cells), return_counts=True)

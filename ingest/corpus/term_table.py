@@ -13,7 +13,7 @@ from ..text.analysis import Analysis
 from ..text.occurrences import Occurrences, Pairs, span_sums
 from ..text.tagger import Tag
 from ..text.words import ZIPF_STEPS, Kind
-from .corpus import Corpus, sampled_documents
+from .corpus import Corpus, sampled
 from .domain_model import MOST_CONTEXT_WORDS, cooccurrences, count_cooccurrences, find_nesting
 from .passes import FIXED_POINT, Passes, fixed
 from .spans import among, document_words, noun_phrases
@@ -99,8 +99,8 @@ class TermTable:
         share = _COOCCURRENCE_SAMPLE / max(self.passes.statistics.tokens, 1)
 
         def read(analysis: Analysis) -> CountTable:
-            spans = replace(analysis, phrases=noun_phrases(analysis))
-            return count_cooccurrences(spans, keys, context, sampled_documents(analysis, share))
+            sample = sampled(analysis, share)
+            return count_cooccurrences(replace(sample, phrases=noun_phrases(sample)), keys, context)
 
         met = cooccurrences(self.passes.gather(read, CountTable.total), len(keys))
         return met._replace(term=terms[met.term], word=words[met.word])

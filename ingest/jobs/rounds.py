@@ -117,11 +117,14 @@ class Rounds:
         checkpoints: Checkpoints,
         *,
         is_new: bool = True,
+        corpus_id: str = "",
     ) -> Generator[tuple[SeqRange, Outcome]]:
         """Each measured range with its outcome, as they finish. `is_new` text counts towards drift."""
         self.reserve_disk(ranges)
         rate, corrections = self.worker_rate(pool), CurrentCorrections(self._enrichment)
-        writer = Writer(self._enrichment.engine, self._destination, enricher, rate, is_new, corrections)
+        writer = Writer(
+            self._enrichment.engine, self._destination, enricher, rate, is_new, corrections, corpus_id
+        )
         if is_new and ranges:
             checkpoints.usual_novelty = enricher.model.usual_novelty
         totals: dict[SeqRange, RangeTotals] = {}

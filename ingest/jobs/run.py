@@ -68,6 +68,7 @@ class Run:
         self.lease = Lease(self.store, progress)
         self._enricher: Enricher | None = None
         self._analysed: list[SeqRange] = []
+        self._corpus_id = ""
         self._fits = False
 
     def perform(self, overrides: Mapping[str, Any], refit: bool, keep_subjects: bool = False) -> Summary:
@@ -206,6 +207,7 @@ class Run:
             corpus = IndexCorpus(
                 reader, self.pool, ranges, work, self._check_totals, self.progress, self._check
             )
+            self._corpus_id = corpus.id
             corrected = judged_documents(self.enrichment, log, settings)
             return fit_languages(
                 corpus, settings, previous, self.progress, keep_subjects=keep_subjects, corrected=corrected
@@ -293,13 +295,13 @@ class Run:
 
     def _write_ranges(self, ranges: list[SeqRange], checkpoints: Checkpoints, total: Outcome) -> None:
         if self._enricher is None or self._enricher.version != checkpoints.version:
-            self._enricher = Enricher.of(self.store)
+            self._enricher, self._corpus_id = Enricher.of(self.store), ""
         self.progress.start(
             "Catching up" if total.read else "Writing", sum(seq_range.documents for seq_range in ranges)
         )
         is_new = not self._fits
         for seq_range, outcome in self.rounds.write(
-            ranges, self._enricher, self.pool, checkpoints, is_new=is_new
+            ranges, self._enricher, self.pool, checkpoints, is_new=is_new, corpus_id=self._corpus_id
         ):
             total.merge(outcome)
             self.progress.advance(seq_range.documents)

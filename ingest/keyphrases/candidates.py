@@ -83,9 +83,8 @@ class CandidateFinder:
     acronyms: Acronyms
     curator: Curator
 
-    def find(self, analysis: Analysis, wanted: Array | bool = True) -> Candidates:
-        """The candidates of the documents marked `wanted`."""
-        return _candidates(analysis, self, np.broadcast_to(wanted, len(analysis.documents)))
+    def find(self, analysis: Analysis) -> Candidates:
+        return _candidates(analysis, self)
 
     def keys(self, phrases: list[str]) -> Array:
         """The key that each phrase would have as a candidate."""
@@ -94,9 +93,9 @@ class CandidateFinder:
         return self.curator.resolved(np.where(rows >= 0, lookup(self.acronyms.targets, rows), keys))
 
 
-def _candidates(analysis: Analysis, finder: CandidateFinder, wanted: Array) -> Candidates:
+def _candidates(analysis: Analysis, finder: CandidateFinder) -> Candidates:
     passages, statistics, curator = analysis.passages, finder.statistics, finder.curator
-    usable = wanted[passages.document] & ~analysis.edges.boilerplate(statistics.passages)
+    usable = ~analysis.edges.boilerplate(statistics.passages)
     phrases = analysis.phrases
     usage = statistics.terms.at(phrases.keys, "count", "whole", "measured")
     # A fragment is no value: a term must stand alone here, or do so often enough in the collection.
@@ -114,7 +113,7 @@ def _candidates(analysis: Analysis, finder: CandidateFinder, wanted: Array) -> C
     stated = np.flatnonzero(phrases.has(SpanMark.STATEMENT))
     document = passages.document[phrases.start[stated]]
     opening = passages.passage[np.minimum(passages.body_start[document], len(passages) - 1)]
-    is_usable[stated] |= wanted[document] & (passages.passage[phrases.start[stated]] == opening)
+    is_usable[stated] |= passages.passage[phrases.start[stated]] == opening
     phrases = phrases.where(stands_alone & ~phrases.has(SpanMark.VAGUE) & is_usable)
     phrases = phrases.where(~_amounts(phrases, usage, passages, statistics.words))
     phrases = _merged(analysis, curator.with_matches(phrases, passages, usable), finder.acronyms, curator)

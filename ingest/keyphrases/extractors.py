@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from ...mappings.settings import Settings
-from ..core.arrays import Array
-from ..corpus.corpus import sampled_documents
 from ..stages.foundation import CollectionTerms
 from ..stages.stage import Batch
 from ..text.analysis import Analysis
@@ -54,8 +52,8 @@ class RankerExtractor(Extractor):
 
     ranker: Ranker
 
-    def keyphrases(self, analysis: Analysis, wanted: Array | bool = True) -> Keyphrases:
-        candidates = self.finder.find(analysis, wanted)
+    def keyphrases(self, analysis: Analysis) -> Keyphrases:
+        candidates = self.finder.find(analysis)
         scores = self.ranker.scores(candidates, self.terms.domain)
         return Keyphrases(candidates, scores, select(candidates, scores, self.settings, self.finder.curator))
 
@@ -71,11 +69,7 @@ class RankerExtractor(Extractor):
 
     def of_sample(self, batch: Batch) -> Keyphrases:
         """Of the documents in the sample that later stages are fitted on."""
-        analysis = batch.analysis
-        return batch.once(
-            (self, "sample"),
-            lambda: self.keyphrases(analysis, sampled_documents(analysis, self.sample_share)),
-        )
+        return self.of(batch.sample(self.sample_share))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,8 @@
 """The stages from candidates to `about.keyphrases`."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ...mappings import parts
@@ -61,11 +63,14 @@ class KeyphraseStage(Stage[Learned, Extractor]):
     name, fields = "keyphrases", ("keyphrases", "keyphrase_scores")
 
     def fill(self, product: Extractor, batch: Batch) -> Columns:
-        keyphrases = product.of(batch)
-        return {
-            "keyphrases": keyphrases.by_document(product.forms(keyphrases)),
-            "keyphrase_scores": keyphrases.by_document(keyphrases.score.round(2).tolist()),
-        }
+        def columns() -> Columns:
+            keyphrases = product.of(batch)
+            return {
+                "keyphrases": keyphrases.by_document(product.forms(keyphrases)),
+                "keyphrase_scores": keyphrases.by_document(keyphrases.score.round(2).tolist()),
+            }
+
+        return batch.precompute(self.name, columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +79,9 @@ class _ByRanker(KeyphraseStage[None]):
 
     def product(self, learned: None) -> Extractor:
         return self.ranker
+
+    def early_work(self) -> Sequence[Callable[[Batch], object]]:
+        return [partial(self.fill, self.ranker)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -40,12 +41,11 @@ class TextFeatures:
         cls,
         analysis: Analysis,
         statistics: Statistics,
-        wanted: Array | bool = True,
         encoder: Encoder | None = None,
     ) -> "TextFeatures":
-        """Boilerplate is not read. A document that is not `wanted` gets an empty row."""
+        """Boilerplate is not read."""
         passages = analysis.passages
-        sizes = np.minimum(np.diff(passages.document_start), _MOST_TOKENS) * wanted
+        sizes = np.minimum(np.diff(passages.document_start), _MOST_TOKENS)
         tokens = ranges(passages.document_start[:-1], sizes)
         kind = passages.kind.take(tokens)
         # Function words matter only in a short text. So does what is noise to a phrase, such as "ASP.NET".
@@ -116,6 +116,5 @@ class TextFeatures:
 
 def batch_features(batch: Batch, statistics: Statistics, encoder: Encoder | None = None) -> TextFeatures:
     """Read once for all the stages that need them. Give the encoder of the space that they are for."""
-    return batch.once(
-        (TextFeatures, encoder), lambda: TextFeatures.of(batch.analysis, statistics, True, encoder)
-    )
+    read = partial(TextFeatures.of, batch.analysis, statistics, encoder)
+    return batch.once((TextFeatures, encoder), read) if encoder else batch.precompute("meaning", read)

@@ -1,7 +1,8 @@
 """Fits a model to a collection, stage by stage."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...errors import InputError
@@ -14,7 +15,7 @@ from ..corpus.judged import JudgedDocument
 from ..corpus.passes import gather
 from ..methods.choices import check_enrichment
 from ..resources import check_code, check_language
-from ..stages.stage import Batch, Fitting, SharedPass
+from ..stages.stage import Batch, Fitting, Precomputed, SharedPass
 from ..text.analysis import Analyser, Analysis
 from .model import Model
 from .stage_list import AnyStage, Assembly, stages
@@ -97,10 +98,17 @@ class LanguageFit:
             self.learned[kind.name] = stage.fit(self.fitting, earlier)
 
     def catch_up(self) -> None:
-        if self._waiting:
-            analyser = self._assembly.product("analyser")
-            self.learned.update(_in_one_pass(self.fitting.corpus, analyser, self._waiting))
-            self._waiting.clear()
+        if not self._waiting:
+            return
+        corpus, analyser = self.fitting.corpus, self._assembly.product("analyser")
+        gathered = _in_one_pass(corpus, analyser, list(self._waiting.values()))
+        begun = self.learned.keys() | self._waiting.keys()
+        filling = [kind.name for kind in stages(self.settings) if kind.fields and kind.name in begun]
+        if steps := [step for name in filling for step in self._assembly.stage(name).early_work()]:
+            corpus.precompute(analyser, partial(_precomputed, steps))
+        for (name, shared), total in zip(self._waiting.items(), gathered, strict=True):
+            self.learned[name] = shared.finish(total)
+        self._waiting.clear()
 
 
 def fit_in_step(fits: Sequence[LanguageFit], only: Collection[str] | None) -> list[Model]:
@@ -137,10 +145,8 @@ def _to_fit(settings: Settings, only: Collection[str] | None) -> list[type[AnySt
     return [kind for kind in kinds if kind.name in wanted]
 
 
-def _in_one_pass(
-    corpus: Corpus, analyser: Analyser, shared: Mapping[str, SharedPass[Any, Any]]
-) -> dict[str, Any]:
-    reads, totals = [one.read for one in shared.values()], [one.total for one in shared.values()]
+def _in_one_pass(corpus: Corpus, analyser: Analyser, shared: Sequence[SharedPass[Any, Any]]) -> list[Any]:
+    reads, totals = [one.read for one in shared], [one.total for one in shared]
 
     def read_all(analysis: Analysis) -> list[Any]:
         batch = Batch(analysis)
@@ -149,5 +155,11 @@ def _in_one_pass(
     def total_all(parts: list[list[Any]]) -> list[Any]:
         return [total([part[n] for part in parts]) for n, total in enumerate(totals)]
 
-    gathered = gather(corpus, analyser, read_all, total_all)
-    return {name: one.finish(total) for (name, one), total in zip(shared.items(), gathered, strict=True)}
+    return gather(corpus, analyser, read_all, total_all)
+
+
+def _precomputed(steps: Sequence[Callable[[Batch], object]], analysis: Analysis) -> Precomputed:
+    batch = Batch(analysis)
+    for step in steps:
+        step(batch)
+    return batch.precomputed

@@ -22,7 +22,7 @@ from ..corpus.statistics import Statistics
 from ..encoder.encoder import Encoder
 from ..keyphrases.extractors import Extractor, RankerExtractor
 from ..stages.foundation import CollectionTerms
-from ..stages.stage import Batch
+from ..stages.stage import Batch, Precomputed
 from ..terminology.default_ranking import ranked_terms
 from ..terminology.reduction import Vocabulary
 from ..text.analysis import Analyser, Analysis
@@ -87,9 +87,9 @@ class Model:
         """How many documents with text it was fitted on."""
         return self.statistics.documents
 
-    def describe(self, analysis: Analysis) -> list[Json]:
+    def describe(self, analysis: Analysis, precomputed: Precomputed | None = None) -> list[Json]:
         """Each document's `about` fields."""
-        batch = Batch(analysis)
+        batch = Batch(analysis, precomputed)
         for stage, product in self._running:
             batch.columns |= stage.fill(product, batch)
         return batch.abouts(list(batch.columns))

@@ -16,6 +16,7 @@ from ..corpus.corpus import batches
 from ..detection.mixed_batch import MixedBatch, rows_in
 from ..detection.prior import LanguagePrior
 from ..keyphrases.explanation import Keyphrase
+from ..stages.stage import Precomputed
 from ..text.analysis import Analysis
 from .fit import adjust, check
 from .model import Model, ReadPart, stored_choices
@@ -29,6 +30,7 @@ class Routed(NamedTuple):
     analysis: Analysis
     languages: list[str]
     """That of each of them."""
+    precomputed: Precomputed | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +108,8 @@ class MultilingualModel:
         return [abouts[row] for row in range(len(documents))]
 
     def describe_routed(self, routed: Routed) -> list[Json]:
-        abouts, named = routed.model.describe(routed.analysis), self.settings.named_languages
+        abouts = routed.model.describe(routed.analysis, routed.precomputed)
+        named = self.settings.named_languages
         for about, code in zip(abouts, routed.languages, strict=True):
             if code and self.languages.is_written and (not named or code in named):
                 about["language"] = code

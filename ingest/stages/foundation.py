@@ -12,7 +12,6 @@ from ..core.counts import CountTable
 from ..core.layout import record
 from ..corpus.acronyms import ACRONYMS, Acronyms
 from ..corpus.analyser_fitting import fit_analyser
-from ..corpus.corpus import sampled_documents
 from ..corpus.curator import Curator
 from ..corpus.domain_model import (
     DOMAIN_MODEL,
@@ -118,12 +117,12 @@ class TermsStage(Stage[CollectionTerms, CollectionTerms]):
         phrases, defined = analysis.phrases, analysis.definitions
         is_wanted = (find(terms, phrases.keys) >= 0) | (find(np.sort(defined.meaning), phrases.keys) >= 0)
         whole = phrases.where(is_wanted[phrases.term] & phrases.has(SpanMark.WHOLE))
-        sampled = sampled_documents(analysis, _COOCCURRENCE_SAMPLE / max(self.statistics.tokens, 1))
+        sample = batch.sample(_COOCCURRENCE_SAMPLE / max(self.statistics.tokens, 1))
         return _Usage(
             Votes.cast(analysis, self.statistics.words, whole),
             np.column_stack([defined.acronym, defined.meaning]),
             find_nesting(analysis, whole, terms),
-            count_cooccurrences(analysis, terms, context, sampled),
+            count_cooccurrences(sample.analysis, terms, context),
         )
 
     def _finish(self, earlier: SurfaceForms, usage: _Usage) -> CollectionTerms:

@@ -8,7 +8,7 @@ from ...mappings import Json
 from ...mappings.settings import Settings
 from ...progress import Progress
 from ..core.layout import Layout
-from ..corpus.corpus import Corpus
+from ..corpus.corpus import Corpus, sampled
 from ..corpus.judged import JudgedDocument
 from ..text.analysis import Analysis
 
@@ -18,6 +18,9 @@ Product = TypeVar("Product")
 
 Columns = dict[str, list[Any]]
 """Fields by name, each with a value for every document of a batch. A value of None is not written."""
+
+Precomputed = dict[str, Any]
+"""Small results for one batch, by name, which hold for any copy of the model that gave them."""
 
 
 class Memo:
@@ -35,10 +38,21 @@ class Memo:
 class Batch(Memo):
     """Analysed documents on their way through the stages."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, precomputed: Precomputed | None = None) -> None:
         super().__init__()
         self.analysis = analysis
         self.columns: Columns = {}
+        self.precomputed = dict(precomputed or {})
+
+    def precompute(self, name: str, work: Callable[[], T]) -> T:
+        """As `once`, for work that `Stage.early_work` may have done already."""
+        if name not in self.precomputed:
+            self.precomputed[name] = work()
+        return self.precomputed[name]
+
+    def sample(self, share: float) -> "Batch":
+        """Its documents that belong to a sample of this share of the collection."""
+        return self if share >= 1 else self.once(share, lambda: Batch(sampled(self.analysis, share)))
 
     def abouts(self, names: Sequence[str]) -> list[Json]:
         """For each document, these fields as earlier stages filled them."""
@@ -111,6 +125,10 @@ class Stage(Generic[Learned, Product]):
     def fit(self, fitting: Fitting, previous: Learned | None) -> Learned:
         """`previous` is what it learned for the model that this one replaces."""
         raise NotImplementedError(f"The stage '{self.name}' has a part, so it needs a way to be fitted.")
+
+    def early_work(self) -> Sequence[Callable[[Batch], object]]:
+        """The steps of `fill` that need nothing which it learns. Workers do them while a fit is finishing."""
+        return ()
 
     def spans_languages(self) -> bool:
         """Whether all languages share what it learns. The main one's stage is asked, and learns it."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array, find, lookup
 from ..core.counts import DOCUMENTS, CountTable
-from ..corpus.corpus import Corpus, sampled_documents
+from ..corpus.corpus import Corpus, sampled
 from ..corpus.passes import FIXED_POINT, fixed, gather
 from ..corpus.surface_forms import Spellings, forms_of
 from ..keyphrases.candidates import Candidates
@@ -60,7 +60,8 @@ def _termhood(terms: CountTable) -> Array:
 
 
 def _read(ranker: RankerExtractor, extractor: Extractor, share: float, analysis: Analysis) -> Findings:
-    keyphrases = ranker.keyphrases(analysis, sampled_documents(analysis, share))
+    analysis = sampled(analysis, share)
+    keyphrases = ranker.keyphrases(analysis)
     candidates, pairs = keyphrases.candidates, keyphrases.candidates.pairs
     last = pairs.occurrences.start + pairs.occurrences.length - 1
     shape = analysis.passages.shape[last]

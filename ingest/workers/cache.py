@@ -58,6 +58,9 @@ class WorkerCache:
         [item] = self.spooled(key, lambda: [make()], keep=keep)
         return item
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._places
+
     def close(self) -> None:
         self._places.clear()
         if self._file:

@@ -5,10 +5,12 @@ Workers read its ranges, and the engine adds up their counts.
 
 import heapq
 import math
+import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeVar
 
 from ...engine.read.seq_ranges import SeqRange
@@ -54,6 +56,8 @@ class IndexCorpus:
     prior: LanguagePrior = field(default_factory=LanguagePrior)
     code: str = ENGLISH
     """As a `Corpus`, it has the documents that are in this language under the prior."""
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """Workers keep what they `precompute` under it."""
     _is_read: bool = False
 
     def census(self, prior: LanguagePrior) -> Census:
@@ -110,6 +114,10 @@ class IndexCorpus:
 
     def each(self, analyser: Analyser, work: Callable[[Analysis], int]) -> Iterator[int]:
         return self._visited(analyser, lambda analyses: sum(map(work, analyses)), 1)
+
+    def precompute(self, analyser: Analyser, work: Callable[[Analysis], object]) -> None:
+        if self.reader.destination:
+            self.pool.fill_time(_Precomputer(self.reader, self.prior, analyser, work, self.id), self.ranges)
 
     def _visited(
         self, analyser: Analyser, visit: Callable[[Iterable[Analysis]], T], step: int
@@ -241,6 +249,22 @@ class _Visitor:
 
     def __call__(self, cache: WorkerCache, ranges: Sequence[SeqRange]) -> object:
         return self.visit(_analyses(self.reader, self.prior, self.analyser, cache, ranges))
+
+
+@dataclass(frozen=True)
+class _Precomputer:
+    reader: Reader
+    prior: LanguagePrior
+    analyser: Analyser
+    work: Callable[[Analysis], object]
+    corpus_id: str
+
+    def __call__(self, cache: WorkerCache, seq_range: SeqRange) -> None:
+        """The engine is not asked for a range that was not kept."""
+        for hits in self.reader.batches(seq_range, self.prior, cache) if seq_range in cache else ():
+            if self.analyser.code in hits.languages:
+                found = hits.analysed(self.analyser, cache)
+                cache.kept((self.corpus_id, found.key), partial(self.work, found.analysis))
 
 
 def _analyses(

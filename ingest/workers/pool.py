@@ -32,6 +32,7 @@ class WorkerPool:
         )
         self._cache = WorkerCache()
         self._affinity: dict[Hashable, Executor] = {}
+        self._filler: _Pass | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -76,6 +77,7 @@ class WorkerPool:
 
         A task whose worker dies is run again, so it must do no harm the second time.
         """
+        self._end_filler()
         if not self._executors:
             for task in (*tasks, None) if closing else tasks:
                 yield task, job(self._cache, task)
@@ -87,7 +89,20 @@ class WorkerPool:
                 self._stop()
                 raise
 
+    def fill_time(self, job: Job, tasks: Sequence[Task]) -> None:
+        """Gives the workers tasks that they have seen, until the next `run`. Failures are passed over."""
+        self._end_filler()
+        if self._executors:
+            self._filler = _Pass(job, self._executors, self._affinity, tasks, closing=False, steals=False)
+
+    def _end_filler(self) -> None:
+        if filler := self._filler:
+            self._filler = None
+            filler.finish_early()
+
     def _stop(self) -> None:
+        if self._filler:
+            self._filler.drop_tasks()
         while self._executors:
             self._executors.pop().close()
         self._affinity = {}
@@ -95,7 +110,7 @@ class WorkerPool:
 
 
 class _Pass:
-    """One thread for each executor, which keeps its worker busy."""
+    """One thread for each executor, which keeps its worker busy from the moment that it is made."""
 
     def __init__(
         self,
@@ -104,13 +119,14 @@ class _Pass:
         affinity: dict[Hashable, Executor],
         tasks: Sequence[Hashable],
         closing: bool,
+        steals: bool = True,
     ) -> None:
         import cloudpickle
 
         self._job = cloudpickle.dumps(job)
-        self._executors = executors
         self._affinity = affinity
         self._closing = closing
+        self._steals = steals
         self._queues: dict[Executor | None, deque[Hashable]] = {
             executor: deque() for executor in (*executors, None)
         }
@@ -118,21 +134,31 @@ class _Pass:
             self._queues[affinity.get(task)].append(task)
         self._lock = threading.Lock()
         self._finished: SimpleQueue[tuple[Any, Any] | BaseException | None] = SimpleQueue()
+        self._threads = [threading.Thread(target=self._drive, args=(one,), daemon=True) for one in executors]
+        for thread in self._threads:
+            thread.start()
 
     def results(self) -> Iterator[tuple[Any, Any]]:
-        for executor in self._executors:
-            threading.Thread(target=self._drive, args=(executor,), daemon=True).start()
         try:
-            for _ in self._executors:
+            for _ in self._threads:
                 while (result := self._finished.get()) is not None:
                     if isinstance(result, BaseException):
                         raise result
                     yield result
         finally:
-            with self._lock:
-                self._closing = False
-                for queue in self._queues.values():
-                    queue.clear()
+            self.drop_tasks()
+
+    def drop_tasks(self) -> None:
+        with self._lock:
+            self._closing = False
+            for queue in self._queues.values():
+                queue.clear()
+
+    def finish_early(self) -> None:
+        """Waits only for the tasks that have begun."""
+        self.drop_tasks()
+        for thread in self._threads:
+            thread.join()
 
     def _drive(self, executor: Executor) -> None:
         try:
@@ -153,7 +179,7 @@ class _Pass:
                     return queue.popleft()
             # Another's task must be read and analysed again, which pays only if it would otherwise wait long.
             longest = max(self._queues.values(), key=len)
-            return longest.pop() if len(longest) > 1 else None
+            return longest.pop() if len(longest) > 1 and self._steals else None
 
     def _attempter(self, executor: Executor) -> Callable[[Hashable], object]:
         installed = False

@@ -42,12 +42,14 @@ class MixedHits:
         rows = rows_in(analyser.code, self.languages)
         refs = [self.refs[row] for row in rows]
 
+        key = analyser.identity, _identity(self.shard, refs)
+
         def analyse() -> AnalysedHits:
             documents = [self.batch.documents[row] for row in rows]
             whole = partial(self.batch.analyse, rows, analyser)
-            return AnalysedHits(*salvaged(refs, documents, analyser.analyse, whole))
+            return AnalysedHits(key, *salvaged(refs, documents, analyser.analyse, whole))
 
-        return cache.kept((analyser.identity, _identity(self.shard, refs)), analyse, keep=keep)
+        return cache.kept(key, analyse, keep=keep)
 
     def under(self, prior: LanguagePrior, cache: WorkerCache) -> "MixedHits":
         if prior == self.prior:
@@ -60,6 +62,8 @@ class MixedHits:
 
 @dataclass(frozen=True)
 class AnalysedHits:
+    key: Hashable
+    """What the cache knows it by."""
     refs: list[DocumentRef]
     """One for each document of the analysis."""
     analysis: Analysis

@@ -37,6 +37,8 @@ class Writer:
     measures_drift: bool = True
     """Not right after a fit: the model has seen every document."""
     corrections: CurrentCorrections | None = None
+    corpus_id: str = ""
+    """That of the `IndexCorpus` that these workers have just fitted the enricher's model on."""
 
     def __post_init__(self) -> None:
         self._pager = Pager(self.engine, self.destination.source, RateLimiter(self.rate))
@@ -125,7 +127,8 @@ class Writer:
                 if code in hits.languages:
                     found = hits.analysed(own.analyser, cache, keep=False)
                     rows = list(range(len(found.refs)))
-                    routed = Routed(rows, own, found.analysis, [code] * len(rows))
+                    precomputed = cache.kept((self.corpus_id, found.key), lambda: None, keep=False)
+                    routed = Routed(rows, own, found.analysis, [code] * len(rows), precomputed)
                     novelty = own.novelty(found.analysis) if self.measures_drift else None
                     changes += [*self._described(found.refs, routed, novelty), *found.set_aside]
             if not model.models.keys() >= set(hits.languages):

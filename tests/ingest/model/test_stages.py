@@ -72,6 +72,18 @@ class CountingCorpus(MemoryCorpus):
         return super().gather(analyser, visit)
 
 
+class EagerCorpus(MemoryCorpus):
+    def precompute(self, analyser, work):
+        self.precomputed = work(analyser.analyse(self.documents))
+
+
+def test_early_work_spares_the_stored_model_its_ranking(model, monkeypatch):
+    expected, corpus = described(model), EagerCorpus(NEWS)
+    stored = Model.from_parts(fit(corpus, Settings()).to_parts().get)
+    monkeypatch.delattr("aboutness.ingest.keyphrases.ranker.Ranker.scores")
+    assert stored.describe(stored.analyser.analyse(NEWS), corpus.precomputed) == expected
+
+
 def test_stages_share_their_passes():
     fit(corpus := CountingCorpus(NEWS), Settings())
     assert corpus.passes == 2

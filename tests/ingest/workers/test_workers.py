@@ -24,6 +24,7 @@ from aboutness.ingest.enrich import enrich
 from aboutness.ingest.jobs.collection import open_corpus
 from aboutness.ingest.text.analysis import Analyser
 from aboutness.ingest.workers import index_corpus, work_index
+from aboutness.ingest.workers.pool import _Pass
 from aboutness.mappings.document import Document
 from aboutness.mappings.settings import Settings
 
@@ -105,6 +106,12 @@ def test_counts_hold_when_the_owner_updates_and_a_request_is_sent_twice(engine, 
         for id in list(NEWS)[::20]:
             put(engine, fresh, id, NEWS[id] | {"views": 1})
         assert_counts_as_in_memory(corpus)
+
+
+def test_what_workers_precompute_is_written_as_it_would_have_been(engine, fresh, undisturbed, monkeypatch):
+    monkeypatch.setattr(_Pass, "finish_early", lambda self: list(self.results()))
+    enrich(engine, fresh, in_place=True, workers=2)
+    assert abouts(engine, fresh) == abouts(engine, undisturbed)
 
 
 def test_text_is_read_once_for_all_passes(engine_url, fresh):
