@@ -10,8 +10,8 @@ from ..errors import InputError
 from ..mappings.corrections import KINDS
 from .connection import with_engine
 from .editing import author_name
-from .output import json_option, print_json, print_table, printable, showing_progress
-from .settings import Command
+from .options import Command
+from .output import counted, json_option, print_json, print_table, printable, showing_progress
 
 if TYPE_CHECKING:
     from ..ingest.correct import Corrected, CorrectedDocument
@@ -93,11 +93,9 @@ def _print_document(document: "CorrectedDocument") -> None:
 def _summary(corrected: "Corrected", index: str) -> str:
     if corrected.revision is None:
         return "Nothing new: all of that was in force already."
-    count, documents = (
-        len(corrected.corrections),
-        len({(one.index, one.id, one.routing) for one in corrected.corrections}),
-    )
+    stored = corrected.corrections
+    documents = {(one.index, one.id, one.routing) for one in stored}
     return (
-        f"Stored {count:,} correction{'s' * (count > 1)} of {documents:,} document{'s' * (documents > 1)}. "
+        f"Stored {counted(len(stored), 'correction')} of {counted(len(documents), 'document')}. "
         f"To take that back: aboutness undo {index} {corrected.revision}"
     )

@@ -9,6 +9,7 @@ import click
 
 from ..engine.state.changesets import EditCounts
 from ..errors import InputError
+from .output import counted
 
 
 def author_name() -> str:
@@ -20,8 +21,8 @@ def author_name() -> str:
 
 def counted_edits(counts: EditCounts) -> str:
     """Empty if there are none."""
-    kinds = (counts.tree_edits, "edit{} of the tree"), (counts.corrections, "correction{} of documents")
-    return " and ".join(f"{count:,} {words.format('s' * (count > 1))}" for count, words in kinds if count)
+    kinds = (counts.tree_edits, "edit", "the tree"), (counts.corrections, "correction", "documents")
+    return " and ".join(f"{counted(count, noun)} of {what}" for count, noun, what in kinds if count)
 
 
 def save(name: str, content: bytes) -> None:
@@ -37,4 +38,4 @@ def print_written(written: int | None) -> None:
     if written is None:
         click.echo("Another run is working on the index, and will rewrite the documents before it ends.")
     else:
-        click.echo(f"Rewrote {written:,} {'document' if written == 1 else 'documents'}.")
+        click.echo(f"Rewrote {counted(written, 'document')}.")

@@ -13,7 +13,7 @@ from ..plugin.counts.values import Value, walk
 from ..plugin.requests.facet_kinds import UNLABELLED, UNSURE
 from .connection import with_engine
 from .options import selection_options
-from .output import json_option, print_json, print_table
+from .output import counted, json_option, print_json, print_table
 
 TOP = 10
 MOST_TOP = 1000
@@ -34,7 +34,7 @@ def print_facets(engine: Engine, index: str, query: str = "") -> None:
 
 
 def _print(results: Results, top: int) -> None:
-    click.echo(f"{results.total:,} document{'s' * (results.total != 1)}")
+    click.echo(counted(results.total, "document"))
     if results.language:
         click.echo(f"Values in {language_name(results.language)}. {OTHER_LANGUAGES}")
     languages = results.facets["language"]

@@ -1,17 +1,14 @@
 """Logs for commands that keep running: readable lines, or JSON for a log shipper."""
 
 import logging
-from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Any, TypeVar
 
 import click
 import orjson
 
 from ..progress import Progress
+from .options import Command
 from .output import printable
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 log = logging.getLogger("aboutness")
 

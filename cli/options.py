@@ -1,9 +1,13 @@
 """Options that several commands share, other than the connection and the settings."""
 
+from collections.abc import Callable
+from typing import Any
+
 import click
 
 from ..mappings.languages import language_code
-from .settings import Command
+
+Command = Callable[..., Any]
 
 _MOST_WORKERS = 256
 PORTS = click.IntRange(0, 65_535)

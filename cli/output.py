@@ -20,6 +20,11 @@ def printable(value: object) -> str:
     return _CONTROLS.sub(" ", str(value))
 
 
+def counted(count: int, noun: str) -> str:
+    """As in "1 document" and "1,200 documents"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def print_json(data: object) -> None:
     from ..engine.connection import dumps
 

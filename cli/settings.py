@@ -13,9 +13,9 @@ import click
 
 from ..mappings import Json
 from ..mappings.settings import Settings
+from .options import Command
 from .output import showing_progress
 
-Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 NONE = "none"
@@ -30,13 +30,13 @@ def _group(options: Mapping[str, Json], convert: Callable[[Json, Json], Json]) -
 
     def decorate(function: Command) -> Command:
         @wraps(function)
-        def gathered(settings: Json | None = None, **arguments: Any) -> Any:
+        def with_settings(settings: Json | None = None, **arguments: Any) -> Any:
             values = {name: arguments.pop(name) for name in names.values()}
             given = {name: value for name, value in values.items() if value not in (None, ())}
             earlier = settings or {}
             return function(settings=earlier | convert(given, earlier), **arguments)
 
-        command: Command = gathered
+        command: Command = with_settings
         for flag, spec in reversed(list(options.items())):
             details = {key: value for key, value in spec.items() if key != "name"}
             command = click.option(flag, names[flag], **details)(command)

@@ -13,19 +13,15 @@ from ..plugin.trends.timeline import Period
 from .connection import with_engine
 from .facets import OTHER_LANGUAGES, open_collection
 from .options import selection_options
-from .output import json_option, print_json, print_table, printable
+from .output import counted, json_option, print_json, print_table, printable
 
 _VARIANTS_SHOWN = 4
 _FIELDS_SHOWN = 5
 
 
-def _documents(count: int) -> str:
-    return f"{count:,} document{'s' * (count != 1)}"
-
-
 def _period(period: Period) -> str:
     dates = period.since if period.since == period.until else f"{period.since} to {period.until}"
-    return f"{dates} ({_documents(period.documents)})"
+    return f"{dates} ({counted(period.documents, 'document')})"
 
 
 def _heading(trends: Trends) -> list[str]:
@@ -38,7 +34,7 @@ def _heading(trends: Trends) -> list[str]:
     if trends.period and trends.baseline:
         lines.append(f"Comparing {_period(trends.period)} with {_period(trends.baseline)}.")
     if timeline.undated:
-        lines.append(f"Left out: {_documents(timeline.undated)} with no date.")
+        lines.append(f"Left out: {counted(timeline.undated, 'document')} with no date.")
     return lines
 
 

@@ -50,8 +50,7 @@ def install_pipeline(engine: Engine, index: str) -> Installed:
     mapping = {"template": {"mappings": ours}, "_meta": {KEY: {"format": FORMAT}}}
     engine.request("PUT", component_path, mapping)
     engine.request("PUT", pipeline_path, _pipeline(store.settings()))
-    final = newest.settings.get("index.final_pipeline", "_none")
-    return Installed(source, component, pipeline, None if final == "_none" else final)
+    return Installed(source, component, pipeline, newest.final_pipeline)
 
 
 def _pipeline(settings: Settings) -> Json:

@@ -34,13 +34,18 @@ def find_documents(
     unseen = {key for key in keys if key[0] not in seen}
     for index in indices:
         # A get knows nothing of an alias's filter or routing.
-        if not index.shards[0].filter and len(index.shards) == int(index.settings["index.number_of_shards"]):
-            is_required = index.mapping.get("_routing", {}).get("required")
-            hits = Pager(engine, source=False).get(
-                index.name, (key for key in unseen if key[1] or not is_required)
-            )
-            found += {DocumentAddress(index.shards[0], hit.id, hit.routing) for hit in hits}
+        if not index.shards[0].filter and index.has_all_shards:
+            found += (DocumentAddress(index.shards[0], *key) for key in existing_keys(engine, index, unseen))
     return found
+
+
+def existing_keys(
+    engine: Engine, index: Index, keys: Collection[tuple[str, str | None]]
+) -> set[tuple[str, str | None]]:
+    """The id and routing of each document that a get finds, searchable yet or not."""
+    needs_routing = index.mapping.get("_routing", {}).get("required")
+    asked = ((id, routing) for id, routing in keys if routing or not needs_routing)
+    return {(hit.id, hit.routing) for hit in Pager(engine, source=False).get(index.name, asked)}
 
 
 def read_documents(

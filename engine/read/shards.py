@@ -11,6 +11,9 @@ from ...progress import SILENT, Progress
 from ..connection import Engine, dumps, path
 from ..rest.scan import count
 
+# A closed index keeps its shards, so only this setting tells it from an open one.
+CLOSED_SETTING = "index.verified_before_close"
+
 _STRAY = "If you only deleted it, our last request made the engine create an empty one: delete that too."
 _DEFAULT_WINDOW = 10_000
 _MOVING = re.compile(rb'"now\b|"path":|"script"|"has_(child|parent)"')
@@ -72,6 +75,15 @@ class Index:
         return self.settings["index.uuid"]
 
     @property
+    def has_all_shards(self) -> bool:
+        return len(self.shards) == int(self.settings["index.number_of_shards"])
+
+    @property
+    def final_pipeline(self) -> str | None:
+        name = self.settings.get("index.final_pipeline", "_none")
+        return None if name == "_none" else name
+
+    @property
     def may_be_shrunk(self) -> bool:
         """Every resize writes this setting out, and Elasticsearch leaves no other trace of one."""
         return "index.routing_partition_size" in self.settings
@@ -119,7 +131,7 @@ def shards_of(indices: Iterable[Index]) -> list[Shard]:
 def count_named(engine: Engine, index: Index, *clauses: Json) -> int:
     """The documents that match, of those in the index that its name stands for."""
     query = index.shards[0].query(*clauses)
-    if len(index.shards) == int(index.settings["index.number_of_shards"]):
+    if index.has_all_shards:
         return count(engine, index.name, query)
     return sum(count(engine, index.name, query, preference=shard.preference) for shard in index.shards)
 
@@ -150,8 +162,7 @@ def _described(engine: Engine, name: str) -> Json:
 
 
 def _is_closed(settings: Json) -> bool:
-    # A closed index keeps its shards, so only this setting tells it from an open one.
-    return settings.get("index.verified_before_close") == "true"
+    return settings.get(CLOSED_SETTING) == "true"
 
 
 def _shard(index: str, settings: Json, primary: Json, alias_filter: Json | None) -> Shard:

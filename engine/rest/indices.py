@@ -19,6 +19,11 @@ def get_document(engine: Engine, index: str, id: str) -> Json | None:
     return None
 
 
+def if_unchanged(document: Json) -> Json:
+    """The parameters with which a write fails if the document has changed since it was read."""
+    return {"if_seq_no": document["_seq_no"], "if_primary_term": document["_primary_term"]}
+
+
 def create_index(engine: Engine, index: str, body: Json) -> None:
     """Does nothing if it exists."""
     with tolerating("resource_already_exists_exception"):

@@ -14,13 +14,11 @@ from ...mappings import Json
 from ...mappings.corrections import Correction
 from ...mappings.edits import Edit, TreeEdit
 from ..connection import dumps, loads, path
-from ..rest.indices import get_document
 from ..rest.scan import refresh, scan
 from ..transport.errors import tolerating
-from .catalogue import STATE_ID
 from .changesets import EDITS_VERSION, Changeset, tree_edits_in_force, with_undos
 from .chunks import Chunks, digest
-from .faults import newer, not_enriched
+from .faults import newer
 from .store import Store
 
 # A store's only searchable field is `group`. A changeset has these values of it, and one a document.
@@ -137,10 +135,7 @@ class EditLog:
         return adopted
 
     def _commit(self, changeset: Changeset, base: int | None) -> Changeset:
-        self.store.check_format()
-        # Writing to a store that was removed would create it again.
-        if get_document(self._engine, self.store.name, STATE_ID) is None:
-            raise not_enriched(self.store.index)
+        self.store.check_writable()
         latest = self.revision()
         if base is not None and not 0 <= base <= latest:
             raise EditConflict(f"{self.store.index} has no revision {base}. Read it again, then edit that.")

@@ -12,7 +12,7 @@ from ...errors import EngineError, UnsafeError
 from ...mappings import Json
 from ...progress import SILENT, Progress
 from ..connection import path
-from ..rest.indices import get_document
+from ..rest.indices import get_document, if_unchanged
 from ..transport.errors import tolerating
 from .store import Store
 
@@ -98,11 +98,7 @@ class Lease:
 
     def _send(self, method: str, held: Json | None) -> None:
         """Has no effect if the document is no longer as it was read."""
-        params = (
-            {"if_seq_no": held["_seq_no"], "if_primary_term": held["_primary_term"]}
-            if held
-            else {"op_type": "create"}
-        )
+        params = if_unchanged(held) if held else {"op_type": "create"}
         body = self._holder if method == "PUT" else None
         with tolerating(409):
             self.store.engine.request(method, path(self.store.name, "_doc", _ID), body, params=params)

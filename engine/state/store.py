@@ -19,7 +19,7 @@ from ...mappings.parts import FIRST_VERSION, LANGUAGES, SETTINGS, VERSIONS
 from ...mappings.settings import Settings, unknown_settings
 from ..connection import Engine, dumps, loads, path
 from ..rest.bulk import action, bulk_all
-from ..rest.indices import create_index, get_document, mappings_of
+from ..rest.indices import create_index, get_document, if_unchanged, mappings_of
 from ..transport.errors import tolerating
 from .catalogue import STATE_ID, Catalogue
 from .chunks import Chunks, MissingChunk, digest, ids_in
@@ -102,6 +102,12 @@ class Store:
         with suppress(NotEnrichedError, DamagedPart):
             if unknown := self._parse_settings(unknown_settings):
                 raise newer(self.index, f"it has the setting '{unknown[0]}'")
+
+    def check_writable(self) -> None:
+        """As `check_format`. It also refuses a store that was removed, which a write would create again."""
+        self.check_format()
+        if get_document(self.engine, self.name, STATE_ID) is None:
+            raise not_enriched(self.index)
 
     def copy_uuid(self) -> str | None:
         """That of the copy that it was last written to."""
@@ -189,7 +195,7 @@ class Store:
             outdated = ids_in(stored["_source"]["groups"]) if is_outdated else set[str]()
             sent = self._migrated(stored["_source"], replacing) if is_outdated else stored["_source"]
             change(sent)
-            unchanged = {"if_seq_no": stored["_seq_no"], "if_primary_term": stored["_primary_term"]}
+            unchanged = if_unchanged(stored)
             with tolerating(409):
                 self.engine.request("PUT", path(self.name, "_doc", STATE_ID), sent, params=unchanged)
                 break
@@ -268,10 +274,7 @@ class Store:
         return state
 
     def _publish(self, group: str, parts: Mapping[str, bytes], fitted_on: int | None = None) -> None:
-        # Writing to a store that was removed would create it again.
-        if get_document(self.engine, self.name, STATE_ID) is None:
-            raise not_enriched(self.index)
-        self.check_format()
+        self.check_writable()
         ids = self._chunks.write(group, parts)
         self.update(lambda state: _switch(state, group, ids, fitted_on), replacing=group)
         stored = self._chunks.of_group(group)

@@ -10,7 +10,9 @@ class Signer:
         try:
             from botocore.session import get_session
         except ImportError:
-            raise InputError('Signing requests for AWS needs an extra. Run: pip install ".[aws]"') from None
+            raise InputError(
+                "Signing for AWS needs botocore. Install it: pip install 'aboutness[aws]'"
+            ) from None
         self.region = region
         self._session = get_session()
 

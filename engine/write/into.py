@@ -11,6 +11,7 @@ from ...mappings.marker import has_foreign_field, marker
 from ...mappings.semantic_text import semantic_fields
 from ...progress import SILENT, Progress
 from ..connection import Engine, loads
+from ..read.finding import existing_keys
 from ..read.pager import Pager, RawHit, keys_in
 from ..read.raw_source import renamed, with_about
 from ..read.seq_ranges import count_in
@@ -227,11 +228,7 @@ class Into:
                 keys -= {(id, routing) for id, routing, _ in found}
             # A get also sees what is not searchable yet, but knows nothing of an alias's filter.
             if not index.shards[0].filter:
-                is_required = index.mapping.get("_routing", {}).get("required")
-                asked = (key for key in keys if key[1] or not is_required)
-                keys -= {
-                    (hit.id, hit.routing) for hit in Pager(self.engine, source=False).get(index.name, asked)
-                }
+                keys -= existing_keys(self.engine, index, keys)
         return keys
 
     def _find(self, query: Json) -> Iterator[Json]:

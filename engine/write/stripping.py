@@ -39,7 +39,7 @@ class Stripper:
         self._is_mapped = maps_our_fields(index.mapping)
         self._shared_ids = SharedIds(engine)
         self._numeric = numeric_fields(index.mapping)
-        self._uses_script = index.settings.get("index.final_pipeline", "_none") != "_none"
+        self._uses_script = index.final_pipeline is not None
 
     def strip(self, seq_range: SeqRange, outcome: Outcome, *, is_behind: bool) -> Iterator[int]:
         """Yields the size of each page. `is_behind` says that a search may not show the last writes."""

@@ -77,10 +77,6 @@ class Passages:
     def passage(self) -> Array:
         return np.cumsum(self.opens, dtype=np.int32) - 1
 
-    @property
-    def is_function(self) -> Array:
-        return (self.kind == Kind.FUNCTION) | (self.kind == Kind.LINK)
-
     @cached_property
     def in_table(self) -> Array:
         """Marks the tokens of passages that are rows of figures rather than prose."""

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 from ...engine.connection import Engine, dumps, path
+from ...engine.read.shards import CLOSED_SETTING
 from ...engine.state.store import Store
 from ...engine.transport.errors import tolerating
 from ...errors import EngineError
 from ...mappings import Json
-
-_CLOSED = "index.verified_before_close"
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,10 @@ class Target:
 
 
 def _closed(engine: Engine, index: str) -> tuple[str, ...]:
-    found, names = {}, f"index.uuid,{_CLOSED}"
+    found, names = {}, f"index.uuid,{CLOSED_SETTING}"
     with tolerating(403):  # Searching needs no right to see settings. A closed index then fails the search.
         found = engine.request("GET", path(index, "_settings", names), params={"flat_settings": True})
-    closed = sorted(name for name, entry in found.items() if entry["settings"].get(_CLOSED) == "true")
+    closed = sorted(name for name, entry in found.items() if entry["settings"].get(CLOSED_SETTING) == "true")
     if closed and len(closed) == len(found):
         raise EngineError(f"{index} is closed. Open it, then try again.", kind="index_closed_exception")
     return tuple(closed)
