@@ -28,7 +28,7 @@ Findings = tuple[CountTable, Spellings]
 """Sums over documents, and the forms that the model lacks."""
 
 _COUNT_DISCOUNT = 0.6
-_CHANCE_WEIGHT, _NAME_WEIGHT, _KEYNESS_WEIGHT, _COHERENCE_WEIGHT = 0.8, 3, 0.9, 0.3
+_NAME_WEIGHT, _KEYNESS_WEIGHT, _COHERENCE_WEIGHT = 3, 0.9, 0.3
 _SINGLE_WORD_FLAW = 0.5  # Each word beyond two is a flaw of 1.
 _TEMPERATURE = 4  # Keeps the scores far down the list from rounding to 0.
 _DECIMALS = 4
@@ -56,7 +56,7 @@ def _termhood(terms: CountTable) -> Array:
     chance, wording = (terms[name] / FIXED_POINT / terms[DOCUMENTS] for name in ("chance", "wording"))
     as_name = terms["as name"] / (terms["count"] + terms["told"])
     frequent = np.log(terms["count"] - _COUNT_DISCOUNT)
-    return frequent + _CHANCE_WEIGHT * np.log(chance + _LEAST_CHANCE) + wording - _NAME_WEIGHT * as_name
+    return frequent + np.log(chance + _LEAST_CHANCE) + wording - _NAME_WEIGHT * as_name
 
 
 def _read(ranker: RankerExtractor, extractor: Extractor, share: float, analysis: Analysis) -> Findings:
