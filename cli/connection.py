@@ -26,13 +26,13 @@ def connection_options(function: Callable[..., Any]) -> Callable[..., Any]:
     """Adds the options, and passes them as `connection`: the arguments of `Engine`."""
 
     @wraps(function)
-    def gathered(**arguments: Any) -> Any:
+    def connected(**arguments: Any) -> Any:
         for name in ("index", "into"):
             refuse_url(arguments.get(name) or "")
         connection = {name: arguments.pop(name) for name in _OPTIONS}
         return function(connection=connection, **arguments)
 
-    command: Callable[..., Any] = gathered
+    command: Callable[..., Any] = connected
     for name, (metavar, text) in reversed(_OPTIONS.items()):
         flag = "--" + name.replace("_", "-")
         command = click.option(flag, metavar=metavar, help=f"{text}  [env: ABOUTNESS_{name.upper()}]")(

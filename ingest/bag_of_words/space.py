@@ -12,6 +12,7 @@ from ...mappings.document import Document
 from ..core.arrays import Array, find
 from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.corpus import batches
+from ..meaning.vectors import ByteRows
 from .terms import Sparse, TermCounts, Zone, count_terms
 
 
@@ -82,8 +83,8 @@ class Linear:
 
     @classmethod
     def of(cls, space: Space, weights: Array) -> "Linear":
-        scale = (np.abs(weights).max(axis=1, keepdims=True) / np.iinfo(np.int8).max).astype(np.float32)
-        return cls(space, np.rint(weights / np.where(scale, scale, 1)).astype(np.int8), scale)
+        rows = ByteRows.of(weights)
+        return cls(space, rows.steps, rows.scale)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array]) -> "Linear":

@@ -67,6 +67,11 @@ def sample_rank(document_id: str) -> int:
     return int.from_bytes(digest)
 
 
+def lowest_ranked(size: int, documents: Iterable[Document]) -> list[Document]:
+    """A sample of this size, in order of `sample_rank`."""
+    return heapq.nsmallest(size, documents, key=lambda document: (sample_rank(document.id), document.id))
+
+
 def sampled(analysis: Analysis, share: float) -> Analysis:
     """Of the documents of a batch that belong to a sample of this share of the collection."""
     if share >= 1:
@@ -119,7 +124,7 @@ class MemoryCorpus:
 
     def sample(self, size: int, keyworded: bool = False) -> list[Document]:
         pool = (document for document in self.documents if document.keywords or not keyworded)
-        return heapq.nsmallest(size, pool, key=lambda document: (sample_rank(document.id), document.id))
+        return lowest_ranked(size, pool)
 
     def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, CountTable]:
         tallies = [tally(analysis) for analysis in self.analyses(analyser)]

@@ -3,7 +3,6 @@
 Workers read its ranges, and the engine adds up their counts.
 """
 
-import heapq
 import math
 import uuid
 from collections import Counter
@@ -22,7 +21,7 @@ from ...mappings.document import Document
 from ...mappings.languages import ENGLISH
 from ...progress import SILENT, Progress
 from ..core.counts import DOCUMENTS, CountTable
-from ..corpus.corpus import MOST_ROWS, Tally, sample_rank
+from ..corpus.corpus import MOST_ROWS, Tally, lowest_ranked
 from ..detection.mixed_batch import rows_in
 from ..detection.prior import Census, LanguagePrior
 from ..text.analysis import Analyser, Analysis
@@ -84,7 +83,7 @@ class IndexCorpus:
             _Sampler(self.reader, self.prior, self.code, size, keyworded),
             self.pool.grouped(self.ranges, _RANGES_PER_VISIT),
         ):
-            best = _lowest(size, [*best, *found])
+            best = lowest_ranked(size, [*best, *found])
         return best
 
     def count(self, analyser: Analyser, tally: Tally, least: Mapping[str, int]) -> dict[str, CountTable]:
@@ -293,8 +292,6 @@ class _Sampler:
         documents = (
             hits.batch.documents[row] for hits in batches for row in rows_in(self.code, hits.languages)
         )
-        return _lowest(self.size, (found for found in documents if found.keywords or not self.keyworded))
-
-
-def _lowest(size: int, documents: Iterable[Document]) -> list[Document]:
-    return heapq.nsmallest(size, documents, key=lambda document: (sample_rank(document.id), document.id))
+        return lowest_ranked(
+            self.size, (found for found in documents if found.keywords or not self.keyworded)
+        )
