@@ -1,7 +1,7 @@
 """Records what a release stores, and the fields that it gives, as tests/stored/format-N.zip.
 
-Run it once for each format, with that release installed and $ABOUTNESS_URL set. It uses only public names.
-A recording is never made again: users' stores are not either.
+Run it once for each format, with that release installed and $ABOUTNESS_URL set.
+A released recording is never made again: users' stores are not either.
 """
 
 import json
@@ -13,11 +13,14 @@ from pathlib import Path
 from aboutness.engine.connection import Engine
 from aboutness.ingest.classification.classify import classify
 from aboutness.ingest.classification.cluster import cluster
-from aboutness.ingest.classification.train import train
+from aboutness.ingest.classification.train import Seeds, define, train
+from aboutness.ingest.correct import correct
+from aboutness.ingest.editing.editor import Editor
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
 from aboutness.ingest.load import load_records
 from aboutness.mappings import FORMAT
+from aboutness.mappings.edits import Add, Describe, Drop, Merge, Move, Pin, Rename, Restore, SetSynonyms
 from aboutness.mappings.settings import Curation, Entry
 from aboutness.plugin import Classes, Collection
 
@@ -44,7 +47,31 @@ ENRICHMENTS = {
         "vocabulary": "tf-df",
         "parameters": {"tf-df": 0.02},
     },
+    # It has a second language, classes from their names, every kind of edit and a correction.
+    "edited": {"in_place": True},
 }
+
+
+def edit(engine, index, document):
+    editor = Editor(engine, index, workers=1)
+    first, second, third, fourth = (concept.id for concept in editor.outline().concepts[:4])
+    editor.apply(
+        [
+            Add("Industries", heading=True, concept="industries"),
+            Add("transfer market", synonyms=("transfer fee",), description="Clubs buy players."),
+            Rename(first, "Front page"),
+            SetSynonyms(first, ("Headlines",)),
+            Describe(first, "What comes first."),
+            Move(second, ("industries",)),
+            Pin(1),
+            Drop(third),
+            Restore(third),
+        ],
+        author="editor",
+    )
+    editor.apply([Merge(fourth, third)])
+    editor.undo()
+    correct(engine, index, document, add_keyphrases=["front-page story"], add_concepts=["Front page"])
 
 
 def record(engine, name, stories, probes):
@@ -52,8 +79,13 @@ def record(engine, name, stories, probes):
     load_records(engine, index, stories)
     enrich(engine, index, **READ, **options)
     destination, classes = options.get("into", index), {}
+    if name == "edited":
+        edit(engine, index, stories[0]["id"])
     if options.get("in_place"):
-        train(engine, index)
+        if name == "edited":
+            define(engine, index, {"sport": Seeds(), "power": Seeds(description="oil, gas and electricity")})
+        else:
+            train(engine, index)
         classify(engine, index)
         cluster(engine, index, count=6, workers=1)
         trained = Classes(engine, index)
@@ -65,6 +97,7 @@ def record(engine, name, stories, probes):
         "destination": destination,
         "concepts": [asdict(concept) for concept in collection.concepts()],
         "class_queries": classes,
+        "history": [changeset.to_json() for changeset in Editor(engine, destination).log.history()],
         "probes": [{"source": probe, "about": enricher.about(probe)} for probe in probes],
         "indices": dump_and_delete(engine, f"*{index}*"),
     }
@@ -85,6 +118,7 @@ def dump_and_delete(engine, pattern):
 
 if __name__ == "__main__":
     sys.path.append(str(HERE.parent))
+    from multilingual import notes
     from samples import TOPICS, news
 
     stories = news(120)
@@ -94,7 +128,12 @@ if __name__ == "__main__":
         story["keywords"] = [phrase for phrase in phrases if phrase in story["text"]]
     probes = json.loads((HERE / "probes.json").read_bytes())
     probes += [{"title": story["title"], "text": story["text"]} for story in stories[:12]]
-    recorded = {name: record(Engine(), name, stories, probes) for name in ENRICHMENTS}
+    german = [{"id": note["id"], "text": note["text"]} for note in notes("de", 48)]
+    probes += german[45:]
+    recorded = {
+        name: record(Engine(), name, stories + german[:45] * (name == "edited"), probes)
+        for name in ENRICHMENTS
+    }
     with zipfile.ZipFile(HERE / f"format-{FORMAT}.zip", "x", zipfile.ZIP_LZMA) as file:
         for name, recording in recorded.items():
             file.writestr(f"{name}.json", json.dumps(recording))
