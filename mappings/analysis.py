@@ -13,6 +13,7 @@ REVISIONS = {
     "text rules": "2",
     "English word lists": "2",
     "English tagger": "2",
+    "English entity tagger": "1",
     "word vectors": "1",
     "ranker weights": "2",
 }
@@ -22,11 +23,12 @@ _PACKAGES = {"word frequencies": "wordfreq", "spaCy models": "spacy"}
 
 def dependencies(settings: Settings) -> dict[str, str]:
     """The record to store with a model that is fitted now."""
-    if settings.language != "en":
-        unused = _ENGLISH_ONLY
-    else:
-        unused = () if "entities" in settings.extra_fields or not settings.people else ("spaCy models",)
-    return {name: version for name, version in _current().items() if name not in unused}
+    is_english = settings.language == "en"
+    is_used = dict.fromkeys(_ENGLISH_ONLY, is_english) | {
+        "English entity tagger": is_english and "entities" in settings.extra_fields,
+        "spaCy models": not is_english or not settings.people,
+    }
+    return {name: version for name, version in _current().items() if is_used.get(name, True)}
 
 
 def changed_since(recorded: Mapping[str, str]) -> list[str]:

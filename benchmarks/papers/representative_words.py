@@ -87,7 +87,7 @@ class Spaces:
             "W": spans.words,
             "T": spans.title_words,
             "F": spans.first_sentence_words,
-            "N": lambda analysis: entities.entities(analysis, "en"),
+            "N": lambda analysis: entities.spacy_entities(analysis, "en"),
         }
         for kind, finder in finders.items():
             forms, counts = passes.census(finder)
@@ -120,7 +120,7 @@ class Spaces:
 
 def every_span(analysis):
     found = spans.noun_phrases(analysis)
-    for more in (analysis.words, entities.entities(analysis, "en")):
+    for more in (analysis.words, entities.spacy_entities(analysis, "en")):
         found = found.after(more.key, more.start, more.length, more.marks)
     return found
 
@@ -130,7 +130,7 @@ def recognise_once(analyses):
     file = cache_dir() / "replication-recognised.json"
     RECOGNISED.update(orjson.loads(file.read_bytes()) if file.exists() else {})
     for analysis in analyses:
-        entities.entities(analysis, "en")
+        entities.spacy_entities(analysis, "en")
     file.write_bytes(orjson.dumps(RECOGNISED))
 
 

@@ -22,14 +22,13 @@ from ..corpus.word_list import TermField, WordList, curated
 from ..methods.choices import requested_fields
 from ..methods.parameters import Parameters
 from ..methods.registry import TERMS
-from ..resources import wordnet
 from ..stages.foundation import CollectionTerms, term_table
 from ..stages.stage import Batch, Columns, Fitting, Stage
 from ..terminology.domain_terms import rank_terms
 from ..text.analysis import Analyser, Analysis
 from ..text.occurrences import Pairs
 from ..text.recogniser import recogniser
-from .categories import categorised, nouns_and_verbs
+from .categories import categorised, category_table, nouns_and_verbs
 from .entities import entities
 
 
@@ -117,7 +116,8 @@ class _Entities(ExtraFieldStage):
 
     @classmethod
     def prepare(cls, settings: Settings, progress: Progress) -> None:
-        recogniser(settings.language, progress)
+        if settings.language != "en":
+            recogniser(settings.language, progress)
 
     def _finder(self, keys: Array) -> spans.Finder:
         return self._plus_words(partial(entities, language=self.settings.language))
@@ -132,8 +132,7 @@ class _Categories(ExtraFieldStage):
 
     @classmethod
     def prepare(cls, settings: Settings, progress: Progress) -> None:
-        progress.note("The field 'categories' needs WordNet, which is downloaded on first use.")
-        wordnet(progress)
+        category_table(progress)
 
     def product(self, learned: SurfaceForms) -> TermField:
         """The user's curation is of phrases, not of categories."""

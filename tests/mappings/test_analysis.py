@@ -46,6 +46,7 @@ CONTENTS = {
     "text rules": analysed,
     "English word lists": word_lists,
     "English tagger": lambda: shipped("tagger-en.npz"),
+    "English entity tagger": lambda: shipped("entities-en.npz"),
     "word vectors": lambda: shipped("word-vectors-en.npz"),
     "ranker weights": lambda: shipped("ranker.npz") + shipped("ranker-other.npz"),
 }
@@ -58,12 +59,14 @@ def test_what_has_changed_since_a_release_has_a_new_revision(name):
 
 
 def test_a_change_is_named_only_to_the_models_that_depend_on_it(monkeypatch):
-    english, french = dependencies(Settings()), dependencies(Settings(language="fr"))
+    english, french = dependencies(Settings(language="en")), dependencies(Settings(language="fr"))
     assert changed_since(english) == changed_since(french) == []
     monkeypatch.setitem(REVISIONS, "English tagger", "next")
     assert (changed_since(english), changed_since(french)) == (["English tagger"], [])
     assert changed_since(french | {"spaCy models": "2.0", "unheard of": "1"}) == ["spaCy models"]
-    assert "spaCy models" in dependencies(Settings(extra_fields=("entities",))).keys() - english.keys()
+    assert dependencies(Settings(language="en", people=False)).keys() - english.keys() == {"spaCy models"}
+    with_entities = dependencies(Settings(language="en", extra_fields=("entities",)))
+    assert with_entities.keys() - english.keys() == {"English entity tagger"}
 
 
 def test_the_check_loads_nothing_heavy():

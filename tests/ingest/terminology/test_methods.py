@@ -232,6 +232,23 @@ def test_entities_leave_out_dates_and_can_be_split():
     assert split[1]["entities"] == ["Angela", "Angela Merkel", "Chile", "Merkel"]
 
 
+def test_entities_are_whole_names_and_do_not_depend_on_their_batch():
+    texts = {
+        "Shares rose after the Bank of England met Jacinda Ardern in Buenos Aires on Monday.": [
+            "Bank of England",
+            "Buenos Aires",
+            "Jacinda Ardern",
+        ],
+        "BRAZIL RAISES COFFEE EXPORTS": ["Brazil"],
+        "Prices fell. Nobody knows why.": [],
+        "": [],
+    }
+    documents = [Document(text, "", (text,)) for text in texts]
+    for batch in (documents, *([one] for one in documents[:3])):
+        found = [about["entities"] for about in described(batch, extra_fields=["entities"])]
+        assert found == [texts[one.id] for one in batch]
+
+
 def test_categories_are_looked_up_by_lemma_and_part_of_speech():
     documents = [Document(text, "", (text,)) for text in ("The dogs and the geese.", "They ate it.")]
     found = [about["categories"] for about in described(documents, extra_fields=["categories"])]
