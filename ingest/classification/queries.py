@@ -62,7 +62,8 @@ def learn_queries(clauses: Sequence[Clause], matched: Sparse, truth: Array) -> I
 
 
 def leading_terms(query: Json) -> list[str]:
-    """The few that speak most for a class. Phrases come first, since an analyser's terms may be stems."""
-    clauses = sorted(query["clauses"], key=lambda clause: clause[0] not in (KEYPHRASES, CONCEPTS))
-    terms = (term for field, term, _, weight in clauses if weight > 0 and field != CONCEPT_IDS)
-    return list(dict.fromkeys(terms))[:_LEADING]
+    """The few that speak most for it. Phrases if it has any: an analyser's terms may be stems or markup."""
+    clauses = [(field, term) for field, term, _, weight in query["clauses"] if weight > 0]
+    phrases = [term for field, term in clauses if field in (KEYPHRASES, CONCEPTS)]
+    words = [term for field, term in clauses if field != CONCEPT_IDS]
+    return list(dict.fromkeys(phrases or words))[:_LEADING]

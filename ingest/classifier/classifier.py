@@ -20,7 +20,7 @@ from .decision import DECISION, Decision, probability
 from .strangers import STRANGER_TEST, StrangerTest
 from .vectors import meaning_vectors, without_language
 
-_DECIDING_TERMS = 5
+_DECIDING_TERMS, _LEAST_SAY = 5, 0.2  # Of the strongest's. In a short text every word has some.
 SCORE_DECIMALS = 3
 
 
@@ -179,4 +179,5 @@ def _strongest(texts: Sequence[str], contributions: Array) -> list[str]:
     totals: Counter[str] = Counter()
     for text, contribution in zip(texts, contributions.tolist(), strict=True):
         totals[text] += contribution
-    return [text for text, total in totals.most_common(_DECIDING_TERMS) if total > 0]
+    least = _LEAST_SAY * max([0, *totals.values()])
+    return [text for text, total in totals.most_common(_DECIDING_TERMS) if total > least]

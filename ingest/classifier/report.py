@@ -6,6 +6,7 @@ import numpy as np
 
 from ...mappings import Json
 from ...mappings.document import Document
+from ...prose.reader import readable
 from .classifier import SCORE_DECIMALS
 from .learn import TrainingResult
 from .reviewing import doubted
@@ -68,8 +69,8 @@ def _disagreements(learned: TrainingResult, documents: Sequence[Document]) -> li
 
 
 def opening(text: str, characters: int) -> str:
-    """On one line. A text that was cut short may end in half a surrogate pair, which cannot be printed."""
-    return " ".join(text.split())[:characters].encode(errors="replace").decode()
+    """On one line, without markup. A text that was cut short may end in half a surrogate pair."""
+    return " ".join(readable(text).split())[:characters].encode(errors="replace").decode()
 
 
 def _rounded(score: object) -> float:

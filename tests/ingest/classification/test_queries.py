@@ -55,6 +55,12 @@ def test_the_terms_shown_are_those_of_many_members_and_not_a_misfits():
     assert leading_terms(query) == ["patients", "rats", "COBOL"]
 
 
+def test_the_analysers_terms_are_shown_only_for_want_of_phrases():
+    words = [["about.concept_ids", "c1", 0, 1], ["text", "lt", 0, 1]]
+    assert leading_terms({"clauses": [*words, ["about.keyphrases", "merger", 0, 1]]}) == ["merger"]
+    assert leading_terms({"clauses": words}) == ["lt"]
+
+
 def test_classes_from_names_alone_have_queries(engine, index):
     define(engine, index, {story["labels"][0]: Seeds() for story in STORIES})
     classes = Classes(engine, index)

@@ -4,11 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from classifying import STORIES, TRAINING, UNSEEN, labels_of, learned_from, scores_of
+from classifying import STORIES, TRAINING, UNSEEN, labels_of, learned_from, reader, scores_of
 from samples import TOPICS
 
 from aboutness.errors import InputError
+from aboutness.ingest.bag_of_words.terms import analysed_terms
+from aboutness.ingest.classifier.report import opening
 from aboutness.ingest.classifier.supervision import Seeds
+from aboutness.ingest.meaning.features import TextFeatures
 from aboutness.mappings.document import Document
 from aboutness.progress import Progress
 
@@ -70,6 +73,17 @@ def test_a_document_unlike_any_class_gets_no_label(classifier):
 def test_a_short_text_in_other_words_keeps_its_label(classifier):
     texts = ["The goalkeeper saved a penalty in the final.", "OPEC cut its output of crude oil."]
     assert labels_of(classifier, [Document("", "", (text,)) for text in texts]) == [["sport"], ["energy"]]
+
+
+def test_the_words_that_hardly_counted_are_not_said_to_have_decided(classifier):
+    analysis = reader().analyser.analyse([Document("", "", ("The goalkeeper is in a final.",))])
+    features = TextFeatures.of(analysis, reader().statistics)
+    ((prediction,),) = classifier.explain(analysed_terms(analysis), features, "en")
+    assert prediction.terms and not {"the", "in", "a"} & set(prediction.terms)
+
+
+def test_a_text_is_shown_without_its_markup():
+    assert opening("<p>HANSON &lt;HAN> BIDS\n FOR A&amp;P</p>", 40) == "HANSON <HAN> BIDS FOR A&P"
 
 
 def test_scores_do_not_depend_on_the_batch(classifier):
