@@ -4,17 +4,26 @@ import os
 import sys
 import tempfile
 import time
+from datetime import date, timedelta
+from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 
 import orjson
+import urllib3
 
 from aboutness.engine.connection import Engine
+from aboutness.ingest.enricher import Enricher
 
 from .corpora import parser, print_markdown, records
 from .enrich import loaded, process_seconds
 from .peers import whole_text, yake_rust
+from .search import milliseconds, serving
 
+TREE = "tree.yaml"
+FIELDS = {"labels": {"type": "keyword"}, "date": {"type": "date"}}
+REQUESTS = 20
 ON_AN_INDEX = [
     "preview",
     "enrich --in-place",
@@ -30,6 +39,16 @@ ON_AN_INDEX = [
     "train --label-field labels",
     "classify",
     "cluster",
+    "trends",
+    "review",
+    "correct 0 --add-keyphrase benchmark",
+    f"concepts --export {TREE}",
+    f"concepts --apply {TREE} --dry-run",
+    f"concepts --apply {TREE}",
+    "history",
+    "undo",
+    "export model.zip",
+    "import model.zip --yes",
 ]
 
 
@@ -57,15 +76,50 @@ def collections(folder, large):
     yield "30 books", [{"title": "", "text": book, "labels": [str(n % 2)]} for n, book in enumerate(books)]
 
 
-def index_table(folder, large):
-    engine, columns = Engine(), {}
-    for name, sources in collections(folder, large):
-        with loaded(engine, sources, {"labels": {"type": "keyword"}}) as index:
-            lines = map(str.split, ON_AN_INDEX)
-            columns[name] = [f"{process_seconds(verb, index, *rest):.2f}" for verb, *rest in lines]
-    print_markdown(
-        ["seconds", *columns], zip((f"`{line}`" for line in ON_AN_INDEX), *columns.values(), strict=True)
+def dated(sources):
+    """Over a year."""
+    return (
+        one | {"date": str(date(2024, 1, 1) + timedelta(n * 366 // len(sources)))}
+        for n, one in enumerate(sources)
     )
+
+
+def rename_first_concept(file):
+    file.write_text(file.read_text("utf-8").replace("- name: ", "- name: new ", 1), "utf-8")
+
+
+def command_seconds(index):
+    with tempfile.TemporaryDirectory() as scratch:
+        for verb, *rest in map(str.split, ON_AN_INDEX):
+            yield f"{process_seconds(verb, index, *rest, cwd=scratch):.2f}"
+            if "--export" in rest:
+                rename_first_concept(Path(scratch, TREE))
+
+
+def one_document(engine, index, sources):
+    """The first call of each way to analyse new text, which loads the model, and the median of later ones."""
+    with serving(index) as url:
+
+        def post(source):
+            reply = urllib3.request("POST", f"{url}/api/enrich", json=source, timeout=60)
+            assert reply.status == 200, reply.data
+
+        enricher = cache(lambda: Enricher.load(engine, index))
+        for analyse in (lambda source: enricher().about(source)), post:
+            first, *later = (milliseconds(analyse, source) for source in sources[:REQUESTS])
+            yield from (first, median(later))
+
+
+def index_tables(folder, large):
+    engine, seconds, calls = Engine(), {}, {}
+    for name, sources in collections(folder, large):
+        with loaded(engine, dated(sources), FIELDS) as index:
+            seconds[name] = list(command_seconds(index))
+            calls[name] = list(one_document(engine, index, sources))
+    names = (f"`{line}`" for line in ON_AN_INDEX)
+    print_markdown(["seconds", *seconds], zip(names, *seconds.values(), strict=True))
+    names = (f"`{way}`, {when}" for way in ("Enricher.about", "/api/enrich") for when in ("first", "later"))
+    print_markdown(["one document, ms", *calls], zip(names, *calls.values(), strict=True))
 
 
 def one_core():
@@ -101,7 +155,7 @@ def main():
     options = arguments.parse_args()
     print(f"`--help` takes {process_seconds('--help'):.2f} s.\n")
     extract_table(options.corpora)
-    index_table(options.corpora, options.documents)
+    index_tables(options.corpora, options.documents)
 
 
 if __name__ == "__main__":

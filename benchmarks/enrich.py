@@ -31,7 +31,7 @@ BATCH = 500
 
 
 @contextmanager
-def loaded(engine, sources, more_fields=None):
+def loaded(engine, sources, more_fields=None, segments=1):
     index = f"benchmark-{uuid.uuid4().hex[:8]}"
     settings = {"number_of_shards": 2, "number_of_replicas": 0}
     create_index(
@@ -40,15 +40,16 @@ def loaded(engine, sources, more_fields=None):
     try:
         bulk_all(engine, index, (action("index", {"_id": str(n)}, each) for n, each in enumerate(sources)))
         # Merges that loading set off would otherwise run on someone's clock.
-        merged_bytes(engine, index)
+        merged_bytes(engine, index, segments)
         yield index
     finally:
         for name in own_indices(engine, f"*{index}*"):
             delete_index(engine, name)
 
 
-def merged_bytes(engine, index):
-    engine.request("POST", path(index, "_forcemerge"), params={"max_num_segments": 1})
+def merged_bytes(engine, index, most=1):
+    """With `most` of None, only the merges that are due anyway are made."""
+    engine.request("POST", path(index, "_forcemerge"), params={"max_num_segments": most})
     refresh(engine, index)
     shards = engine.request("GET", path(index, "_segments"))["indices"][index]["shards"].values()
     segments = (segment for copies in shards for segment in copies[0]["segments"].values())
@@ -84,14 +85,17 @@ def process_seconds(*arguments, **options):
     return time.monotonic() - started
 
 
-def command(*arguments):
-    """Seconds from start to exit, and the peak memory in MB of the process and of its largest worker."""
+def command(*arguments, remote=()):
+    """Seconds from start to exit, and the peak memory in MB of the process and of its largest worker.
+
+    `remote` are workers that it does not start itself.
+    """
     started, own, workers = time.monotonic(), 0, 0
     process = psutil.Popen([sys.executable, "-m", "aboutness", "enrich", *arguments], stdout=sys.stderr)
     while True:
         with suppress(psutil.NoSuchProcess):
             own = max(own, process.memory_info().rss)
-            workers = max([workers, *(child.memory_info().rss for child in process.children())])
+            workers = max([workers, *(child.memory_info().rss for child in (*process.children(), *remote))])
         with suppress(psutil.TimeoutExpired):
             if process.wait(0.2):
                 raise subprocess.CalledProcessError(process.returncode, arguments)
