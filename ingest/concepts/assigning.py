@@ -32,7 +32,7 @@ class ConceptAssigner:
     def by_meaning(self, filer: Filer, features: TextFeatures, mentions: TermMentions) -> Assigned:
         """By document: those of the thesaurus, its subject, and then the rest, best first."""
         vectors = filer.regions.space.embed(features)
-        document, row = filer.file(vectors, mentions)
+        document, row = filer.file(vectors, mentions, filer.place(vectors, mentions))
         concept = self.tree.of_row[row]
         filed = document[concept >= 0], concept[concept >= 0]
         named = self._named(mentions, self.tree.thesaurus_keys, filed[0])

@@ -14,12 +14,14 @@ _NARROWER, _NARROWER_IF_PLAUSIBLE = 1.3, 0.9
 
 # Shares of the sample: what a further subject must newly describe, what one that is akin to no other must,
 # and what may have no place before there are more subjects than usual.
-_LEAST_GAIN, _LEAST_GAIN_APART, _MOST_LEFT_OUT = 0.028, 0.007, 0.025
+_LEAST_GAIN, _LEAST_GAIN_APART, _MOST_LEFT_OUT = 0.028, 0.007, 0.04
 
 _LEAST_DOCUMENTS = 12
 
 _MOST_STRUCK = 6
 _LEAST_TRUE = 0.5  # Of a branch's documents.
+_BRIEF = 0.2
+_TIGHT = 0.7  # The mean cosine of a branch's groups.
 _UNLIKE, _MOST_UNLIKE = 0.3, 0.2  # The cosine of two groups, and the share of a branch's pairs of documents.
 
 
@@ -36,16 +38,31 @@ def broad_names(groups: NamedGroups, most: int) -> list[int]:
 def _wrong(groups: NamedGroups, names: list[int]) -> list[int]:
     """Terms that are untrue of most of their branch, or that hold another of the names.
 
-    And where the collection's own terms head most branches, as products do, headings that lump unlike ones.
+    Where the collection's own terms head most branches, as products do: headings that lump unlike ones, or
+    stand for just one. Where headings do: common words that are all that their groups have in common.
     """
-    fit, is_heading = groups.fit, groups.placed.namer.is_heading[names]
-    weights = fit.sizes[:, None] * (groups.tops(names)[:, None] == np.arange(len(names)))
-    weights = weights / weights.sum(axis=0).clip(1)
+    fit, placed = groups.fit, groups.placed
+    is_heading, columns = placed.namer.is_heading[names], np.arange(len(names))
+    inside = groups.tops(names)[:, None] == columns
+    weights = fit.sizes[:, None] * inside / (fit.sizes @ inside).clip(1)
     is_untrue = (weights * (fit.inherited[:, names] >= PLAUSIBLE)).sum(axis=0) < _LEAST_TRUE
+    is_loose = (weights * (groups.closeness @ weights)).sum(axis=0) < _TIGHT
     is_lump = (weights * ((groups.closeness < _UNLIKE) @ weights)).sum(axis=0) > _MOST_UNLIKE
-    is_flat = len(names) > _USUAL_MOST and 2 * is_heading.sum() < len(names)
-    is_wrong = np.where(is_heading, is_lump & is_flat, is_untrue & groups.placed.has_broad_names)
-    nested = groups.placed.pool.nested
+    is_flat = 2 * is_heading.sum() < len(names)
+    is_untrue |= is_loose & placed.namer.is_common_word[names] & (not is_flat)
+
+    is_rival = np.tile(
+        ~placed.namer.is_heading & ~placed.namer.is_everyday & fit.is_concentrated, (len(names), 1)
+    )
+    for column, name in enumerate(names):
+        is_rival[column, placed.same_names(name)] = False
+    is_one = (is_rival * (weights.T @ (fit.truth >= TRUE_ENOUGH))).max(axis=1) >= _LEAST_TRUE
+
+    nested = placed.pool.nested
+    # Articles under a loose heading still share a field. One-line messages share little.
+    is_crowded, is_brief = len(names) > _USUAL_MOST, placed.sample.features.lengthiness < _BRIEF
+    is_needless = is_lump & (is_crowded or is_brief) | is_one & is_crowded
+    is_wrong = np.where(is_heading, is_needless & is_flat, is_untrue & placed.has_broad_names)
     is_wrong |= ~is_heading & [any((name, other) in nested for other in names) for name in names]
     return [name for name, wrong in zip(names, is_wrong, strict=True) if wrong]
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import Array, find, places
+from ..core.arrays import Array, find
 from ..meaning.features import TextFeatures
 from .regions import LEAST_SIMILARITY, Placement, Regions
 from .sample import SubjectSample
@@ -20,10 +20,10 @@ def placed_by_words(regions: Regions, features: TextFeatures) -> Placement:
     vectors = space.embed(
         replace(features, meaning=unknown if space.encoder else features.general, encoder=space.encoder)
     )
-    similarity = vectors.smoothed @ regions.centres.T
-    region = (similarity + vectors.tf_idf @ regions.words.values).argmax(axis=1)
-    affinity = similarity[np.arange(len(region)), region] / LEAST_SIMILARITY
-    return Placement(region, regions.subjects[region], affinity, similarity)
+    closeness = regions.closeness(vectors)
+    region = closeness.score.argmax(axis=1)
+    affinity = closeness.similarity[np.arange(len(region)), region] / LEAST_SIMILARITY
+    return Placement(region, regions.subjects[region], affinity, closeness.similarity)
 
 
 def placed_by_names(tree: Tree, tops: Array, keys: Array, sample: SubjectSample) -> Placement:
@@ -33,6 +33,6 @@ def placed_by_names(tree: Tree, tops: Array, keys: Array, sample: SubjectSample)
     named = np.flatnonzero((name >= 0) & mentions.is_subject)
     top = np.searchsorted(tops, tree.ancestor(order[name[named]], tree.parents < 0))
     votes = np.zeros((len(sample), len(tops)))
-    np.add.at(votes, (mentions.document[named], top), 1 / (1 + places(mentions.document)[named]))
+    np.add.at(votes, (mentions.document[named], top), 1 / (1 + mentions.place[named]))
     region = votes.argmax(axis=1)
     return Placement(region, tops[region], np.where(votes.any(axis=1), _AFFINITY_IF_NAMED, 0), votes)

@@ -5,19 +5,38 @@ from hashlib import blake2b
 
 import numpy as np
 
-from ..core.arrays import Array, places
+from ..core.arrays import Array, places, stable_order
 from ..corpus.acronyms import Acronyms
 from ..corpus.surface_forms import SurfaceForms
-from ..meaning.vectors import sparse_cells, unit
-from .dominating_set import add_terms, least_documents
+from ..meaning.vectors import unit
+from .dominating_set import add_terms
 from .outline import Branch, PlacedSample
+from .pruning import prune_subjects, prune_terms
 from .refitting import hand_on_ids_by_name
-from .region_fitting import fit_regions, region_subjects
-from .regions import Filer, Regions
+from .region_fitting import RegionFitter
+from .regions import Filer, Placement, Regions
 from .tree import Tree
 
-_LEAST_LEFT = 0.35  # Of a narrow subject's group, the documents that must be filed under its name.
 _MOST_RELATED, _LEAST_RELATED = 6, 0.4
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """The tree as it stands, with the sample placed in it."""
+
+    placed: PlacedSample
+    branches: list[Branch]
+    """In the order of the tree's rows."""
+    filer: Filer
+    placement: Placement
+
+    def documents(self) -> dict[Branch, Array]:
+        """Under each concept, at any depth."""
+        filed = self.filer.file(self.placed.vectors, self.placed.sample.mentions, self.placement)
+        document, row = self.filer.tree.with_ancestors(*filed)
+        order = stable_order(row)
+        under = np.split(document[order], np.searchsorted(row[order], np.arange(1, len(self.branches))))
+        return dict(zip(self.branches, under, strict=True))
 
 
 @dataclass(frozen=True)
@@ -31,46 +50,32 @@ class TreeBuilder:
 
     def build(self, tops: list[Branch], earlier: Tree) -> tuple[Tree, Regions]:
         """From subjects with their regions. Concepts that an `earlier` tree had keep their ids."""
-        placed, regions = self.placed, fit_regions(self.placed, tops, self.grown_from)
-        filer, branches = self._filer(tops, regions)
-        placement = filer.place(placed.vectors, placed.sample.mentions)
-        subject = np.where(placement.belongs, placement.subject, -1)
-        add_terms(
-            placed, tops, {branch: np.flatnonzero(subject == row) for row, branch in enumerate(branches)}
-        )
+        placed, fitter = self.placed, RegionFitter(self.placed, tops, self.grown_from)
+        draft = self._draft(tops, fitter)
+        if prune_subjects(placed, tops, draft.documents()):
+            draft = self._draft(tops, fitter)
+        subject = np.where(draft.placement.belongs, draft.placement.subject, -1)
+        filed = {branch: np.flatnonzero(subject == row) for row, branch in enumerate(draft.branches)}
+        add_terms(placed, tops, filed)
         hand_on_ids_by_name(earlier, tops)
-        if any(scrap.regions for scrap in self._pruned(*self._filer(tops, regions))):
-            regions = fit_regions(placed, tops, self.grown_from)
+        prune_terms(placed, tops, self._draft(tops, fitter, draft).documents())
 
-        filer, branches = self._filer(tops, regions)
-        document, row = self._filed(filer)
-        documents = np.rint(np.bincount(row, minlength=len(branches)) / self.share).astype(np.int64)
-        return replace(
-            filer.tree, documents=documents, related=self._related(filer.tree, document, row)
-        ), filer.regions
+        last = self._draft(tops, fitter, draft)
+        tree, under = last.filer.tree, list(last.documents().values())
+        documents = np.rint(np.array(list(map(len, under))) / self.share).astype(np.int64)
+        return replace(tree, documents=documents, related=self._related(tree, under)), last.filer.regions
 
-    def _filed(self, filer: Filer) -> tuple[Array, Array]:
-        return filer.tree.with_ancestors(*filer.file(self.placed.vectors, self.placed.sample.mentions))
-
-    def _pruned(self, filer: Filer, branches: list[Branch]) -> list[Branch]:
-        """Drops the scraps, and returns them. A narrow subject leaves its regions to its parent."""
-        sizes = np.bincount(self._filed(filer)[1], minlength=len(branches))
-        least = least_documents(len(self.placed))
-        scraps = {
-            one: None
-            for one, size in zip(branches, sizes.tolist(), strict=True)
-            if not one.is_pinned
-            and size < (least / 2 if one.is_kept else max(least, _LEAST_LEFT * sum(map(len, one.regions))))
-        }
-        for branch in branches:
-            branch.regions += [region for one in branch.children if one in scraps for region in one.regions]
-            branch.children = [one for one in branch.children if one not in scraps]
-        return list(scraps)
-
-    def _filer(self, tops: list[Branch], regions: Regions) -> tuple[Filer, list[Branch]]:
-        branches = [branch for top in tops for branch in top.walk()]
+    def _draft(self, tops: list[Branch], fitter: RegionFitter, settled: _Draft | None = None) -> _Draft:
+        """Documents stay where they were in a `settled` draft, which has the same subjects."""
+        placed, branches = self.placed, [branch for top in tops for branch in top.walk()]
         tree = self._tree(branches)
-        return Filer(tree, replace(regions, subjects=region_subjects(tops)), tree.names[0]), branches
+        filer = Filer(tree, fitter.regions(), tree.names[0])
+        if settled:
+            rows = np.array([branches.index(one) if one in branches else -1 for one in settled.branches])
+            placement = replace(settled.placement, subject=rows[settled.placement.subject])
+        else:
+            placement = filer.place(placed.vectors, placed.sample.mentions, fitter.closeness)
+        return _Draft(placed, branches, filer, placement)
 
     def _tree(self, branches: list[Branch]) -> Tree:
         parent = {child: row for row, branch in enumerate(branches) for child in branch.children}
@@ -92,11 +97,9 @@ class TreeBuilder:
         ids = _ids(branches, self.placed.language)
         return Tree(ids, keys, np.array(parents), forms, nothing, synonyms, [])
 
-    def _related(self, tree: Tree, document: Array, row: Array) -> list[tuple[int, int]]:
+    def _related(self, tree: Tree, documents: list[Array]) -> list[tuple[int, int]]:
         """The concepts whose documents are most like each one's, outside its own lineage."""
-        vectors = unit(
-            sparse_cells(row, document, (len(tree), len(self.placed))) @ self.placed.vectors.smoothed
-        )
+        vectors = unit(self.placed.marked(documents) @ self.placed.vectors.smoothed)
         similarity = vectors @ vectors.T
         below, above = tree.with_ancestors(np.arange(len(tree)), np.arange(len(tree)))
         similarity[below, above] = similarity[above, below] = -1

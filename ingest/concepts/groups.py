@@ -5,13 +5,13 @@ from math import sqrt
 import numpy as np
 
 from ..core.arrays import Array
-from ..meaning.grouping import k_means
+from ..meaning.grouping import k_means, k_means_from
 from ..meaning.vectors import centroids
-from .naming import PLAUSIBLE, TRUE, TRUE_ENOUGH
+from .naming import AKIN, PLAUSIBLE, TRUE, TRUE_ENOUGH
 from .outline import PlacedSample
 
-_LEAST_PROBES, _PROBES_FOR_ROOT = 3, 1.5
-_MOST_PROBES = 90, 66  # Of messages, whose subjects are many and sharp, and of articles.
+_LEAST_PROBES, _MOST_PROBES, _PROBES_FOR_ROOT = 3, 66, 1.5
+_OFFERED_TERMS, _OFFERED_DOCUMENTS = 500, 200
 
 _NEARLY_AS_TRUE = 0.7
 _LINK_DISCOUNT = 0.15  # The nearest of many groups is near by chance too.
@@ -25,9 +25,12 @@ _DISTANT_KIN = 0.65
 
 
 def probes(placed: PlacedSample) -> list[Array]:
-    most = round(np.interp(placed.sample.features.lengthiness, (0, 1), _MOST_PROBES))
-    count = min(most, _LEAST_PROBES + round(_PROBES_FOR_ROOT * sqrt(len(placed))))
-    return k_groups(placed, np.arange(len(placed)), count)
+    count = min(_MOST_PROBES, _LEAST_PROBES + round(_PROBES_FOR_ROOT * sqrt(len(placed))))
+    # Groups that start from the documents of terms are easier to name, and steadier than random ones.
+    rows = placed.vectors.smoothed
+    offered = np.vstack([placed.contexts[:_OFFERED_TERMS], rows[:_OFFERED_DOCUMENTS]])
+    group = k_means_from(rows, count, offered)
+    return [np.flatnonzero(group == number) for number in range(group.max() + 1)]
 
 
 def k_groups(placed: PlacedSample, members: Array, count: int) -> list[Array]:
@@ -50,6 +53,7 @@ class NamedGroups:
         self._own_vectors = namer.vectors[own] * is_named[:, None]
         # A group that is plainly about something else must be closer than one that is about nothing much.
         self._has_heading = (fit.truth * namer.is_heading).max(axis=1) >= TRUE_ENOUGH
+        self._heading_vectors = namer.vectors[(fit.truth * namer.is_heading).argmax(axis=1)]
         self._least_kinship = np.select(
             [~is_named, self._has_heading, namer.is_entity[own]],
             [_KIN_IF_NAMELESS, _KIN_IF_HEADING, _KIN_IF_ENTITY],
@@ -62,9 +66,10 @@ class NamedGroups:
         is_true = truth >= TRUE
         top = np.where(is_true.any(axis=1), truth.argmax(axis=1), -1)
         closeness = self.centres @ centroids(self.centres * fit.sizes[:, None], top, len(names)).T
-        link = (self.closeness[:, :, None] * (top[:, None] == np.arange(len(names)))).max(axis=1)
+        link = np.zeros((len(names) + 1, len(top)), np.float32)
+        np.maximum.at(link, top, self.closeness)
         wording = fit.cover[:, names] + self._own_vectors @ self.placed.namer.vectors[names].T
-        likeness = np.maximum(closeness, link - _LINK_DISCOUNT)
+        likeness = np.maximum(closeness, link[:-1].T - _LINK_DISCOUNT)
         nearness = fit.nearness[:, names] if self.placed.is_english else _USUAL_NEARNESS
         return likeness + np.minimum(truth, TRUE_ENOUGH) + nearness + _WORDING_WEIGHT * wording
 
@@ -80,6 +85,10 @@ class NamedGroups:
         room = np.bincount(top[top >= 0], sizes[top >= 0], len(names))
         if not self.placed.has_broad_names:
             room *= _MORE_ROOM
+
+        # However near its documents are, chemistry is no part of mathematics.
+        is_foreign = (truth < PLAUSIBLE) & (self._heading_vectors @ self.placed.namer.vectors[names].T < AKIN)
+        kinship[is_foreign & (self._has_heading & self.placed.is_english)[:, None]] = -np.inf
 
         def join(group: int, number: int) -> None:
             cost = sizes[group] * (truth[group, number] < PLAUSIBLE)

@@ -21,7 +21,7 @@ def grow(placed: PlacedSample, members: list[Array], most: int = MOST_TOP_SUBJEC
     groups = NamedGroups(placed, members)
     if not (broad := broad_names(groups, most)):
         return []
-    tops, top = [_named(placed, name) for name in broad], groups.tops(broad, is_last_chance=True)
+    tops, top = [branch_named(placed, name) for name in broad], groups.tops(broad, is_last_chance=True)
     narrow, sizes, kinship = narrow_names(groups, broad, top), groups.fit.sizes, groups.kinship(broad)
     is_open = top >= 0
     for name in sorted(set(narrow[narrow >= 0].tolist()), key=lambda name: (-sizes @ (narrow == name), name)):
@@ -31,17 +31,20 @@ def grow(placed: PlacedSample, members: list[Array], most: int = MOST_TOP_SUBJEC
         parent = int(parents[(sizes * is_named @ kinship[:, parents]).argmax()])
         if len(tops[parent].children) < _MOST_NARROW_SUBJECTS:
             rows = np.flatnonzero(is_named & ((top == parent) | (kinship[:, parent] >= _MAY_MOVE)))
-            tops[parent].children.append(branch := _named(placed, name))
+            tops[parent].children.append(branch := branch_named(placed, name))
             branch.regions, is_open[rows] = [members[row] for row in rows], False
     for row in np.flatnonzero(is_open).tolist():
         tops[top[row]].regions.append(members[row])
     return [branch for branch in tops if branch.regions or branch.children]
 
 
-def _named(placed: PlacedSample, name: int) -> Branch:
-    """Of a term and its synonyms, the commonest is the one written."""
+def branch_named(placed: PlacedSample, name: int) -> Branch:
+    """Of a term and its synonyms, the commonest is the one written, unless it is an everyday word."""
     namer, same = placed.namer, placed.same_names(name)
-    name = name if namer.is_heading[name] else min(same)
+    if not namer.is_heading[name]:
+        name = min(
+            one for one in same if one == name or not (namer.is_everyday[one] or namer.is_heading[one])
+        )
     key = int(namer.keys[name])
     terms = [other for other in same if namer.keys[other] != key and not namer.is_heading[other]]
     return Branch(key, namer.forms[name], synonyms={int(namer.keys[one]): namer.forms[one] for one in terms})

@@ -8,13 +8,15 @@ import numpy as np
 from ..core.arrays import Array
 from ..corpus.curator import Curator
 from ..meaning.features import TextFeatures
-from ..meaning.vectors import centroids, membership
+from ..meaning.vectors import Sparse, centroids, membership
 from ..text.analysis import Analyser
 from .headings import HeadingNames
 from .pool import TermPool
 from .term_names import TermNames
 
 TRUE_ENOUGH, TRUE, PLAUSIBLE = 0.6, 0.4, 0.15
+AKIN = 0.35
+"""The cosine of two names from which one can be a part of the other."""
 
 _LEAST_SHARES, _LEAST_LIFT = (0.25, 0.45), 6  # Of a term's uses, in the groups that it could name.
 _LEAST_SHARE_OF_EVERYDAY = 0.55
@@ -65,17 +67,15 @@ class Namer:
         self.uses = np.append(self._terms.use.sum(axis=0), np.zeros(len(headings.forms)))
         """How many documents are about each term."""
         self._entities = set(compress(pool.forms, pool.is_name))
-        self._is_allowed = ~curator.is_blocked(self.keys)
+        self.is_allowed = ~curator.is_blocked(self.keys)
 
     def fit(self, group: Array) -> NameFit:
         """For each document's group, or -1."""
         count = int(group.max()) + 1
         members, sizes = membership(group, count), np.bincount(group[group >= 0], minlength=count)
         centres = centroids(self._general, group, count)
-        of_terms, of_headings = self._terms.truth(members, centres), self._headings.truth(members, centres)
-        truth = np.hstack([of_terms, of_headings])
-        inherited = truth.copy()
-        np.maximum.at(inherited.T, self.broader[self.terms :], of_headings.T)
+        truth, inherited = self.truth(members, centres)
+        of_headings = truth[:, self.terms :]
 
         heading_uses = of_headings**2 * sizes[:, None]
         share = np.hstack([self._terms.share(members), heading_uses / heading_uses.sum(axis=0).clip(1)])
@@ -92,16 +92,32 @@ class Namer:
         term, heading = term[is_same], self.terms + heading[is_same]
         for one in truth, inherited, cover:
             one[:, heading] = np.maximum(one[:, term], one[:, heading])
-        truth, inherited = truth * self._is_allowed, inherited * self._is_allowed
+        truth, inherited = truth * self.is_allowed, inherited * self.is_allowed
         return NameFit(sizes, truth, inherited, share, cover, centres @ self.vectors.T, is_concentrated)
+
+    def truth(self, members: Sparse, centres: Array) -> tuple[Array, Array]:
+        """Of each name for each row of documents, given their direction; and with what headings inherit."""
+        of_headings = self._headings.truth(members, centres)
+        truth = np.hstack([self._terms.truth(members, centres), of_headings])
+        inherited = truth.copy()
+        np.maximum.at(inherited.T, self.broader[self.terms :], of_headings.T)
+        return truth, inherited
+
+    @property
+    def use(self) -> Sparse:
+        """How far each document is about each term, in its words or in others."""
+        return self._terms.use
 
     def description(self, form: str) -> str:
         """The name, and for a heading the words that show its sense."""
         return self._headings.lines.get(form, form)
 
+    def names_heading(self, form: str) -> bool:
+        return form in self._headings.lines
+
     def names_entity(self, form: str) -> bool:
         """Whether it is a person, company or place. The heading "athletics" is not the Oakland Athletics."""
-        return form in self._entities and form not in self._headings.lines
+        return form in self._entities and not self.names_heading(form)
 
     def spellings(self, name: int) -> list[int]:
         """This name as a term and as a heading; and "refund" with "returns and refunds"."""

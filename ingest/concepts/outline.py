@@ -9,6 +9,7 @@ from ..core.arrays import Array
 from ..corpus.curator import Curator
 from ..corpus.surface_forms import SurfaceForms
 from ..meaning.space import SemanticSpace
+from ..meaning.vectors import Sparse, sparse_rows, unit
 from ..text.analysis import Analyser
 from .naming import Namer
 from .pool import TermPool
@@ -61,7 +62,9 @@ class PlacedSample:
         self.pool = TermPool.of(sample, curator.forms.over(forms), analyser)
         self.general = self.space.general(sample.features)
         self.namer = Namer(self.pool, sample.features, self.general, analyser, curator)
-        self.synonyms = Synonyms(self.pool, self.vectors.smoothed, analyser.language)
+        self.contexts = unit(self.pool.subjects.T @ self.vectors.smoothed)
+        """The direction of each term's documents."""
+        self.synonyms = Synonyms(self.pool, self.contexts, analyser.language)
 
     def __len__(self) -> int:
         return len(self.sample)
@@ -82,3 +85,8 @@ class PlacedSample:
         for number, members in enumerate(groups):
             group[members] = number
         return group
+
+    def marked(self, sets: list[Array]) -> Sparse:
+        """A row for each set of documents marks them. Sets may overlap."""
+        documents, starts = np.concatenate([np.zeros(0, np.int64), *sets]), np.cumsum([0, *map(len, sets)])
+        return sparse_rows(np.ones(len(documents), np.float32), documents, starts, len(self))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Array, find, lookup, places
+from ..core.arrays import Array, find, lookup
 from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.surface_forms import SurfaceForms, forms_of
 from ..meaning.vectors import Sparse, sparse_cells, unit
@@ -33,6 +33,8 @@ class TermPool:
     """Of a person, a company, a place or a product."""
     salience: Array
     """Of the documents that dwell on the term, the share with it as a keyphrase, or in their title."""
+    titled: Array
+    """Of those that have a title, the share with the term in it."""
     is_untitled: Array
     """Marks those that titles avoid, in a collection that has titles."""
     prominence: Sparse
@@ -66,9 +68,9 @@ class TermPool:
         number[rows] = np.arange(len(rows))
         term, uses = lookup(number, find(uses.keys, mentions.key), -1), uses.where(rows)
         known = term >= 0
-        weight = np.where(places(mentions.document) < _LEADING, 1, _RUNNER_UP)
+        weight = np.where(mentions.place < _LEADING, 1, _RUNNER_UP)
         weight = np.where(mentions.is_subject, weight, _PASSING)
-        prominence = mentions.is_subject / (1 + places(mentions.document))
+        prominence = mentions.is_subject / (1 + mentions.place)
         usually_titled = uses["titled"].sum() / max(uses["has_title"].sum(), 1)
         shape, inside = (len(sample), len(rows)), (number[whole] >= 0) & (number[part] >= 0) & (whole != part)
         return cls(
@@ -76,6 +78,7 @@ class TermPool:
             wording,
             (2 * uses["name"] > uses[DOCUMENTS]) | wording.is_capitalised,
             np.maximum(uses["keyphrase"], uses["titled"]) / uses[DOCUMENTS],
+            uses["titled"] / uses["has_title"].clip(1),
             uses["titled"] + _PRIOR_TITLED < _SELDOM_TITLED * usually_titled * uses["has_title"],
             sparse_cells(mentions.document[known], term[known], shape, prominence[known]),
             sparse_cells(mentions.document[known], term[known], shape, weight[known]),

@@ -1,18 +1,20 @@
 """Draws the regions of subjects around their sampled documents, and sets how near a document must be."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.network import softmax
-from ..meaning.vectors import ByteRows, centroids, unit
+from ..meaning.vectors import ByteRows, centroids, row_dots, sparse_cells, unit
 from .outline import Branch, PlacedSample
-from .regions import Regions
+from .regions import NameChecks, Regions
 
 _TOP_WEIGHT = 0.6  # A broad subject's many documents give a steadier direction than a region's few.
 
 # Beside the cosine with a centre: the log-likelihood of a document's words in the region, and in its top.
 _REGION_WORDS, _TOP_WORDS = 0.12, 0.15
-_ROUNDS, _SHARPNESS, _SMOOTHING, _MOST_DOCUMENTS = 4, 8, 0.03, 8000
+_ROUNDS, _SHARPNESS, _SMOOTHING = 4, 8, 0.03
 
 # A stranger is less like its region than all but so many of the sample are,
 _STRANGEST = 0.015
@@ -20,43 +22,97 @@ _STRANGE = 0.3, 0.5  # but it has between these shares of the usual affinity,
 _LEAST_ASKED, _MOST_ASKED = 0.02, 0.2  # and between these affinities, however alike the documents are.
 
 # Of the usual nearness to the subject's name and to its top's, the shares that a document needs.
-_NEAR_SHARES = 0.35, 0.15
+_NEAR_SHARES = 0.25, 0.15
+_NEAR_SHARE_OF_HEADING = 0.5  # No document need use it, so nothing else shows that one is about it.
 _LEAST_LEEWAY = 0.15  # So a name that few documents are near, such as jargon, asks nothing.
 _SHARED_WITH_TOP = 0.7  # So much of what a name has in common with its top's does not count.
 
 
-def fit_regions(placed: PlacedSample, tops: list[Branch], grown_from: int) -> Regions:
-    """In the order in which the tops are walked."""
-    lineages = [(branch, top) for top in tops for branch in top.walk() for _ in branch.regions]
-    groups = [region for top in tops for branch in top.walk() for region in branch.regions]
-    vectors, group = placed.vectors, placed.grouped(groups)
-    top = np.array([tops.index(top) for _, top in lineages])
-    of_top = centroids(vectors.smoothed, np.where(group >= 0, top[group], -1), len(tops))[top]
-    prototypes = centroids(vectors.own, group, len(groups))
-    centres = unit(centroids(vectors.smoothed, group, len(groups)) + np.float32(_TOP_WEIGHT) * of_top)
-    return Regions(
-        placed.space,
-        region_subjects(tops),
-        centres,
-        ByteRows.of(_word_weights(placed, centres, top)),
-        prototypes,
-        _least_affinity(vectors.affinity(prototypes, group), groups),
-        np.array([one is not top and placed.namer.names_entity(one.form) for one, top in lineages]),
-        *_names(placed, lineages, groups),
-        grown_from,
-        placed.sample.checksum,
-    )
+class RegionFitter:
+    """The regions are drawn once. They can then be handed to other subjects, as the tree is pruned."""
 
+    def __init__(self, placed: PlacedSample, tops: list[Branch], grown_from: int) -> None:
+        self._placed, self._tops = placed, tops
+        self._groups = groups = [region for top in tops for one in top.walk() for region in one.regions]
+        vectors, group = placed.vectors, placed.grouped(groups)
+        top = np.array([number for number, top in enumerate(tops) for one in top.walk() for _ in one.regions])
+        of_top = centroids(vectors.smoothed, np.where(group >= 0, top[group], -1), len(tops))[top]
+        prototypes = centroids(vectors.own, group, len(groups))
+        centres = unit(centroids(vectors.smoothed, group, len(groups)) + np.float32(_TOP_WEIGHT) * of_top)
+        self._meanings: dict[str, Array] = {}
+        self._medians: dict[tuple[int, bytes], Array] = {}
+        self._drawn = Regions(
+            placed.space,
+            self._subjects(),
+            centres,
+            ByteRows.of(_word_weights(placed, centres, top)),
+            prototypes,
+            _least_affinity(vectors.affinity(prototypes, group), groups),
+            self._names(),
+            grown_from,
+            placed.sample.checksum,
+        )
+        self.closeness = self._drawn.closeness(vectors)
+        """Of the sample."""
 
-def region_subjects(tops: list[Branch]) -> Array:
-    sizes = [len(branch.regions) for top in tops for branch in top.walk()]
-    return np.repeat(np.arange(len(sizes)), sizes)
+    def regions(self) -> Regions:
+        """For the tree as it now stands, in the order in which the tops are walked."""
+        return replace(self._drawn, subjects=self._subjects(), names=self._names())
+
+    def _subjects(self) -> Array:
+        branches = (branch for top in self._tops for branch in top.walk())
+        rows = {id(region): row for row, branch in enumerate(branches) for region in branch.regions}
+        return np.array([rows[id(region)] for region in self._groups])
+
+    def _names(self) -> NameChecks:
+        placed, subjects = self._placed, self._subjects()
+        branches = [branch for top in self._tops for branch in top.walk()]
+        top = np.array([branches.index(top) for top in self._tops for _ in top.walk()])
+        rows = np.arange(len(top))
+        is_narrow, is_term = np.isin(rows, subjects) & (top != rows), ~np.isin(rows, subjects) & (top != rows)
+        names = self._meaning([placed.namer.description(branch.form) for branch in branches])
+        own, above = names[is_narrow], names[top[is_narrow]]
+        names[is_narrow] = unit(own - _SHARED_WITH_TOP * row_dots(own, above)[:, None] * above)
+        must_name = is_narrow & [placed.namer.names_entity(branch.form) for branch in branches]
+        if not placed.is_english:
+            return NameChecks(names, np.zeros(len(names)), must_name, np.full((len(subjects), 2), -np.inf))
+
+        pairs = enumerate(names[np.column_stack([subjects, top[subjects]])])
+        usual = np.array([self._median_nearness(region, two) for region, two in pairs])
+        shares = np.tile(_NEAR_SHARES, (len(branches), 1))
+        shares[[placed.namer.names_heading(branch.form) for branch in branches], 0] = _NEAR_SHARE_OF_HEADING
+        least = np.minimum(usual * shares[subjects], usual - _LEAST_LEEWAY)
+        least[~is_narrow[subjects], 0] = least[~is_narrow[subjects], 1]
+        return NameChecks(names, self._usual_nearness(branches, top, names) * is_term, must_name, least)
+
+    def _median_nearness(self, region: int, names: Array) -> Array:
+        if (key := (region, names.tobytes())) not in self._medians:
+            self._medians[key] = np.median(
+                self._placed.vectors.distinctive[self._groups[region]] @ names.T, 0
+            )
+        return self._medians[key]
+
+    def _usual_nearness(self, branches: list[Branch], top: Array, names: Array) -> Array:
+        """The mean over the documents of its top subject that dwell on each term."""
+        placed = self._placed
+        of_document = np.append(top[self._subjects()], -1)[placed.grouped(self._groups)]
+        known = [(row, term) for row, one in enumerate(branches) for term in placed.pool.rows([one.key])]
+        rows, terms = np.array(known, np.int64).reshape(-1, 2).T
+        document, column = placed.pool.subjects[:, terms].nonzero()
+        is_inside = of_document[document] == top[rows[column]]
+        members = sparse_cells(rows[column[is_inside]], document[is_inside], (len(names), len(placed)))
+        usual = row_dots(members @ placed.vectors.distinctive, names) / members.sum(axis=1).clip(1)
+        return usual * (usual >= _LEAST_LEEWAY)
+
+    def _meaning(self, texts: list[str]) -> Array:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._meanings]:
+            self._meanings.update(zip(new, self._placed.space.meaning_of(new), strict=True))
+        return np.array([self._meanings[text] for text in texts])
 
 
 def _word_weights(placed: PlacedSample, centres: Array, top: Array) -> Array:
     """The space has only the broad themes. By expectation maximisation, rarer words move the borders."""
-    members = slice(_MOST_DOCUMENTS)
-    words, similarity = placed.vectors.tf_idf[members], placed.vectors.smoothed[members] @ centres.T
+    words, similarity = placed.vectors.tf_idf, placed.vectors.smoothed @ centres.T
     by_word, in_top = words.T.tocsr(), np.eye(top.max() + 1, dtype=np.float32)[top]
 
     def fitted(shares: Array) -> Array:
@@ -81,23 +137,3 @@ def _least_affinity(affinity: Array, groups: list[Array]) -> Array:
     typical = ((typical + np.median(affinity[np.concatenate(groups)])) / 2).clip(_LEAST_ASKED)
     shares = np.concatenate([affinity[rows] / usual for rows, usual in zip(groups, typical, strict=True)])
     return (np.quantile(shares, _STRANGEST).clip(*_STRANGE) * typical).clip(_LEAST_ASKED, _MOST_ASKED)
-
-
-def _names(
-    placed: PlacedSample, lineages: list[tuple[Branch, Branch]], groups: list[Array]
-) -> tuple[Array, Array]:
-    """For each region, its subject's name and its top's, and how near a document must be to each."""
-    texts = [placed.namer.description(branch.form) for lineage in lineages for branch in lineage]
-    names = placed.space.meaning_of(texts).reshape(len(groups), 2, -1)
-    is_narrow = np.array([branch is not top for branch, top in lineages])
-    own, top = names[is_narrow, 0], names[is_narrow, 1]
-    names[is_narrow, 0] = unit(own - _SHARED_WITH_TOP * (own * top).sum(axis=1, keepdims=True) * top)
-    if not placed.is_english:
-        return names, np.full((len(groups), 2), -np.inf)
-    distinctive = placed.vectors.distinctive
-    usual = np.array(
-        [np.median(distinctive[rows] @ two.T, 0) for rows, two in zip(groups, names, strict=True)]
-    )
-    least = np.minimum(usual * _NEAR_SHARES, usual - _LEAST_LEEWAY)
-    least[~is_narrow, 0] = least[~is_narrow, 1]
-    return names, least

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Array, Groups, find, places, ranges, run_starts, stable_order
+from ..core.arrays import Array, Groups, find, ranges, run_starts, stable_order
 from ..core.layout import ARRAY, SCALAR, record
 from ..core.network import on_grid
 from ..meaning.space import SEMANTIC_SPACE, DocumentVectors, SemanticSpace
-from ..meaning.vectors import BYTE_ROWS, GRID, ByteRows
+from ..meaning.vectors import BYTE_ROWS, GRID, ByteRows, row_dots
 from .subjects import TermMentions
 from .tree import Tree
 
@@ -19,6 +19,34 @@ _LENIENCE = 0.6  # The share of the usual affinity that such a document needs.
 _MARGIN_IF_NAMED, _MARGIN = 0.25, 0.06
 LEAST_SIMILARITY = 0.4
 _CENTRAL = 0.6  # A document so similar to its region need not be near a name.
+# Of the usual nearness to a term, the share that a document needs if it is its best term, or far down.
+_PLACES, _NEAR_SHARES = (0, 12), (0.5, 1.0)
+
+
+@dataclass(frozen=True)
+class NameChecks:
+    """What a document must have in common with a concept's name. Arrays have a row for each concept."""
+
+    vectors: Array
+    """What it means. For a narrow subject, mostly what it adds to its top's."""
+    usual_nearness: Array
+    """Of a term's documents to that, or 0 where that tells nothing."""
+    must_name: Array
+    """Whether it is a narrow subject about a person, company or place. Those that do not name it are usually
+    about a rival or a neighbour, and stay with the broad subject."""
+    least_nearness: Array
+    """For each region: to its subject's name, and to its top's. A document that is further from the first
+    stays with the top subject, and one that is further from both is a stranger, unless it uses the name."""
+
+
+@dataclass(frozen=True)
+class Closeness:
+    """A row for each document, and a column for each region."""
+
+    similarity: Array
+    """With its centre."""
+    score: Array
+    """The same, with what the document's words add."""
 
 
 @dataclass(frozen=True)
@@ -36,20 +64,24 @@ class Regions:
     """Of their own vectors."""
     least_affinity: Array
     """A document that is less like the prototype is a stranger."""
-    must_name: Array
-    """Whether its subject is a narrow one about a person, company or place. Those that do not name it are
-    usually about a rival or a neighbour, and stay with the broad subject."""
-    names: Array
-    """Two rows for each: what its subject's name means, and its top subject's."""
-    least_nearness: Array
-    """To each of those. A document that is further from the first stays with the top subject, and one that
-    is further from both is a stranger, unless it uses the name."""
+    names: NameChecks
     grown_from: int
     """How many documents the collection had when its subjects were chosen."""
     sample: int
     """A checksum of the sample that it was last fitted on."""
 
+    def closeness(self, vectors: DocumentVectors) -> Closeness:
+        similarity = vectors.smoothed @ self.centres.T
+        return Closeness(similarity, similarity + vectors.tf_idf @ self.words.values)
 
+
+NAME_CHECKS = record(
+    NameChecks,
+    vectors=("vectors", ARRAY),
+    usual_nearness=("usual-nearness", ARRAY),
+    must_name=("must-name", ARRAY),
+    least_nearness=("least-nearness", ARRAY),
+)
 REGIONS = record(
     Regions,
     space=("space", SEMANTIC_SPACE),
@@ -58,9 +90,7 @@ REGIONS = record(
     words=("words", BYTE_ROWS),
     prototypes=("prototypes", ARRAY),
     least_affinity=("least-affinity", ARRAY),
-    must_name=("must-name", ARRAY),
-    names=("names", ARRAY),
-    least_nearness=("least-nearness", ARRAY),
+    names=("names", NAME_CHECKS),
     grown_from=("grown-from", SCALAR),
     sample=("sample", SCALAR),
 )
@@ -99,60 +129,60 @@ class Filer:
         subjects = rows[is_subject, None]
         self._has_region = (subjects == regions.subjects) | (subjects == self._top[regions.subjects])
 
-    def place(self, vectors: DocumentVectors, mentions: TermMentions) -> Placement:
+    def place(
+        self, vectors: DocumentVectors, mentions: TermMentions, closeness: Closeness | None = None
+    ) -> Placement:
+        """Give the `closeness` of these documents if it is known already."""
+        regions, names = self.regions, self.regions.names
+        closeness = closeness or regions.closeness(vectors)
         document, row, mention = self._matches(mentions)
         is_subject = self._home[row] == row
         named = np.zeros((len(vectors), len(self._has_region)), np.float32)
-        weight = _HALVING_PLACE / (_HALVING_PLACE + places(mentions.document)[mention])
+        weight = _HALVING_PLACE / (_HALVING_PLACE + mentions.place[mention])
         np.maximum.at(
             named, (document[is_subject], self._number[row[is_subject]]), on_grid(weight[is_subject], GRID)
         )
         naming = np.minimum(named @ self._has_region, 1)
-        similarity = vectors.smoothed @ self.regions.centres.T
-        region = (similarity + vectors.tf_idf @ self.regions.words.values + _NAMING_BONUS * naming).argmax(
-            axis=1
+        region, rows = (closeness.score + _NAMING_BONUS * naming).argmax(axis=1), np.arange(len(vectors))
+        subject, similar = regions.subjects[region], closeness.similarity[rows, region]
+        is_named = naming[rows, region] > 0
+        is_near, is_near_top = (
+            row_dots(vectors.distinctive, names.vectors[name]) >= least[region]
+            for name, least in zip((subject, self._top[subject]), names.least_nearness.T, strict=True)
         )
-        regions, rows = self.regions, np.arange(len(region))
-        subject, is_named, similar = (
-            regions.subjects[region],
-            naming[rows, region] > 0,
-            similarity[rows, region],
-        )
-        nearness = vectors.distinctive @ regions.names.reshape(-1, regions.names.shape[2]).T
-        is_near = nearness.reshape(len(rows), *regions.least_nearness.shape)[rows, region]
-        is_near = is_near >= regions.least_nearness[region]
         # A group that no name was true of has no region, and its documents are far from all the others.
         affinity = np.minimum(
             vectors.affinity(regions.prototypes, region) / regions.least_affinity[region],
             similar / LEAST_SIMILARITY,
         )
-        is_other = (regions.must_name[region] | ~is_near[:, 0]) & (named[rows, self._number[subject]] == 0)
+        is_other = (names.must_name[subject] | ~is_near) & (named[rows, self._number[subject]] == 0)
         return Placement(
             region,
             np.where(is_other, self._top[subject], subject),
             affinity
             / np.where(is_named, _LENIENCE, 1)
-            * (is_near.any(axis=1) | is_named | (similar >= _CENTRAL)),
-            similarity,
+            * (is_near | is_near_top | is_named | (similar >= _CENTRAL)),
+            closeness.similarity,
         )
 
-    def file(self, vectors: DocumentVectors, mentions: TermMentions) -> tuple[Array, Array]:
+    def file(
+        self, vectors: DocumentVectors, mentions: TermMentions, placement: Placement
+    ) -> tuple[Array, Array]:
         """Documents and rows of the tree: each one's subject, and then its terms that belong, best first."""
-        placement = self.place(vectors, mentions)
-        subject, members = placement.subject, np.flatnonzero(placement.belongs)
+        subject, members, names = placement.subject, np.flatnonzero(placement.belongs), self.regions.names
         document, row, mention = self._matches(mentions)
-        similarity = placement.similarity
-        nearness = np.where(self._has_region[self._number[self._home[row]]], similarity[document], -1).max(
-            axis=1
-        )
-        margin = np.where(self._home[row] == row, _MARGIN_IF_NAMED, _MARGIN)
+        similarity, home, top = placement.similarity, self._home[row], self._top[subject[document]]
+        nearness = np.where(self._has_region[self._number[home]], similarity[document], -1).max(axis=1)
+        margin = np.where(home == row, _MARGIN_IF_NAMED, _MARGIN)
         least = np.maximum(similarity[document, placement.region[document]] - margin, LEAST_SIMILARITY)
-        home = self._home[row]
-        is_within = (home == subject[document]) | (home == self._top[subject[document]])
-        is_near = (nearness >= least) & (
-            (home == row) | ~np.isin(home, self.regions.subjects[self.regions.must_name])
-        )
+        is_within = (home == subject[document]) | (home == top)
+        # A document enters another top subject only by naming a subject there, not by a term of one.
+        is_near = (nearness >= least) & ((home == row) | (self._top[row] == top) & ~names.must_name[home])
         fits = placement.belongs[document] & (is_within | is_near)
+        # The less a document makes of a term, the more its meaning must bear it out.
+        usual = names.usual_nearness[row]
+        needed = usual * np.interp(mentions.place[mention], _PLACES, _NEAR_SHARES)
+        fits &= (usual == 0) | (row_dots(vectors.distinctive[document], names.vectors[row]) >= needed)
         # Of a word's senses the nearest counts, and the subject's own name has no other.
         fits &= self.tree.keys[row] != self.tree.keys[subject[document]]
         order = np.lexsort((-nearness, mention))

@@ -90,6 +90,16 @@ class SubjectSample:
         words = [part.features.counts.astype(np.int64) @ part.features.keys for part in parts]
         return np.lexsort((np.concatenate(words), np.concatenate([part.rank for part in parts])))
 
+    def first(self, count: int) -> "SubjectSample":
+        """A smaller fair sample of a total. What is known of terms and words stays that of the whole."""
+        mentions, end = self.mentions, np.searchsorted(self.mentions.document, count)
+        return replace(
+            self,
+            features=self.features.where(slice(count)),
+            rank=self.rank[:count],
+            mentions=TermMentions(mentions.document[:end], mentions.key[:end], mentions.is_subject[:end]),
+        )
+
     def __len__(self) -> int:
         return len(self.rank)
 

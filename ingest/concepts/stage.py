@@ -39,6 +39,8 @@ from .sample import SubjectSample
 from .subjects import TermMentions
 from .tree import NO_TREE, TREE, Tree
 
+_MOST_DOCUMENTS = 8000  # That the tree is grown from. More take longer, and give no better subjects.
+
 
 @dataclass(frozen=True)
 class LearnedConcepts:
@@ -173,6 +175,8 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
     ) -> LearnedConcepts:
         if not len(sample):
             return LearnedConcepts()
+        share = self.ranker.sample_share * min(_MOST_DOCUMENTS / len(sample), 1)
+        sample = sample.first(_MOST_DOCUMENTS)
         pins = Pins(*self._curated(previous).pinned())
         if previous.regions and (encoder := previous.regions.space.encoder) != self.encoder:
             is_borrowed = encoder is not None and encoder.main_language not in ("", self.analyser.code)
@@ -197,9 +201,7 @@ class ConceptStage(Stage[LearnedConcepts, ConceptAssigner]):
                 earlier.hand_on_ids(tops)
         if not tops:
             return LearnedConcepts()
-        builder = TreeBuilder(
-            placed, self.ranker.sample_share, documents, self.terms.acronyms, self.terms.forms
-        )
+        builder = TreeBuilder(placed, share, documents, self.terms.acronyms, self.terms.forms)
         # Concepts are grown under the names that aliases give them.
         named = replace(self._tree(previous), keys=self.curator.resolved(previous.tree.keys))
         return LearnedConcepts(

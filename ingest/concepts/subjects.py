@@ -1,6 +1,7 @@
 """What a document is about: its keyphrases, the runners-up that it dwells on, and the terms inside them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -29,6 +30,11 @@ class TermMentions:
         subjects, pairs = Subjects.of(keyphrases), keyphrases.candidates.pairs
         rows = subjects.ranked
         return cls(pairs.document[rows], pairs.key[rows], subjects.marked[rows])
+
+    @cached_property
+    def place(self) -> Array:
+        """Each one's among its document's, from 0."""
+        return places(self.document)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,6 @@ import re
 from difflib import SequenceMatcher
 from functools import cache
 
-import numpy as np
-
 from ..core.arrays import Array
 from ..meaning.vectors import unit
 from ..meaning.word_vectors import word_vectors
@@ -25,10 +23,11 @@ _OPPOSING = ("in", "un", "non", "de", "dis", "re", "anti", "sub", "pre")
 class Synonyms:
     """Terms are synonyms if their word vectors are close, and so are the documents that use them."""
 
-    def __init__(self, pool: TermPool, smoothed: Array, language: Language) -> None:
+    def __init__(self, pool: TermPool, contexts: Array, language: Language) -> None:
         self._pool = pool
         self._words = cache(lambda term: set(map(language.fold, _WORD.findall(pool.forms[term].lower()))))
-        self._contexts = unit(pool.subjects.T @ smoothed)
+        self._vector = cache(lambda word: unit(word_vectors().of_word(word)))
+        self._contexts = contexts
         # Names that are alike are rivals or neighbours, and the word vectors are English.
         self._is_known = ~pool.is_name & (language.code == "en")
         self._is_rare = pool.wording.count(pool.wording.zipf < _LEAST_ZIPF) > 0
@@ -39,8 +38,9 @@ class Synonyms:
             return []
         vectors, found = self._pool.vectors, [term]
         among = among[(self._is_known & (self._contexts @ self._contexts[term] >= _SAME_CONTEXT))[among]]
+        vectors_among = vectors[among]
         for known in found:
-            close = among[vectors[among] @ vectors[known] >= _SAME_MEANING].tolist()
+            close = among[vectors_among @ vectors[known] >= _SAME_MEANING].tolist()
             found += [other for other in close if other not in found and self._are_alike(known, other)]
         return found[1:]
 
@@ -56,7 +56,7 @@ class Synonyms:
             return longer.isalpha() and SequenceMatcher(None, shorter, longer).ratio() >= _MISSPELLING
         if _is_derived(shorter, longer):
             return False
-        return len(words) == 1 or np.dot(*unit(word_vectors().of([shorter, longer]))) >= _SAME_MEANING
+        return len(words) == 1 or float(self._vector(shorter) @ self._vector(longer)) >= _SAME_MEANING
 
 
 def _is_derived(shorter: str, longer: str) -> bool:

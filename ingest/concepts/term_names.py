@@ -104,7 +104,8 @@ def _contributions(forms: list[str]) -> tuple[Array, Array]:
     """The direction that each word of each form adds to the others, and each form's first row."""
     words = [_WORD.findall(form) or [""] for form in forms]
     form = np.repeat(np.arange(len(forms)), list(map(len, words)))
-    vectors = word_vectors().of([word for own in words for word in own])
+    distinct, rows = np.unique([word for own in words for word in own], return_inverse=True)
+    vectors = word_vectors().of(distinct.tolist())[rows]
     others = unit((membership(form, len(forms)) @ vectors)[form] - vectors)
     return unit(vectors - others * (vectors * others).sum(axis=1, keepdims=True)), run_starts(form)
 

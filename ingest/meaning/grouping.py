@@ -16,6 +16,20 @@ def k_means(rows: Array, count: int, seed: int = 0) -> Array:
     return _settled(rows, _seeds(rows[:_SEEDING_DOCUMENTS], count, np.random.default_rng(seed)))
 
 
+def k_means_from(rows: Array, count: int, offered: Array) -> Array:
+    """The same with no chance in it: each seed is the offered direction that brings the rows nearest."""
+    similarity = rows[:_SEEDING_DOCUMENTS] @ offered.T
+    nearest, chosen = np.zeros((len(similarity), 1), np.float32), []
+    gains = similarity.clip(0).sum(axis=0, dtype=np.float64)
+    while len(chosen) < count and (not chosen or gains.max() > _SAME):
+        chosen.append(best := int(gains.argmax()))
+        moved = np.flatnonzero(similarity[:, best] > nearest[:, 0])
+        theirs, before = similarity[moved], nearest[moved]
+        nearest[moved] = after = theirs[:, [best]]
+        gains -= (theirs.clip(before, after) - before).sum(axis=0, dtype=np.float64)
+    return _settled(rows, offered[chosen])
+
+
 def _settled(rows: Array, centres: Array) -> Array:
     """Each row's group after Lloyd's iterations from these centres."""
     group = (rows @ centres.T).argmax(axis=1)

@@ -11,7 +11,7 @@ from ..core.network import on_grid
 from ..encoder.encoder import ENCODER, Encoder
 from .features import TextFeatures
 from .lsa import LATENT_SEMANTICS, LatentSemantics
-from .vectors import BYTE_ROWS, GRID, ByteRows, Sparse, lengths, sparse_cells, stacked, unit
+from .vectors import BYTE_ROWS, GRID, ByteRows, Sparse, lengths, row_dots, sparse_cells, stacked, unit
 from .word_vectors import word_vectors
 
 # Of the LSA beside the word vectors, in a smoothed vector and in a document's own. LSA finds some place in
@@ -61,7 +61,7 @@ class DocumentVectors:
 
     def affinity(self, prototypes: Array, rows: Array) -> Array:
         """How like its row of the prototypes each is. Unusual words count against it."""
-        return np.einsum("ij,ij->i", self.own, prototypes[rows]) * self.usualness
+        return row_dots(self.own, prototypes[rows]) * self.usualness
 
 
 @dataclass(frozen=True)
@@ -186,7 +186,9 @@ def _mean(rows: Array) -> Array:
 
 
 def _centred(rows: Array, mean: Array) -> Array:
-    return unit(rows - mean) * rows.any(axis=1, keepdims=True)
+    centred = rows - mean
+    centred[row_dots(rows, rows) == 0] = 0
+    return unit(centred)
 
 
 def _joined(general: Array, latent: Array, weight: float) -> Array:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, stable_order
 from ..core.layout import ARRAY, record
 
 Sparse = Any
@@ -42,7 +42,12 @@ def stacked(matrices: Sequence[Sparse]) -> Sparse:
 
 
 def lengths(rows: Array) -> Array:
-    return np.sqrt((rows * rows).sum(axis=-1))
+    return np.sqrt(row_dots(rows, rows))
+
+
+def row_dots(rows: Array, others: Array) -> Array:
+    """The product of each row with the same row of the others."""
+    return np.einsum("...i,...i->...", rows, others)
 
 
 def unit(rows: Array) -> Array:
@@ -77,7 +82,9 @@ BYTE_ROWS = record(ByteRows, steps=("steps", ARRAY), scale=("scale", ARRAY))
 def membership(group: Array, groups: int) -> Sparse:
     """A row for each group marks its members. A member of group -1 is in none."""
     members = np.flatnonzero(group >= 0)
-    return sparse_cells(group[members], members, (groups, len(group)))
+    members = members[stable_order(group[members])]
+    starts = np.searchsorted(group[members], np.arange(groups + 1))
+    return sparse_rows(np.ones(len(members), np.float32), members, starts, len(group))
 
 
 def centroids(rows: Array, group: Array, groups: int) -> Array:

@@ -90,6 +90,11 @@ class WordVectors:
         """A row for each word or short text. One with no Latin letter gets zeros."""
         return self._sums(self._pieces.counts(texts))
 
+    def of_word(self, word: str) -> Array:
+        """The same for one, without the cost of a sparse matrix."""
+        rows = self._pieces.of_text(word)
+        return self._scale[rows] @ self._steps[rows]
+
     def of_counts(self, counts: Sparse, keys: Array, spelled: Callable[[Array], Iterable[str]]) -> Array:
         """A row for each document, given its weights of the spellings with these keys.
 

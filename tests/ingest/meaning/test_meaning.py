@@ -8,7 +8,7 @@ from trees import DOCUMENTS, STORIES
 from aboutness.ingest.corpus.corpus import MemoryCorpus
 from aboutness.ingest.corpus.statistics import count_statistics
 from aboutness.ingest.meaning.features import TextFeatures
-from aboutness.ingest.meaning.grouping import k_means, merged, ward
+from aboutness.ingest.meaning.grouping import k_means, k_means_from, merged, ward
 from aboutness.ingest.meaning.space import SEMANTIC_SPACE, SemanticSpace, neighbours
 from aboutness.ingest.meaning.vectors import unit
 from aboutness.ingest.meaning.word_vectors import word_vectors
@@ -83,3 +83,13 @@ def test_neighbours_include_the_nearest_and_few_others():
     found = neighbours(rows, 10).toarray() > 0
     assert np.take_along_axis(found, np.argsort(-rows @ rows.T)[:, :10], axis=1).all()
     assert found.sum(axis=1).mean() < 12
+
+
+def test_groups_that_start_from_offered_directions_do_not_turn_on_the_order_of_rows():
+    random = np.random.default_rng(0)
+    directions, truth = unit(random.standard_normal((5, 32))), random.integers(5, size=400)
+    rows = unit(directions[truth] + 0.05 * random.standard_normal((400, 32)))
+    group = k_means_from(rows, 5, rows[:40])
+    assert len(set(zip(group.tolist(), truth.tolist(), strict=True))) == len(set(group.tolist())) == 5
+    assert len(set(zip(k_means_from(rows[::-1], 5, rows[:40])[::-1], group, strict=True))) == 5
+    assert not k_means_from(rows[[0] * 9], 5, rows[[0] * 9]).any()
