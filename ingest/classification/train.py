@@ -19,9 +19,9 @@ from ..classifier.supervision import Seeds, Supervision
 from .bridging import bridged_examples, taught_languages
 from .classify import stored_classifier
 from .examples import Example
-from .lesson import Lesson, gathered
 from .queries import class_queries, leading_terms
 from .source import ExampleSource
+from .training_spec import TrainingSpec, collect_examples
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,12 @@ def train(
     Returns a report, and writes no document.
     """
     source = ExampleSource(engine, index, progress)
-    lesson = Lesson.chosen(source, label_field, query, classes or {})
-    training = _learn(source, lesson)
+    spec = TrainingSpec.chosen(source, label_field, query, classes or {})
+    training = _learn(source, spec)
     result, labels = training.result, training.result.supervision.labels
     taught = np.where(result.supervision.is_labelled[:, None], result.supervision.truth, result.given)
     queries = class_queries(source, training.examples, labels, taught)
-    outcome = lesson.to_json() | report(result, training.data.documents)
+    outcome = spec.to_json() | report(result, training.data.documents)
     for found in outcome["classes"]:
         found["terms"] = leading_terms(queries[found["label"]])
     classifier = result.classifier
@@ -78,16 +78,16 @@ def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: P
 def relearn(engine: Engine, index: str, progress: Progress = SILENT) -> Training:
     """Repeats the last training on the index as it is now, and stores nothing."""
     source = ExampleSource(engine, index, progress)
-    return _learn(source, Lesson.chosen(source, None, None, {}))
+    return _learn(source, TrainingSpec.chosen(source, None, None, {}))
 
 
-def _learn(source: ExampleSource, lesson: Lesson) -> Training:
-    material = gathered(source, lesson)
-    documents = [example.document for example in material.examples]
+def _learn(source: ExampleSource, spec: TrainingSpec) -> Training:
+    collected = collect_examples(source, spec)
+    documents = [example.document for example in collected.examples]
     data = ClassSample.read(documents, source.feature_reader(), source.progress)
-    supervision = Supervision.of(documents, material.seeds, material.rejected)
+    supervision = Supervision.of(documents, collected.seeds, collected.rejected)
     supervision = replace(supervision, guessed=bridged_examples(source.model, documents, supervision))
-    is_corrected = np.array([example.rank in material.corrected for example in material.examples])
+    is_corrected = np.array([example.rank in collected.corrected for example in collected.examples])
     supervision = counterweighted(data, supervision, is_corrected)
     result = learn(data, supervision, source.progress)
     if languages := taught_languages(source.model, data.languages, result.supervision, source.progress):
@@ -95,4 +95,4 @@ def _learn(source: ExampleSource, lesson: Lesson) -> Training:
         result = replace(
             result, classifier=replace(result.classifier, languages=languages), is_stranger=is_stranger
         )
-    return Training(material.examples, data, result, material.corrected)
+    return Training(collected.examples, data, result, collected.corrected)

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { counted, html } from "./dom.js";
 import { action, field, form, openPanel } from "./forms.js";
 import { titleOf } from "./hit.js";
-import { SEPARATOR, fresh, isUnder } from "./state.js";
+import { SEPARATOR, fresh, isUnder, shownPath } from "./state.js";
 
 const SAMPLE = { pages: 4, size: 3 };
 const MOST_RESULTS = 10000; // How deep the service pages.
@@ -94,7 +94,7 @@ export function conceptForms(places, stage, language = "") {
       action("Drop…", () => drop([place])),
       action("Add under it…", () => add(place)),
     ];
-    openPanel(place.path.replaceAll(SEPARATOR, " › "), form(fields, buttons, submit), sampleOf(place));
+    openPanel(shownPath(place.path), form(fields, buttons, submit), sampleOf(place));
   }
 
   function add(parent) {

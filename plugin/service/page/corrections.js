@@ -4,14 +4,14 @@ import { change, get } from "./api.js";
 import { html, replace } from "./dom.js";
 import { field, problems } from "./forms.js";
 import { confidence } from "./hit.js";
-import { SEPARATOR, lastOf } from "./state.js";
+import { lastOf, shownPath } from "./state.js";
 
 const KINDS = { keyphrases: "keyphrase", concepts: "concept", labels: "label" };
 const STATES = new Map([[true, "accepted"], [false, "rejected"]]);
 
 /** A button that was pressed already takes its verdict back. */
 function judgedChip(kind, { value, is_added, score }, judge) {
-  const name = kind === "concepts" ? value.replaceAll(SEPARATOR, " › ") : value;
+  const name = kind === "concepts" ? shownPath(value) : value;
   const button = (verb, sign, verdict) => {
     const isPressed = is_added === verdict;
     const label = `${verb} the ${KINDS[kind]} ${name}`;

@@ -4,7 +4,7 @@ import { hueOf } from "./colours.js";
 import { dateText } from "./dates.js";
 import { html } from "./dom.js";
 import { percent } from "./names.js";
-import { SEPARATOR, amended, current, fresh, isUnder, lastOf, toggled } from "./state.js";
+import { amended, current, fresh, isUnder, lastOf, shownPath, toggled } from "./state.js";
 
 const MOST_CONCEPTS = 3;
 const MOST_PHRASES = 5;
@@ -32,7 +32,7 @@ function linkTo(facet, value, anew) {
 export const conceptLink = (path, anew = false) =>
   html(
     "a",
-    { class: "concept", href: linkTo("concept", path, anew), title: path.replaceAll(SEPARATOR, " › ") },
+    { class: "concept", href: linkTo("concept", path, anew), title: shownPath(path) },
     html("i", { class: "dot", "--hue": hueOf(path) }),
     lastOf(path),
   );

@@ -41,6 +41,8 @@ export const isUnder = (path, above) => path.startsWith(above + SEPARATOR);
 
 export const sizeOf = (values) => values.reduce((total, { children }) => total + 1 + sizeOf(children), 0);
 
+export const shownPath = (path) => path.replaceAll(SEPARATOR, " › ");
+
 export const lastOf = (path) => path.split(SEPARATOR).at(-1);
 
 export const parentOf = (path) => path.split(SEPARATOR).slice(0, -1).join(SEPARATOR);

@@ -4,7 +4,7 @@ import { get, latestOnly } from "./api.js";
 import { hueOf } from "./colours.js";
 import { html, number } from "./dom.js";
 import { go } from "./place.js";
-import { SEPARATOR, amended, current, filterParameters } from "./state.js";
+import { amended, current, filterParameters, parentOf, shownPath } from "./state.js";
 
 const PAUSE_MILLISECONDS = 80;
 
@@ -16,7 +16,7 @@ function urlOf({ facet, value }) {
 
 function option(suggestion, position, choose) {
   const { facet, value, label, count } = suggestion;
-  const above = value.split(SEPARATOR).slice(0, -1).join(" › ");
+  const above = shownPath(parentOf(value));
   const kind = facet === "concept" ? `concept${above && ` in ${above}`}` : "keyphrase";
   return html(
     "li",

@@ -15,7 +15,7 @@ _NOTHING_TO_LEARN = "Name the field that holds your labels with --label-field, o
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSpec:
     """It is kept with the report, so that a training can be repeated."""
 
     label_field: str | None = None
@@ -26,7 +26,7 @@ class Lesson:
     @classmethod
     def chosen(
         cls, source: ExampleSource, label_field: str | None, query: str | None, seeds: Mapping[str, Seeds]
-    ) -> "Lesson":
+    ) -> "TrainingSpec":
         """With no field and no seeds, that of the last training, or else the enrichment's label field."""
         if len(seeds) > MOST_CLASSES:
             raise InputError(f"There can be {MOST_CLASSES} classes at most, not {len(seeds):,}.")
@@ -49,7 +49,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Material:
+class TrainingExamples:
     examples: list[Example]
     """The labelled ones come first."""
     seeds: dict[str, Seeds]
@@ -60,11 +60,9 @@ class Material:
     """The ranks of the examples whose labels an editor has corrected."""
 
 
-def gathered(source: ExampleSource, lesson: Lesson) -> Material:
-    labelled = (
-        source.labelled(lesson.label_field, lesson.query, len(lesson.seeds)) if lesson.label_field else []
-    )
-    seeds = _merged(lesson.seeds, {label for example in labelled for label in example.document.labels})
+def collect_examples(source: ExampleSource, spec: TrainingSpec) -> TrainingExamples:
+    labelled = source.labelled(spec.label_field, spec.query, len(spec.seeds)) if spec.label_field else []
+    seeds = _merged(spec.seeds, {label for example in labelled for label in example.document.labels})
     examples = {example.rank: example for example in labelled}
     for example in _seed_examples(source, seeds):
         known = examples.get(example.rank, example).document.labels
@@ -76,7 +74,7 @@ def gathered(source: ExampleSource, lesson: Lesson) -> Material:
     known = sorted(examples.values(), key=lambda example: not example.document.labels)
     rejected = {one.example.document.id: one.rejected for one in corrected}
     ranks = {one.example.rank for one in corrected}
-    return Material([*known, *source.unlabelled(examples.keys())], seeds, rejected, ranks)
+    return TrainingExamples([*known, *source.unlabelled(examples.keys())], seeds, rejected, ranks)
 
 
 def _merged(seeds: Mapping[str, Seeds], labels: set[str]) -> dict[str, Seeds]:
