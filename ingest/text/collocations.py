@@ -20,7 +20,7 @@ def tentative_spans(passages: Passages, tags: Array) -> tuple[Array, Array]:
         (passages.kind == Kind.FUNCTION) & (passages.shape != Shape.LOWER)
     )
     word = window.at(np.flatnonzero(is_small))
-    word = word.where(word.before.is_noun | (word.after.is_noun & word.has(Trait.HOMOGRAPH)))
+    word = word.where(word.before.is_noun | (word.after.is_noun & _may_open_a_name(word)))
     word = word.where(
         ~passages.in_table[word.token]
         & ~word.plays(Role.HONORIFIC)
@@ -35,16 +35,25 @@ def tentative_spans(passages: Passages, tags: Array) -> tuple[Array, Array]:
     is_told = (word.shape == Shape.CAPITALISED) & ~word.plays(Role.DEFINITE + Role.PRONOUN)
     closes = is_name & (is_told | word.has(Trait.LETTER)) & ~(word.has(Trait.CALENDAR) & after.is_figure)
     closes &= ~word.plays(Role.SPEAKER) | (before.shape == Shape.CAPITALISED)
-    ending = word.where((numbers | closes) & ~before.has(Trait.VAGUE))
+    is_feast = word.has(Trait.CALENDAR) & (before.shape == Shape.CAPITALISED)  # "Good Friday"
+    ending = word.where((numbers | closes) & (is_feast | ~before.has(Trait.VAGUE)))
 
     first = ending.before
     for _ in range(_MOST_WORDS_BEFORE):
         grows = first.is_capitalised & (first.before.tag == Tag.NAME) & first.before.is_capitalised
         first = window.at(first.token - grows)
     opening = word.token[
-        word.has(Trait.HOMOGRAPH) & (is_told | ~before.exists) & after.is_noun & after.is_capitalised
+        _may_open_a_name(word) & (is_told | ~before.exists) & after.is_noun & after.is_capitalised
     ]
     return (
         np.concatenate([first.token, opening]),
         np.concatenate([ending.token + 1 - first.token, np.full(len(opening), 2)]),
     )
+
+
+def _may_open_a_name(word: Window) -> Array:
+    """A stop word that is also a name, or has a capital in the middle of a clause: "Under Armour"."""
+    before = word.before
+    in_clause = (before.kind <= Kind.LINK) & (before.shape == Shape.LOWER)
+    is_marked = in_clause & (word.shape == Shape.CAPITALISED) & (word.kind == Kind.FUNCTION)
+    return word.has(Trait.HOMOGRAPH) | (is_marked & ~word.plays(Role.INDEFINITE + Role.SPEAKER))

@@ -57,6 +57,7 @@ _SETTINGS = [
         _BRACKET,
         r"[(\[](?!\d+[)\]]|[A-Z]{3}|s\))[\w,.'+-]{1,24}[)\]](?:-(?=\w)|(?=\w))",
     ),  # benzo[a]pyrene
+    (_LETTERS, _BRACKET, r"\((?:I{1,3}|IV|VI{0,3})\)"),  # iron(III) oxide
     ([_HYPHEN], _BRACKET, r"(?<=\w-)[(\[][\w,.'+-]{1,24}[)\]](?:-(?=\w)|(?=\w))"),  # 2-(methylamino)ethanol
     ([*_LETTERS, _APOSTROPHE], _COMMA, r"(?:(?<=\b\w)|(?<=\b\w'))(?:,\w'?)+-(?=\w)"),  # N,N-dimethylamine
     (_LETTERS, _SYMBOL, r"(?<=[lL])·(?=[lL])"),  # instal·lació
