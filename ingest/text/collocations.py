@@ -35,8 +35,7 @@ def tentative_spans(passages: Passages, tags: Array) -> tuple[Array, Array]:
     is_told = (word.shape == Shape.CAPITALISED) & ~word.plays(Role.DEFINITE + Role.PRONOUN)
     closes = is_name & (is_told | word.has(Trait.LETTER)) & ~(word.has(Trait.CALENDAR) & after.is_figure)
     closes &= ~word.plays(Role.SPEAKER) | (before.shape == Shape.CAPITALISED)
-    is_feast = word.has(Trait.CALENDAR) & (before.shape == Shape.CAPITALISED)  # "Good Friday"
-    ending = word.where((numbers | closes) & (is_feast | ~before.has(Trait.VAGUE)))
+    ending = word.where((numbers | closes) & ~before.has(Trait.VAGUE))
 
     first = ending.before
     for _ in range(_MOST_WORDS_BEFORE):

@@ -119,7 +119,10 @@ def _capitals_in_names(word: Window) -> Array:
         & ~before.has(Trait.CALENDAR)
         & (follows_name | precedes_name)
     )
-    is_day = word.has(Trait.CALENDAR) & follows_name & before.has(Trait.GRADABLE) & ~before.has(Trait.WEAK)
+    # "Next Friday" may open a sentence or a quotation, but "Good Friday" has its capital within a clause.
+    in_clause = (before.before.kind <= Kind.LINK) & (before.shape == Shape.CAPITALISED)
+    is_epithet = np.where(before.has(Trait.WEAK), in_clause, before.has(Trait.GRADABLE))
+    is_day = word.has(Trait.CALENDAR) & follows_name & is_epithet
     is_day &= ~in_date & ~(before.before.is_noun & before.before.is_capitalised)
     is_day &= (before.shape == Shape.CAPITALISED) | ~before.before.exists
     in_name = (word.shape == Shape.CAPITALISED) & (is_numeral | is_day)
