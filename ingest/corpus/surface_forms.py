@@ -12,7 +12,7 @@ from ..core.layout import ARRAY, JSON, record
 from ..text.analysis import Analysis
 from ..text.citation import DECLINED, citation_form
 from ..text.occurrences import Occurrences, span_sums
-from ..text.tagger import Tag
+from ..text.tagger import TAGS, Tag
 from ..text.words import Shape, Trait
 from .truecasing import case_cues, spell
 
@@ -133,8 +133,10 @@ def spelling_ids(analysis: Analysis, spans: Occurrences) -> tuple[Array, Array]:
     length = spans.length.astype(np.int64)
     untold = passages.shape >= Shape.UNTOLD
     tokens, first = ranges(spans.start, length), np.cumsum(length) - length
-    rests_on_tag = untold[tokens] | (passages.language_code in DECLINED)
-    guess = (rests_on_tag * (case_cues(analysis, tokens) + 1)).astype(np.uint64)
+    cue = case_cues(analysis, tokens).astype(np.uint64) + np.uint64(1)
+    # An untold case rests on the tag, and so does any citation form. The two have votes of unlike weight.
+    if_told = cue + np.uint64(TAGS + 1) if passages.language_code in DECLINED else np.uint64(0)
+    guess = np.where(untold[tokens], cue, if_told)
     hashes = (passages.words["spelling"][passages.word[tokens]].astype(np.uint64) << _BYTE | guess) * _MIX
     hashes ^= hashes >> _MIX_SHIFT
     hashes *= (2 * (tokens - np.repeat(spans.start, length)) + 1).astype(np.uint64)

@@ -42,6 +42,8 @@ def _noun(word: str, is_modified: bool) -> tuple[str, str]:
     lemma = _LEMMAS.of_noun(word)
     if word == lemma or (is_modified and word.endswith(_WEAK_NOUNS) and word == lemma + "en"):
         return lemma, ""
+    if word.endswith("en") and _LEMMAS.german_adjective(word):  # "Den Verletzten" declines as one.
+        return word[:-1], PLURAL
     if word in (lemma + "s", lemma + "es"):
         return (lemma, "") if _LEMMAS.zipf(lemma) >= _LEMMAS.zipf(word) else (word, PLURAL)
     bare = word.removesuffix("n")

@@ -39,7 +39,7 @@ class Lemmas:
     def fold(self, word: str) -> str:
         if self.code in _UNINFLECTED:
             return word
-        if self.code == "de" and (stem := self._german_adjective(word)):
+        if self.code == "de" and (stem := self.german_adjective(word)):
             return stem
         word = self._without_plural_s(word)
         lemma = self.of_noun(word)
@@ -85,7 +85,7 @@ class Lemmas:
         is_lemma = is_likely and self.is_known(word) and self.of_noun(word) == word
         return word[:-1] if is_likely and not is_lemma else word
 
-    def _german_adjective(self, word: str) -> str:
+    def german_adjective(self, word: str) -> str:
         """The stem of a word that is more often an inflected adjective than a noun: "künstlichen"."""
         if not (found := GERMAN_INFLECTION.fullmatch(word)):
             return ""

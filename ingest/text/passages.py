@@ -117,7 +117,7 @@ def read_passages(
     _mark_noise(tokens, kind, is_spaced=language.segment is None)
     opens = _passage_openings(tokens, kind, shape, field_start)
     _mark_after_initials(tokens, kind, shape, opens)
-    shouted = _mark_untold_case(kind, shape, opens, is_ordinary(words)[tokens.spelling])
+    shouted = _mark_untold_case(kind, shape, opens, is_ordinary(words)[tokens.spelling], language)
     kind[shouted[words["traits"][tokens.spelling[shouted]] & Trait.AMBIGUOUS > 0]] = Kind.FUNCTION
 
     first_token = np.searchsorted(tokens.start, field_start)
@@ -188,7 +188,7 @@ def _mark_after_initials(tokens: Tokens, kind: Array, shape: Array, opens: Array
     shape[initials[tokens.codes[tokens.end[initials] - 1] == ord(".")] + 1] = Shape.UNTOLD
 
 
-def _mark_untold_case(kind: Array, shape: Array, opens: Array, ordinary: Array) -> Array:
+def _mark_untold_case(kind: Array, shape: Array, opens: Array, ordinary: Array, language: Language) -> Array:
     """Marks capitals that say nothing about a word. Returns the tokens of passages written in capitals."""
     starts = np.flatnonzero(opens)
     lengths = run_lengths(starts, len(kind))
@@ -203,6 +203,7 @@ def _mark_untold_case(kind: Array, shape: Array, opens: Array, ordinary: Array) 
         (words > 1) & (count(in_capitals) >= _SHOUTED_SHARE * words) & (count(in_capitals & ordinary) > 0)
     )
     is_heading = count((kind == Kind.CONTENT) & (shape == Shape.LOWER)) <= words // _WORDS_FOR_EACH_LOWER_CASE
+    is_heading &= not language.capitalises_nouns  # German has no title case: "Hilfe vom Roten Kreuz".
 
     shouted = ranges(starts[is_shouted], lengths[is_shouted])
     shape[shouted[shape[shouted] == Shape.CAPITALS]] = Shape.UNTOLD

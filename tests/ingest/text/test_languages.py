@@ -115,6 +115,16 @@ def test_a_german_phrase_needs_no_nominative_in_the_text():
     )
 
 
+def test_a_german_sentence_of_many_nouns_is_no_heading():
+    (found,) = extract(["Die Helfer des Roten Kreuzes sind im Nahen Osten."], language="de")
+    assert {"Rotes Kreuz", "Naher Osten"} <= set(found)
+
+
+def test_the_order_of_texts_does_not_choose_a_german_form():
+    texts = ["Geldstrafen drohen allen.", "Es drohen jetzt Geldstrafen.", "Es droht jetzt Geldstrafe."]
+    assert extract(texts, language="de") == extract(texts[::-1], language="de") == [["Geldstrafe"]] * 3
+
+
 def test_a_french_term_with_en_stays_whole():
     (found,) = extract(["La prise en charge est rapide, lorsqu'elle suit la mise en page."], language="fr")
     assert sorted(found) == ["mise en page", "prise en charge"]
