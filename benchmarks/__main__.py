@@ -7,7 +7,8 @@ from .corpora import parser
 
 RUNS = [
     "enrich --chart docs/speed.svg",
-    "enrich --corpus krapivin --limit 800 --rounds 1",
+    "enrich --corpus banking77 stackoverflow --peers yake-rust",
+    "enrich --corpus krapivin --limit 800 --rounds 1 --peers YAKE yake-rust",
     "commands",
     "methods",
     "scale",

@@ -10,6 +10,7 @@ import time
 import uuid
 from collections import defaultdict
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from itertools import islice
 from statistics import median
 
@@ -25,6 +26,8 @@ from .corpora import parser, print_markdown, records
 from .peers import PEERS, whole_text
 
 FLOOR = "scan and update alone"
+BERTOPIC = "BERTopic"
+SLOW_PEERS = ("YAKE", BERTOPIC)
 TEXT = {"type": "text"}
 FIELDS = {"title": TEXT, "text": TEXT, "keyphrases": {"type": "keyword"}}
 BATCH = 500
@@ -77,6 +80,25 @@ def pipeline(engine, index, name):
     return time.monotonic() - started
 
 
+def topic_pipeline(engine, index):
+    """Seconds to scan, fit BERTopic as it comes, and write each document's topic. Imports are not counted."""
+    from bertopic import BERTopic
+
+    started = time.monotonic()
+    hits = list(scan(engine, index))
+    model = BERTopic(embedding_model="sentence-transformers/all-MiniLM-L6-v2")
+    topics, _ = model.fit_transform(
+        [whole_text(hit["_source"]["title"], hit["_source"]["text"]) for hit in hits]
+    )
+    updates = (
+        action("update", {"_id": hit["_id"]}, {"doc": {"keyphrases": model.topic_labels_[topic]}})
+        for hit, topic in zip(hits, topics, strict=True)
+    )
+    bulk_all(engine, index, updates)
+    refresh(engine, index)
+    return time.monotonic() - started
+
+
 def process_seconds(*arguments, **options):
     """An `aboutness` command, from start to exit."""
     started = time.monotonic()
@@ -106,9 +128,12 @@ def main():
     arguments = parser(__doc__)
     arguments.add_argument("--corpus", nargs="+", default=["reuters", "20newsgroups"])
     arguments.add_argument("--limit", type=int, help="documents to take of each corpus")
-    arguments.add_argument("--peers", nargs="*", default=["YAKE", "yake-rust", FLOOR])
+    peers = ["YAKE", "yake-rust", FLOOR, *[BERTOPIC] * bool(find_spec("bertopic"))]
+    arguments.add_argument("--peers", nargs="*", default=peers)
     arguments.add_argument("--chart", help="an SVG file to draw the rates in")
-    arguments.add_argument("--rounds", type=int, default=3, help="the median counts; YAKE runs only once")
+    arguments.add_argument(
+        "--rounds", type=int, default=3, help="the median counts; slow peers run only once"
+    )
     options = arguments.parse_args()
     rows = [row for name in options.corpus for row in records(options.corpora, name)[: options.limit]]
     sources = [{"title": row["title"] or "", "text": row["text"]} for row in rows]
@@ -125,9 +150,13 @@ def main():
             runs["aboutness"].append(process_seconds("enrich", index, "--in-place"))
             runs["aboutness again, with nothing changed"].append(process_seconds("enrich", index))
         for name in options.peers:
-            if name != "YAKE" or turn == 0:
+            # In the last round, since a process that has loaded torch should not fork.
+            if name not in SLOW_PEERS or turn == options.rounds - 1:
                 with loaded(engine, sources) as index:
-                    runs[name].append(pipeline(engine, index, name))
+                    took = (
+                        topic_pipeline(engine, index) if name == BERTOPIC else pipeline(engine, index, name)
+                    )
+                    runs[name].append(took)
     seconds = {name: median(times) for name, times in runs.items()}
     first = seconds["aboutness"]
 
