@@ -7,6 +7,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from aboutness.ingest.clusters.finding import find_clusters
 from aboutness.ingest.corpus.corpus import MemoryCorpus, sample_rank
+from aboutness.ingest.encoder.texts import prose
 from aboutness.ingest.model.fit import fit
 from aboutness.mappings import PATH_SEPARATOR
 from aboutness.mappings.settings import Settings
@@ -16,7 +17,7 @@ from .corpora import best_path, described
 
 LABELLED = ["agnews", "20newsgroups", "stackoverflow", "banking77"]
 STRANGERS, STRANGER_COUNT = ("quran", "classic4"), 500
-SHOWN_CHARACTERS, SHOWN_DOCUMENTS = 160, 4
+SHOWN_CHARACTERS, SHOWN_DOCUMENTS = 200, 4
 
 
 def collection(folder, name):
@@ -63,18 +64,18 @@ def cluster_nmi(rows, model, corpus):
     return nmi(rows, [about.get("cluster", "") for about in described(with_clusters, corpus)])
 
 
-def print_samples(tree, documents, abouts, count, seed):
+def print_samples(tree, texts, abouts, count, seed):
     """The top two levels, and some documents under each of `count` random concepts."""
     chance = random.Random(seed)
     for top in (one for one in tree if not one["parent"]):
         print(f"{top['label']}: {', '.join(one['label'] for one in tree if one['parent'] == top['path'])}")
     for concept in chance.sample(tree, min(count, len(tree))):
         under = [
-            one for one, about in zip(documents, abouts, strict=True) if concept["id"] in about["concept_ids"]
+            text for text, about in zip(texts, abouts, strict=True) if concept["id"] in about["concept_ids"]
         ]
         print(f"\n# {concept['path']} ({len(under)})")
-        for document in chance.sample(under, min(SHOWN_DOCUMENTS, len(under))):
-            print("-", " ".join(f"{document.title} | {document.texts[0][:1000]}".split())[:SHOWN_CHARACTERS])
+        for text in chance.sample(under, min(SHOWN_DOCUMENTS, len(under))):
+            print("-", text[:SHOWN_CHARACTERS])
 
 
 def main():
@@ -110,7 +111,8 @@ def main():
             ]
         else:
             print(f"\n## {name}")
-            print_samples(tree, corpus.documents, abouts, options.read, options.seed)
+            texts = [text for one in corpus.analyses(model.analyser) for text in prose(one, model.statistics)]
+            print_samples(tree, texts, abouts, options.read, options.seed)
     header = ["Corpus", "Top subjects", "Concepts", "Tree's NMI", "Reach, %"]
     header += ["Quran reached, %", "Classic reached, %", "Kept by a refit, %", "Clusters' NMI"]
     corpora.print_markdown(header[: len(table[0])], table)
