@@ -20,7 +20,6 @@ _LEAST_DOCUMENTS = 12
 
 _MOST_STRUCK = 6
 _LEAST_TRUE = 0.5  # Of a branch's documents.
-_BRIEF = 0.2
 _TIGHT = 0.7  # The mean cosine of a branch's groups.
 _UNLIKE, _MOST_UNLIKE = 0.3, 0.2  # The cosine of two groups, and the share of a branch's pairs of documents.
 
@@ -60,7 +59,7 @@ def _wrong(groups: NamedGroups, names: list[int]) -> list[int]:
 
     nested = placed.pool.nested
     # Articles under a loose heading still share a field. One-line messages share little.
-    is_crowded, is_brief = len(names) > _USUAL_MOST, placed.sample.features.lengthiness < _BRIEF
+    is_crowded, is_brief = len(names) > _USUAL_MOST, placed.sample.features.is_brief
     is_needless = is_lump & (is_crowded or is_brief) | is_one & is_crowded
     is_wrong = np.where(is_heading, is_needless & is_flat, is_untrue & placed.has_broad_names)
     is_wrong |= ~is_heading & [any((name, other) in nested for other in names) for name in names]

@@ -21,9 +21,9 @@ _STRANGEST = 0.015
 _STRANGE = 0.3, 0.5  # but it has between these shares of the usual affinity,
 _LEAST_ASKED, _MOST_ASKED = 0.02, 0.2  # and between these affinities, however alike the documents are.
 
-# Of the usual nearness to the subject's name and to its top's, the shares that a document needs.
-_NEAR_SHARES = 0.25, 0.15
-_NEAR_SHARE_OF_HEADING = 0.5  # No document need use it, so nothing else shows that one is about it.
+# Of the usual nearness to a subject's name and to its top's, the shares that a document needs. A one-line
+# message that leaves a term out has little else to be near it with.
+_NEAR_HEADINGS, _NEAR_TERMS, _NEAR_TERMS_IF_BRIEF = (0.5, 0.15), (0.5, 0.3), (0.25, 0.0)
 _LEAST_LEEWAY = 0.15  # So a name that few documents are near, such as jargon, asks nothing.
 _SHARED_WITH_TOP = 0.7  # So much of what a name has in common with its top's does not count.
 
@@ -74,16 +74,27 @@ class RegionFitter:
         own, above = names[is_narrow], names[top[is_narrow]]
         names[is_narrow] = unit(own - _SHARED_WITH_TOP * row_dots(own, above)[:, None] * above)
         must_name = is_narrow & [placed.namer.names_entity(branch.form) for branch in branches]
+        is_heading = np.array([placed.namer.names_heading(branch.form) for branch in branches])
         if not placed.is_english:
-            return NameChecks(names, np.zeros(len(names)), must_name, np.full((len(subjects), 2), -np.inf))
+            anywhere = np.full((len(subjects), 2), -np.inf)
+            return NameChecks(names, np.zeros(len(names)), must_name, is_heading, anywhere)
 
+        usual = self._usual_nearness(branches, top, names) * is_term
+        return NameChecks(names, usual, must_name, is_heading, self._least_nearness(names, top, is_heading))
+
+    def _least_nearness(self, names: Array, top: Array, is_heading: Array) -> Array:
+        placed, subjects = self._placed, self._subjects()
         pairs = enumerate(names[np.column_stack([subjects, top[subjects]])])
         usual = np.array([self._median_nearness(region, two) for region, two in pairs])
-        shares = np.tile(_NEAR_SHARES, (len(branches), 1))
-        shares[[placed.namer.names_heading(branch.form) for branch in branches], 0] = _NEAR_SHARE_OF_HEADING
-        least = np.minimum(usual * shares[subjects], usual - _LEAST_LEEWAY)
-        least[~is_narrow[subjects], 0] = least[~is_narrow[subjects], 1]
-        return NameChecks(names, self._usual_nearness(branches, top, names) * is_term, must_name, least)
+        near_term, near_top_term = _NEAR_TERMS_IF_BRIEF if placed.sample.features.is_brief else _NEAR_TERMS
+        own, above = usual.T
+        least = _least(own, np.where(is_heading[subjects], _NEAR_HEADINGS[0], near_term))
+        # A group that was only drawn in is held to the standard of those that a term at the top is true of.
+        best = np.zeros(len(names))
+        np.maximum.at(best, top[subjects], above)
+        of_term = _least(best[top[subjects]], near_top_term)
+        of_top = np.where(is_heading[top[subjects]], _least(above, _NEAR_HEADINGS[1]), of_term)
+        return np.column_stack([np.where(subjects != top[subjects], least, of_top), of_top])
 
     def _median_nearness(self, region: int, names: Array) -> Array:
         if (key := (region, names.tobytes())) not in self._medians:
@@ -108,6 +119,10 @@ class RegionFitter:
         if new := [text for text in dict.fromkeys(texts) if text not in self._meanings]:
             self._meanings.update(zip(new, self._placed.space.meaning_of(new), strict=True))
         return np.array([self._meanings[text] for text in texts])
+
+
+def _least(usual: Array, share: Array | float) -> Array:
+    return np.minimum(usual * share, usual - _LEAST_LEEWAY)
 
 
 def _word_weights(placed: PlacedSample, centres: Array, top: Array) -> Array:

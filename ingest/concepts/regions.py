@@ -18,7 +18,7 @@ _LENIENCE = 0.6  # The share of the usual affinity that such a document needs.
 # How much further than its nearest subject another may be: one that it names, or one whose term it uses.
 _MARGIN_IF_NAMED, _MARGIN = 0.25, 0.06
 LEAST_SIMILARITY = 0.4
-_CENTRAL = 0.6  # A document so similar to its region need not be near a name.
+_CENTRAL = 0.6  # A document so similar to its region need not be near its heading.
 # Of the usual nearness to a term, the share that a document needs if it is its best term, or far down.
 _PLACES, _NEAR_SHARES = (0, 12), (0.5, 1.0)
 
@@ -34,6 +34,8 @@ class NameChecks:
     must_name: Array
     """Whether it is a narrow subject about a person, company or place. Those that do not name it are usually
     about a rival or a neighbour, and stay with the broad subject."""
+    is_heading: Array
+    """A top subject that is not one is a term, and a document must bear that out."""
     least_nearness: Array
     """For each region: to its subject's name, and to its top's. A document that is further from the first
     stays with the top subject, and one that is further from both is a stranger, unless it uses the name."""
@@ -80,6 +82,7 @@ NAME_CHECKS = record(
     vectors=("vectors", ARRAY),
     usual_nearness=("usual-nearness", ARRAY),
     must_name=("must-name", ARRAY),
+    is_heading=("is-heading", ARRAY),
     least_nearness=("least-nearness", ARRAY),
 )
 REGIONS = record(
@@ -161,7 +164,12 @@ class Filer:
             np.where(is_other, self._top[subject], subject),
             affinity
             / np.where(is_named, _LENIENCE, 1)
-            * (is_near | is_near_top | is_named | (similar >= _CENTRAL)),
+            * (
+                is_near
+                | is_near_top
+                | is_named
+                | (similar >= _CENTRAL) & names.is_heading[self._top[subject]]
+            ),
             closeness.similarity,
         )
 
@@ -176,8 +184,11 @@ class Filer:
         margin = np.where(home == row, _MARGIN_IF_NAMED, _MARGIN)
         least = np.maximum(similarity[document, placement.region[document]] - margin, LEAST_SIMILARITY)
         is_within = (home == subject[document]) | (home == top)
-        # A document enters another top subject only by naming a subject there, not by a term of one.
-        is_near = (nearness >= least) & ((home == row) | (self._top[row] == top) & ~names.must_name[home])
+        # A document enters another top subject only by naming it, or a subject below a heading. To name
+        # "SQL" is not to be about "Oracle".
+        is_inside, is_open = self._top[row] == top, names.is_heading[self._top[row]] | (self._top[row] == row)
+        may_enter = np.where(home == row, is_inside | is_open, is_inside & ~names.must_name[home])
+        is_near = (nearness >= least) & may_enter
         fits = placement.belongs[document] & (is_within | is_near)
         # The less a document makes of a term, the more its meaning must bear it out.
         usual = names.usual_nearness[row]

@@ -20,6 +20,7 @@ _TITLE_WEIGHT = 2
 _HALF_KEY = np.uint64(32)
 _FEW_TOKENS = 40
 _MESSAGE_AND_ARTICLE = 10, 55  # Distinct words.
+_BRIEF = 0.2
 _MOST_TOKENS = 500  # The opening of a long text says what it is about, and memory stays bounded.
 
 
@@ -100,6 +101,11 @@ class TextFeatures:
         """From 0 for a collection of one-line messages to 1 for one of articles."""
         words = np.median(np.diff(self.counts.indptr)) if len(self) else 0
         return float(np.interp(words, _MESSAGE_AND_ARTICLE, (0, 1)))
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether they are mostly one-line messages."""
+        return self.lengthiness < _BRIEF
 
     def where(self, rows: Array | slice) -> "TextFeatures":
         general = self.general[rows]
