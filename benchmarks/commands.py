@@ -85,7 +85,7 @@ def dated(sources):
 
 
 def rename_first_concept(file):
-    file.write_text(file.read_text("utf-8").replace("- name: ", "- name: new ", 1), "utf-8")
+    file.write_text(file.read_text("utf-8").replace("\n  - name: ", "\n  - name: new ", 1), "utf-8")
 
 
 def command_seconds(index):
