@@ -86,11 +86,12 @@ class Drafts:
         sizes = self.counts.of_concepts(trees)
         touched = self.counts.count([self.counts.branches(named_ids(edit)[:1]) for edit, _ in new])
         filed: list[set[str]] = []
-        changes = []
+        changes, finding = [], {id for edit, _ in new if _finds_more(edit) for id in named_ids(edit)[:1]}
         for (edit, text), documents in zip(new, touched, strict=True):
             found = (tree.graph.by_id.get(id) for id in named_ids(edit)[:1] for tree in trees.values())
             nodes, is_estimate = [node.successor for node in found if node and node.successor], False
-            if isinstance(edit, Add) and edit.heading:
+            is_heading = isinstance(edit, Add) and edit.heading
+            if is_heading and finding.isdisjoint(below.id for node in nodes for below in node.branch()):
                 documents = sum(sizes[node] for node in nodes)
             elif isinstance(edit, Add | Restore | SetSynonyms | Describe):
                 filed = filed or self._filed(edits)
@@ -129,6 +130,11 @@ class Drafts:
         staged = {language: self._staged(language, edits) for language in self._model.models}
         filled = (staged[language][0].fill(staged[language][1], batch) for language, batch in self._batches)
         return [set(paths) for columns in filled for paths in columns["concept_paths"]]
+
+
+def _finds_more(edit: TreeEdit) -> bool:
+    """Whether it may bring in documents, which the written fields cannot tell."""
+    return not edit.heading if isinstance(edit, Add) else isinstance(edit, Restore | SetSynonyms | Describe)
 
 
 def _paths(trees: dict[str, CuratedTree], ids: list[str]) -> set[str]:

@@ -61,6 +61,12 @@ def words(editor, file, text):
     return [change.text for change in apply_tree(editor, file, dry_run=True).changes]
 
 
+def test_a_new_heading_counts_the_documents_of_what_is_added_under_it(editor):
+    edits = [Add("Money", heading=True, concept="added-money"), Add("interest rates", ("added-money",))]
+    heading, added = editor.preview(edits).changes
+    assert heading.documents == added.documents > 0
+
+
 def test_an_unedited_export_changes_nothing_as_yaml_or_as_skos(engine, run, index, file):
     run("concepts", index, "--export", file, code=0)
     (skos := file.with_suffix(".ttl")).write_text(run("concepts", index, "--skos", code=0).stdout)
