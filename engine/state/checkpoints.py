@@ -93,6 +93,7 @@ class Checkpoints:
         self._shards: set[str] | None = None
         entries = self._valid_entries(progress)
         self._by_shard = {key: _loaded(entry) for key, entry in entries.items()}
+        self._described = self._valid_entries(progress, "described")
         self._unchecked = {key for key, entry in entries.items() if "history" not in entry}
         self._unsaved = Outcome()
 
@@ -107,8 +108,15 @@ class Checkpoints:
             self[shard].history = position.history
         return self[shard]
 
+    def described(self, shard: Shard) -> int:
+        """Up to this sequence number, documents have the model's own fields, and await only attachments'."""
+        entry = self._described.get(shard.key, {})
+        is_whole = entry.get("history") == self[shard].history and not _loaded(entry).skipped.total
+        return entry["done"] if is_whole else -1
+
     def rewind(self, shard: Shard) -> None:
         """Makes all its documents due."""
+        self._described.pop(shard.key, None)
         self._by_shard[shard.key] = Checkpoint(history=self[shard].history, is_rewound=True)
 
     def is_outdated(self) -> bool:
@@ -189,11 +197,11 @@ class Checkpoints:
         for checkpoint in self._by_shard.values():
             checkpoint.is_rewound = False
 
-    def _valid_entries(self, progress: Json) -> Json:
+    def _valid_entries(self, progress: Json, name: str = "shards") -> Json:
         """None if the copy or the store has been restored since: it may not hold what they say."""
         never_restored = [f"{_uuid(history)}/" for history in self._histories]
         is_valid = progress.get("histories", never_restored) == self._histories
-        return progress.get("shards", {}) if is_valid else {}
+        return progress.get(name, {}) if is_valid else {}
 
     def _has_left(self, key: str) -> bool:
         return self._shards is not None and key not in self._shards and _uuid(key) not in self.unseen
@@ -210,6 +218,8 @@ class Checkpoints:
         for key, checkpoint in self._by_shard.items():
             if checkpoint.is_rewound or checkpoint.done >= shards.get(key, {}).get("done", -1):
                 shards[key] = _stored(checkpoint)
+        described = self._valid_entries(progress, "described")
+        progress["described"] = {key: described[key] for key in described if key in self._described}
         progress["shards"], progress["histories"] = shards, self._histories
         self.drift = progress.setdefault("drift", {"documents": 0, "novelty": 0.0})
         self.drift["documents"] += self._unsaved.new_texts

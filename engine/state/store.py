@@ -298,5 +298,7 @@ def _switch(state: Json, group: str, ids: Mapping[str, list[str]], fitted_on: in
         return
     _enter(state, group, ids)
     state["version"] = digest(dumps(state["groups"]))
-    # Every document is due again.
-    state["progress"]["shards"] = {}
+    # Every document is due again, but after an attachment only for the fields that attachments fill.
+    progress = state["progress"]
+    described = {} if group == _MODEL else progress.get("described", {}) | progress.get("shards", {})
+    progress["shards"], progress["described"] = {}, described

@@ -26,6 +26,9 @@ class ClassStage(Stage["Classifier", "Classifier"]):
 
         return Classifier.from_bytes(stored)
 
+    def reads_fields(self, product: "Classifier") -> bool:
+        return not product.meaning
+
     def fill(self, product: "Classifier", batch: Batch) -> Columns:
         if not product.knows(language := batch.analysis.passages.language_code):
             return {field: [None] * len(batch.analysis.documents) for field in self.fields}

@@ -44,6 +44,9 @@ class ClusterStage(Stage["Clusters", "Clusters"]):
             curator = Curator(self.settings.curation, analyser)
         return replace(learned, names=curated_names(learned.names, spares, curator, analyser))
 
+    def reads_fields(self, product: "Clusters") -> bool:
+        return not product.meaning
+
     def fill(self, product: "Clusters", batch: Batch) -> Columns:
         features = batch_features(batch, self.statistics, product.meaning and product.meaning.space.encoder)
         terms = analysed_term_counts(batch) if product.meaning else term_counts(batch, product.language)

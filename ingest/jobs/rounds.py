@@ -122,8 +122,16 @@ class Rounds:
         """Each measured range with its outcome, as they finish. `is_new` text counts towards drift."""
         self.reserve_disk(ranges)
         rate, corrections = self.worker_rate(pool), CurrentCorrections(self._enrichment)
+        described = {shard: checkpoints.described(shard) for shard in {one.shard for one in ranges}}
         writer = Writer(
-            self._enrichment.engine, self._destination, enricher, rate, is_new, corrections, corpus_id
+            self._enrichment.engine,
+            self._destination,
+            enricher,
+            rate,
+            is_new,
+            corrections,
+            corpus_id,
+            described,
         )
         if is_new and ranges:
             checkpoints.usual_novelty = enricher.model.usual_novelty

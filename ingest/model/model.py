@@ -87,11 +87,22 @@ class Model:
         """How many documents with text it was fitted on."""
         return self.statistics.documents
 
-    def describe(self, analysis: Analysis, precomputed: Precomputed | None = None) -> list[Json]:
-        """Each document's `about` fields."""
+    def describe(
+        self,
+        analysis: Analysis,
+        precomputed: Precomputed | None = None,
+        written: Sequence[Json] | None = None,
+    ) -> list[Json]:
+        """Each document's `about` fields. Given those that are `written`, only attachments do their work."""
         batch = Batch(analysis, precomputed)
+        # Written fields may hold corrections, which no stage must see.
+        if any(stage.command and stage.reads_fields(product) for stage, product in self._running):
+            written = None
         for stage, product in self._running:
-            batch.columns |= stage.fill(product, batch)
+            if written and not stage.command:
+                batch.columns |= {field: [about.get(field) for about in written] for field in stage.fields}
+            else:
+                batch.columns |= stage.fill(product, batch)
         return batch.abouts(list(batch.columns))
 
     def ranked_terms(self, corpus: Corpus, top: int) -> list[tuple[str, float]]:

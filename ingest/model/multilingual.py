@@ -31,6 +31,8 @@ class Routed(NamedTuple):
     languages: list[str]
     """That of each of them."""
     precomputed: Precomputed | None = None
+    written: Sequence[Json] | None = None
+    """The fields that the model gave them before its attachments changed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +110,7 @@ class MultilingualModel:
         return [abouts[row] for row in range(len(documents))]
 
     def describe_routed(self, routed: Routed) -> list[Json]:
-        abouts = routed.model.describe(routed.analysis, routed.precomputed)
+        abouts = routed.model.describe(routed.analysis, routed.precomputed, routed.written)
         named = self.settings.named_languages
         for about, code in zip(abouts, routed.languages, strict=True):
             if code and self.languages.is_written and (not named or code in named):

@@ -145,5 +145,9 @@ class Stage(Generic[Learned, Product]):
         """Further parts, which the search side reads."""
         return {}
 
+    def reads_fields(self, product: Product) -> bool:
+        """Whether `fill` needs its `reads` with this product."""
+        return bool(self.reads)
+
     def fill(self, product: Product, batch: Batch) -> Columns:
         return {}

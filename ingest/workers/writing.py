@@ -1,7 +1,7 @@
 """The last pass: scoring a range's documents and writing their fields."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 from ...engine.connection import Engine
@@ -12,12 +12,13 @@ from ...engine.state.corrections import CurrentCorrections
 from ...engine.write.destination import Change, Destination, DocumentRef, reread
 from ...engine.write.outcome import Outcome
 from ...errors import UnsafeError
+from ...mappings import Json
 from ...mappings.corrections import Correction
 from ..encoder.steadiness import steadied
 from ..enricher import Enricher
 from ..model.multilingual import Routed
 from .cache import WorkerCache
-from .reading import MixedHits, Reader, prefetched, salvaged
+from .reading import AnalysedHits, MixedHits, Reader, prefetched, salvaged
 
 NO_TEXT = "it has no text"
 FOREIGN = "it is in another language"
@@ -39,6 +40,8 @@ class Writer:
     corrections: CurrentCorrections | None = None
     corpus_id: str = ""
     """That of the `IndexCorpus` that these workers have just fitted the enricher's model on."""
+    described: Mapping[Shard, int] = field(default_factory=dict)
+    """The sequence numbers up to which documents need only the fields of attachments, such as classes."""
 
     def __post_init__(self) -> None:
         self._pager = Pager(self.engine, self.destination.source, RateLimiter(self.rate))
@@ -128,12 +131,23 @@ class Writer:
                     found = hits.analysed(own.analyser, cache, keep=False)
                     rows = list(range(len(found.refs)))
                     precomputed = cache.kept((self.corpus_id, found.key), lambda: None, keep=False)
-                    routed = Routed(rows, own, found.analysis, [code] * len(rows), precomputed)
+                    written = self._written(hits.shard, found)
+                    routed = Routed(rows, own, found.analysis, [code] * len(rows), precomputed, written)
                     novelty = own.novelty(found.analysis) if self.measures_drift else None
                     changes += [*self._described(found.refs, routed, novelty), *found.set_aside]
             if not model.models.keys() >= set(hits.languages):
                 changes += self._empty(hits, outcome)
             yield changes
+
+    def _written(self, shard: Shard, found: AnalysedHits) -> list[Json] | None:
+        """Their fields, if all have those of this model. A copy's are not read."""
+        upto = self.described.get(shard, -1)
+        abouts = [
+            ref.about
+            for ref, document in zip(found.refs, found.analysis.documents, strict=True)
+            if ref.seq_no <= upto and ref.about and ref.about.get("fingerprint") == document.fingerprint
+        ]
+        return abouts if len(abouts) == len(found.refs) else None
 
     def _empty(self, hits: MixedHits, outcome: Outcome) -> list[Change]:
         """For the documents with no text, and the strays."""

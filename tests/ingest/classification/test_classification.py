@@ -9,11 +9,14 @@ from samples import TOPICS, news
 from aboutness.engine.connection import path
 from aboutness.engine.rest.scan import refresh, scan
 from aboutness.engine.state.store import Store
-from aboutness.ingest.classification.classify import Labeller
+from aboutness.ingest.classification.classify import Labeller, classify
 from aboutness.ingest.classification.cost import LabelledWords
 from aboutness.ingest.classification.source import ExampleSource
 from aboutness.ingest.classification.train import Seeds, define, train
+from aboutness.ingest.correct import correct
 from aboutness.ingest.enrich import enrich
+from aboutness.ingest.enricher import Enricher
+from aboutness.ingest.keyphrases.stage import KeyphraseStage
 from aboutness.mappings.document import Document
 from aboutness.plugin import Classes, Collection
 from aboutness.progress import SILENT
@@ -109,6 +112,45 @@ def test_enrich_labels_new_and_changed_documents(engine, scratch):
         engine.request("PUT", path(scratch, "_doc", "news-0"), source, params={"refresh": True})
         enrich(engine, scratch, workers=1)
         assert written(engine, scratch, "labels")["news-0"] == expected
+
+
+def test_classify_works_out_other_fields_only_where_they_are_due(engine, enriched, monkeypatch):
+    index, filled, fill = enriched(), [], KeyphraseStage.fill
+
+    def counted(stage, product, batch):
+        filled.extend(document.id for document in batch.analysis.documents)
+        return fill(stage, product, batch)
+
+    def worked_on(min_confidence):
+        filled.clear()
+        classify(engine, index, min_confidence=min_confidence, workers=1)
+        found, enricher, now = set(filled), Enricher.load(engine, index), sources(engine, index)
+        documents = [Document(id, source["title"], (source["text"],)) for id, source in now.items()]
+        for source, about in zip(now.values(), enricher.describe(documents), strict=True):
+            assert {name: value for name, value in source["about"].items() if value is not None} == about
+        return found
+
+    correct(
+        engine,
+        index,
+        "news-1",
+        add_keyphrases=["tides"],
+        reject_concepts=written(engine, index, "concepts")["news-1"][:1],
+    )
+    enrich(engine, index, workers=1)
+    train(engine, index, "labels", "split:train")
+    monkeypatch.setattr(KeyphraseStage, "fill", counted)
+    assert worked_on(None) == set()
+
+    stale = sources(engine, index)["news-0"]
+    stale["about"]["keyphrases"] = ["stale"]
+    engine.request("PUT", path(index, "_doc", "news-0"), stale, params={"refresh": True})
+    assert "news-0" in worked_on(0.1)
+
+    store, model = Store(engine, index), Enricher.load(engine, index).model
+    model = model.adjusted(model.settings.changed(top=3))
+    store.publish(model.settings, model.to_parts())
+    assert worked_on(0.2) == set(TRUTH)
 
 
 def test_new_text_gets_scores_and_deciding_terms(engine, trained, run):
