@@ -14,9 +14,9 @@ from .clusters import MEANING_WEIGHT
 _NEIGHBOURS, _DOCUMENTS_FOR_A_NEIGHBOUR = 10, 40
 _PARTS_OF_A_CLUSTER, _MORE_PARTS = 4, 20
 _MOST_CHOSEN, _LEAST_SIZE = 40, 3  # Of clusters whose number is not given.
-_TRIES, _REFINEMENTS = 3, 10
+_TRIES, _REFINEMENTS = 3, 15
 _SHARPNESS = 2
-_SMOOTHING = 0.03
+_SMOOTHING = 0.05
 
 
 def fit_clusters(words: Sparse, smoothed: Array, count: int | None) -> tuple[Array, Array]:
@@ -34,7 +34,7 @@ def fit_clusters(words: Sparse, smoothed: Array, count: int | None) -> tuple[Arr
         used = (membership(group, len(centres)) @ words).toarray() + _SMOOTHING
         return float((used * np.log(used / used.sum(axis=1, keepdims=True))).sum())
 
-    return max((_refined(words, smoothed, start) for start in starts), key=likelihood)
+    return max((_refined(words, smoothed, graph, start) for start in starts), key=likelihood)
 
 
 def _linked(rows: Array, count: int | None, seed: int) -> Array:
@@ -57,7 +57,7 @@ def too_few(count: int | None, distinct: int) -> InputError:
     )
 
 
-def _refined(words: Sparse, smoothed: Array, group: Array) -> tuple[Array, Array]:
+def _refined(words: Sparse, smoothed: Array, graph: Sparse, group: Array) -> tuple[Array, Array]:
     """By expectation maximisation, for as long as no cluster is lost.
 
     The space has only the broad themes. This lets rarer words move the borders.
@@ -72,7 +72,9 @@ def _refined(words: Sparse, smoothed: Array, group: Array) -> tuple[Array, Array
     best = fitted(np.eye(count, dtype=np.float32)[group])
     scores = _scores(words, smoothed, *best)
     for _ in range(_REFINEMENTS):
-        better = fitted(softmax(_SHARPNESS * scores))
+        # A document's own rare words would hold it where it is, so its neighbours have half of the say.
+        shares = softmax(_SHARPNESS * scores)
+        better = fitted((shares + graph @ shares) / 2)
         if len(np.unique((scores := _scores(words, smoothed, *better)).argmax(axis=1))) < count:
             break
         best = better
