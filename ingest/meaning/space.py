@@ -214,6 +214,13 @@ def neighbours(rows: Array, count: int) -> Sparse:
         whole = len(rows) // buckets * buckets
         best = similarity[:whole].reshape(-1, buckets, similarity.shape[1]).max(axis=0)
         least = np.partition(best, -count, axis=0)[-count]
-        other, row = np.divmod(np.flatnonzero(similarity >= least), similarity.shape[1])
+        is_near = similarity >= least
+        # Copies of one text tie, as empty ones do with all. Were all ties kept, the graph would be square.
+        if len(crowded := np.flatnonzero((best >= least).sum(axis=0) > count)):
+            is_tied = similarity[:, crowded] == least[crowded]
+            is_spare = (is_tied.cumsum(axis=0, dtype=np.int32) > count) | (least[crowded] == 0)
+            is_near[:, crowded] &= ~(is_tied & is_spare)
+            is_near[start + crowded, crowded] = True
+        other, row = np.divmod(np.flatnonzero(is_near), similarity.shape[1])
         found.append(sparse_cells(row, other, (similarity.shape[1], len(rows)), 1 / np.bincount(row)[row]))
     return stacked(found)
