@@ -1,8 +1,10 @@
 """What a worker keeps between tasks, and the calls that reach it. Importing this is cheap."""
 
+import ctypes
 import gc
 import os
 import pickle
+import platform
 import shutil
 import signal
 import tempfile
@@ -25,6 +27,7 @@ _IDLE_SECONDS = 3_600
 _MEMORY_BYTES = 400_000_000  # Later passes add to what is kept, and a worker must stay under 1 GB.
 _DISK_SHARE = 0.05
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_MALLOC = {-3: 32 << 20, -1: 128 << 20}  # M_MMAP_THRESHOLD and M_TRIM_THRESHOLD.
 _PARENT_CHECK_SECONDS = 0.2
 
 
@@ -92,6 +95,7 @@ _caches: dict[str, WorkerCache] = {}
 
 
 def install(name: str, job: bytes) -> None:
+    _tune_memory()
     # The workers of a scheduler outlive a run that was killed.
     for idle in [other for other, cache in _caches.items() if time.monotonic() - cache.used > _IDLE_SECONDS]:
         clear(idle)
@@ -115,9 +119,18 @@ def begin_process(parent: int) -> None:
     """Readies a local worker while its parent is still checking the index."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    _tune_memory()
+    import_module(".writing", __package__)
+
+
+def _tune_memory() -> None:
     # Batches make very many objects and almost no cycles.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    import_module(".writing", __package__)
+    # Arrays of a few megabytes come and go all the time. glibc would hand each back to the system, and in
+    # a worker that Dask has started it does so at once, which triples the time of an analysis.
+    if platform.libc_ver()[0] == "glibc":
+        for parameter, value in _MALLOC.items():
+            ctypes.CDLL(None).mallopt(parameter, value)
 
 
 def _end_with(parent: int) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import uuid
+import warnings
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any, Protocol
@@ -14,9 +15,6 @@ _ENVIRONMENT = {
     **dict.fromkeys(
         ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
     ),
-    # Arrays of a few megabytes come and go all the time. glibc would hand each back to the system.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
     # loky would take a worker that has loaded a large model for one that leaks, and replace it.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
 }
@@ -108,4 +106,6 @@ def dask_executors(scheduler: str, most: int | None, resources: ExitStack) -> li
         client.close()
         raise InputError(f"{scheduler} has no workers. Start some with `dask worker {scheduler}`.") from None
     resources.callback(client.close)
+    # The model goes to each worker once, which Dask takes for a mistake.
+    warnings.filterwarnings("ignore", "Sending large graph", UserWarning)
     return [DaskExecutor(client, worker) for worker in list(client.nthreads())[:most]]
