@@ -1,6 +1,7 @@
 """Compares a period with what came before it."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -107,10 +108,19 @@ def compare(
     )
     if not any(changes.higher.values()):
         return Trends([], [], *periods, timeline=timeline)
-    rising, falling = map(find_stories(model, query, sides, changes.higher, size).__getitem__, sides)
-    leads = [story.lead for story in rising + falling]
+
+    def stories(side: str) -> list[Story]:
+        return find_stories(model, all_of([query, sides[side]]), changes.higher[side], size)
+
+    # Requests that do not depend on each other go side by side, so that the engine works while we read.
+    with ThreadPoolExecutor(1) as beside:
+        falls = beside.submit(stories, "baseline")
+        rising = stories("period")
+        leads = [story.lead for story in rising]
+        new = new_ones(model, query, calendar, period.since, leads)
+    falling = falls.result()
+    leads += [story.lead for story in falling]
     history = history_of(model, query, calendar, spread, Interval(baseline.since, period.until), leads)
-    new = new_ones(model, query, calendar, period.since, leads[: len(rising)])
     return Trends(
         [_trend(story, history, is_rising=True, is_new=story.lead in new) for story in rising],
         [_trend(story, history, is_rising=False, is_new=False) for story in falling],

@@ -7,7 +7,7 @@ from elasticsearch.dsl.query import Bool, MultiMatch, Query
 
 from ...mappings import CONCEPT_PATHS, KEYPHRASES
 from ..counts.background import bucket_counts
-from ..requests.clauses import all_of, term
+from ..requests.clauses import term
 from ..stored.model import SearchModel
 from .changes import ValueChange, by_name
 
@@ -41,20 +41,11 @@ class Story:
         return [change for change in self.members if change != self.lead]
 
 
-def find_stories(
-    model: SearchModel,
-    query: Query,
-    sides: Mapping[str, Query],
-    higher: Mapping[str, list[ValueChange]],
-    size: int,
-) -> dict[str, list[Story]]:
-    """The first `size` in each direction."""
-    stories = {}
-    for side, changes in higher.items():
-        changes, within = changes[:MOST_COMPARED], all_of([query, sides[side]])
-        attracting = changes[:-1][: _ATTRACTING_A_STORY * max(size, _LEAST_STORIES)]
-        stories[side] = gather(changes, _overlaps(model, within, attracting, changes))[:size]
-    return stories
+def find_stories(model: SearchModel, within: Query, changes: Sequence[ValueChange], size: int) -> list[Story]:
+    """The first `size` in one direction. `within` are the documents of the period where they are commoner."""
+    changes = changes[:MOST_COMPARED]
+    attracting = changes[:-1][: _ATTRACTING_A_STORY * max(size, _LEAST_STORIES)]
+    return gather(changes, _overlaps(model, within, attracting, changes))[:size]
 
 
 def gather(changes: Sequence[ValueChange], overlaps: Overlaps) -> list[Story]:
