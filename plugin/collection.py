@@ -149,7 +149,7 @@ class Collection:
             **vars(counts),
             total=total,
             hits=[
-                replace(read_hit(hit, model.settings, words), date=calendar and calendar.date_of(hit))
+                read_hit(hit, model.settings, words, date=calendar and calendar.date_of(hit))
                 for hit in reply["hits"]["hits"]
             ],
             page=page,

@@ -151,7 +151,7 @@ class Facets:
             if facet.count_added and facet.name in self._widening:
                 unselected = Bool(must_not=[self._filters[facet.name]])
                 own[_ADDED] = aggs.Filter(unselected, aggs={facet.name: self._aggregation(facet)})
-            if facet.is_tree:
+            if facet.is_tree and facet.name in self._widening:
                 counted[_PREFIX + _RESULTS][facet.name] = self._aggregation(facet)
         scopes: Json = {}
         for scope, within in counted.items():
@@ -201,9 +201,11 @@ class Facets:
         commonest = read_commonest_language(aggregations[_PREFIX + _RESULTS][_LANGUAGE])
         return (commonest or held[0]) if len(held) > 1 else None
 
-    def _telling(self, facet: Facet, scope: Json, background: Background, language: str | None) -> list[str]:
+    def _telling(
+        self, facet: Facet, scope: Json, found: Frequencies, background: Background, language: str | None
+    ) -> list[str]:
         """Set against the whole collection, every common word of a lesser language would stand out."""
-        found, each = self._listed(facet, scope, language), {}
+        each = {}
         if facet in self._split:
             each = LanguageCounts(scope[facet.name]).each
             language = language or next(iter(each), None)
@@ -214,7 +216,8 @@ class Facets:
     def _read_list(self, facet: Facet, aggregations: Json, background: Background, into: Counts) -> None:
         scope = aggregations[self._scope(facet.name)]
         pinned = self._pinned_counts(facet, scope)
-        found = {**self._listed(facet, scope, into.language).counts, **pinned}
+        listed = self._listed(facet, scope, into.language)
+        found = {**listed.counts, **pinned}
 
         def values(shown: Iterable[str]) -> list[Value]:
             return [Value(value, value, found[value], value in pinned) for value in shown]
@@ -222,7 +225,7 @@ class Facets:
         ranked = enumerate(_commonest(found))
         into.facets[facet.name] = values(value for n, value in ranked if n < facet.size or value in pinned)
         if facet.candidates and facet.field in background:
-            telling = self._telling(facet, scope, background, into.language)
+            telling = self._telling(facet, scope, listed, background, into.language)
             into.distinctive[facet.name] = values(telling[: facet.size])
 
     def _read_tree(
@@ -230,15 +233,16 @@ class Facets:
     ) -> None:
         scope, results = aggregations[self._scope(facet.name)], aggregations[_PREFIX + _RESULTS]
         selected = self._paths(facet)
-        within = self._listed(facet, results, into.language).counts
+        in_results = self._listed(facet, results, into.language)
+        within = in_results.counts
         # What is under a selected concept has the same count in the results, where it ranks higher.
         opened = {path: within[path] for path in within if any(on_one_branch(path, s) for s in selected)}
-        listed = self._listed(facet, scope, into.language).counts
+        listed = within if scope is results else self._listed(facet, scope, into.language).counts
         found = {**opened, **listed, **self._pinned_counts(facet, scope)}
         into.facets[facet.name] = nest(concept(p, found[p], p in selected) for p in _commonest(found))
         into.breadcrumbs = [[concept(p, found[p], p in selected) for p in lineage(s)] for s in selected]
         if facet.field in background:
-            telling = self._telling(facet, results, background, into.language)
+            telling = self._telling(facet, results, in_results, background, into.language)
             related = _one_a_branch([*(path for path in near if found.get(path)), *telling], selected)
             into.related = [concept(path, found.get(path) or within[path]) for path in related]
 
@@ -267,7 +271,7 @@ def _fill_added(values: Iterable[Value], added: Frequencies) -> None:
 
 
 def _commonest(counts: Mapping[str, int]) -> list[str]:
-    return sorted(counts, key=lambda value: (-counts[value], value))
+    return sorted(sorted(counts), key=counts.__getitem__, reverse=True)
 
 
 def _one_a_branch(paths: Iterable[str], selected: Sequence[str]) -> list[str]:

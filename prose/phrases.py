@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from typing import NamedTuple
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = re.compile(rf"[^\W_{_UNSPACED}]")
 WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER.pattern}+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _JOINERS = frozenset("-‐‑–/'’&_\"“”")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
@@ -37,7 +38,10 @@ _FOLDING = _Folding()
 
 def fold(text: str) -> str:
     """In lower case, without the accents of Latin letters, and with every character where it was."""
-    return text.lower() if text.isascii() else text.translate(_FOLDING)
+    if text.isascii():
+        return text.lower()
+    # Translating is slow, and most text has only a few other characters: a quotation mark, an accent.
+    return _NOT_ASCII.sub(lambda run: run[0].translate(_FOLDING), text).lower()
 
 
 def _plurals(word: str) -> set[str]:
@@ -100,17 +104,26 @@ class SearchedText:
 
     def find(self, phrase: str) -> Iterator[tuple[int, int]]:
         """The start and end of each occurrence."""
-        # Most phrases are not there at all, which their last word often shows at once.
-        if (words := _words(phrase)) and words[-1].start in self._folded:
-            for start in self.starts(words[0].start):
-                if end := self._end(words, start):
-                    yield start, end
+        return self.find_all([phrase])
+
+    def find_all(self, phrases: Iterable[str]) -> Iterator[tuple[int, int]]:
+        """Those of one phrase after another."""
+        for words in map(_words, phrases):
+            # Most phrases are not there at all, which their last word often shows at once.
+            if words and words[-1].start in self._folded:
+                for start in self.starts(words[0].start):
+                    if end := self._end(words, start):
+                        yield start, end
 
     def starts(self, prefix: str) -> Iterator[int]:
         """Where a word starts with a folded prefix."""
-        at, is_spaced = -1, bool(_LETTER.match(prefix))
-        while (at := self._folded.find(prefix, at + 1)) >= 0:
-            if not (at and is_spaced and _LETTER.match(self._folded, at - 1)):
+        at, folded = -1, self._folded
+        while (at := folded.find(prefix, at + 1)) >= 0:
+            if (
+                not at
+                or folded[at - 1] == " "
+                or not (_LETTER.match(folded, at - 1) and _LETTER.match(prefix))
+            ):
                 yield at
 
     def _end(self, words: tuple[_Word, ...], at: int) -> int | None:
@@ -118,7 +131,9 @@ class SearchedText:
             if not (found := WORD.search(self._folded, at)):
                 return None
             gap = self.text[at : found.start()]
-            if not word.before.issuperset("".join(gap.split())) or _PARAGRAPH_BREAK.search(gap):
+            if gap not in ("", " ") and (
+                not word.before.issuperset("".join(gap.split())) or _PARAGRAPH_BREAK.search(gap)
+            ):
                 return None
             if found[0] not in (word.capitalised if self.text[found.start()].isupper() else word.any_case):
                 return None

@@ -37,12 +37,13 @@ class Passage:
 def first_match(text: str, query: str) -> tuple[int, int] | None:
     """The first place of the longest word of the query that the text has."""
     searched, words = SearchedText(text), sorted(_query_words(query), key=len, reverse=True)
-    return next((span for word in words for span in searched.find(word)), None)
+    return next(searched.find_all(words), None)
 
 
 def snippet(text: str, query: str, length: int = SNIPPET) -> str:
     """The opening of the text, or if the query matches only later, the words around that."""
-    found = first_match(text, query) or _first_stem(text, query)
+    is_short = len(text) < length * _OPENING
+    found = None if is_short else first_match(text, query) or _first_stem(text, query)
     if not found or found[1] < length * _OPENING:
         return _cut(" ".join(text[: _SPACE_ALLOWANCE * length].split()), length)
     start = max(found[0] - int(length * _LEAD_IN), 0)
@@ -72,8 +73,8 @@ def _cut(text: str, length: int) -> str:
 def highlight(text: str, phrases: Iterable[str], query: str = "") -> Passage:
     """Marks the longest phrase at each place, and the query's words outside those."""
     searched = SearchedText(text)
-    asked = {span for word in _query_words(query) for span in searched.find(word)}
-    found = [Highlight(*span, "phrase") for phrase in phrases for span in searched.find(phrase)]
+    asked = set(searched.find_all(_query_words(query)))
+    found = [Highlight(*span, "phrase") for span in searched.find_all(phrases)]
     found += [Highlight(*span, "query", has_query=True) for span in asked]
     marks: list[Highlight] = []
     for mark in sorted(found, key=lambda mark: (mark.start, -mark.end)):

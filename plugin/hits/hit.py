@@ -37,7 +37,9 @@ def source_fields(settings: Settings) -> list[str]:
     return [*settings.title_and_text_fields, *(f"{ROOT}.{name}" for name in ours)]
 
 
-def read_hit(hit: Json, settings: Settings, query: str = "", *, whole: bool = False) -> Hit:
+def read_hit(
+    hit: Json, settings: Settings, query: str = "", *, whole: bool = False, date: str | None = None
+) -> Hit:
     """With `whole`, all of the title, and all of the text with its line breaks, in place of snippets."""
     source = hit.get("_source", {})
     about = source.get(ROOT) or {}
@@ -55,6 +57,7 @@ def read_hit(hit: Json, settings: Settings, query: str = "", *, whole: bool = Fa
         labels=about.get("labels") or [],
         cluster=about.get("cluster"),
         coherence=about.get("coherence"),
+        date=date,
         label_scores=about.get("label_scores") or [],
         language=about.get("language"),
     )

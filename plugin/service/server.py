@@ -1,6 +1,7 @@
 """Runs the service on a port."""
 
 import asyncio
+import gc
 import signal
 import socket
 import sys
@@ -83,5 +84,7 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
     # Once it has stopped, the server raises the signal again, which would end the process as a failure.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    # A full collection would otherwise go through every imported module, while all requests wait.
+    gc.freeze()
     with suppress(KeyboardInterrupt):
         server_for(app).run([listener])
