@@ -3,6 +3,8 @@ PYTHON ?= $(firstword $(shell for name in python3 python3.13 python3.12 python3.
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done))
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+# Containers often set it, and each process would then compile the whole project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-torch test-elasticsearch lint benchmarks
 
