@@ -21,7 +21,7 @@ from .corpora import documents, parser, print_markdown, records
 from .measuring import command_cpu_seconds, engine_cpu_seconds
 
 LOG = "ABOUTNESS_BENCHMARK_LOG"
-SAMPLING, GROWING, FILING, KEYPHRASES = "sampling", "growing", "filing", "keyphrases"
+READING, GROWING, FILING, KEYPHRASES = "reading", "growing", "filing", "keyphrases"
 _running = []
 
 
@@ -48,10 +48,15 @@ def timed(owner, name, part):
 def time_the_stage():
     from aboutness.ingest.concepts.sample import SubjectSample
     from aboutness.ingest.concepts.stage import ConceptStage
+    from aboutness.ingest.concepts.subjects import TermMentions
     from aboutness.ingest.keyphrases.extractors import RankerExtractor
+    from aboutness.ingest.meaning.features import TextFeatures
 
-    timed(ConceptStage, "_read", SAMPLING)
-    timed(SubjectSample, "total", SAMPLING)
+    timed(ConceptStage, "_read", READING)
+    # Workers do these two ahead of the stage, while the tree grows.
+    timed(TextFeatures, "of", READING)
+    timed(TermMentions, "of", READING)
+    timed(SubjectSample, "total", READING)
     timed(ConceptStage, "_grown", GROWING)
     timed(ConceptStage, "fill", FILING)
     # The stage may be the first to ask for keyphrases, which other stages need too.
@@ -136,10 +141,10 @@ def main():
         rows = [row for one in name.split("+") for row in records(options.corpora, one)]
         with loaded(engine, [{"title": row["title"] or "", "text": row["text"]} for row in rows]) as index:
             command, in_engine, parts = measured(engine, index)
-        spent = [parts[part] for part in (SAMPLING, GROWING, FILING)]
+        spent = [parts[part] for part in (READING, GROWING, FILING)]
         shares = [100 * sum(spent) / whole for whole in (command, command + in_engine)]
         table.append([name, len(rows), command, in_engine, *(f"{one:.2f}" for one in spent), *shares])
-    header = ["Corpus", "Documents", "The command, s", "The engine, s", "Sampling, s", "Growing, s"]
+    header = ["Corpus", "Documents", "The command, s", "The engine, s", "Reading, s", "Growing, s"]
     print_markdown([*header, "Filing, s", "Of the command, %", "Of both, %"], table)
 
 

@@ -35,6 +35,11 @@ def least_documents(sampled: int) -> int:
     return _LEAST_DOCUMENTS + sampled // _DOCUMENTS_FOR_ONE_MORE
 
 
+def least_below_top(sampled: int) -> float:
+    """What a term needs to stand on the second level."""
+    return _DOCUMENTS_BELOW_TOP * least_documents(sampled)
+
+
 def add_terms(placed: PlacedSample, tops: list[Branch], filed: dict[Branch, Array]) -> None:
     """Given the documents that are filed under each subject itself.
 
@@ -61,7 +66,7 @@ def add_terms(placed: PlacedSample, tops: list[Branch], filed: dict[Branch, Arra
             scores = scores * ~(is_synonym | _is_rewording(pool, branch.key))
             room, is_top = _MOST_TERMS, branch in members and len(placed) >= FEW_DOCUMENTS
             if is_top:
-                least = _DOCUMENTS_BELOW_TOP * least_documents(len(placed))
+                least = least_below_top(len(placed))
                 scores *= may_stand_below(placed, branch, documents, least, (topicality > 0).sum(axis=0) > 1)
                 room = min(_MOST_BELOW_TOP, max(_MOST_TERMS - len(branch.children), 0) // 2)
             unused = np.flatnonzero(~is_synonym & ~is_concept)

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ..meaning.vectors import unit
-from .dominating_set import least_documents
+from .dominating_set import least_below_top, least_documents
 from .growing import branch_named
 from .judging import Filed, Judge
 from .naming import TRUE
@@ -47,7 +47,7 @@ def prune_terms(placed: PlacedSample, tops: list[Branch], filed: Filed) -> None:
     for top, one in judge.pairs:
         beside = placed.grouped([filed[other] for other in top.children if other.regions]) >= 0
         is_sound = beside[filed[one]].mean() <= _MOST_BESIDE and judge.reads_as_subject(top, one)
-        is_sound &= len(filed[one]) >= _LEAST_BELOW_TOP * len(placed)
+        is_sound &= len(filed[one]) >= max(_LEAST_BELOW_TOP * len(placed), least_below_top(len(placed)))
         # A word's vector shows only its commonest sense. One that has two is placed by its tops alone.
         if not is_sound and senses[one.key] == 1:
             unsound.add(one)

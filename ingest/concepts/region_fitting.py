@@ -23,7 +23,8 @@ _LEAST_ASKED, _MOST_ASKED = 0.02, 0.2  # and between these affinities, however a
 
 # Of the usual nearness to a subject's name and to its top's, the shares that a document needs. A one-line
 # message that leaves a term out has little else to be near it with.
-_NEAR_HEADINGS, _NEAR_TERMS, _NEAR_TERMS_IF_BRIEF = (0.5, 0.15), (0.5, 0.3), (0.25, 0.0)
+_NEAR_HEADINGS, _NEAR_TERMS, _NEAR_TERMS_IF_BRIEF = (0.5, 0.15), (0.5, 0.1), (0.25, 0.0)
+_SMALL_TOP = 0.025  # Of the sample.
 _LEAST_LEEWAY = 0.15  # So a name that few documents are near, such as jargon, asks nothing.
 _SHARED_WITH_TOP = 0.7  # So much of what a name has in common with its top's does not count.
 
@@ -73,8 +74,14 @@ class RegionFitter:
         names = self._meaning([placed.namer.description(branch.form) for branch in branches])
         own, above = names[is_narrow], names[top[is_narrow]]
         names[is_narrow] = unit(own - _SHARED_WITH_TOP * row_dots(own, above)[:, None] * above)
-        must_name = is_narrow & [placed.namer.names_entity(branch.form) for branch in branches]
         is_heading = np.array([placed.namer.names_heading(branch.form) for branch in branches])
+        is_entity = np.array([placed.namer.names_entity(branch.form) for branch in branches])
+        # A large top subject stands for a field or a product, whose documents often leave its name unsaid.
+        sizes = np.bincount(top[subjects], list(map(len, self._groups)), len(branches))
+        must_name = is_entity & (is_narrow | (top == rows) & (sizes < _SMALL_TOP * len(placed)))
+        if not placed.sample.features.is_brief:
+            # A text of some length that is about a single word uses it.
+            must_name |= is_narrow & ~is_heading & [" " not in branch.form for branch in branches]
         if not placed.is_english:
             anywhere = np.full((len(subjects), 2), -np.inf)
             return NameChecks(names, np.zeros(len(names)), must_name, is_heading, anywhere)

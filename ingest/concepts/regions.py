@@ -20,7 +20,7 @@ _MARGIN_IF_NAMED, _MARGIN = 0.25, 0.06
 LEAST_SIMILARITY = 0.4
 _CENTRAL = 0.6  # A document so similar to its region need not be near its heading.
 # Of the usual nearness to a term, the share that a document needs if it is its best term, or far down.
-_PLACES, _NEAR_SHARES = (0, 12), (0.5, 1.0)
+_PLACES, _NEAR_SHARES = (1, 8), (0.6, 1.15)
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class NameChecks:
     usual_nearness: Array
     """Of a term's documents to that, or 0 where that tells nothing."""
     must_name: Array
-    """Whether it is a narrow subject about a person, company or place. Those that do not name it are usually
-    about a rival or a neighbour, and stay with the broad subject."""
+    """Whether a document that is near this subject, but does not name it, is usually about a rival or a
+    neighbour. It then stays with the broad subject, or if this is one, is a stranger."""
     is_heading: Array
     """A top subject that is not one is a term, and a document must bear that out."""
     least_nearness: Array
@@ -159,19 +159,12 @@ class Filer:
             similar / LEAST_SIMILARITY,
         )
         is_other = (names.must_name[subject] | ~is_near) & (named[rows, self._number[subject]] == 0)
-        return Placement(
-            region,
-            np.where(is_other, self._top[subject], subject),
-            affinity
-            / np.where(is_named, _LENIENCE, 1)
-            * (
-                is_near
-                | is_near_top
-                | is_named
-                | (similar >= _CENTRAL) & names.is_heading[self._top[subject]]
-            ),
-            closeness.similarity,
-        )
+        top = self._top[subject]
+        is_akin = (is_near | is_near_top | (similar >= _CENTRAL) & names.is_heading[top]) & ~names.must_name[
+            top
+        ]
+        affinity = np.where(is_named, affinity / _LENIENCE, affinity * is_akin)
+        return Placement(region, np.where(is_other, top, subject), affinity, closeness.similarity)
 
     def file(
         self, vectors: DocumentVectors, mentions: TermMentions, placement: Placement

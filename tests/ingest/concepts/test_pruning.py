@@ -110,3 +110,13 @@ def test_a_tree_grown_from_a_part_of_the_sample_still_counts_the_whole_collectio
     assert counted == pytest.approx(
         sum(bool(one["concepts"]) for one in described(model, DOCUMENTS)), rel=0.1
     )
+
+
+def test_a_small_top_subject_that_is_a_person_holds_only_the_documents_that_name_them():
+    text = "{} spoke and then resigned."
+    more = [Document(f"more-{number}", "", (text.format("Boris Johnson"),)) for number in range(8)]
+    asked = [Document("", "", (text.format(who),)) for who in ("Boris Johnson", "Boris Yeltsin")]
+    model = fitted(DOCUMENTS + more)
+    named, other = described(model, asked)
+    assert named["concept_paths"][0] == "Boris Johnson"
+    assert not other["concepts"]
