@@ -18,6 +18,7 @@ RUNS = [
     "keyphrases",
     "dropped_words",
     "terms",
+    "entities",
     "coherence",
     "concepts",
     "thesaurus",
