@@ -61,7 +61,7 @@ def _tabulated(progress: Progress) -> list[Array]:
 
 def _forms(reader: "WordNetCorpusReader", part_of_speech: str, name: str) -> Iterator[str]:
     """All the single words that `morphy` could trace to a lemma."""
-    yield from (line.split()[0] for line in reader.raw(f"{name}.exc").splitlines())
+    yield from (line.split()[0] for line in str(reader.raw(f"{name}.exc")).splitlines())
     endings = [("", ""), *reader.MORPHOLOGICAL_SUBSTITUTIONS[part_of_speech]]
     for lemma in reader.all_lemma_names(part_of_speech):
         if "_" not in lemma:

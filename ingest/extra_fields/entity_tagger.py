@@ -106,7 +106,7 @@ def features(analysis: Analysis, tokens: Array) -> Array:
 
 def _combined(*small: Array) -> Array:
     """One number for several that are each under 32."""
-    return sum((one.astype(np.int64) << 5 * place for place, one in enumerate(small)), np.int64(0))
+    return sum((one.astype(np.int64) << 5 * place for place, one in enumerate(small)), np.zeros(1, np.int64))
 
 
 def _recurrence(word: Window) -> list[Array]:
