@@ -91,8 +91,8 @@ class MultilingualModel:
         for code, model in self.models.items():
             if rows := rows_in(code, languages):
                 yield Routed(rows, model, batch.analyse(rows, model.analyser), [code] * len(rows))
-        if (rest := self.unmodelled(documents, languages)).rows:
-            yield rest
+        if not self.models.keys() >= set(languages):
+            yield self.unmodelled(documents, languages)
 
     def unmodelled(self, documents: Sequence[Document], languages: Sequence[str]) -> Routed:
         """The documents with no text, and the strays."""

@@ -45,9 +45,12 @@ class WorkerCache:
         self._places: dict[Hashable, list[Callable[[], Any]]] = {}
 
     def spooled(self, key: Hashable, make: Callable[[], Iterable[T]], *, keep: bool = True) -> Iterator[T]:
-        """What `make` yields, read back from the spool if it was kept there before."""
+        """What `make` yields, read back from the spool if it was kept there before.
+
+        Without `keep` this is its last use, and it is let go with all that the passes have added to it.
+        """
         if key in self._places:
-            yield from (fetch() for fetch in self._places[key])
+            yield from (fetch() for fetch in (self._places[key] if keep else self._places.pop(key)))
             return
         places = []
         for item in make():

@@ -19,3 +19,10 @@ def test_batches_are_made_once(memory, monkeypatch):
     assert made == ["a", "b"]
     assert passes[2:] == passes[:2] == [[{name: n} for n in range(3)] for name in "ab"]
     assert (passes[0][0] is passes[2][0]) == bool(memory)
+
+
+def test_the_last_pass_lets_go_of_a_batch():
+    worker = cache.WorkerCache()
+    worker.kept("a", lambda: "first")
+    assert worker.kept("a", lambda: "again", keep=False) == "first" and "a" not in worker
+    worker.close()
