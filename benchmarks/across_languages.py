@@ -49,8 +49,9 @@ def by_language(rows, is_true, counted):
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("--encoder", default=MULTILINGUAL, help="or an empty string for none")
+    arguments.add_argument("--every", type=int, default=1, help="take one document in this many")
     options = arguments.parse_args()
-    rows = records(options.corpora, "debian-mixed")
+    rows = records(options.corpora, "debian-mixed")[:: options.every]
     texts, sections = documents(rows), np.array([row["labels"][0] for row in rows])
     model = fit_languages(MemoryCorpus(texts), Settings(encoder=options.encoder), only=["concepts"])
     data, table = ClassSample.read(texts, reader_of(model)), []

@@ -18,7 +18,8 @@ _ROUNDS, _MOST_LEFT_OUT, _JOINING_SHARE = 4, 0.12, 0.4
 # In spreads above the median distance of the members.
 _JOINS, _JOINS_EARLY = 1.2, 3.0
 # By the number of labelled documents that a group would have by chance: the more, the more their lack says.
-_EXPECTED, _OUTSIDE = (0, 3, 15), (3.2, 2.7, 2.4)
+# Of many groups that should each have two or three, several have none.
+_EXPECTED, _OUTSIDE = (4, 15), (3.2, 2.4)
 # A small, tight group is usually a family of near copies within a class.
 _SIZE_WEIGHT, _LARGEST_SIZE, _TIGHTNESS_WEIGHT = 0.75, 2.5, 6
 _ADJOINING_WEIGHT, _USUAL_ADJOINING = 2.5, 0.65  # The cosine with the nearest group that is reached.
