@@ -14,7 +14,7 @@ from .outside_groups import LEAST_DISTANCE_SPREAD, outside_groups
 from .sample import ClassSample
 from .typicality import SCATTER, USUAL_WORDS, Scatter, UsualWords, median_and_spread
 
-_MOST_GROUPS, _GROUP_SIZE = 80, 15
+_MOST_GROUPS, _GROUP_SIZE = 120, 15
 _FITS = 3
 
 # Of the distance from the members, the remoteness from the nearest group, and the novelty of the words.
