@@ -107,7 +107,12 @@ class _TorchRuntime:
         logging.disable_progress_bar()
         self._prompts = {is_query: _prompt(folder, is_query) for is_query in _PROMPT_NAMES}
         self._model: Any = SentenceTransformer(
-            str(folder.path), device="cpu", trust_remote_code=False, local_files_only=True
+            str(folder.path),
+            device="cpu",
+            trust_remote_code=False,
+            local_files_only=True,
+            # Or transformers may fetch compiled kernels from the hub, which is code.
+            model_kwargs={"use_kernels": False},
         ).float()
 
     def encode(self, texts: Sequence[str], are_queries: bool) -> Array:
