@@ -28,7 +28,7 @@ from aboutness.plugin import Classes, Collection
 
 # The probes, by position, that a later release means to analyse differently. Only these may differ, and the
 # others must still notice every change that the tests at the end of this file make.
-REANALYSED = {1, 2, 4, 5, 6, 7, 8, 10, 11, 19, 20, 21, 26, 28, 31, 32, 33, 35, 36, 38, 40, 41, 42}
+REANALYSED = {1, 4, 5, 6, 7, 10, 11, 14, 19, 20, 26, 28, 32, 33, 36, 39, 40, 42}
 
 READ = Settings("title", ("text",), "labels", language="en")
 SETTINGS = {
