@@ -11,8 +11,9 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: $(VENV)/.has-product
 	$(BIN)/aboutness demo $(ARGS)
 
-# Each process has a node of its own.
+# Each process has a node of its own, and BLAS threads would spin on the other's core.
 PROCESSES ?= 2
+test test-elasticsearch: export OPENBLAS_NUM_THREADS = 1
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest --numprocesses $(PROCESSES) --dist loadfile $(ARGS)
 
