@@ -19,8 +19,7 @@ _LENIENCE = 0.6  # The share of the usual affinity that such a document needs.
 _MARGIN_IF_NAMED, _MARGIN = 0.25, 0.06
 LEAST_SIMILARITY = 0.4
 _CENTRAL = 0.6  # A document so similar to its region need not be near its heading.
-# Of the usual nearness to a term, the share that a document needs if it is its best term, or far down.
-_PLACES, _NEAR_SHARES = (1, 8), (0.6, 1.15)
+_NEAR_TERM = 0.75  # Of the usual nearness to a term, the share that a document needs.
 
 
 @dataclass(frozen=True)
@@ -183,9 +182,9 @@ class Filer:
         may_enter = np.where(home == row, is_inside | is_open, is_inside & ~names.must_name[home])
         is_near = (nearness >= least) & may_enter
         fits = placement.belongs[document] & (is_within | is_near)
-        # The less a document makes of a term, the more its meaning must bear it out.
+        # A term's place in the document must not count here, or an alias of another term would change it.
         usual = names.usual_nearness[row]
-        needed = usual * np.interp(mentions.place[mention], _PLACES, _NEAR_SHARES)
+        needed = usual * _NEAR_TERM
         fits &= (usual == 0) | (row_dots(vectors.distinctive[document], names.vectors[row]) >= needed)
         # Of a word's senses the nearest counts, and the subject's own name has no other.
         fits &= self.tree.keys[row] != self.tree.keys[subject[document]]
