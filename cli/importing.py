@@ -29,9 +29,10 @@ def command(engine: Engine, index: str, file: str, yes: bool, as_json: bool, **o
     """
     from ..ingest.transfer import import_enrichment, read_archive
 
-    archive = read_archive(file)
     into = options["into"]
-    if not yes and (Store.at(engine, into) if into else Store(engine, index)).exists():
+    store = Store.at(engine, into) if into else Store(engine, index)
+    archive = read_archive(file)
+    if not yes and store.exists():
         question = f"Replace the model and settings of {into or index} with those of {archive.source}?"
         click.confirm(printable(f"{question} Its own edits are kept."), abort=True, err=True)
     with showing_progress() as progress:

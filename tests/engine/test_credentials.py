@@ -244,10 +244,12 @@ MISPLACED = "https://reader:s3cr3t@engine.invalid:9200/news"
 
 
 @pytest.mark.parametrize("url", [MISPLACED, "reader:s3cr3t@engine.invalid:9200"])
-def test_a_url_in_place_of_the_index_is_neither_shown_nor_sent(engine, run, url):
+def test_a_url_in_place_of_the_index_is_neither_shown_nor_sent(engine, run, url, tmp_path):
+    more = {"load": [__file__], "import": [__file__], "export": [tmp_path / "saved"]}
+    more["correct"] = ["id", "--add-keyphrase", "phrase"]
     with proxying(engine) as proxy:
         for command in COMMANDS.keys() - {"demo", "extract", "local"}:
-            result = run(command, url, *[__file__] * (command == "load"), "--url", proxy.url)
+            result = run(command, url, *more.get(command, ()), "--url", proxy.url)
             assert "--url" in result.output and "s3cr3t" not in result.output, command
         with pytest.raises(InputError, match="--url") as raised:
             status(Engine(proxy.url), url)

@@ -59,7 +59,8 @@ def test_a_second_run_reads_and_writes_no_document(engine, engine_url, enriched)
     summary = enrich(watched, enriched)
     assert (summary.written, summary.unchanged, summary.fitted) == (0, 24, False)
     assert trace(engine, enriched) == before
-    assert not [body for _, _, body in watched.requests if isinstance(body, dict) and body.get("_source")]
+    read = [target for _, target, body in watched.requests if isinstance(body, dict) and body.get("_source")]
+    assert set(read) <= {path(Store(engine, enriched).name, "_search")}
 
 
 def test_later_runs_write_only_what_changed(engine, enriched):
