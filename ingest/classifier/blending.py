@@ -12,7 +12,8 @@ from .validation import tune_thresholds
 # Weights of a constant, the two SVMs, naive Bayes and self-training. They are what cross-validation finds
 # with few labels and with many, and so where it starts from.
 _EXCLUSIVE_BLENDS = np.array([[0, 0.2, 0.3, 0, 0.5], [0, 1.5, 1.5, 0.15, 0.25]])
-_EXCLUSIVE_FIRMNESS = np.array([5, 100, 100, 500, 50])
+# The SVMs learn wrong labels by heart. Plenty of labels can show that, and must be free to set them aside.
+_EXCLUSIVE_FIRMNESS = np.array([[5, 110, 110, 500, 50], [5, 20, 20, 500, 50]])
 # Self-training takes classes for rivals, which costs the rare ones where they overlap.
 _OVERLAPPING_BLENDS = np.array([[-1, 1, 1, 0, 0.6], [0, 2, 2, 0.1, 0]])
 _OVERLAPPING_FIRMNESS = np.array([5, 5, 5, 500, 1e6])
@@ -23,8 +24,7 @@ _CLOSE_CALL = -1.9  # The least sum of the two SVMs' scores.
 
 
 def usual_blend(truth: Array, is_exclusive: bool) -> Array:
-    plenty = min(len(truth) / (_PLENTY * truth.shape[1]), 1)
-    return [1 - plenty, plenty] @ (_EXCLUSIVE_BLENDS if is_exclusive else _OVERLAPPING_BLENDS)
+    return _by_plenty(truth, _EXCLUSIVE_BLENDS if is_exclusive else _OVERLAPPING_BLENDS)
 
 
 def blended(opinions: Array, truth: Array, named: Array, is_exclusive: bool) -> tuple[Array, Decision]:
@@ -33,7 +33,7 @@ def blended(opinions: Array, truth: Array, named: Array, is_exclusive: bool) -> 
     if is_exclusive:
         # The only example of a class cannot be right when it is held out.
         fair = truth[:, truth.sum(axis=0) > 1].any(axis=1)
-        blend = choice_weights(opinions[:, fair], truth[fair], usual, _EXCLUSIVE_FIRMNESS)
+        blend = choice_weights(opinions[:, fair], truth[fair], usual, _by_plenty(truth, _EXCLUSIVE_FIRMNESS))
         return blend, Decision.exclusive(truth.shape[1])
 
     # Most classes are plainly wrong for a document. The weights should suit the close calls.
@@ -45,6 +45,12 @@ def blended(opinions: Array, truth: Array, named: Array, is_exclusive: bool) -> 
     exhaustive = bool(truth.any(axis=1).all())
     thresholds = tune_thresholds(np.tensordot(trust, found, 1), truth, exhaustive, 1.0)
     return blend, Decision(together, trust, thresholds, np.array(exhaustive))
+
+
+def _by_plenty(truth: Array, rows: Array) -> Array:
+    """Between a row for few labels and one for many."""
+    plenty = min(len(truth) / (_PLENTY * truth.shape[1]), 1)
+    return [1 - plenty, plenty] @ rows
 
 
 def _weigh(tables: Sequence[Array], truth: Array, cells: Array, usual: Array, firmness: Array) -> Array:
