@@ -33,6 +33,7 @@ lint: $(VENV)/.has-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
 
+benchmarks: PROJECT = .[benchmarks,dask,encoder]
 benchmarks: $(VENV)/.has-benchmarks
 	$(if $(CORPORA),,$(error Name the folder of corpora: make benchmarks CORPORA=DIR))
 	$(BIN)/python -m benchmarks --corpora "$(CORPORA)" $(ARGS)

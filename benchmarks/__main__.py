@@ -1,4 +1,4 @@
-"""Runs every benchmark, one after another. Leave the machine otherwise idle: it takes about an hour."""
+"""Runs every benchmark, one after another. Leave the machine otherwise idle: it takes about two hours."""
 
 import subprocess
 import sys
@@ -11,7 +11,7 @@ RUNS = [
     "enrich --corpus krapivin --limit 800 --rounds 1 --peers YAKE yake-rust",
     "commands",
     "methods",
-    "scale",
+    "scale --documents 1000000 --scheduler",
     "live",
     "search",
     "trends",
@@ -21,10 +21,13 @@ RUNS = [
     "entities",
     "coherence",
     "concepts",
+    "meaning",
     "thesaurus",
     "languages",
     "classification",
     "few_labels",
+    "few_labels --encoder Xenova/all-MiniLM-L6-v2",
+    "across_languages --every 4",
     "review",
     "corrections",
     "replication",

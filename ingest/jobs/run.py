@@ -1,6 +1,6 @@
 """The steps of one run of `enrich`, in order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -9,25 +9,21 @@ from typing import Any
 from ...engine.read.field_choice import choose_settings, sample_hits
 from ...engine.read.pager import Pager, RateLimiter, RawHit, points_in_time
 from ...engine.read.seq_ranges import SeqRange, divided, measured, whole
-from ...engine.read.shards import Shard, check_identity
+from ...engine.read.shards import Shard
 from ...engine.read.totals import RangeTotals, check_all_read
 from ...engine.rest.indices import delete_index
 from ...engine.rest.scan import count
-from ...engine.state.checkpoints import Checkpoints
 from ...engine.state.edit_log import EditLog
 from ...engine.state.enrichment import Enrichment
 from ...engine.state.lease import Lease
-from ...engine.state.refit_rule import refit_reason
 from ...engine.state.store import Store
 from ...engine.state.work_indices import FITTING, clear_work_indices
 from ...engine.write.cautions import in_place_cautions
 from ...engine.write.external_versions import check_version_sums
-from ...engine.write.in_place import blocked_documents
 from ...engine.write.into import IdCollision
-from ...engine.write.outcome import Outcome, Reasons
 from ...errors import EngineError, InputError, NotEnrichedError, UnsafeError
 from ...mappings.edits import Drop
-from ...mappings.languages import commonest_first, language_name
+from ...mappings.languages import language_name
 from ...mappings.settings import Settings
 from ...progress import Progress
 from ..concepts.editing import waiting
@@ -38,12 +34,10 @@ from ..model.multilingual import MultilingualModel
 from ..workers.index_corpus import IndexCorpus
 from ..workers.pool import WorkerPool
 from ..workers.reading import Reader
-from .corrected import judged_documents, write_corrected
+from .corrected import judged_documents
 from .rounds import Rounds
 from .summary import Summary
-
-# The first writes everything that is due; the others, what the owner changed meanwhile.
-_ROUNDS = 3
+from .write_back import FittedRanges, WriteBack
 
 
 class ConcurrentRun(UnsafeError):
@@ -64,11 +58,9 @@ class Run:
         self._first_version = self._version()
         self.rounds = Rounds(enrichment, rate, progress)
         self.destination = self.rounds.destination
-        self.shards = self.rounds.shards
         self.lease = Lease(self.store, progress)
         self._enricher: Enricher | None = None
-        self._analysed: list[SeqRange] = []
-        self._corpus_id = ""
+        self._held: FittedRanges | None = None
         self._fits = False
 
     def perform(self, overrides: Mapping[str, Any], refit: bool, keep_subjects: bool = False) -> Summary:
@@ -198,16 +190,16 @@ class Run:
     ) -> MultilingualModel:
         self.pool.expect(self._everything)
         with points_in_time(self.engine, list(self.rounds.positions)) as pinned:
-            self._analysed = divided(self.engine, self._everything, len(self.pool))
+            pieces = divided(self.engine, self._everything, len(self.pool))
             limiter = RateLimiter(self.rounds.worker_rate(self.pool))
             pager = Pager(self.engine, self.destination.source, limiter, pinned)
             reader = Reader(pager, settings, self.destination)
             work = (self.destination.name, FITTING)
-            ranges = self._analysed + pager.late_changes(self.rounds.positions)
+            ranges = pieces + pager.late_changes(self.rounds.positions)
             corpus = IndexCorpus(
                 reader, self.pool, ranges, work, self._check_totals, self.progress, self._check
             )
-            self._corpus_id = corpus.id
+            self._held = FittedRanges(self._everything, pieces, corpus.id)
             corrected = judged_documents(self.enrichment, log, settings)
             return fit_languages(
                 corpus, settings, previous, self.progress, keep_subjects=keep_subjects, corrected=corrected
@@ -257,82 +249,8 @@ class Run:
             )
 
     def _write(self) -> Summary:
-        checkpoints, outcome = Checkpoints(self.store), Outcome()
-        self.rounds.align(checkpoints)
-        outcome.written = write_corrected(self.enrichment, self.destination, lambda: Enricher.of(self.store))
-        self._catch_up(checkpoints, outcome, self.rounds.take_skipped(checkpoints))
-        deleted = sum(self.rounds.deletions(checkpoints))
-        if (shortfall := self.rounds.shortfall(checkpoints)).documents:
-            self.rounds.rewind(checkpoints, shortfall)
-            self._analysed, outcome.empty = [], Reasons()
-            outcome.languages.clear()
-            self._catch_up(checkpoints, outcome)
-            deleted += sum(self.rounds.deletions(checkpoints))
-            if error := self.rounds.shortfall_error(self.rounds.shortfall(checkpoints)):
-                raise error
-        return self._summary(checkpoints, outcome, deleted)
-
-    def _catch_up(self, checkpoints: Checkpoints, outcome: Outcome, retries: Sequence[SeqRange] = ()) -> None:
-        for _ in range(_ROUNDS):
-            if not (ranges := self._planned([*retries, *self.rounds.take(checkpoints)])):
-                break
-            self._write_ranges(ranges, checkpoints, outcome)
-            checkpoints.save()
-            self.rounds.poll()
-            retries = ()
-        for index in self.destination.indices:
-            check_identity(self.engine, index.name, index.uuid)
-        checkpoints.save()
-
-    def _planned(self, ranges: Sequence[SeqRange]) -> list[SeqRange]:
-        # A shard that was just fitted on keeps its ranges, which the workers have analysed already.
-        fitted = set(ranges) & set(self._everything) if self._analysed else set()
-        others = measured(self.engine, (seq_range for seq_range in ranges if seq_range not in fitted))
-        self.pool.expect(others)
-        fitted_shards = {seq_range.shard for seq_range in fitted}
-        analysed = [seq_range for seq_range in self._analysed if seq_range.shard in fitted_shards]
-        return analysed + divided(self.engine, others, len(self.pool))
-
-    def _write_ranges(self, ranges: list[SeqRange], checkpoints: Checkpoints, total: Outcome) -> None:
-        if self._enricher is None or self._enricher.version != checkpoints.version:
-            self._enricher, self._corpus_id = Enricher.of(self.store), ""
-        self.progress.start(
-            "Catching up" if total.read else "Writing", sum(seq_range.documents for seq_range in ranges)
-        )
-        is_new = not self._fits
-        for seq_range, outcome in self.rounds.write(
-            ranges, self._enricher, self.pool, checkpoints, is_new=is_new, corpus_id=self._corpus_id
-        ):
-            total.merge(outcome)
-            self.progress.advance(seq_range.documents)
-            self.lease.check()
-
-    def _summary(self, checkpoints: Checkpoints, outcome: Outcome, deleted: int) -> Summary:
-        skipped = Reasons()
-        for shard in self.shards:
-            skipped.merge(checkpoints[shard].skipped)
-        if self.enrichment.into is None:
-            skipped.merge(blocked_documents(self.engine, self.enrichment.indices))
-        languages = self.store.languages()
-        named = self.store.settings().named_languages if checkpoints.strays else ()
-        newcomers = languages.newcomers(checkpoints.strays, named)
-        documents = count(self.engine, self.enrichment.source, ignore_unavailable=True)
-        return Summary(
-            index=self.enrichment.source,
-            destination=self.destination.name,
-            documents=documents,
-            written=outcome.written,
-            fitted=self._fits,
-            reasons=skipped,
-            empty=outcome.empty,
-            deleted=deleted,
-            fitted_on=checkpoints.fitted_on,
-            pending=self.rounds.unread(checkpoints),
-            languages=commonest_first(outcome.languages),
-            unavailable=languages.unavailable,
-            newcomers=newcomers,
-            refit_reason=refit_reason(documents, checkpoints.fitted_on, checkpoints.drift, newcomers),
-        )
+        back = WriteBack(self.rounds, self.pool, self.lease, self.progress, self._enricher, self._held)
+        return back.perform()
 
     def _check_totals(self, totals: Mapping[SeqRange, RangeTotals]) -> None:
         check_all_read(self.engine, self.rounds.positions, totals)
