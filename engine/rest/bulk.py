@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from ...errors import EngineError
 from ...mappings import Json
@@ -10,6 +11,7 @@ from ..transport.errors import is_transient
 
 REQUEST_BYTES = 4_000_000
 REQUEST_ITEMS = 2_000
+_REQUESTS_AT_ONCE = 2
 _REPLY = "items.*.status,items.*.error,items.*.result,items.*._seq_no,items.*.failure_store"
 # These statuses are about one document. Any other failure is the index's or the cluster's.
 _OWN_FAULTS = {400, 404, 409, 413}
@@ -40,6 +42,13 @@ def bulk(engine: Engine, index: str, actions: Iterable[bytes], **params: object)
     (400, 404, 409, 413) is left to the caller; any other raises `EngineError`.
     """
     return [item for chunk in _chunks(actions) for item in _send(engine, index, chunk, params)]
+
+
+def bulk_unordered(engine: Engine, index: str, actions: Iterable[bytes], **params: object) -> list[Json]:
+    """As `bulk`, for actions on distinct documents. The engine gives each request only one thread a shard."""
+    with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as threads:
+        replies = threads.map(lambda chunk: _send(engine, index, chunk, params), _chunks(actions))
+        return [item for reply in replies for item in reply]
 
 
 def bulk_all(engine: Engine, index: str, actions: Iterable[bytes]) -> None:

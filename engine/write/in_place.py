@@ -15,7 +15,7 @@ from ..read.raw_source import holds_decimal, is_harmed
 from ..read.sequence_numbers import DISABLING_SETTING, check_sequence_numbers
 from ..read.shards import Index, Shard, check_identity, count_named
 from ..read.vectors import WithVectors, is_respelled
-from ..rest.bulk import action, bulk
+from ..rest.bulk import action, bulk_unordered
 from .audit import LACKS_FIELDS, unaccounted
 from .destination import (
     MALFORMED,
@@ -104,7 +104,7 @@ class InPlace:
         # Made first, so that as little time as possible lies between the check and the write.
         updates, conflicts = list(map(_update, due)), []
         check_identity(self.engine, shard.index, shard.uuid)
-        for change, item in zip(due, bulk(self.engine, shard.index, updates), strict=True):
+        for change, item in zip(due, bulk_unordered(self.engine, shard.index, updates), strict=True):
             if item["status"] in (404, 409):
                 conflicts.append(change.ref)
                 continue
