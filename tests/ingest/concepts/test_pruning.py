@@ -1,10 +1,10 @@
 """Concepts are judged by the documents that were filed under them."""
 
-from itertools import product
 from unittest.mock import patch
 
 import numpy as np
 import pytest
+from help_desk import messages
 from trees import described, fitted, tree_of
 
 from aboutness.ingest.concepts import stage
@@ -14,24 +14,7 @@ from aboutness.ingest.concepts.pruning import prune_subjects, prune_terms
 from aboutness.ingest.corpus.corpus import sample_rank
 from aboutness.mappings.document import Document
 
-ASKING = "Hello, {}.|{}. Can you help?|Please help: {}.|{}. What should I do?|Since Monday {}.".split("|")
-REQUESTS = {
-    "virtual card": "I want a virtual card|my virtual card is not shown|where is my virtual card",
-    "lost card": "I must report a lost card|my lost card has to be frozen|I need a lost card replaced",
-    "card": "I have a card, but is it the card that I need|is a card free|can I get a card",
-    "password": "I forgot my password|my password is rejected|I want to change my password",
-    "pension": "my pension is late|I want to draw the pension|how large is my pension",
-    "mortgage": "my mortgage is too dear|I want to repay the mortgage|send me a mortgage statement",
-}
-TOPICS, TEXTS = zip(
-    *(
-        (topic, frame.format(request))
-        for topic, requests in REQUESTS.items()
-        for request, frame in product(requests.split("|"), ASKING * 4)
-    ),
-    strict=True,
-)
-DOCUMENTS = [Document(str(number), "", (text,)) for number, text in enumerate(TEXTS)]
+TOPICS, DOCUMENTS = messages(["virtual card", "lost card", "card", "password", "pension", "mortgage"])
 SAMPLED = np.array(TOPICS)[np.argsort([sample_rank(document.id) for document in DOCUMENTS])]
 
 

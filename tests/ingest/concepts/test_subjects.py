@@ -4,6 +4,7 @@ import random
 from itertools import product
 
 import pytest
+from help_desk import messages
 from samples import news
 from trees import DOCUMENTS, described, documents_of, fitted, tree_of
 
@@ -13,29 +14,11 @@ from aboutness.ingest.model.fit import fit
 from aboutness.mappings.document import Document
 from aboutness.mappings.settings import Settings
 
-ASKING = "Hello, {}.|{}. Can you help?|Please help: {}.|{}. What should I do?|Since Monday {}.".split("|")
-REQUESTS = {
-    "virtual card": "I want a virtual card|my virtual card is not shown|where is my virtual card",
-    "lost card": "I must report a lost card|my lost card has to be frozen|I need a lost card replaced",
-    "card delivery": "my card delivery is late|I am waiting for the card delivery|track my card delivery",
-    "card": "I have a card, but is it the card that I need|is a card free|can I get a card",
-    "transfer": "my transfer is slow|the transfer has not arrived|I sent a transfer to my sister",
-    "password": "I forgot my password|my password is rejected|I want to change my password",
-    "insurance": "my insurance is due|I want to claim on the insurance|send me an insurance quote",
-    "pension": "my pension is late|I want to draw the pension|how large is my pension",
-    "cheque": "my cheque has bounced|I want to pay in a cheque|the cheque has not cleared",
-    "mortgage": "my mortgage is too dear|I want to repay the mortgage|send me a mortgage statement",
-}
-
 
 @pytest.fixture(scope="module")
 def desk():
-    texts = [
-        frame.format(request)
-        for requests in REQUESTS.values()
-        for request, frame in product(requests.split("|"), ASKING * 4)
-    ]
-    return fitted([Document(str(number), "", (text,)) for number, text in enumerate(texts)])
+    _, documents = messages()
+    return fitted(documents)
 
 
 def test_kinds_of_a_subject_go_below_it_and_not_beside_it(desk):
