@@ -256,7 +256,10 @@ class Collection:
         return Facets(
             selected,
             coherence=coherence,
-            facets=facets or self.facets,
+            facets=[
+                replace(facet, shard_size=0) if facet.field in RECOUNTED else facet
+                for facet in facets or self.facets
+            ],
             within=within,
             by_language=self.model().fields_by_language,
         )

@@ -47,6 +47,7 @@ class _KeywordFacet(TermsFacet[Any]):
     def __init__(self, **options: Any) -> None:
         default = _DEFAULTS[self.name]
         options.setdefault("size", default.size)
+        options.setdefault("shard_size", default.listed_by_shard(options["size"]))
         super().__init__(field=default.field, **options)
 
     def add_filter(self, filter_values: list[Any]) -> Query | None:

@@ -1,5 +1,6 @@
 """What one facet is: how its values are selected and counted."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -22,10 +23,13 @@ from ...mappings import (
 from ..counts.background import Frequencies
 from .clauses import all_of, any_concept, has_fields, terms
 
-# Each shard lists this many times the values wanted, and some more, so that few counts fall short.
+# A shard adds to a value's count only if it lists the value. Keyphrases are so many, and so rare, that with
+# the engine's own short lists most counts fall short.
+SHARD_SIZE = 5_000
+# A shard lists at least this many times the values wanted, and some more.
 SHARD_FACTOR = 2
 SHARD_MARGIN = 50
-# These have more values than a shard lists, so `Collection` counts the doubtful ones again.
+# For these `Collection` asks for short lists, which are quicker, and counts the doubtful values again.
 RECOUNTED = frozenset({KEYPHRASES, LABELS, VOCABULARY})
 
 SURE, UNSURE, UNLABELLED = "sure", "unsure", "unlabelled"
@@ -44,6 +48,8 @@ class Facet:
     """With "all", each selected value narrows the results, and values are counted within them."""
     count_added: bool = False
     """Whether to fill in `Value.added`."""
+    shard_size: int = dataclasses.field(default=SHARD_SIZE, kw_only=True)
+    """How many values each shard lists."""
 
     @property
     def is_tree(self) -> bool:
@@ -65,9 +71,10 @@ class Facet:
     def aggregation(self) -> aggs.Agg:
         size = max(self.size, self.candidates)
         errors: Json = {"show_term_doc_count_error": True} if self.field in RECOUNTED else {}
-        return aggs.Terms(
-            field=self.field, size=size, shard_size=SHARD_FACTOR * size + SHARD_MARGIN, **errors
-        )
+        return aggs.Terms(field=self.field, size=size, shard_size=self.listed_by_shard(size), **errors)
+
+    def listed_by_shard(self, size: int) -> int:
+        return max(self.shard_size, SHARD_FACTOR * size + SHARD_MARGIN)
 
     def read(self, documents: int, aggregation: Json) -> Frequencies:
         return Frequencies.read(documents, aggregation)

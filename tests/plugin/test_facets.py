@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 import pytest
-from elasticsearch.dsl import Search
+from elasticsearch.dsl import AttrDict, Search
 from elasticsearch.dsl.response import Response
 from proxy import proxying
 from rdflib import SKOS, Graph
@@ -21,6 +21,7 @@ from aboutness.ingest.load import load_records
 from aboutness.mappings.concepts import Concept
 from aboutness.plugin import FACETS, Collection, Facet, Facets
 from aboutness.plugin.counts.values import walk
+from aboutness.plugin.dsl import KeyphraseFacet
 from aboutness.plugin.export.skos import to_skos
 from aboutness.plugin.requests import facet_kinds
 from aboutness.plugin.stored import model as model_module
@@ -226,11 +227,29 @@ def test_a_value_that_a_shard_does_not_list_is_counted_again(engine, sharded, mo
     monkeypatch.setattr(facet_kinds, "SHARD_MARGIN", 0)
     index, exact = sharded
     kinds = [Facet("keyphrase", "about.keyphrases", size=5)]
-    facets = Facets(facets=kinds)
+    facets = Facets(facets=[Facet("keyphrase", "about.keyphrases", size=5, shard_size=0)])
     first = facets.read(engine.search(index, facets.apply({}))).facets["keyphrase"]
     assert any(value.count < exact[value.value] for value in first)
     values = Collection(engine, index, facets=kinds).search().facets["keyphrase"]
     assert [value.count for value in values] == sorted((exact[value.value] for value in first), reverse=True)
+
+
+def test_one_request_counts_a_value_that_is_rare_in_some_shard(engine, make_index):
+    """In the second shard, 300 other keyphrases are commoner than it."""
+    keyword = {"type": "keyword"}
+    mappings = {"properties": {"about": {"properties": {"keyphrases": keyword, "language": keyword}}}}
+    others = [f"phrase {n}" for n in range(300)]
+    indices = [
+        make_index([{"about": {"keyphrases": phrases}} for phrases in documents], mappings=mappings)
+        for documents in ([["tides"]] * 5, [others, others, ["tides"]])
+    ]
+    facets, theirs = Facets(facets=[FACETS[1]]), KeyphraseFacet()
+    response = engine.search(
+        ",".join(indices), facets.apply({"aggs": {"dsl": theirs.get_aggregation().to_dict()}})
+    )
+    top = facets.read(response).facets["keyphrase"][0]
+    assert (top.value, top.count) == ("tides", 6)
+    assert theirs.get_values(AttrDict(response["aggregations"]["dsl"]), [])[0] == ("tides", 6, False)
 
 
 def test_similar_documents_share_the_topic(collection):
