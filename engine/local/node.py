@@ -29,6 +29,8 @@ _START_SECONDS = 300
 _STOP_SECONDS = 60
 _SETTINGS = {
     "network.host": _HOST,
+    # With no origin allowed, this refuses what a web page sends. Else any could delete by a plain POST.
+    "http.cors.enabled": True,
     # The usual watermarks are percentages, which a laptop with tens of gigabytes free may be past.
     "cluster.routing.allocation.disk.watermark.low": "300mb",
     "cluster.routing.allocation.disk.watermark.high": "200mb",

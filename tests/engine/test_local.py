@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
+import urllib3
 
 from aboutness.engine.connection import Engine
 from aboutness.engine.local import program
@@ -33,6 +34,13 @@ def test_it_listens_on_loopback_with_the_given_settings(node):
     assert info["attributes"]["colour"] == "green"
     assert info["version"].startswith(program.version())
     assert info["settings"]["cluster"]["routing"]["allocation"]["disk"]["watermark"]["high"] == "200mb"
+
+
+def test_it_refuses_what_a_web_page_sends(node):
+    def status(**headers):
+        return urllib3.request("POST", f"{node.url}/_refresh", headers=headers).status
+
+    assert [status(), status(Origin="https://example.org"), status(Origin="null")] == [200, 403, 403]
 
 
 @as_root
