@@ -51,6 +51,15 @@ class Checkpoint:
         self.done += steps
 
 
+@dataclass(frozen=True)
+class Described:
+    """Up to a sequence number, a shard's documents have most of the fields that the model gives them."""
+
+    upto: int = -1
+    concepts: frozenset[str] | None = None
+    """Only those with one of these ids are due. With None, all await only the fields of attachments."""
+
+
 def short_version(version: str) -> str:
     """Enough of a model's version to show."""
     return version[:_SHOWN_CHARACTERS]
@@ -108,11 +117,11 @@ class Checkpoints:
             self[shard].history = position.history
         return self[shard]
 
-    def described(self, shard: Shard) -> int:
-        """Up to this sequence number, documents have the model's own fields, and await only attachments'."""
+    def described(self, shard: Shard) -> Described:
         entry = self._described.get(shard.key, {})
-        is_whole = entry.get("history") == self[shard].history and not _loaded(entry).skipped.total
-        return entry["done"] if is_whole else -1
+        if entry.get("history") != self[shard].history or _loaded(entry).skipped.total:
+            return Described()
+        return Described(entry["done"], frozenset(entry["concepts"]) if "concepts" in entry else None)
 
     def rewind(self, shard: Shard) -> None:
         """Makes all its documents due."""

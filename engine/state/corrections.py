@@ -45,6 +45,10 @@ class CurrentCorrections:
             return []
         return KnownCorrections(self._known, self._indices).of(index, id, routing, fingerprint)
 
+    def ids(self) -> set[str]:
+        """Those of the documents that have any now."""
+        return {correction.id for correction in self._log.corrections()}
+
     def _catch_up(self) -> None:
         if not self._revision:
             self._revision, self._is_whole = self._log.revision(), False

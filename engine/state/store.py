@@ -145,12 +145,19 @@ class Store:
         """Stores something that outlives refits. The next `enrich` rewrites what it changes."""
         self._publish(f"attachment:{part}", {part: data})
 
-    def publish(self, settings: Settings, parts: Mapping[str, bytes], fitted_on: int | None = None) -> None:
+    def publish(
+        self,
+        settings: Settings,
+        parts: Mapping[str, bytes],
+        fitted_on: int | None = None,
+        concepts: set[str] | None = None,
+    ) -> None:
         """Switches to this model, and deletes what is left of others.
 
         `fitted_on` counts the documents of a new fit. Without it, the model is the old one, adjusted.
+        With the ids of `concepts`, it changes only the documents that have one of them.
         """
-        self._publish(_MODEL, {**parts, SETTINGS: dumps(settings.to_json())}, fitted_on)
+        self._publish(_MODEL, {**parts, SETTINGS: dumps(settings.to_json())}, fitted_on, concepts)
 
     def create(self) -> None:
         create_index(self.engine, self.name, template("store"))
@@ -273,10 +280,16 @@ class Store:
             _enter(state, group, self._chunks.write(group, kept))
         return state
 
-    def _publish(self, group: str, parts: Mapping[str, bytes], fitted_on: int | None = None) -> None:
+    def _publish(
+        self,
+        group: str,
+        parts: Mapping[str, bytes],
+        fitted_on: int | None = None,
+        concepts: set[str] | None = None,
+    ) -> None:
         self.check_writable()
         ids = self._chunks.write(group, parts)
-        self.update(lambda state: _switch(state, group, ids, fitted_on), replacing=group)
+        self.update(lambda state: _switch(state, group, ids, fitted_on, concepts), replacing=group)
         stored = self._chunks.of_group(group)
         if state := get_document(self.engine, self.name, STATE_ID):
             self._chunks.delete(stored - ids_in(state["_source"]["groups"]))
@@ -289,7 +302,9 @@ def _enter(state: Json, group: str, ids: Mapping[str, list[str]]) -> None:
     state["part_versions"] |= {name: VERSIONS.get(plain_part(name), FIRST_VERSION) for name in ids}
 
 
-def _switch(state: Json, group: str, ids: Mapping[str, list[str]], fitted_on: int | None) -> None:
+def _switch(
+    state: Json, group: str, ids: Mapping[str, list[str]], fitted_on: int | None, concepts: set[str] | None
+) -> None:
     if fitted_on is not None:
         # Drift and growth are measured from the fit.
         state["progress"].pop("drift", None)
@@ -298,7 +313,24 @@ def _switch(state: Json, group: str, ids: Mapping[str, list[str]], fitted_on: in
         return
     _enter(state, group, ids)
     state["version"] = digest(dumps(state["groups"]))
-    # Every document is due again, but after an attachment only for the fields that attachments fill.
     progress = state["progress"]
-    described = {} if group == _MODEL else progress.get("described", {}) | progress.get("shards", {})
+    described = {} if group == _MODEL and concepts is None else _described(progress, concepts)
     progress["shards"], progress["described"] = {}, described
+
+
+def _described(progress: Json, concepts: set[str] | None) -> Json:
+    """The checkpoints up to which documents await only the fields of attachments, or only these concepts.
+
+    Those that await both are due whole.
+    """
+    entries = {
+        key: entry
+        for key, entry in progress.get("described", {}).items()
+        if ("concepts" in entry) == (concepts is not None)
+    } | progress.get("shards", {})
+    if concepts is None:
+        return entries
+    return {
+        key: entry | {"concepts": sorted(concepts.union(entry.get("concepts", ())))}
+        for key, entry in entries.items()
+    }

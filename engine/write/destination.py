@@ -86,6 +86,10 @@ class Destination(Protocol):
         """Raises `UnsafeError` if the hit shows that its index must not be written to."""
         ...
 
+    def with_fields(self, shard: Shard, refs: Sequence[DocumentRef]) -> Sequence[DocumentRef]:
+        """The same, each with the `about` that it has here. Writing one whose fields change is a conflict."""
+        ...
+
     def write(
         self, shard: Shard, changes: Sequence[Change], outcome: Outcome, amend: Amend
     ) -> list[DocumentRef]:

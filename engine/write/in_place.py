@@ -89,6 +89,9 @@ class InPlace:
             hit.id, hit.routing, hit.seq_no, hit.primary_term, about, b"", refusal, hit.version
         )
 
+    def with_fields(self, shard: Shard, refs: Sequence[DocumentRef]) -> Sequence[DocumentRef]:
+        return refs
+
     def write(
         self, shard: Shard, changes: Sequence[Change], outcome: Outcome, amend: Amend
     ) -> list[DocumentRef]:

@@ -116,6 +116,12 @@ class Into:
         refusal = MALFORMED if hit.source is None else ""
         return DocumentRef(hit.id, hit.routing, hit.seq_no, hit.primary_term, None, raw, refusal)
 
+    def with_fields(self, shard: Shard, refs: Sequence[DocumentRef]) -> Sequence[DocumentRef]:
+        if shard.filter:  # A document would not be read again after a conflict.
+            return refs
+        abouts = {(copy.id, copy.routing): _fields(copy) for copy in self._copies(refs)}
+        return [ref._replace(about=abouts.get((ref.id, ref.routing))) for ref in refs]
+
     def write(
         self, shard: Shard, changes: Sequence[Change], outcome: Outcome, amend: Amend
     ) -> list[DocumentRef]:
@@ -124,14 +130,15 @@ class Into:
         self._check_collisions(refs)
         check_identity(self.engine, shard.index, shard.uuid)
         check_identity(self.engine, self.name, self.uuid)
-        found = reread(Pager(self.engine), Shard(self.name, "", 0), refs)
-        copies = {hit.id: hit for hit in found}
+        copies = {hit.id: hit for hit in self._copies(refs)}
         due: list[tuple[Change, RawHit | None]] = []
-        actions = []
+        actions, conflicts = [], []
         for change in amend(changes):
             ref, copy = change.ref, copies.get(change.ref.id)
             line = b"" if ref.refusal else with_about(ref.raw, change.about)
-            if not line or (copy and copy.routing == ref.routing and self._is_same(copy, line)):
+            if ref.about and ref.about != _fields(copy):
+                conflicts.append(ref)
+            elif not line or (copy and copy.routing == ref.routing and self._is_same(copy, line)):
                 record_change(outcome, change, None, None, ref.seq_no)
             else:
                 due.append((change, copy))
@@ -139,14 +146,12 @@ class Into:
                 condition = if_unchanged(copy) if copy and not shard.filter else {}
                 metadata = {"_id": ref.id, "routing": ref.routing} | condition
                 actions.append(action("index" if copy else "create", metadata, line))
-        items, conflicts = bulk(self.engine, self.name, actions, pipeline="_none"), []
+        items = bulk(self.engine, self.name, actions, pipeline="_none")
         for (change, copy), item in zip(due, items, strict=True):
             if item["status"] == 409:
                 conflicts.append(change.ref)
             else:
-                record_change(
-                    outcome, change, copy and (copy.source or {}).get(ROOT), item, change.ref.seq_no
-                )
+                record_change(outcome, change, _fields(copy), item, change.ref.seq_no)
         return conflicts + self._outdated(shard, [change.ref for change, copy in due if copy])
 
     def deletions(self, skipped: int) -> Iterator[int]:
@@ -166,6 +171,9 @@ class Into:
                 bulk_all(self.engine, self.name, deletions)
             yield len(gone)
         refresh(self.engine, self.name)
+
+    def _copies(self, refs: Sequence[DocumentRef]) -> list[RawHit]:
+        return reread(Pager(self.engine), Shard(self.name, "", 0), refs)
 
     def _is_same(self, copy: RawHit, line: bytes) -> bool:
         """Where there are embeddings, the engine stores a source without them, in a spelling of its own."""
@@ -235,6 +243,10 @@ class Into:
         """In those of the source's indices that are open."""
         page = min(_IDS_AT_ONCE, *(shard.window for shard in shards_of(self.indices)))
         return scan(self.engine, self.original, query, source=False, page=page, ignore_unavailable=True)
+
+
+def _fields(copy: RawHit | None) -> Json | None:
+    return copy.source.get(ROOT) if copy and copy.source else None
 
 
 def _ids(keys: Iterable[_Key]) -> Json:

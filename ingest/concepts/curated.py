@@ -100,6 +100,24 @@ class CuratedTree:
         """The same of their ids."""
         return sorted({id for concept in concepts for id in self._lineages[concept][1]})
 
+    def rewritten_since(self, earlier: "CuratedTree") -> set[str] | None:
+        """The ids of the concepts that have another name or place. None if any document may be filed anew."""
+        if self.is_from_words or self._filing() != earlier._filing():
+            return None
+        # A path ends in its concept's label.
+        return {
+            node.id
+            for node in earlier.graph
+            if self._lineages.get(node.number) != earlier._lineages[node.number]
+        }
+
+    def _filing(self) -> list[object]:
+        """All of the tree that decides which concepts a document gets."""
+        arrays = self.of_row, self.name_keys, self.thesaurus_keys, self.keys, self.of_key
+        # Described concepts give way to their own descendants.
+        ancestors = [self.ids([one.number]) for one in self.described]
+        return [*(array.tolist() for array in arrays), self.added_keys, self.described, ancestors]
+
     @cached_property
     def described(self) -> list[Described]:
         return [

@@ -85,7 +85,8 @@ class Run:
                 self._switch(model, is_first=stored is None)
                 self._note_waiting_edits(model)
             elif settings != stored:
-                self._switch(model := Enricher.of(self.store).model.adjusted(settings), is_first=False)
+                model = (earlier := Enricher.of(self.store).model).adjusted(settings)
+                self._switch(model, is_first=False, concepts=model.rewritten_since(earlier))
                 if has_adopted or overrides:
                     self._note_waiting_edits(model)
             else:
@@ -215,7 +216,7 @@ class Run:
         if self._predecessor and is_elsewhere:
             EditLog(self.store).adopt(EditLog(self._predecessor).since(0))
 
-    def _switch(self, model: MultilingualModel, *, is_first: bool) -> None:
+    def _switch(self, model: MultilingualModel, *, is_first: bool, concepts: set[str] | None = None) -> None:
         for code in filter(model.settings.curation.lacks, model.models):
             self.progress.note(f"The thesaurus has no labels in {language_name(code)}.")
         parts = model.to_parts()
@@ -224,7 +225,7 @@ class Run:
             self._begin()
         self.destination.prepare()
         fitted_on = sum(seq_range.documents for seq_range in self._everything) if self._fits else None
-        self.store.publish(model.settings, parts, fitted_on)
+        self.store.publish(model.settings, parts, fitted_on, concepts)
         version = self.store.version()
         self._enricher = Enricher(parts | self.store.attachments(), version)
 

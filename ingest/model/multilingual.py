@@ -133,6 +133,19 @@ class MultilingualModel:
         }
         return self.of(settings, self.languages, models)
 
+    def rewritten_since(self, earlier: "MultilingualModel") -> set[str] | None:
+        """Of an `adjusted` model: the ids of concepts, if only documents that have one get other fields."""
+        if replace(self.settings, edits=earlier.settings.edits) != earlier.settings:
+            return None
+        ids: set[str] = set()
+        for code, model in self.models.items():
+            own = model.concept_tree.rewritten_since(earlier.models[code].concept_tree)
+            # Precedents may find their concepts by name.
+            if own is None or model.learned.get("precedents"):
+                return None
+            ids |= own
+        return ids
+
     def to_parts(self) -> dict[str, bytes]:
         """Without attachments, which their own commands store."""
         stored: dict[str, bytes] = {}

@@ -8,6 +8,7 @@ from ...engine.connection import Engine
 from ...engine.read.pager import Pager, RateLimiter, RawHit
 from ...engine.read.seq_ranges import SeqRange
 from ...engine.read.shards import Shard
+from ...engine.state.checkpoints import Described
 from ...engine.state.corrections import CurrentCorrections
 from ...engine.write.destination import Change, Destination, DocumentRef, reread
 from ...engine.write.outcome import Outcome
@@ -40,8 +41,7 @@ class Writer:
     corrections: CurrentCorrections | None = None
     corpus_id: str = ""
     """That of the `IndexCorpus` that these workers have just fitted the enricher's model on."""
-    described: Mapping[Shard, int] = field(default_factory=dict)
-    """The sequence numbers up to which documents need only the fields of attachments, such as classes."""
+    described: Mapping[Shard, Described] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._pager = Pager(self.engine, self.destination.source, RateLimiter(self.rate))
@@ -54,7 +54,12 @@ class Writer:
         """Writes the documents whose fields differ. Doing so twice does no harm."""
         model, outcome, cache = self.enricher.model, Outcome(), cache or WorkerCache()
         reader = Reader(self._pager, model.settings, self.destination)
-        batches = reader.batches(seq_range, model.prior, cache, keep=False)
+        described = self.described.get(seq_range.shard, Described())
+        if described.concepts is not None and seq_range.after < described.upto:
+            pages = self._with_concepts(seq_range, described.upto, described.concepts, outcome)
+            batches = (hits for page in pages for hits in reader.mixed(seq_range.shard, page, model.prior))
+        else:
+            batches = reader.batches(seq_range, model.prior, cache, keep=False)
         conflicts = self._write(seq_range.shard, prefetched(self._changes(batches, cache, outcome)), outcome)
         # A get ignores an alias's filter. What is left here has a new sequence number, so it is due again.
         for _ in range(0 if seq_range.shard.filter else _REREADS):
@@ -72,6 +77,24 @@ class Writer:
         raise UnsafeError(
             f"The document {hits[0].id!r} changes faster than it can be written. Run this again."
         )
+
+    def _with_concepts(
+        self, seq_range: SeqRange, upto: int, concepts: frozenset[str], outcome: Outcome
+    ) -> Iterator[list[RawHit]]:
+        """The range's pages, without the documents that an edit of these concepts leaves as they are."""
+        # A correction may find its concept by name.
+        shard, corrected = seq_range.shard, self.corrections.ids() if self.corrections else ()
+        for page in prefetched(self._pager.pages(seq_range)):
+            refs = self.destination.with_fields(shard, [self.destination.ref(shard, hit) for hit in page])
+            due = [
+                hit
+                for hit, ref in zip(page, refs, strict=True)
+                if not (ref.seq_no <= upto and ref.about and ref.id not in corrected)
+                or not concepts.isdisjoint(ref.about.get("concept_ids") or ())
+            ]
+            outcome.read += len(page) - len(due)
+            if due:
+                yield due
 
     def _reread(self, shard: Shard, refs: Sequence[DocumentRef]) -> list[RawHit]:
         return reread(self._pager, shard, refs)
@@ -131,23 +154,26 @@ class Writer:
                     found = hits.analysed(own.analyser, cache, keep=False)
                     rows = list(range(len(found.refs)))
                     precomputed = cache.kept((self.corpus_id, found.key), lambda: None, keep=False)
-                    written = self._written(hits.shard, found)
+                    refs, written = self._written(hits.shard, found)
                     routed = Routed(rows, own, found.analysis, [code] * len(rows), precomputed, written)
                     novelty = own.novelty(found.analysis) if self.measures_drift else None
-                    changes += [*self._described(found.refs, routed, novelty), *found.set_aside]
+                    changes += [*self._described(refs, routed, novelty), *found.set_aside]
             if not model.models.keys() >= set(hits.languages):
                 changes += self._empty(hits, outcome)
             yield changes
 
-    def _written(self, shard: Shard, found: AnalysedHits) -> list[Json] | None:
-        """Their fields, if all have those of this model. A copy's are not read."""
-        upto = self.described.get(shard, -1)
+    def _written(self, shard: Shard, found: AnalysedHits) -> tuple[list[DocumentRef], list[Json] | None]:
+        """The documents, and their fields if all await only those of attachments."""
+        described = self.described.get(shard, Described())
+        if described.concepts is not None or any(ref.seq_no > described.upto for ref in found.refs):
+            return found.refs, None
+        refs = list(self.destination.with_fields(shard, found.refs))
         abouts = [
             ref.about
-            for ref, document in zip(found.refs, found.analysis.documents, strict=True)
-            if ref.seq_no <= upto and ref.about and ref.about.get("fingerprint") == document.fingerprint
+            for ref, document in zip(refs, found.analysis.documents, strict=True)
+            if ref.about and ref.about.get("fingerprint") == document.fingerprint
         ]
-        return abouts if len(abouts) == len(found.refs) else None
+        return refs, abouts if len(abouts) == len(refs) else None
 
     def _empty(self, hits: MixedHits, outcome: Outcome) -> list[Change]:
         """For the documents with no text, and the strays."""

@@ -4,16 +4,19 @@ import json
 from collections import Counter
 
 import pytest
+from enriching import written_again
 from samples import TOPICS, news
 
 from aboutness.engine.connection import path
 from aboutness.engine.rest.scan import refresh, scan
 from aboutness.engine.state.store import Store
+from aboutness.engine.write.into import Into
 from aboutness.ingest.classification.classify import Labeller, classify
 from aboutness.ingest.classification.cost import LabelledWords
 from aboutness.ingest.classification.source import ExampleSource
 from aboutness.ingest.classification.train import Seeds, define, train
 from aboutness.ingest.correct import correct
+from aboutness.ingest.editing.editor import Editor
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
 from aboutness.ingest.keyphrases.stage import KeyphraseStage
@@ -151,6 +154,30 @@ def test_classify_works_out_other_fields_only_where_they_are_due(engine, enriche
     model = model.adjusted(model.settings.changed(top=3))
     store.publish(model.settings, model.to_parts())
     assert worked_on(0.2) == set(TRUTH)
+
+
+def test_a_copy_keeps_its_other_fields_unless_they_change_meanwhile(
+    engine, make_index, new_name, monkeypatch
+):
+    enrich(engine, make_index(list(stories())), into=(copy := new_name()), **FIELDS)
+    correct(engine, copy, "news-1", add_keyphrases=["tides"])
+    train(engine, copy, "labels", "split:train")
+    with_fields, undone = Into.with_fields, []
+
+    def overtaken(into, shard, refs):
+        found = with_fields(into, shard, refs)
+        if not undone:
+            undone.append(True)
+            Editor(engine, copy).undo()
+            patch.setattr(KeyphraseStage, "fill", None)
+        return found
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Into, "with_fields", overtaken)
+        assert not classify(engine, copy, workers=1).reasons.total
+    assert undone and "tides" not in written(engine, copy, "keyphrases")["news-1"]
+    Store(engine, copy).update(lambda state: state["progress"].pop("described"))
+    assert written_again(engine, copy) == 0
 
 
 def test_new_text_gets_scores_and_deciding_terms(engine, trained, run):

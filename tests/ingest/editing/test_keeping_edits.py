@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 import yaml
-from enriching import abouts, alias, ours, put, sources
+from enriching import abouts, alias, ours, put, sources, written_again
 from recordings import recording, restore
 from samples import news
 from watching import eventually, watching
@@ -14,11 +14,13 @@ from aboutness.engine.state.edit_log import EditLog
 from aboutness.engine.state.lease import Lease
 from aboutness.engine.state.store import Store
 from aboutness.engine.status import status
+from aboutness.ingest.correct import correct
 from aboutness.ingest.editing.editor import Editor
 from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
 from aboutness.ingest.jobs.run import Run
-from aboutness.mappings.edits import Describe, Rename
+from aboutness.ingest.keyphrases.stage import KeyphraseStage
+from aboutness.mappings.edits import Add, Describe, Move, Rename
 from aboutness.mappings.settings import Entry
 from aboutness.plugin import Classes, Collection
 
@@ -52,6 +54,46 @@ def exported(engine, run, make_index, tmp_path_factory):
 def index(run, make_index, exported):
     run("import", name := make_index(STORIES), exported[1], "--in-place", "--workers", 1, code=0)
     return name
+
+
+@pytest.mark.parametrize("is_copy", [False, True])
+def test_only_documents_that_a_rename_or_a_move_can_change_are_analysed(
+    engine, make_index, new_name, monkeypatch, is_copy
+):
+    source, copy = make_index(STORIES), new_name() if is_copy else None
+    enrich(engine, source, in_place=not is_copy, into=copy, workers=1)
+    editor, analysed, fill = Editor(engine, index := copy or source, workers=1), set(), KeyphraseStage.fill
+
+    def counted(stage, product, batch):
+        analysed.update(document.id for document in batch.analysis.documents)
+        return fill(stage, product, batch)
+
+    def worked_on(*edits):
+        analysed.clear()
+        editor.apply(edits)
+        found = set(analysed)
+        Store(engine, index).update(lambda state: state["progress"].pop("described"))
+        assert written_again(engine, index) == 0
+        return found
+
+    def under(concept):
+        return {id for id, about in abouts(engine, index).items() if concept.id in about["concept_ids"]}
+
+    monkeypatch.setattr(KeyphraseStage, "fill", counted)
+    first, second, third, *_ = editor.outline().concepts
+    assert worked_on(Rename(first.id, "Mine")) == under(first)
+    assert worked_on(Move(first.id, [second.id])) == under(first)
+
+    # A run that ends after the switch leaves its concepts to the next.
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Run, "_write", lambda _: 1 / 0)
+        editor.apply([Rename(first.id, "Ours")])
+    changed, corrected, *_ = sorted(abouts(engine, index).keys() - under(second) - under(third))
+    put(engine, source, changed, {"text": "Oil prices rose."})
+    correct(engine, index, corrected, add_keyphrases=["tides"])
+    assert worked_on(Rename(third.id, "Theirs")) == under(first) | under(third) | {changed, corrected}
+
+    assert len(worked_on(Add("crude oil exports"))) == len(STORIES)
 
 
 def test_an_import_gives_the_same_fields_classes_and_history(engine, run, exported, index):
