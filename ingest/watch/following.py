@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 from ...engine.read.seq_ranges import SeqRange, divided, measured
 from ...engine.rest.scan import count
@@ -116,6 +117,8 @@ class Follower:
         self.rounds.align(self.checkpoints)
         self.deletion_sync = DeletionSync()
         self._audit_at, self._shortfall, self._is_repairing = 0.0, 0, False
+        # The last count of the documents, less those that had been read by then.
+        self._counted: int | None = None
 
     def _review_model(self) -> list[SeqRange]:
         """Follows a switch to another model. Returns what may have got the old one's fields after it."""
@@ -134,7 +137,7 @@ class Follower:
             self._load_checkpoints()
         elif self.rounds.align(self.checkpoints) or (has_changed and self.rounds.shards != before):
             # A pass that has begun knows only the indices that there were then.
-            self.deletion_sync = DeletionSync()
+            self.deletion_sync, self._counted = DeletionSync(), None
 
     def _audit(self) -> None:
         """Checks the totals now and then. It reads again what falls short, but not for ever."""
@@ -194,10 +197,15 @@ class Follower:
 
     def _refit_reason(self) -> str:
         checkpoints, model = self.checkpoints, self.enricher.model
-        documents = count(self.engine, self.rounds.enrichment.source, ignore_unavailable=True)
         newcomers = model.languages.newcomers(checkpoints.strays, model.settings.named_languages)
         fitted_on = checkpoints.fitted_on or max(model.documents, 1)
-        return refit_reason(documents, fitted_on, checkpoints.drift, newcomers)
+        reason = partial(refit_reason, fitted_on=fitted_on, drift=checkpoints.drift, newcomers=newcomers)
+        # It counts again only if a refit would be due had every document read since been a new one.
+        if self._counted is not None and not reason(self._counted + self.stats.read):
+            return ""
+        documents = count(self.engine, self.rounds.enrichment.source, ignore_unavailable=True)
+        self._counted = documents - self.stats.read
+        return reason(documents)
 
     def _advise(self) -> None:
         """Once for each model. A watcher may start on a handful of documents."""

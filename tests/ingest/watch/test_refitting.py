@@ -11,7 +11,7 @@ from watching import STORY, TIMEOUT, eventually, outdated, watching
 from aboutness.engine.read.shards import IndexGone
 from aboutness.engine.rest.bulk import action, bulk_all
 from aboutness.engine.rest.indices import delete_index
-from aboutness.engine.rest.scan import refresh
+from aboutness.engine.rest.scan import count, refresh
 from aboutness.engine.state.refit_rule import refit_reason
 from aboutness.engine.state.store import Store
 from aboutness.errors import InputError, UnsafeError
@@ -57,6 +57,22 @@ def test_it_waits_for_the_first_documents_and_refits_when_they_double(engine, ma
             watcher.stop()
     running.result()
     assert watcher.stats.failures == 0
+
+
+def test_it_counts_the_index_only_when_it_may_have_doubled(engine, make_index, monkeypatch, caplog):
+    enrich(engine, index := make_index(news(12), settings=QUICK), in_place=True, workers=1)
+    counts = []
+
+    def counted(*arguments, **options):
+        counts.append(count(*arguments, **options))
+        return counts[-1]
+
+    monkeypatch.setattr("aboutness.ingest.watch.following.count", counted)
+    with watching(engine, index) as watcher:
+        for start, end in (12, 13), (13, 14), (14, 20), (20, 24):
+            add(engine, index, news(24)[start:end])
+            watcher.idle()
+    assert counts == [13, 24] and "there are now 24" in caplog.text
 
 
 def test_waiting_ends_when_it_is_stopped_or_cannot_succeed(engine, make_index):
