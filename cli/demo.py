@@ -61,7 +61,10 @@ def _suggest(index: str, local_url: str | None) -> None:
     program = "aboutness" if shutil.which("aboutness") else sys.argv[0]
     click.echo(f"\nNext: {program} facets {index} WORDS\n      {program} serve {index}", err=True)
     if local_url:
-        click.echo(f"The local node stays at {local_url} until: {program} local stop", err=True)
+        click.echo(
+            f"The local node stays at {local_url}, open to this machine's users, until: {program} local stop",
+            err=True,
+        )
 
 
 def _commonest_keyphrase(engine: Engine, index: str) -> str:
