@@ -68,7 +68,7 @@ def application(
 def _editing(engine: Engine, index: str, token: str) -> "Editing":
     from ..ingest.correct import Corrector
     from ..ingest.editing.editor import Editor
-    from ..ingest.jobs.collection import is_whole
+    from ..ingest.jobs.stores import is_whole
     from ..ingest.review import review
     from ..plugin.service.editing import Editing
 

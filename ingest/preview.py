@@ -6,13 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..engine.connection import Engine
-from ..engine.read.field_choice import choose_settings, sample_hits
-from ..engine.read.seq_ranges import SeqRange, measured, shuffled, whole
-from ..engine.read.shards import resolve
-from ..engine.read.visibility import ShardPoller
+from ..engine.read.seq_ranges import SeqRange, shuffled
 from ..engine.rest.scan import count
 from ..engine.state.store import Store
-from ..engine.write.destination import check_sources
 from ..errors import InputError
 from ..mappings import Json
 from ..mappings.document import Document
@@ -21,6 +17,7 @@ from ..mappings.settings import Settings
 from ..progress import SILENT, Progress
 from .corpus.corpus import MemoryCorpus
 from .enricher import Enricher
+from .jobs.collection import look_at
 from .model.fit import check, needs_fit
 from .model.language_choice import fit_languages, note_strays
 
@@ -49,21 +46,14 @@ def preview(
 
     They come from the stored model if there is one that suits the `settings` (fields of `Settings`).
     """
-    indices = resolve(engine, index, progress)
-    check_sources(indices)
-    ranges = measured(engine, whole(ShardPoller(engine, index, refreshing=False).poll(indices)))
-    store = Store(engine, index)
-    stored = store.settings() if store.exists() else None
-    chosen = choose_settings(
-        index, indices, (hit for _, hit in sample_hits(engine, ranges)), stored, settings, progress
-    )
+    ranges, stored, chosen = look_at(engine, index, settings, progress)
     check(chosen)
     shown = _sample(engine, index, chosen, size, query)
     if not shown:
         raise InputError(
             f"No searchable document of {index} has text{' and matches the query' if query else ''}."
         )
-    if stored and store.describes_index() and not needs_fit(stored, chosen):
+    if stored and Store(engine, index).describes_index() and not needs_fit(stored, chosen):
         enricher = Enricher.load(engine, index)
         enricher.model = enricher.model.adjusted(chosen)
     else:

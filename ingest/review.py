@@ -10,12 +10,12 @@ from ..errors import InputError
 from ..mappings.limits import SUGGESTIONS
 from ..mappings.parts import TRAINING_REPORT, no_classifier
 from ..progress import SILENT, Progress
-from .classification.source import enriched_store
+from ..prose.reader import opening
 from .classification.train import Training, relearn
 from .classifier.classifier import SCORE_DECIMALS
-from .classifier.report import opening
 from .classifier.reviewing import doubted, most_instructive, uncertainty
 from .core.arrays import Array
+from .jobs.stores import enriched_store
 
 Reason = Literal["doubted", "unlabelled"]
 

@@ -12,6 +12,7 @@ _VALUE = re.compile(
 # Longer numbers are shown, and saved, with an exponent.
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,10}")
 _GUARD = "'"
+_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 
 
 def without_formulas(text: str) -> str:
@@ -34,3 +35,10 @@ def unguarded(cell: str) -> str:
 def _is_changed(name: str) -> bool:
     name = name.lstrip(_GUARD)
     return bool(_VALUE.fullmatch(name)) and not _WHOLE_NUMBER.fullmatch(name)
+
+
+def written_list(cell: str) -> list[str] | None:
+    """The items of `['a', 'b']`, as pandas writes a list. None if the cell is no such list."""
+    if not (cell.endswith("]") and cell.startswith("[") and cell[1:].lstrip().startswith(("'", '"', "]"))):
+        return None
+    return [item for pair in _QUOTED.findall(cell) for item in pair if item]

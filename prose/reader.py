@@ -95,6 +95,11 @@ def readable(text: str) -> str:
     return _STOPS.sub("\n\n", text).strip() if STOP in text else text
 
 
+def opening(text: str, characters: int) -> str:
+    """On one line, without markup. A text that was cut short may end in half a surrogate pair."""
+    return " ".join(readable(text).split())[:characters].encode(errors="replace").decode()
+
+
 def paragraphs(text: str) -> str:
     """The text of an HTML page with a blank line between its blocks, and no other line breaks."""
     return "\n\n".join(filter(None, (" ".join(part.split()) for part in _PARAGRAPH_END.split(text))))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from aboutness.ingest.core.network import Minibatch, Network, train
+from aboutness.ingest.core.network import Minibatch, Network, probability, train
 from aboutness.ingest.keyphrases.features import PRIOR_FEATURES
 from aboutness.ingest.keyphrases.learning import TrainingSet, learn_priors, trained_network
 from aboutness.ingest.keyphrases.priors import KEYWORD, ROLES
@@ -98,7 +98,7 @@ def distilled(examples):
     """One network that gives the members' mean log odds, most closely for the likely keyphrases."""
     members = (Ranker(examples.names, member(examples, seed), {}) for seed in range(MEMBERS))
     odds = np.mean([one.log_odds(examples.values.T, examples.names) for one in members], axis=0)
-    weight = np.repeat(examples.weight, examples.size) / (1 + np.exp(-odds.astype(np.float64)))
+    weight = np.repeat(examples.weight, examples.size) * probability(odds.astype(np.float64))
     random = np.random.default_rng(0)
     drawn = np.repeat(
         np.arange(len(odds)), random.multinomial(STEPS * CANDIDATES_A_STEP, weight / weight.sum())

@@ -52,7 +52,7 @@ class Checkpoint:
 
 
 @dataclass(frozen=True)
-class Described:
+class Reusable:
     """Up to a sequence number, a shard's documents have most of the fields that the model gives them."""
 
     upto: int = -1
@@ -117,11 +117,11 @@ class Checkpoints:
             self[shard].history = position.history
         return self[shard]
 
-    def described(self, shard: Shard) -> Described:
+    def described(self, shard: Shard) -> Reusable:
         entry = self._described.get(shard.key, {})
         if entry.get("history") != self[shard].history or _loaded(entry).skipped.total:
-            return Described()
-        return Described(entry["done"], frozenset(entry["concepts"]) if "concepts" in entry else None)
+            return Reusable()
+        return Reusable(entry["done"], frozenset(entry["concepts"]) if "concepts" in entry else None)
 
     def rewind(self, shard: Shard) -> None:
         """Makes all its documents due."""

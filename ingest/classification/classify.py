@@ -14,12 +14,11 @@ from ..bag_of_words.terms import analysed_terms, retokenised_terms
 from ..classifier.classifier import Classifier, Prediction
 from ..corpus.curator import phrase_keys
 from ..enrich import Summary, enrich
-from ..jobs.collection import is_whole
+from ..jobs.stores import enriched_store, writable_store
 from ..meaning.features import TextFeatures
 from ..model.model import Model, damage
 from ..model.multilingual import MultilingualModel
 from ..text.analysis import Analysis
-from .source import enriched_store
 
 
 def classify(
@@ -42,12 +41,6 @@ def classify(
     elif classifier.min_confidence:
         progress.note(f"Writing no label that is less likely than {classifier.min_confidence:g}.")
     return enrich(engine, index, workers=workers, progress=progress)
-
-
-def writable_store(engine: Engine, index: str) -> Store:
-    if not is_whole(store := enriched_store(engine, index)):
-        raise InputError(f"{index} was enriched as part of {store.destination}. Run this on that name.")
-    return store
 
 
 class Labeller:

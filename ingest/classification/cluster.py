@@ -13,10 +13,10 @@ from ...progress import SILENT, Progress
 from ..clusters.clusters import Clusters
 from ..clusters.finding import MOST_CLUSTERS, MOST_DOCUMENTS, find_clusters
 from ..enrich import Summary, enrich
+from ..jobs.stores import writable_store
 from ..model.language_choice import progress_in
 from ..model.model import Model
 from ..model.multilingual import MultilingualModel
-from .classify import writable_store
 from .source import ExampleSource
 
 _DECIMALS = 4
@@ -34,11 +34,15 @@ def cluster(
 
     Each language has its own, and `count` of them, unless the encoder is multilingual.
     """
-    if count is not None and not 2 <= count <= MOST_CLUSTERS:
-        raise InputError(f"There can be 2 to {MOST_CLUSTERS} clusters, not {count}.")
+    check_count(count)
     writable_store(engine, index)
     found = _fit(ExampleSource(engine, index, progress), count)
     return found, enrich(engine, index, workers=workers, progress=progress)
+
+
+def check_count(count: int | None) -> None:
+    if count is not None and not 2 <= count <= MOST_CLUSTERS:
+        raise InputError(f"There can be 2 to {MOST_CLUSTERS} clusters, not {count}.")
 
 
 def _fit(source: ExampleSource, count: int | None) -> list[Json]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from ...engine.connection import Engine, loads
 from ...engine.rest.scan import count, scan
 from ...engine.state.store import Store
-from ...errors import InputError, NotEnrichedError
+from ...errors import InputError
 from ...mappings import ROOT, Json
 from ...mappings.document import Document
 from ...mappings.parts import TRAINING_REPORT
@@ -18,6 +18,7 @@ from ...progress import Progress
 from ..classifier.reading import FeatureReader, Part
 from ..corpus.corpus import sample_rank
 from ..corpus.label_names import named_classes
+from ..jobs.stores import enriched_store
 from ..model.multilingual import MultilingualModel
 from .examples import MOST_CLASSES, SAMPLE_CHARACTERS, Example, bounded_sample
 
@@ -26,17 +27,6 @@ _UNLABELLED_OPENING = 4000  # Characters. A guess at a document's class hardly d
 _IDS_ASKED = 2000
 _MOST_CELLS = 5_000_000  # Documents times classes.
 _MOST_LONE_CLASSES = 50  # With more, and one example of each, the labels must be ids.
-
-
-def enriched_store(engine: Engine, index: str) -> Store:
-    """Where the fields go is the owner's choice, so an index is never enriched in passing."""
-    if (store := Store(engine, index)).exists():
-        return store
-    raise NotEnrichedError(
-        f"{index} is not enriched, which classes and clusters need. Run one of these, then this again:\n"
-        f"  aboutness enrich {index} --in-place    adds the field '{ROOT}' to its documents\n"
-        f"  aboutness enrich {index} --into NAME   builds an enriched copy, and never writes to {index}"
-    )
 
 
 def reader_of(model: MultilingualModel) -> FeatureReader:

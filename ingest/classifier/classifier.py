@@ -12,11 +12,12 @@ from ..bag_of_words.space import Linear, Space
 from ..bag_of_words.terms import Sparse, SpelledTerms, TermCounts, name_keys
 from ..core.arrays import Array, find
 from ..core.layout import ARRAY, JSON, by_name, optional, record
+from ..core.network import probability
 from ..core.packing import pack, unpack
 from ..encoder.encoder import Encoder
 from ..meaning.features import TextFeatures
 from ..meaning.space import SEMANTIC_SPACE, DocumentVectors, SemanticSpace
-from .decision import DECISION, Decision, probability
+from .decision import DECISION, Decision
 from .strangers import STRANGER_TEST, StrangerTest
 from .vectors import meaning_vectors, without_language
 

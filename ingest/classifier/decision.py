@@ -6,13 +6,9 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.layout import ARRAY, record
-from ..core.network import softmax
+from ..core.network import probability, softmax
 
 _LEAST_SHARE = 1e-6
-
-
-def probability(log_odds: Array) -> Array:
-    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 def is_best(scores: Array) -> Array:

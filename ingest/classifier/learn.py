@@ -11,11 +11,10 @@ from ...progress import SILENT, Progress
 from ..bag_of_words.space import Linear, Space
 from ..bag_of_words.terms import Sparse, TermCounts, Zone
 from ..core.arrays import Array
-from ..core.network import on_grid, softmax
+from ..core.network import on_grid, probability, softmax
 from ..meaning.vectors import GRID
 from .blending import blended, usual_blend
 from .classifier import Classifier, ClassMeaning, Names
-from .decision import probability
 from .learners import choice_weights, focused_svm, largest, naive_bayes, plain_svm
 from .phrases import PhraseEvidence
 from .sample import ClassSample

@@ -11,7 +11,7 @@ from sklearn.svm import LinearSVC
 
 from ..bag_of_words.terms import Sparse
 from ..core.arrays import Array
-from .decision import probability
+from ..core.network import probability
 
 Learner = Callable[[Sparse, Array], tuple[Array, Array]]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...mappings import Json
 from ...mappings.document import Document
-from ...prose.reader import readable
+from ...prose.reader import opening
 from .classifier import SCORE_DECIMALS
 from .learn import TrainingResult
 from .reviewing import doubted
@@ -66,11 +66,6 @@ def _disagreements(learned: TrainingResult, documents: Sequence[Document]) -> li
         }
         for row, doubt in zip(rows, doubts, strict=True)
     ]
-
-
-def opening(text: str, characters: int) -> str:
-    """On one line, without markup. A text that was cut short may end in half a surrogate pair."""
-    return " ".join(readable(text).split())[:characters].encode(errors="replace").decode()
 
 
 def _rounded(score: object) -> float:

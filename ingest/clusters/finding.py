@@ -8,7 +8,7 @@ import numpy as np
 
 from ...mappings import Json
 from ...mappings.document import Document
-from ...prose.reader import readable
+from ...prose.reader import opening
 from ..bag_of_words.space import Linear, Space
 from ..bag_of_words.terms import TermCounts, Zone, analysed_terms
 from ..concepts.outline import PlacedSample
@@ -101,7 +101,7 @@ def _typical(placed: PlacedSample, group: Array, documents: list[Document]) -> l
     for row in np.argsort(-closeness, kind="stable").tolist():
         if group[row] >= 0 and len(shown := found[group[row]]) < _TYPICAL:
             text = documents[row].title or " ".join(documents[row].texts)
-            shown.setdefault(" ".join(readable(text).split())[:_SHOWN_CHARACTERS], documents[row].id)
+            shown.setdefault(opening(text, _SHOWN_CHARACTERS), documents[row].id)
     return [[{"id": id, "title": title} for title, id in shown.items()] for shown in found]
 
 

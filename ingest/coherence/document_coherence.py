@@ -7,6 +7,7 @@ import numpy as np
 from ..core.arrays import Array, find, lookup
 from ..core.counts import DOCUMENTS
 from ..core.layout import ARRAY, record
+from ..core.network import probability
 from ..corpus.domain_model import DomainModel
 from ..keyphrases.keyphrases import Keyphrases
 from ..methods.keyness import keyness
@@ -128,7 +129,7 @@ class DocumentCoherence:
             evidence.word_standing(self.standing)
         )
         odds = _SLOPE * self.both(both) + _TYPICAL_ODDS
-        return evidence.has_words * (1 + np.tanh(odds / 2)) / 2
+        return evidence.has_words * probability(odds)
 
 
 _SCALE = record(Scale, centre=("centre", ARRAY), spread=("spread", ARRAY))

@@ -84,3 +84,8 @@ def train(
 def softmax(outputs: Array) -> Array:
     exponentials = np.exp(outputs - outputs.max(axis=1, keepdims=True))
     return exponentials / exponentials.sum(axis=1, keepdims=True)
+
+
+def probability(log_odds: Array) -> Array:
+    """The logistic function, in a form that cannot overflow."""
+    return (1 + np.tanh(log_odds / 2)) / 2

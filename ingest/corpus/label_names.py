@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Set
 
+from ...mappings.spreadsheets import written_list
+
 _WHOLE_NUMBER = re.compile(r"\A(-?\d+)\.0\Z")
 _SEPARATORS = "#;|\n\t"
 # A name may hold one of the others itself, as "Health, safety and environment" and "TCP/IP" do.
 _JOINT = re.compile(rf"(;#|\|\||[{_SEPARATORS},/+，、；])")
 _LOOSE_ENDS = " ,;|"
 _BRACKETED = re.compile(r"[\[{](.*)[\]}]")
-_WRITTEN_LIST = re.compile(r"""\[\s*(?:(?:'[^']*'|"[^"]*")[\s,]*)+\]""")
-_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _MOST_PARTS = 100
 
 
@@ -37,7 +37,7 @@ def _parts(values: Set[str]) -> dict[str, list[str]]:
 
     Once that shows a mark such as `#` to be the field's separator, one part that occurs alone is enough.
     """
-    parts = {value: _written_list(value) or [value] for value in values}
+    parts = {value: written_list(value) or [value] for value in values}
     known = {label_key(one) for found in parts.values() for one in found}
     whole = [value for value, found in parts.items() if found == [value]]
     split = {value: found for value in whole if (found := _known_parts(value, known))}
@@ -51,12 +51,6 @@ def _parts(values: Set[str]) -> dict[str, list[str]]:
             if is_list and is_finer and not known.isdisjoint(map(label_key, pieces)):
                 split[value] = pieces
     return parts | split
-
-
-def _written_list(value: str) -> list[str]:
-    """The items of `['a', 'b']`, as pandas writes a list."""
-    is_list = _WRITTEN_LIST.fullmatch(value)
-    return [item for pair in _QUOTED.findall(value) for item in pair if item] if is_list else []
 
 
 def _known_parts(value: str, known: Set[str]) -> list[str]:

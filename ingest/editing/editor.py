@@ -13,10 +13,10 @@ from ...engine.state.store import Store
 from ...mappings import Json
 from ...mappings.edits import TreeEdit
 from ...progress import SILENT, Progress
-from ..classification.classify import writable_store
 from ..correct import rewrite_documents
 from ..enrich import enrich
 from ..enricher import Enricher
+from ..jobs.stores import writable_store
 from .checking import tried
 from .drafts import Drafts, TreeChange, TreePreview
 from .outline import Outline

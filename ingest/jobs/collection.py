@@ -4,20 +4,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...engine.connection import Engine
 from ...engine.read.field_choice import choose_settings, sample_hits
 from ...engine.read.pager import Pager, points_in_time
-from ...engine.read.seq_ranges import divided, measured, whole
+from ...engine.read.seq_ranges import SeqRange, divided, measured, whole
 from ...engine.read.shards import resolve
 from ...engine.read.totals import check_all_read
 from ...engine.read.visibility import ShardPoller
-from ...engine.state.enrichment import Enrichment
 from ...engine.state.store import Store
 from ...engine.state.work_indices import READING
 from ...engine.write.destination import check_sources
-from ...errors import InputError
 from ...mappings.languages import Languages, commonest_first
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
@@ -38,6 +36,14 @@ from ..text.analysis import Analyser
 from ..workers.index_corpus import IndexCorpus
 from ..workers.pool import WorkerPool
 from ..workers.reading import Reader
+from .stores import is_whole
+
+
+class FirstLook(NamedTuple):
+    ranges: list[SeqRange]
+    stored: Settings | None
+    settings: Settings
+    """Those of the enrichment, or else chosen as `enrich` would. Given parameters replace all stored ones."""
 
 
 @dataclass(frozen=True)
@@ -134,26 +140,19 @@ def plain(settings: Settings) -> Settings:
 
 
 def settings_of(engine: Engine, index: str, overrides: Mapping[str, Any], progress: Progress) -> Settings:
-    """Those of the enrichment, or else chosen as `enrich` would. Given parameters replace all stored ones."""
+    return look_at(engine, index, overrides, progress).settings
+
+
+def look_at(engine: Engine, index: str, overrides: Mapping[str, Any], progress: Progress) -> FirstLook:
+    """Neither refreshes the index nor reads more than a sample."""
     indices, store = resolve(engine, index, progress), Store(engine, index)
+    check_sources(indices)
     ranges = measured(engine, whole(ShardPoller(engine, index, refreshing=False).poll(indices)))
-    hits = (hit for _, hit in sample_hits(engine, ranges))
-    return choose_settings(
-        index, indices, hits, store.settings() if store.exists() else None, overrides, progress
+    hits, stored = (
+        (hit for _, hit in sample_hits(engine, ranges)),
+        store.settings() if store.exists() else None,
     )
-
-
-def is_whole(store: Store) -> bool:
-    """Whether its name stands for all that was enriched, and not for a part, as a filtered alias does."""
-    if not store.exists():
-        return False
-    state = store.state()
-    try:
-        return store.index in (state["source"], state["into"]) or bool(
-            Enrichment.named(store.engine, store.index)
-        )
-    except InputError:
-        return False
+    return FirstLook(ranges, stored, choose_settings(index, indices, hits, stored, overrides, progress))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array, find, lookup
 from ..core.layout import JSON, record
-from ..core.network import NETWORK, Network
+from ..core.network import NETWORK, Network, probability
 from ..core.packing import shipped
 from ..corpus.domain_model import DomainModel
 from .candidates import Candidates
@@ -33,7 +33,7 @@ class Ranker:
         odds = self.log_odds(evidence.values, evidence.names)
         if unwanted := self.priors.get(UNWANTED):
             odds += lookup(unwanted.lift, find(unwanted.keys, candidates.pairs.key))
-        scores = 1 / (1 + np.exp(-odds.astype(np.float64)))
+        scores = probability(odds.astype(np.float64))
         # No training corpus has statements. What went wrong is what a message is about, so they lead.
         document, stated = candidates.pairs.document, np.flatnonzero(candidates.is_statement)
         best = np.zeros(len(candidates.analysis.documents))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ...errors import InputError
 from ...mappings import Json
 from ...mappings.names import IDS, TEXTS, TITLES, plain, title_and_texts
+from ...mappings.spreadsheets import written_list
 from ...progress import SILENT, Progress
 from . import pages
 from .exports import METADATA, exported_fields, exported_row, is_export
@@ -30,7 +31,6 @@ _FORMATS = "JSON Lines, JSON, CSV, xlsx, Parquet, text, Markdown, HTML, PDF, DOC
 
 # Columns whose cells hold several values.
 LISTS = ("labels", "tags", "keywords", "keyphrases", "categories", "topics")
-_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{0,4}")
 _JSON_START = re.compile(r'\s*(\[\s*["{\]]|\{\s*["}])')
 _VALUE_NOT_NAME = re.compile(r"[\d.,-]+|.{200,}|.* .*\.", re.DOTALL)
@@ -246,9 +246,7 @@ def _cell_object(file: File, cell: str, place: str) -> Json:
 def _listed(cell: str) -> list[str]:
     """The values of `a; b`, or of `['a', 'b']` as pandas writes a list."""
     cell = unicodedata.normalize("NFC", cell)  # Labels that look the same must count as one.
-    if cell.startswith(("['", '["', "[]")) and cell.endswith("]"):
-        return [single or double for single, double in _QUOTED.findall(cell)]
-    return split_values([cell])
+    return split_values([cell]) if (items := written_list(cell)) is None else items
 
 
 def _column_names(table: Table, known: Collection[str]) -> list[str]:

@@ -8,7 +8,7 @@ from ...engine.connection import Engine
 from ...engine.read.pager import Pager, RateLimiter, RawHit
 from ...engine.read.seq_ranges import SeqRange
 from ...engine.read.shards import Shard
-from ...engine.state.checkpoints import Described
+from ...engine.state.checkpoints import Reusable
 from ...engine.state.corrections import CurrentCorrections
 from ...engine.write.destination import Change, Destination, DocumentRef, reread
 from ...engine.write.outcome import Outcome
@@ -41,7 +41,7 @@ class Writer:
     corrections: CurrentCorrections | None = None
     corpus_id: str = ""
     """That of the `IndexCorpus` that these workers have just fitted the enricher's model on."""
-    described: Mapping[Shard, Described] = field(default_factory=dict)
+    described: Mapping[Shard, Reusable] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._pager = Pager(self.engine, self.destination.source, RateLimiter(self.rate))
@@ -54,7 +54,7 @@ class Writer:
         """Writes the documents whose fields differ. Doing so twice does no harm."""
         model, outcome, cache = self.enricher.model, Outcome(), cache or WorkerCache()
         reader = Reader(self._pager, model.settings, self.destination)
-        described = self.described.get(seq_range.shard, Described())
+        described = self.described.get(seq_range.shard, Reusable())
         if described.concepts is not None and seq_range.after < described.upto:
             pages = self._with_concepts(seq_range, described.upto, described.concepts, outcome)
             batches = (hits for page in pages for hits in reader.mixed(seq_range.shard, page, model.prior))
@@ -164,7 +164,7 @@ class Writer:
 
     def _written(self, shard: Shard, found: AnalysedHits) -> tuple[list[DocumentRef], list[Json] | None]:
         """The documents, and their fields if all await only those of attachments."""
-        described = self.described.get(shard, Described())
+        described = self.described.get(shard, Reusable())
         if described.concepts is not None or any(ref.seq_no > described.upto for ref in found.refs):
             return found.refs, None
         refs = list(self.destination.with_fields(shard, found.refs))
