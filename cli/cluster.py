@@ -4,21 +4,36 @@ import click
 
 from ..engine.connection import Engine
 from .connection import with_engine
-from .options import workers_option
+from .enriching_first import enriched
+from .options import destination_options, workers_option
 from .output import json_option, print_json, print_table, showing_progress
 
 
 @click.command("cluster")
 @click.argument("index")
 @click.option("--clusters", "-k", "count", type=int, help="How many; without it, a number is chosen.")
+@destination_options
 @workers_option
 @json_option
 @with_engine
-def command(engine: Engine, index: str, count: int | None, workers: int | None, as_json: bool) -> None:
-    """Sort documents into named groups by their meaning, and write each one's to about.cluster."""
-    from ..ingest.classification.cluster import cluster
+def command(
+    engine: Engine,
+    index: str,
+    count: int | None,
+    in_place: bool,
+    into: str | None,
+    workers: int | None,
+    as_json: bool,
+) -> None:
+    """Sort documents into named groups by their meaning, and write each one's to about.cluster.
 
+    With --in-place or --into, INDEX is enriched first.
+    """
+    from ..ingest.classification.cluster import check_count, cluster
+
+    check_count(count)
     with showing_progress() as progress:
+        index = enriched(engine, index, in_place, into, progress, workers=workers)
         clusters, summary = cluster(engine, index, count, workers=workers, progress=progress)
         progress.note(str(summary))
     if as_json:

@@ -7,6 +7,8 @@ import click
 from ..engine.connection import Engine
 from ..mappings import Json
 from .connection import with_engine
+from .enriching_first import enriched
+from .options import destination_options
 from .output import json_option, print_json, print_table, printable, showing_progress
 
 Pairs = Sequence[tuple[str, str]]
@@ -64,6 +66,7 @@ def _described(context: click.Context, option: click.Parameter, values: Sequence
     callback=_pairs,
     help="A document of a class. Repeatable.",
 )
+@destination_options
 @json_option
 @with_engine
 def command(
@@ -75,12 +78,14 @@ def command(
     file: str | None,
     concepts: Pairs,
     examples: Pairs,
+    in_place: bool,
+    into: str | None,
     as_json: bool,
 ) -> None:
     """Learn classes from their names, concepts, examples or labelled documents, in any mixture.
 
-    The classifier replaces any earlier one, and no document is written until `classify` or `enrich` runs.
-    With no options, the last training is repeated.
+    The classifier replaces any earlier one, and no label is written until `classify` or `enrich` runs.
+    With no options, the last training is repeated. With --in-place or --into, INDEX is enriched first.
     """
     from ..ingest.classification.train import Seeds, train
     from ..ingest.readers.classes import read_classes
@@ -94,6 +99,7 @@ def command(
             *((name, Seeds(examples=example)) for name, example in examples),
         ):
             classes[name] = classes[name].joined(seeds) if name in classes else seeds
+        index = enriched(engine, index, in_place, into, progress, label_field=label_field)
         report = train(engine, index, label_field, query, progress, classes=classes)
     if as_json:
         print_json(report)

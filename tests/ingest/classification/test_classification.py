@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 import pytest
-from enriching import written_again
+from enriching import trace, written_again
 from samples import TOPICS, news
 
 from aboutness.engine.connection import path
@@ -178,6 +178,20 @@ def test_a_copy_keeps_its_other_fields_unless_they_change_meanwhile(
     assert undone and "tides" not in written(engine, copy, "keyphrases")["news-1"]
     Store(engine, copy).update(lambda state: state["progress"].pop("described"))
     assert written_again(engine, copy) == 0
+
+
+def test_train_and_cluster_enrich_first_where_they_are_told_to(engine, make_index, new_name, run):
+    index, copy = make_index(list(stories())), new_name()
+    before = trace(engine, index)
+    trained = run("train", index, "--label-field", "labels", "--query", "split:train", "--into", copy, code=0)
+    assert f"aboutness classify {copy}" in trained.stderr
+    run("classify", copy, "--workers", 1, code=0)
+    assert written(engine, copy, "labels")["news-150"] == TRUTH["news-150"]
+    run("cluster", index, "-k", 1, "--in-place", code=1)
+    assert trace(engine, index) == before
+
+    run("cluster", other := make_index(news(60)), "-k", 3, "--in-place", "--workers", 1, code=0)
+    assert len(set(written(engine, other, "cluster").values())) == 3
 
 
 def test_new_text_gets_scores_and_deciding_terms(engine, trained, run):
