@@ -70,6 +70,8 @@ class _Bars(Progress):
         self.bars.console.print(printable(message), markup=False, highlight=False, emoji=False)
 
     def start(self, step: str, total: int | None = None) -> None:
+        # Its thread starts no sooner than this, since workers can be forked only while there is none.
+        self.bars.start()
         self.finish_step()
         self.bars.add_task(printable(step), total=total)
 
@@ -88,6 +90,8 @@ def showing_progress() -> Iterator[Progress]:
         yield _Lines()
         return
     shown = _Bars()
-    with shown.bars:
+    try:
         yield shown
         shown.finish_step()
+    finally:
+        shown.bars.stop()

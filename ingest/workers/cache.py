@@ -6,14 +6,11 @@ import os
 import pickle
 import platform
 import shutil
-import signal
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from typing import IO, Any, TypeVar
 
 import psutil
@@ -28,7 +25,6 @@ _MEMORY_BYTES = 400_000_000  # Later passes add to what is kept, and a worker mu
 _DISK_SHARE = 0.05
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _MALLOC = {-3: 32 << 20, -1: 128 << 20}  # M_MMAP_THRESHOLD and M_TRIM_THRESHOLD.
-_PARENT_CHECK_SECONDS = 0.2
 
 
 class WorkerLost(Exception):
@@ -98,7 +94,7 @@ _caches: dict[str, WorkerCache] = {}
 
 
 def install(name: str, job: bytes) -> None:
-    _tune_memory()
+    tune_memory()
     # The workers of a scheduler outlive a run that was killed.
     for idle in [other for other, cache in _caches.items() if time.monotonic() - cache.used > _IDLE_SECONDS]:
         clear(idle)
@@ -118,15 +114,7 @@ def clear(name: str) -> None:
         cache.close()
 
 
-def begin_process(parent: int) -> None:
-    """Readies a local worker while its parent is still checking the index."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    _tune_memory()
-    import_module(".writing", __package__)
-
-
-def _tune_memory() -> None:
+def tune_memory() -> None:
     # Batches make very many objects and almost no cycles.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Arrays of a few megabytes come and go all the time. glibc would hand each back to the system, and in
@@ -134,9 +122,3 @@ def _tune_memory() -> None:
     if platform.libc_ver()[0] == "glibc":
         for parameter, value in _MALLOC.items():
             ctypes.CDLL(None).mallopt(parameter, value)
-
-
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(_PARENT_CHECK_SECONDS)
-    os._exit(1)

@@ -1,6 +1,5 @@
-"""An executor runs calls on one worker: a local process, or one of a Dask cluster's."""
+"""An executor runs calls on one worker: one of a Dask cluster's, or one of the local `processes`."""
 
-import os
 import uuid
 import warnings
 from collections.abc import Callable
@@ -11,13 +10,6 @@ from ...errors import InputError
 from . import cache
 from .cache import WorkerLost
 
-_ENVIRONMENT = {
-    **dict.fromkeys(
-        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-    ),
-    # loky would take a worker that has loaded a large model for one that leaks, and replace it.
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
-}
 _SCHEDULER_SECONDS, _WORKER_SECONDS = 10, 30
 
 
@@ -28,35 +20,6 @@ class Executor(Protocol):
 
     def close(self) -> None:
         """Stops its work, as far as it can."""
-
-
-class ProcessExecutor:
-    def __init__(self) -> None:
-        self._closed = False
-        self._start()
-
-    def call(self, function: Callable[[str, Any], Any], argument: object) -> Any:
-        from loky import BrokenProcessPool
-
-        try:
-            return self._process.submit(function, "", argument).result()
-        except BrokenProcessPool:
-            if not self._closed:
-                self._start()
-            raise WorkerLost from None
-
-    def close(self) -> None:
-        self._closed = True
-        self._process.shutdown(kill_workers=True)
-
-    def _start(self) -> None:
-        from loky import ProcessPoolExecutor
-
-        self._process = ProcessPoolExecutor(
-            1, initializer=cache.begin_process, initargs=(os.getpid(),), env=_ENVIRONMENT
-        )
-        # The process starts only once it has a task.
-        self._process.submit(cache.clear, "")
 
 
 class DaskExecutor:

@@ -7,10 +7,13 @@ from contextlib import ExitStack
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
+import cloudpickle
+
 from ...engine.read.seq_ranges import SeqRange
 from ...errors import AboutnessError, InputError
 from .cache import Job, WorkerCache, WorkerLost, install, perform
-from .executors import Executor, ProcessExecutor, dask_executors
+from .executors import Executor, dask_executors
+from .processes import process_executors
 
 Task = TypeVar("Task", bound=Hashable)
 
@@ -55,7 +58,7 @@ class WorkerPool:
 
             processes = min(processes, cpu_count())
         if processes > 1:
-            self._executors = [ProcessExecutor() for _ in range(processes)]
+            self._executors += process_executors(processes)
 
     def grouped(self, tasks: Sequence[Task], most: int) -> list[tuple[Task, ...]]:
         """Tasks made of several that one worker has seen."""
@@ -121,8 +124,6 @@ class _Pass:
         closing: bool,
         steals: bool = True,
     ) -> None:
-        import cloudpickle
-
         self._job = cloudpickle.dumps(job)
         self._affinity = affinity
         self._closing = closing

@@ -1,0 +1,57 @@
+"""Local worker processes, forked or started afresh."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+
+from aboutness.errors import EngineError
+from aboutness.ingest.workers.cache import WorkerLost
+from aboutness.ingest.workers.processes import ProcessExecutor
+
+SCRIPT = """
+import sys, threading
+from aboutness.ingest.workers.processes import allow_forking, process_executors
+{}
+import this as _
+workers = process_executors(2)
+print([one.call(lambda *_: "this" in sys.modules, None) for one in workers], file=sys.stderr)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
+@pytest.mark.parametrize(
+    ("setup", "forks"),
+    [
+        ("allow_forking()", True),
+        ("", False),
+        ("allow_forking(); threading.Thread(target=threading.Event().wait, daemon=True).start()", False),
+    ],
+)
+def test_only_a_command_with_one_thread_forks(setup, forks):
+    run = subprocess.run(
+        [sys.executable, "-c", SCRIPT.format(setup)], capture_output=True, text=True, timeout=120
+    )
+    assert (run.returncode, run.stderr.strip()) == (0, str([forks, forks]))
+
+
+def test_a_worker_outlives_an_error_is_replaced_when_it_dies_and_ends_when_closed():
+    def fail(*_):
+        raise EngineError("Refused.", 403, "security_exception")
+
+    with closing(ProcessExecutor()) as worker:
+        first = worker.call(lambda *_: os.getpid(), None)
+        with pytest.raises(EngineError) as raised:
+            worker.call(fail, None)
+        assert (str(raised.value), raised.value.status) == ("Refused.", 403)
+        assert worker.call(lambda *_: os.getpid(), None) == first
+        with pytest.raises(WorkerLost):
+            worker.call(lambda *_: os.kill(os.getpid(), signal.SIGKILL), None)
+        second = worker.call(lambda *_: os.getpid(), None)
+    assert second != first and not psutil.pid_exists(second)
+    with pytest.raises(WorkerLost):
+        worker.call(lambda *_: None, None)
