@@ -1,11 +1,13 @@
 """Runs the tasks of one pass after another, sending each task to the worker that has seen it before."""
 
+import math
 import threading
-from collections import deque
+import time
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack
 from queue import SimpleQueue
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import cloudpickle
 
@@ -22,6 +24,14 @@ _BYTES_PER_PROCESS = 1_500_000
 _ATTEMPTS = 4
 
 
+class _Seen(NamedTuple):
+    """A task that a worker has done before."""
+
+    executor: Executor
+    seconds: float
+    """What it took the first time, and would take another worker."""
+
+
 class WorkerPool:
     """Works in this process until `expect` is told of enough work for more."""
 
@@ -34,7 +44,7 @@ class WorkerPool:
             dask_executors(scheduler, workers, self._resources) if scheduler else []
         )
         self._cache = WorkerCache()
-        self._affinity: dict[Hashable, Executor] = {}
+        self._affinity: dict[Hashable, _Seen] = {}
         self._filler: _Pass | None = None
 
     def __enter__(self) -> Self:
@@ -64,7 +74,7 @@ class WorkerPool:
         """Tasks made of several that one worker has seen."""
         affinity: dict[Executor | None, list[Task]] = {}
         for task in tasks:
-            affinity.setdefault(self._affinity.get(task), []).append(task)
+            affinity.setdefault(_owner(self._affinity, task), []).append(task)
         if unassigned := affinity.pop(None, []):
             most = min(most, -(-len(unassigned) // len(self)))
         groups = [
@@ -72,7 +82,9 @@ class WorkerPool:
             for own in (*affinity.values(), unassigned)
             for n in range(0, len(own), most)
         ]
-        self._affinity |= {group: self._affinity[group[0]] for group in groups if group[0] in self._affinity}
+        for group in groups:
+            if owner := _owner(self._affinity, group[0]):
+                self._affinity[group] = _Seen(owner, sum(self._affinity[task].seconds for task in group))
         return groups
 
     def run(self, job: Job, tasks: Sequence[Task], *, closing: bool = False) -> Iterator[tuple[Any, Any]]:
@@ -112,6 +124,10 @@ class WorkerPool:
         self._resources.close()
 
 
+def _owner(affinity: dict[Hashable, _Seen], task: Hashable) -> Executor | None:
+    return affinity[task].executor if task in affinity else None
+
+
 class _Pass:
     """One thread for each executor, which keeps its worker busy from the moment that it is made."""
 
@@ -119,7 +135,7 @@ class _Pass:
         self,
         job: Job,
         executors: list[Executor],
-        affinity: dict[Hashable, Executor],
+        affinity: dict[Hashable, _Seen],
         tasks: Sequence[Hashable],
         closing: bool,
         steals: bool = True,
@@ -132,7 +148,8 @@ class _Pass:
             executor: deque() for executor in (*executors, None)
         }
         for task in tasks:
-            self._queues[affinity.get(task)].append(task)
+            self._queues[_owner(affinity, task)].append(task)
+        self._began, self._done = time.monotonic(), Counter[Executor | None]()
         self._lock = threading.Lock()
         self._finished: SimpleQueue[tuple[Any, Any] | BaseException | None] = SimpleQueue()
         self._threads = [threading.Thread(target=self._drive, args=(one,), daemon=True) for one in executors]
@@ -165,8 +182,11 @@ class _Pass:
         try:
             attempt = self._attempter(executor)
             while (task := self._next(executor)) is not None:
+                began = time.monotonic()
                 self._finished.put((task, attempt(task)))
-                self._affinity[task] = executor
+                seconds = seen.seconds if (seen := self._affinity.get(task)) else time.monotonic() - began
+                self._affinity[task] = _Seen(executor, seconds)
+                self._done[executor] += 1
             if self._closing:
                 self._finished.put((None, attempt(None)))
             self._finished.put(None)
@@ -178,9 +198,13 @@ class _Pass:
             for queue in (self._queues[executor], self._queues[None]):
                 if queue:
                     return queue.popleft()
-            # Another's task must be read and analysed again, which pays only if it would otherwise wait long.
-            longest = max(self._queues.values(), key=len)
-            return longest.pop() if len(longest) > 1 and self._steals else None
+            owner, longest = max(self._queues.items(), key=lambda item: len(item[1]))
+            if not self._steals or len(longest) <= 1:
+                return None
+            # Another's task must be read and analysed again, which pays only if it would wait longer.
+            done = self._done[owner]
+            wait = (len(longest) - 1) * (time.monotonic() - self._began) / done if done else math.inf
+            return longest.pop() if wait > self._affinity[longest[-1]].seconds else None
 
     def _attempter(self, executor: Executor) -> Callable[[Hashable], object]:
         installed = False

@@ -103,10 +103,24 @@ def _serve(pipe: Any, parent: int) -> None:
     os.environ.update(_ENVIRONMENT)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     tune_memory()
-    import_module(".writing", __package__)  # While the parent is still checking the index.
+    _warm_up()
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send_bytes(_reply(pipe.recv_bytes()))
+
+
+def _warm_up() -> None:
+    """While the coordinator is still checking the index. A task that meets the same failure reports it."""
+    with suppress(Exception):
+        import_module(".writing", __package__)
+        from ...mappings.document import Document
+        from ..detection.mixed_batch import MixedBatch
+        from ..detection.prior import LanguagePrior
+        from ..text.analysis import Analyser
+
+        batch = MixedBatch([Document("", "The first")])
+        batch.languages(LanguagePrior())
+        batch.analyse([0], Analyser())
 
 
 def _reply(request: bytes) -> bytes:

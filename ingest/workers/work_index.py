@@ -28,6 +28,7 @@ from ..core.arrays import Array, run_starts
 from ..core.counts import DOCUMENTS, CountTable
 
 _KEYS_PER_DOCUMENT = 50_000
+_FREQUENT = 4  # Documents.
 _PARTS_PER_SHARD = 64
 _MOST_SHARDS = 16
 _ID_DIGITS = 12
@@ -119,17 +120,19 @@ class WorkIndex:
 
     def _buckets(self, body: Json, routing: str | None = None) -> list[Any]:
         params = {"routing": routing, "request_cache": False, "allow_partial_search_results": False}
-        data = self.engine.request_bytes(
-            "POST", path(self.name, "_search"), body | {"size": 0}, params=params
-        )
+        # No shard has so many documents, but OpenSearch does not slice such a search. Slices would each make
+        # a bucket for every key of one document.
+        whole = {"size": 0, "terminate_after": _UNCUT}
+        data = self.engine.request_bytes("POST", path(self.name, "_search"), body | whole, params=params)
         reply = _reply_decoder(tuple(body["aggs"]["all"].get("aggs", ()))).decode(data)
         complete({"timed_out": reply.timed_out, "_shards": reply._shards}, self.name)
         return reply.aggregations["all"].buckets
 
     def _documents(self, name: str, table: CountTable) -> Iterator[Json]:
-        columns = [table.keys % self.parts, *(table[column] for column in self.columns[name])]
+        keys, rows = _commoner_rows(table, self.columns[name])
+        columns = [keys % self.parts, *rows]
         order = np.lexsort(columns)
-        columns, keys = [column[order] for column in columns], table.keys[order].astype(np.int64)
+        columns, keys = [column[order] for column in columns], keys[order]
         changes = (run_starts(column) for column in columns)
         starts = np.unique(np.concatenate([*changes, np.arange(0, len(keys), _KEYS_PER_DOCUMENT)]))
         rows = np.column_stack([column[starts].astype(np.int64) for column in columns]).tolist()
@@ -139,6 +142,24 @@ class WorkIndex:
         for (part, *values), (start, end) in zip(rows, pairwise([*starts.tolist(), len(keys)]), strict=True):
             counts = {field: value for field, value in zip(fields, values, strict=True) if value}
             yield {"table": name, "part": str(part), "keys": keys[start:end], **counts}
+
+
+def _commoner_rows(table: CountTable, names: Sequence[str]) -> tuple[Array, Array]:
+    """Keys, and an array for each column, that add up to the table.
+
+    A frequent key's row is like no other, and would cost a work document. So each of its counts gets a row
+    of its own, which many keys share. Such a row takes one of the key's documents, as it must have one.
+    """
+    counts, documents = np.array([table[name] for name in names], np.int64), names.index(DOCUMENTS)
+    is_moved = (counts != 0) & (counts[documents] >= _FREQUENT)
+    is_moved[documents] = False
+    is_moved &= is_moved.cumsum(axis=0, dtype=np.int32) < counts[documents]
+    column, row = np.nonzero(is_moved)
+    moved = np.zeros((len(names), len(row)), np.int64)
+    moved[column, np.arange(len(row))], moved[documents] = counts[is_moved], 1
+    counts[is_moved] = 0
+    counts[documents] -= is_moved.sum(axis=0)
+    return np.append(table.keys, table.keys[row]).astype(np.int64), np.hstack([counts, moved])
 
 
 def _only(deliveries: Sequence[Delivery]) -> Json:

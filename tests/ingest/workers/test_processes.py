@@ -1,9 +1,10 @@
-"""Local worker processes, forked or started afresh."""
+"""Local worker processes, forked or started afresh, and which of them gets a task."""
 
 import os
 import signal
 import subprocess
 import sys
+from collections import deque
 from contextlib import closing
 
 import psutil
@@ -11,6 +12,7 @@ import pytest
 
 from aboutness.errors import EngineError
 from aboutness.ingest.workers.cache import WorkerLost
+from aboutness.ingest.workers.pool import _Pass, _Seen
 from aboutness.ingest.workers.processes import ProcessExecutor
 
 SCRIPT = """
@@ -55,3 +57,14 @@ def test_a_worker_outlives_an_error_is_replaced_when_it_dies_and_ends_when_close
     assert second != first and not psutil.pid_exists(second)
     with pytest.raises(WorkerLost):
         worker.call(lambda *_: None, None)
+
+
+@pytest.mark.parametrize(("first_seconds", "is_taken"), [(0.0, True), (3_600.0, False)])
+def test_anothers_task_is_taken_only_if_that_is_quicker_than_waiting(first_seconds, is_taken):
+    busy, idle = object(), object()
+    tasks = ["a", "b", "c"]
+    run = _Pass(print, [], {}, [], closing=False)
+    run._affinity = dict.fromkeys(tasks, _Seen(busy, first_seconds))
+    run._queues |= {busy: deque(tasks), idle: deque()}
+    run._done[busy], run._began = 1, run._began - 1
+    assert run._next(idle) == ("c" if is_taken else None)
