@@ -15,12 +15,12 @@ from ...engine.read.seq_ranges import SeqRange
 from ...errors import AboutnessError, InputError
 from .cache import Job, WorkerCache, WorkerLost, install, perform
 from .executors import Executor, dask_executors
-from .processes import process_executors
+from .processes import can_fork, process_executors
 
 Task = TypeVar("Task", bound=Hashable)
 
 # A process takes as long to start as this many bytes of documents take to enrich.
-_BYTES_PER_PROCESS = 1_500_000
+_BYTES_PER_PROCESS, _BYTES_PER_FORK = 1_500_000, 750_000
 _ATTEMPTS = 4
 
 
@@ -62,7 +62,7 @@ class WorkerPool:
         size = sum(seq_range.size for seq_range in ranges)
         if self._executors or not size or self._workers == 1:
             return
-        processes = self._workers or size // _BYTES_PER_PROCESS
+        processes = self._workers or size // (_BYTES_PER_FORK if can_fork() else _BYTES_PER_PROCESS)
         if processes > 1 and not self._workers:
             from loky import cpu_count
 
@@ -202,8 +202,8 @@ class _Pass:
             if not self._steals or len(longest) <= 1:
                 return None
             # Another's task must be read and analysed again, which pays only if it would wait longer.
-            done = self._done[owner]
-            wait = (len(longest) - 1) * (time.monotonic() - self._began) / done if done else math.inf
+            pace = (time.monotonic() - self._began) / max(self._done[owner], 1) if self._done else math.inf
+            wait = (len(longest) - 1) * pace
             return longest.pop() if wait > self._affinity[longest[-1]].seconds else None
 
     def _attempter(self, executor: Executor) -> Callable[[Hashable], object]:

@@ -31,13 +31,17 @@ def allow_forking() -> None:
     global _may_fork
     _may_fork = True
     os.environ.update(_ONE_BLAS_THREAD)
+    tune_memory()
+
+
+def can_fork() -> bool:
+    """A fork would copy the locks that other threads hold, and macOS's own libraries do not survive one."""
+    return _may_fork and sys.platform == "linux" and psutil.Process().num_threads() == 1
 
 
 def process_executors(count: int) -> list["ProcessExecutor"]:
     """Forked where that is safe, so that what all of them need is loaded once."""
-    # A fork would copy the locks that other threads hold, and macOS's own libraries do not survive one.
-    forks = _may_fork and sys.platform == "linux" and psutil.Process().num_threads() == 1
-    if forks:
+    if forks := can_fork():
         _load_english()
         gc.freeze()  # Or each worker's first collection would copy every page.
     return [ProcessExecutor(forks) for _ in range(count)]

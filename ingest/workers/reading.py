@@ -24,6 +24,7 @@ from .cache import WorkerCache
 T = TypeVar("T")
 
 TOO_LONG = f"its text is longer than {DOCUMENT_CHARACTERS:,} characters"
+_LEAST_BATCH_BYTES, _ENOUGH_DOCUMENTS = 500_000, 5_000
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ class Reader:
         """From the cache if they were kept there."""
 
         def read() -> Iterator[MixedHits]:
-            for page in prefetched(self.pager.pages(seq_range)):
+            pages = self.pager.pages(seq_range)
+            for page in prefetched(pages if self.pager.limiter.rate else _joined(pages)):
                 yield from self.mixed(seq_range.shard, page, prior)
 
         return (hits.under(prior, cache) for hits in cache.spooled(seq_range, read, keep=keep))
@@ -116,6 +118,20 @@ class Reader:
             return MALFORMED
         document = Document.from_source(hit.id, hit.source, self.settings)
         return TOO_LONG if document.characters > DOCUMENT_CHARACTERS else document
+
+
+def _joined(pages: Iterable[list[RawHit]]) -> Iterator[list[RawHit]]:
+    """A batch has a fixed cost in every pass, which a page of short messages would not repay."""
+    hits: list[RawHit] = []
+    size = 0
+    for page in pages:
+        hits += page
+        size += sum([len(hit.raw) for hit in page])
+        if size >= _LEAST_BATCH_BYTES or len(hits) >= _ENOUGH_DOCUMENTS:
+            yield hits
+            hits, size = [], 0
+    if hits:
+        yield hits
 
 
 def _identity(shard: Shard, refs: Sequence[DocumentRef]) -> Hashable:
