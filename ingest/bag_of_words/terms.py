@@ -77,6 +77,10 @@ class TermCounts:
     def of_rows(self, rows: Array) -> "TermCounts":
         return TermCounts(self.keys, self.counts[rows])
 
+    def of_zone(self, zone: int) -> "TermCounts":
+        columns = np.flatnonzero(Zone.of(self.keys) == zone)
+        return TermCounts(self.keys[columns], self.counts[:, columns])
+
 
 @dataclass(frozen=True)
 class _Words:
@@ -181,9 +185,14 @@ def count_terms(documents: Sequence[Document], abouts: Sequence[Json], language:
     return _tokenised(documents, abouts, language).counted
 
 
+def words_of(phrases: Sequence[str], language: str) -> tuple[Array, Array]:
+    """The key that each word of these phrases has among the plain words, and which phrase it is of."""
+    words = _words(phrases, language)
+    return Zone.keys(words.hashes, Zone.WORDS), words.text
+
+
 def word_keys(phrases: Iterable[str], language: str) -> Array:
-    """The key that each word of these phrases has among the plain words, once."""
-    return np.unique(Zone.keys(_words(list(phrases), language).hashes, Zone.WORDS))
+    return np.unique(words_of(list(phrases), language)[0])
 
 
 def name_keys(label: str, language: str) -> Array:

@@ -20,6 +20,7 @@ from ..meaning.space import SEMANTIC_SPACE, DocumentVectors, SemanticSpace
 from .decision import DECISION, Decision
 from .strangers import STRANGER_TEST, StrangerTest
 from .vectors import meaning_vectors, without_language
+from .wording import WordUse
 
 _DECIDING_TERMS, _LEAST_SAY = 5, 0.2  # Of the strongest's. In a short text every word has some.
 SCORE_DECIMALS = 3
@@ -134,14 +135,14 @@ class Classifier:
         self, terms: TermCounts, features: TextFeatures, language: Array | str
     ) -> list[dict[str, float]]:
         """Each document's labels with their probabilities, likeliest first."""
-        return self._judge(self.linear.space.vectors(terms), features, language)
+        return self._judge(terms, features, language)
 
     def explain(
         self, terms: SpelledTerms, features: TextFeatures, language: Array | str
     ) -> list[list[Prediction]]:
         """The same labels as `predict`, with their reasons."""
         words, explained = self.linear.space.vectors(terms.counted), []
-        for row, labels in enumerate(self._judge(words, features, language)):
+        for row, labels in enumerate(self._judge(terms.counted, features, language)):
             own = words[[row]]
             texts = terms.texts(self.linear.space.keys[own.indices])
             weights = (self.linear.weights[own.indices, self.labels.index(label)] for label in labels)
@@ -153,16 +154,18 @@ class Classifier:
     def _names(self) -> Names:
         return Names(self.labels, self.linear.space, self.language)
 
-    def _judge(self, words: Sparse, features: TextFeatures, language: Array | str) -> list[dict[str, float]]:
+    def _judge(
+        self, terms: TermCounts, features: TextFeatures, language: Array | str
+    ) -> list[dict[str, float]]:
+        words = self.linear.space.vectors(terms)
         scores = words @ self.linear.weights + self.bias
         is_member = np.diff(words.indptr) > 0
         vectors = self.meaning and self.meaning.space.embed(features)
         if self.meaning and vectors:
             scores += self.meaning.scores(vectors, language)
+            is_member = ~self.meaning.strangers.marks(WordUse.of([terms]), features, vectors, language)
         log_odds = self.decision.log_odds(scores, self._names.found(words))
         confidence = probability(log_odds).round(SCORE_DECIMALS)
-        if self.meaning and vectors:
-            is_member = ~self.meaning.strangers.marks(features, vectors, confidence.max(axis=1))
         chosen = self.decision.chosen(log_odds) & (confidence >= self.min_confidence)
         document, label = np.nonzero(chosen & is_member[:, None])
         order = np.argsort(-log_odds[document, label], kind="stable")

@@ -21,7 +21,7 @@ from .sample import ClassSample
 from .scoring import Inputs, Weights
 from .seeding import covers_collection, first_examples, picked_out
 from .self_training import SelfTrainer
-from .strangers import Screening
+from .strangers import StrangerTest
 from .supervision import Supervision, marked
 from .validation import FOLDS, assign_folds, held_out_scores
 
@@ -66,12 +66,11 @@ def truth_table(documents: Sequence[Document]) -> tuple[list[str], Array]:
 def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILENT) -> TrainingResult:
     progress.start("Learning the classes", 2 * len(_WORD_LEARNERS) + FOLDS + 1)
     supervision = replace(supervision, truth=supervision.truth & data.is_readable[:, None])
-    most = min(MOST_FEATURES, MOST_WEIGHTS // len(supervision.labels))
-    plain = Space.fit(data.counted, min(most, _MOST_PLAIN_WORDS), zone=Zone.WORDS)
-    inputs = Inputs(plain.matrix(data.counted), data.meaning)
-    supervision, phrases, examples = _seeded(data, supervision, plain, inputs, progress)
-    screening = Screening.of(data, examples, supervision.is_labelled)
-    is_usual = screening.is_usual
+    most, (plain, inputs) = _most_features(supervision), plain_inputs(data, supervision)
+    supervision, phrases, examples = seeded(data, supervision, plain, inputs, progress)
+    test = StrangerTest.fit(data, examples, supervision.is_labelled)
+    is_stranger = test.marks(data.word_use, data.features, data.vectors, data.languages)
+    is_usual = ~is_stranger | supervision.is_labelled
     prior = phrases.weights.times(_name_weight(phrases.weights, inputs, supervision))
     trainer = SelfTrainer(inputs, data.neighbours, is_usual, supervision.rejected, prior)
 
@@ -105,18 +104,25 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
     scores = weights.scores(Inputs(words, data.meaning))
     scores[rows] = np.tensordot(blend, opinions, 1)
     log_odds = decision.log_odds(scores, named)
-    confidence = probability(log_odds.max(axis=1))
-    test = screening.calibrated(confidence)
     meaning = ClassMeaning(data.space, on_grid(weights.meaning, GRID), test, data.language_means)
     classifier = Classifier(
         supervision.labels, data.language, Linear.of(space, weights.words), weights.bias, decision, meaning
     )
-    is_stranger = test.marks(data.features, data.vectors, confidence) & ~supervision.is_labelled
-    return TrainingResult(classifier, supervision, log_odds, decision.chosen(log_odds), is_stranger)
+    return TrainingResult(classifier, supervision, log_odds, decision.chosen(log_odds), ~is_usual)
 
 
-def _seeded(
-    data: ClassSample, supervision: Supervision, plain: Space, inputs: Inputs, progress: Progress
+def _most_features(supervision: Supervision) -> int:
+    return min(MOST_FEATURES, MOST_WEIGHTS // len(supervision.labels))
+
+
+def plain_inputs(data: ClassSample, supervision: Supervision) -> tuple[Space, Inputs]:
+    """Single words and meaning, which every document has."""
+    plain = Space.fit(data.counted, min(_most_features(supervision), _MOST_PLAIN_WORDS), zone=Zone.WORDS)
+    return plain, Inputs(plain.matrix(data.counted), data.meaning)
+
+
+def seeded(
+    data: ClassSample, supervision: Supervision, plain: Space, inputs: Inputs, progress: Progress = SILENT
 ) -> tuple[Supervision, PhraseEvidence, Array]:
     """Of the classes that have examples, given or guessed. Also says which those examples are."""
     phrases = PhraseEvidence.of(data, supervision, plain, inputs.words)

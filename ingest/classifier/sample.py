@@ -9,17 +9,18 @@ import numpy as np
 from ...errors import InputError
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
-from ..bag_of_words.space import Space
-from ..bag_of_words.terms import TermCounts, Zone
+from ..bag_of_words.terms import TermCounts
 from ..core.arrays import Array
 from ..corpus.corpus import batches, sample_rank
 from ..meaning.features import TextFeatures
+from ..meaning.grouping import k_means
 from ..meaning.space import DocumentVectors, SemanticSpace
 from ..meaning.vectors import Sparse
 from .reading import FeatureReader
 from .vectors import meaning_vectors, neighbourhood, without_language
+from .wording import WordUse
 
-_STYLE_WORDS = 60
+_MOST_GROUPS, _GROUP_SIZE = 100, 15
 
 
 @dataclass(frozen=True)
@@ -77,16 +78,28 @@ class ClassSample:
     @cached_property
     def language_means(self) -> dict[str, Array]:
         """None for one language, or with an encoder that has one space for all."""
-        codes, encoder = np.unique(self.languages[self.is_readable]).tolist(), self.reader.encoder
-        if len(codes) == 1 or (encoder and encoder.is_multilingual):
+        encoder = self.reader.encoder
+        if len(self.rows_by_language) == 1 or (encoder and encoder.is_multilingual):
             return {}
         meaning = meaning_vectors(self.vectors)
-        return {code: meaning[self.is_readable & (self.languages == code)].mean(axis=0) for code in codes}
+        return {code: meaning[rows].mean(axis=0) for code, rows in self.rows_by_language.items()}
 
     @cached_property
-    def style(self) -> Array:
-        """Each document's use of the commonest words, which are mostly function words."""
-        return Space.fit(self.counted, _STYLE_WORDS, zone=Zone.WORDS).matrix(self.counted).toarray()
+    def rows_by_language(self) -> dict[str, Array]:
+        """The readable ones."""
+        codes = np.unique(self.languages[self.is_readable]).tolist()
+        return {code: np.flatnonzero(self.is_readable & (self.languages == code)) for code in codes}
+
+    @cached_property
+    def word_use(self) -> WordUse:
+        return WordUse.of(self.counted)
+
+    @cached_property
+    def group(self) -> Array:
+        """Small groups of like documents. An unreadable one is in -1."""
+        placed, group = self.vectors.smoothed[self.is_readable], np.full(len(self), -1)
+        group[self.is_readable] = k_means(placed, min(_MOST_GROUPS, 2 + len(placed) // _GROUP_SIZE))
+        return group
 
     @cached_property
     def neighbours(self) -> Sparse:

@@ -10,6 +10,7 @@ from .learners import largest
 from .phrases import PhraseEvidence
 from .sample import ClassSample
 from .supervision import Supervision
+from .vectors import class_middles
 
 _FIRST_EXAMPLES, _DOCUMENTS_FOR_A_FIRST_EXAMPLE = 12, 5  # In a class of the mean size.
 _GROWING_ROUNDS = 2
@@ -52,12 +53,12 @@ def covers_collection(supervision: Supervision, smoothed: Array, examples: Array
     if supervision.has_field_labels:
         return True
     if all(seeds and seeds.is_described for seeds in supervision.seeds):
-        middles = _middles(scores >= np.quantile(scores, 1 - _CORE_SHARE / classes, axis=0), smoothed)
+        middles = class_middles(scores >= np.quantile(scores, 1 - _CORE_SHARE / classes, axis=0), smoothed)
         surround = _PAIR_SURROUNDS if classes == 2 else _NAMES_SURROUND
         return _reach(middles, smoothed) >= _NAMES_REACH or _shortest_mixture(middles) <= surround
-    start = middles = _middles(examples, smoothed)
+    start = middles = class_middles(examples, smoothed)
     for _ in range(_GROWING_ROUNDS):
-        middles = unit(start + _middles(smoothed @ middles.T >= _NEAR_THE_MIDDLE, smoothed))
+        middles = unit(start + class_middles(smoothed @ middles.T >= _NEAR_THE_MIDDLE, smoothed))
     return _reach(middles, smoothed) >= _PICKS_REACH
 
 
@@ -66,10 +67,10 @@ def picked_out(meaning: Array, examples: Array, mentions: Array, rejected: Array
     placed = meaning[meaning.any(axis=1)]
     group = k_means(placed, min(_MOST_GROUPS, 1 + len(placed) // _GROUP_SIZE))
     centres = centroids(placed, group, int(group.max()) + 1)
-    to_centres, start, inside = meaning @ centres.T, _middles(examples, meaning), examples
+    to_centres, start, inside = meaning @ centres.T, class_middles(examples, meaning), examples
     lead = np.zeros(examples.shape)
     for _ in range(_GROWING_ROUNDS + 1):
-        middles = unit(start + _middles(inside, meaning))
+        middles = unit(start + class_middles(inside, meaning))
         likeness = meaning @ middles.T
         are_rivals = middles @ centres.T < _SAME_SUBJECT
         rival = np.column_stack([to_centres[:, own].max(axis=1, initial=_LEAST_LIKE) for own in are_rivals])
@@ -77,10 +78,6 @@ def picked_out(meaning: Array, examples: Array, mentions: Array, rejected: Array
         inside = (examples | (lead >= 0)) & ~rejected
     outside = (lead < -_CLEAR_MARGIN) | rejected
     return inside, np.logical_or(inside.any(axis=1), outside.all(axis=1))
-
-
-def _middles(members: Array, vectors: Array) -> Array:
-    return unit(members.T.astype(np.float32) @ vectors)
 
 
 def _reach(middles: Array, smoothed: Array) -> float:

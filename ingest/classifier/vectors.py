@@ -21,6 +21,11 @@ def meaning_vectors(vectors: DocumentVectors, smoothed_share: float = 1) -> Arra
     return unit(np.hstack([vectors.centred, weight * vectors.smoothed]))
 
 
+def class_middles(members: Array, vectors: Array) -> Array:
+    """`members` has a column for each class."""
+    return unit(members.T.astype(np.float32) @ vectors)
+
+
 def without_language(meaning: Array, language: Array | str, means: Mapping[str, Array]) -> Array:
     """Less the mean of each row's language, or a language would look like one great subject."""
     for code, mean in means.items():
