@@ -16,7 +16,7 @@ from benchmarks.corpora import parser
 from .planted import SOURCES, planted, read_pool
 
 COLLECTIONS = 130
-MEMBERS_LOST = {OUTSIDERS: 0.011, STRANGERS: 0.009}
+MEMBERS_LOST = 0.005  # To each verdict, on average. Some collections lose twice as many as the average one.
 STRANGERS_WEIGHT, DECAY = 0.1, 3e-4  # A collection's strangers together, against its members.
 
 
@@ -42,8 +42,8 @@ def after_training(one, examples):
     return signs, one.is_unseen_stranger
 
 
-def fitted(cases, members_lost):
-    """Logistic regression in which each collection counts the same. The limit loses that share of members."""
+def fitted(cases):
+    """Logistic regression in which each collection counts the same."""
     signs, is_stranger = map(np.concatenate, zip(*cases, strict=True))
     shares = np.concatenate([1 / np.bincount(own)[own.astype(int)] for _, own in cases]) / len(cases)
     emphasis, inputs = shares * np.where(is_stranger, STRANGERS_WEIGHT, 1), damped(signs)
@@ -58,7 +58,7 @@ def fitted(cases, members_lost):
 
     weights = optimize.minimize(loss, np.zeros(inputs.shape[1] + 1), jac=True).x[:-1].round(2)
     members = inputs[~is_stranger] @ weights
-    limit = np.quantile(members, 1 - members_lost, weights=shares[~is_stranger], method="inverted_cdf")
+    limit = np.quantile(members, 1 - MEMBERS_LOST, weights=shares[~is_stranger], method="inverted_cdf")
     return Verdict(weights, round(float(limit), 2))
 
 
@@ -67,7 +67,9 @@ def main():
     pools = [read_pool(folder, corpus, view) for corpus, view in SOURCES]
     # The members that later documents are compared with are those that the first verdict leaves.
     for name, case in (OUTSIDERS, in_the_collection), (STRANGERS, after_training):
-        verdict = fitted([case(*each) for each in collections(pools)], MEMBERS_LOST[name])
+        verdict = fitted(
+            [case(*each) for each in collections(pools)],
+        )
         Path(f"ingest/data/{name}.npz").write_bytes(VERDICT.to_bytes(verdict))
         print(name, verdict, flush=True)
 
