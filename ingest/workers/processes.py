@@ -19,8 +19,10 @@ import psutil
 
 from .cache import WorkerLost, tune_memory
 
-_ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
-_ENVIRONMENT = _ONE_BLAS_THREAD | {"OMP_NUM_THREADS": "1"}
+_ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+_ENVIRONMENT = _ONE_BLAS_THREAD | dict.fromkeys(
+    ("MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OMP_NUM_THREADS"), "1"
+)
 _PARENT_CHECK_SECONDS = 0.2
 
 _may_fork = False
@@ -30,6 +32,7 @@ def allow_forking() -> None:
     """For a command, whose process holds nothing of anyone else's. It must come before numpy's import."""
     global _may_fork
     _may_fork = True
+    # OpenBLAS starts its threads on import. The other limits would hold an encoder here to one core.
     os.environ.update(_ONE_BLAS_THREAD)
     tune_memory()
 

@@ -41,6 +41,18 @@ def test_only_a_command_with_one_thread_forks(setup, forks):
     assert (run.returncode, run.stderr.strip()) == (0, str([forks, forks]))
 
 
+def test_the_command_leaves_an_encoder_of_its_own_process_every_core():
+    script = (
+        "import os; from aboutness.ingest.workers.processes import allow_forking\n"
+        "allow_forking(); print(*(name for name in os.environ if name.endswith('_THREADS')))"
+    )
+    bare = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
+    run = subprocess.run(
+        [sys.executable, "-c", script], env=bare, capture_output=True, text=True, timeout=120
+    )
+    assert run.stdout.split() == ["OPENBLAS_NUM_THREADS"]
+
+
 def test_a_worker_outlives_an_error_is_replaced_when_it_dies_and_ends_when_closed():
     def fail(*_):
         raise EngineError("Refused.", 403, "security_exception")
