@@ -22,8 +22,8 @@ def enriched(
         return index
     from ..ingest.enrich import enrich
 
-    # A first enrichment must not take the labels for text.
-    is_first = not (Store.at(engine, into) if into else Store(engine, index)).exists()
+    # A first enrichment must not take the labels for text. In place, a copy's settings do not count.
+    is_first = not (Store.at(engine, into).exists() if into else any(Store(engine, index).candidates()))
     settings: dict[str, Any] = (
         {"label_field": label_field.removesuffix(".keyword")} if label_field and is_first else {}
     )

@@ -53,7 +53,7 @@ def put(engine, index, id, source, **params):
 
 def written_again(engine, index):
     """How many documents a run writes when it has forgotten how far it had got."""
-    Store(engine, index).update(lambda state: state["progress"].pop("shards"))
+    Store(engine, index).update(lambda state: state["progress"].update(shards={}, described={}))
     return enrich(engine, index, workers=1).written
 
 

@@ -176,7 +176,6 @@ def test_a_copy_keeps_its_other_fields_unless_they_change_meanwhile(
         patch.setattr(Into, "with_fields", overtaken)
         assert not classify(engine, copy, workers=1).reasons.total
     assert undone and "tides" not in written(engine, copy, "keyphrases")["news-1"]
-    Store(engine, copy).update(lambda state: state["progress"].pop("described"))
     assert written_again(engine, copy) == 0
 
 
@@ -192,6 +191,15 @@ def test_train_and_cluster_enrich_first_where_they_are_told_to(engine, make_inde
 
     run("cluster", other := make_index(news(60)), "-k", 3, "--in-place", "--workers", 1, code=0)
     assert len(set(written(engine, other, "cluster").values())) == 3
+
+
+def test_labels_are_not_taken_for_text_in_place_when_there_are_copies(engine, make_index, new_name, run):
+    index = make_index([story | {"desk": f"The desk for {story['labels'][0]} news"} for story in news(30)])
+    for _ in range(2):
+        enrich(engine, index, into=new_name(), **FIELDS)
+    run("train", index, "--label-field", "desk", "--in-place", code=0)
+    settings = Store(engine, index).settings()
+    assert settings.label_field == "desk" and "desk" not in (settings.title_field, *settings.text_fields)
 
 
 def test_new_text_gets_scores_and_deciding_terms(engine, trained, run):

@@ -72,7 +72,6 @@ def test_only_documents_that_a_rename_or_a_move_can_change_are_analysed(
         analysed.clear()
         editor.apply(edits)
         found = set(analysed)
-        Store(engine, index).update(lambda state: state["progress"].pop("described"))
         assert written_again(engine, index) == 0
         return found
 
