@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 
 from .corpora import parser
 
@@ -18,7 +19,7 @@ QUALITY = [
     "classification",
     "few_labels",
     "few_labels --encoder Xenova/all-MiniLM-L6-v2",
-    "across_languages --every 4",
+    *["across_languages --every 4"] * bool(find_spec("sentence_transformers")),
     "review",
     "corrections",
 ]
