@@ -47,7 +47,9 @@ def check_count(count: int | None) -> None:
 
 def _fit(source: ExampleSource, count: int | None) -> list[Json]:
     model = MultilingualModel.from_parts(source.store.read)
-    sample = [example.document for example in source.sample()]
+    # A rare language needs all the sample that it can get.
+    examples = source.sample() if len(model.models) > 1 else source.first(MOST_DOCUMENTS + 1)
+    sample = [example.document for example in examples]
     languages, found, learned = model.languages, [], {}
     for code, documents in model.by_language(sample).items():
         progress, part = progress_in(code, languages, source.progress), languages.part(CLUSTERS, code)

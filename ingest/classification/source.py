@@ -24,7 +24,8 @@ from .examples import MOST_CLASSES, SAMPLE_CHARACTERS, Example, bounded_sample
 
 _MOST_UNLABELLED, _UNLABELLED_CHARACTERS = 10_000, 12_000_000
 _UNLABELLED_OPENING = 4000  # Characters. A guess at a document's class hardly depends on the rest.
-_IDS_ASKED = 2000
+_IDS_ASKED, _IDS_SCANNED = 2000, 10_000
+_IDS_FOR_A_TEXT = 20  # Many documents may have none.
 _MOST_CELLS = 5_000_000  # Documents times classes.
 _MOST_LONE_CLASSES = 50  # With more, and one example of each, the labels must be ids.
 
@@ -58,18 +59,18 @@ class ExampleSource:
             self.progress.note(f"Learning from a sample of {len(examples):,} of the {total:,} documents.")
         return examples
 
+    def first(self, wanted: int) -> list[Example]:
+        """A sample that has about so many documents with text, unless they are long."""
+        self.progress.start("Reading examples")
+        return bounded_sample(self._first(wanted), SAMPLE_CHARACTERS)[0]
+
     def by_id(self, ids: Set[str]) -> list[Example]:
         """Those that exist and have text."""
         return sorted(self._with_ids(sorted(ids)), key=lambda example: example.rank)
 
     def unlabelled(self, taken: Set[tuple[int, str, str]]) -> list[Example]:
-        """A sample of the documents whose rank is not taken. Of a large index, only the ids are all read."""
-        wanted = _MOST_UNLABELLED + len(taken)
-        if count(self.engine, self.index) > 2 * wanted:
-            ids = (hit["_id"] for hit in scan(self.engine, self.index, source=False, page=_IDS_ASKED))
-            found = self._with_ids(heapq.nsmallest(wanted, ids, key=lambda id: (sample_rank(id), id)))
-        else:
-            found = self._read()
+        """A sample of the documents whose rank is not taken."""
+        found = self._first(_MOST_UNLABELLED + len(taken))
         others = (example.opening(_UNLABELLED_OPENING) for example in found if example.rank not in taken)
         return bounded_sample(others, _UNLABELLED_CHARACTERS)[0][:_MOST_UNLABELLED]
 
@@ -108,6 +109,18 @@ class ExampleSource:
 
     def feature_reader(self) -> FeatureReader:
         return reader_of(self.model)
+
+    def _first(self, wanted: int) -> Iterator[Example]:
+        """So many with text and the lowest ranks, or more. Of a large index, only the ids are all read."""
+        if count(self.engine, self.index) <= 2 * wanted:
+            yield from self._read()
+            return
+        every = (hit["_id"] for hit in scan(self.engine, self.index, source=False, page=_IDS_SCANNED))
+        ids = heapq.nsmallest(_IDS_FOR_A_TEXT * wanted, every, key=lambda id: (sample_rank(id), id))
+        for start in range(0, len(ids), _IDS_ASKED):
+            yield from (found := list(self._with_ids(ids[start : start + _IDS_ASKED])))
+            if (wanted := wanted - len(found)) <= 0:
+                return
 
     def _with_ids(self, ids: list[str]) -> Iterator[Example]:
         for start in range(0, len(ids), _IDS_ASKED):

@@ -21,6 +21,7 @@ from aboutness.ingest.enrich import enrich
 from aboutness.ingest.enricher import Enricher
 from aboutness.ingest.keyphrases.stage import KeyphraseStage
 from aboutness.mappings.document import Document
+from aboutness.mappings.settings import Settings
 from aboutness.plugin import Classes, Collection
 from aboutness.progress import SILENT
 
@@ -418,6 +419,14 @@ def test_a_large_index_gives_the_same_unlabelled_sample_by_its_ids(engine, train
     whole = source.unlabelled(set())
     monkeypatch.setattr("aboutness.ingest.classification.source._MOST_UNLABELLED", 40)
     assert source.unlabelled({whole[0].rank, whole[-1].rank}) == whole[1:41]
+
+
+def test_a_sample_by_ids_reads_on_past_documents_with_no_text(engine, make_index, monkeypatch):
+    index = make_index([{"text": "Oil rose." if n % 4 == 0 else ""} for n in range(200)])
+    source = ExampleSource(engine, index, SILENT, Settings(text_fields=("text",)))
+    monkeypatch.setattr("aboutness.ingest.classification.source._IDS_ASKED", 10)
+    some, every = source.first(20), source.sample()
+    assert 20 <= len(some) < 30 and some == every[: len(some)]
 
 
 def test_a_vocabulary_costs_what_it_leaves_out(engine, trained):
