@@ -5,8 +5,6 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from ..engine.connection import Engine, pauses
 from ..engine.read.shards import check_identity
 from ..engine.state.edit_log import EditLog
@@ -15,6 +13,7 @@ from ..engine.state.lease import LeaseHeld
 from ..engine.transport.errors import is_partial
 from ..errors import EngineError, InputError
 from ..progress import SILENT, Progress
+from .core.blas import one_blas_thread
 from .jobs.run import ConcurrentRun, Run
 from .jobs.summary import Summary
 from .workers.pool import WorkerPool
@@ -50,8 +49,7 @@ def enrich(
     waits = islice(pauses(1), _RESTARTS)
     while True:
         try:
-            # The matrices are small. More threads would only spin on the cores that the workers need.
-            with WorkerPool(workers, scheduler) as pool, threadpool_limits(1, "blas"):
+            with WorkerPool(workers, scheduler) as pool, one_blas_thread():
                 summary = Run(enrichment, pool, rate, progress).perform(settings, refit, keep_subjects)
                 _write_later_edits(enrichment, pool, rate, progress, summary)
             summary.seconds = round(time.monotonic() - started, 2)

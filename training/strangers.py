@@ -11,6 +11,7 @@ from aboutness.ingest.classifier.outsiders import OUTSIDERS, outsider_signs
 from aboutness.ingest.classifier.strangers import STRANGERS, StrangerTest
 from aboutness.ingest.classifier.usual import VERDICT, Verdict, damped
 from aboutness.ingest.classifier.wording import WordUse
+from aboutness.ingest.core.blas import one_blas_thread
 from benchmarks.corpora import parser
 
 from .planted import SOURCES, planted, read_pool
@@ -62,6 +63,7 @@ def fitted(cases):
     return Verdict(weights, round(float(limit), 2))
 
 
+@one_blas_thread()
 def main():
     folder = parser(__doc__).parse_args().corpora
     pools = [read_pool(folder, corpus, view) for corpus, view in SOURCES]

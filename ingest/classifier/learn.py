@@ -11,6 +11,7 @@ from ...progress import SILENT, Progress
 from ..bag_of_words.space import Linear, Space
 from ..bag_of_words.terms import Sparse, TermCounts, Zone
 from ..core.arrays import Array
+from ..core.blas import one_blas_thread
 from ..core.network import on_grid, probability, softmax
 from ..meaning.vectors import GRID
 from .blending import blended, usual_blend
@@ -63,6 +64,7 @@ def truth_table(documents: Sequence[Document]) -> tuple[list[str], Array]:
     return labels, marked([document.labels for document in documents], labels)
 
 
+@one_blas_thread()
 def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILENT) -> TrainingResult:
     progress.start("Learning the classes", 2 * len(_WORD_LEARNERS) + FOLDS + 1)
     supervision = replace(supervision, truth=supervision.truth & data.is_readable[:, None])

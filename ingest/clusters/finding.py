@@ -14,6 +14,7 @@ from ..bag_of_words.terms import TermCounts, Zone, analysed_terms
 from ..concepts.outline import PlacedSample
 from ..concepts.sample import SubjectSample
 from ..core.arrays import Array
+from ..core.blas import one_blas_thread
 from ..corpus.corpus import batches
 from ..encoder.encoder import Encoder
 from ..keyphrases.extractors import RankerExtractor
@@ -34,6 +35,7 @@ _SAME_CLUSTER = 0.4  # Of the documents of either of two clusters, the share tha
 _SHARE_DECIMALS = 4
 
 
+@one_blas_thread()
 def find_clusters(
     documents: Sequence[Document],
     analyser: Analyser,

@@ -10,6 +10,7 @@ from ...mappings.analysis import dependencies
 from ...mappings.languages import ENGLISH
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
+from ..core.blas import one_blas_thread
 from ..corpus.corpus import Corpus
 from ..corpus.judged import JudgedDocument
 from ..corpus.passes import gather
@@ -111,6 +112,7 @@ class LanguageFit:
         self._waiting.clear()
 
 
+@one_blas_thread()
 def fit_in_step(fits: Sequence[LanguageFit], only: Collection[str] | None) -> list[Model]:
     """Stage by stage, so that one which spans the languages has all that comes before it in each."""
     main = fits[0]

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from classifying import STORIES, TRAINING, UNSEEN, labels_of, learned_from, reader, scores_of
 from samples import TOPICS
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from aboutness.errors import InputError
 from aboutness.ingest.bag_of_words.terms import analysed_terms
@@ -96,6 +97,16 @@ def test_a_group_of_strangers_in_the_collection_gets_no_label(documents, seeds):
     classifier = learned_from(documents + RECIPES, seeds).classifier
     assert labels_of(classifier, RECIPES) == [None] * len(RECIPES)
     assert labels_of(classifier, UNSEEN) == EXPECTED
+
+
+def test_learning_does_not_depend_on_the_number_of_cores():
+    class Threads(Progress, set):
+        def advance(self, count=1):
+            self.update(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+
+    with threadpool_limits(2, "blas"):
+        learned_from(UNLABELLED, NAMES, progress=(threads := Threads()))
+    assert threads == {1}
 
 
 def test_a_description_stands_in_for_a_name_that_says_nothing():
