@@ -39,7 +39,7 @@ class _Trust:
 
 
 # An encoder knows a name's sense better than its uses do, which may be "World Cup". Its cosines are lower.
-_WITH_WORD_VECTORS, _WITH_ENCODER = _Trust(0.5, 0.6, 0.5, 0.3), _Trust(0, 0.4, 1, 0.15)
+_WITH_WORD_VECTORS, _WITH_ENCODER = _Trust(0.5, 0.6, 0.5, 0.3), _Trust(0, 0, 1, 0.15)
 
 
 @dataclass(frozen=True)
