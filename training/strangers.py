@@ -9,7 +9,7 @@ from aboutness.errors import InputError
 from aboutness.ingest.classifier.learn import plain_inputs, seeded
 from aboutness.ingest.classifier.outsiders import OUTSIDERS, outsider_signs
 from aboutness.ingest.classifier.strangers import STRANGERS, StrangerTest
-from aboutness.ingest.classifier.usual import VERDICT, Verdict, damped
+from aboutness.ingest.classifier.usual import STRANGER_RULE, StrangerRule, damped
 from aboutness.ingest.classifier.wording import WordUse
 from aboutness.ingest.core.blas import one_blas_thread
 from benchmarks.corpora import parser
@@ -17,7 +17,7 @@ from benchmarks.corpora import parser
 from .planted import SOURCES, planted, read_pool
 
 COLLECTIONS = 130
-MEMBERS_LOST = 0.005  # To each verdict, on average. Some collections lose twice as many as the average one.
+MEMBERS_LOST = 0.005  # To each rule, on average. Some collections lose twice as many as the average one.
 STRANGERS_WEIGHT, DECAY = 0.1, 3e-4  # A collection's strangers together, against its members.
 
 
@@ -60,20 +60,20 @@ def fitted(cases):
     weights = optimize.minimize(loss, np.zeros(inputs.shape[1] + 1), jac=True).x[:-1].round(2)
     members = inputs[~is_stranger] @ weights
     limit = np.quantile(members, 1 - MEMBERS_LOST, weights=shares[~is_stranger], method="inverted_cdf")
-    return Verdict(weights, round(float(limit), 2))
+    return StrangerRule(weights, round(float(limit), 2))
 
 
 @one_blas_thread()
 def main():
     folder = parser(__doc__).parse_args().corpora
     pools = [read_pool(folder, corpus, view) for corpus, view in SOURCES]
-    # The members that later documents are compared with are those that the first verdict leaves.
+    # The members that later documents are compared with are those that the first rule leaves.
     for name, case in (OUTSIDERS, in_the_collection), (STRANGERS, after_training):
-        verdict = fitted(
+        rule = fitted(
             [case(*each) for each in collections(pools)],
         )
-        Path(f"ingest/data/{name}.npz").write_bytes(VERDICT.to_bytes(verdict))
-        print(name, verdict, flush=True)
+        Path(f"ingest/data/{name}.npz").write_bytes(STRANGER_RULE.to_bytes(rule))
+        print(name, rule, flush=True)
 
 
 if __name__ == "__main__":

@@ -13,9 +13,9 @@ from ..meaning.space import DocumentVectors
 from ..meaning.vectors import GRID, membership, row_dots, unit
 from .outsiders import OUTSIDERS, outsider_signs
 from .sample import ClassSample
-from .usual import USUAL, VERDICT, Usual, Verdict, shipped_verdict
+from .usual import STRANGER_RULE, USUAL, StrangerRule, Usual, shipped_rule
 from .vectors import class_middles, meaning_vectors
-from .wording import WORDING, WORDING_SIGNS, Wording, WordUse
+from .wording import MEMBER_WORDING, WORDING_SIGNS, MemberWording, WordUse
 
 STRANGERS = "strangers"
 
@@ -28,7 +28,7 @@ _RIDGE, _LIKE_OUTSIDERS = 0.3, 0.35
 class Members:
     """What the documents that are in some class are like."""
 
-    wordings: Mapping[str, Wording]
+    wordings: Mapping[str, MemberWording]
     """By language."""
     middles: Array
     """Of each class's examples, among smoothed vectors."""
@@ -45,7 +45,7 @@ class Members:
         wordings, wording = {}, np.zeros((len(data), WORDING_SIGNS))
         for language, rows in data.rows_by_language.items():
             if len(rows := rows[is_member[rows]]):
-                wordings[language], wording[rows] = Wording.fit(data.word_use.where(rows), language)
+                wordings[language], wording[rows] = MemberWording.fit(data.word_use.where(rows), language)
         group = np.unique(data.group[is_member], return_inverse=True)[1]
         meanings, to_meanings = _centres_without_each(data.features.meaning[is_member], group)
         prototypes, to_prototypes = _centres_without_each(data.vectors.centred[is_member], group)
@@ -72,7 +72,7 @@ class Members:
 @dataclass(frozen=True)
 class StrangerTest:
     members: Members
-    verdict: Verdict
+    rule: StrangerRule
     outsiders: Array
     """Weights on the grid, which give about 1 for what is like the collection's own strangers, or else 0."""
 
@@ -80,18 +80,18 @@ class StrangerTest:
     def fit(cls, data: ClassSample, examples: Array, is_labelled: Array) -> "StrangerTest":
         """`examples` has a column for each class, and marks guessed examples as well as labelled ones."""
         signs = outsider_signs(data, examples)
-        is_outsider = shipped_verdict(OUTSIDERS).sparing(signs[is_labelled]).marks(signs)
+        is_outsider = shipped_rule(OUTSIDERS).sparing(signs[is_labelled]).marks(signs)
         is_outsider &= data.is_readable & ~examples.any(axis=1)
         is_member = data.is_readable & ~is_outsider
         members, signs = Members.fit(data, class_middles(examples, data.vectors.smoothed), is_member)
-        verdict = shipped_verdict(STRANGERS).sparing(signs[is_labelled[is_member]])
-        return cls(members, verdict, _regression(meaning_vectors(data.vectors), is_outsider))
+        rule = shipped_rule(STRANGERS).sparing(signs[is_labelled[is_member]])
+        return cls(members, rule, _regression(meaning_vectors(data.vectors), is_outsider))
 
     def marks(
         self, use: WordUse, features: TextFeatures, vectors: DocumentVectors, language: Array | str
     ) -> Array:
         """Whether each document is unlike any class."""
-        is_strange = self.verdict.marks(self.members.signs(use, features, vectors, language))
+        is_strange = self.rule.marks(self.members.signs(use, features, vectors, language))
         # Sums of products on the grid are exact in float64.
         is_outsider = meaning_vectors(vectors).astype(np.float64) @ self.outsiders > _LIKE_OUTSIDERS
         return ~features.has_words | is_strange | is_outsider
@@ -99,14 +99,14 @@ class StrangerTest:
 
 _MEMBERS = record(
     Members,
-    wordings=("wordings", by_name(WORDING)),
+    wordings=("wordings", by_name(MEMBER_WORDING)),
     middles=("middles", ARRAY),
     meanings=("meanings", ARRAY),
     prototypes=("prototypes", ARRAY),
     usual=("usual", USUAL),
 )
 STRANGER_TEST = record(
-    StrangerTest, members=("members", _MEMBERS), verdict=("verdict", VERDICT), outsiders=("outsiders", ARRAY)
+    StrangerTest, members=("members", _MEMBERS), rule=("rule", STRANGER_RULE), outsiders=("outsiders", ARRAY)
 )
 
 

@@ -34,7 +34,7 @@ class Usual:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class StrangerRule:
     """Weighs the signs of a stranger. `training/strangers.py` fits the shipped ones."""
 
     weights: Array
@@ -46,16 +46,16 @@ class Verdict:
     def strangeness(self, signs: Array) -> Array:
         return (damped(signs) * self.weights).sum(axis=1)
 
-    def sparing(self, labelled: Array) -> "Verdict":
+    def sparing(self, labelled: Array) -> "StrangerRule":
         """Given the signs of the labelled documents. Many show how strange a member can be."""
         if len(labelled) < _TELLING_LABELS:
             return self
         limit = float(np.quantile(self.strangeness(labelled), 1 - _MOST_LABELLED_LOST))
-        return Verdict(self.weights, max(self.limit, limit))
+        return StrangerRule(self.weights, max(self.limit, limit))
 
 
 USUAL = record(Usual, median=("median", ARRAY), spread=("spread", ARRAY))
-VERDICT = record(Verdict, weights=("weights", ARRAY), limit=("limit", SCALAR))
+STRANGER_RULE = record(StrangerRule, weights=("weights", ARRAY), limit=("limit", SCALAR))
 
 
 def damped(signs: Array) -> Array:
@@ -64,5 +64,5 @@ def damped(signs: Array) -> Array:
 
 
 @cache
-def shipped_verdict(name: str) -> Verdict:
-    return VERDICT.from_bytes(shipped(f"{name}.npz"))
+def shipped_rule(name: str) -> StrangerRule:
+    return STRANGER_RULE.from_bytes(shipped(f"{name}.npz"))

@@ -73,7 +73,7 @@ class WordUse:
 
 
 @dataclass(frozen=True)
-class Wording:
+class MemberWording:
     """That of the members in one language."""
 
     keys: Array
@@ -82,7 +82,7 @@ class Wording:
     usual: Usual
 
     @classmethod
-    def fit(cls, members: WordUse, language: str) -> tuple["Wording", Array]:
+    def fit(cls, members: WordUse, language: str) -> tuple["MemberWording", Array]:
         """Also each member's signs, as if it had been left out."""
         documents = members.has.sum(axis=0)
         keys = np.union1d(members.keys[documents > 0], _general_frequencies(language)[0])
@@ -99,7 +99,9 @@ class Wording:
         return self.usual.excess(use.measures(known[use.has.indices]), use.noise)
 
 
-WORDING = record(Wording, keys=("keys", ARRAY), keyness=("keyness", ARRAY), usual=("usual", USUAL))
+MEMBER_WORDING = record(
+    MemberWording, keys=("keys", ARRAY), keyness=("keyness", ARRAY), usual=("usual", USUAL)
+)
 
 
 def keyness(documents: Array, expected: Array) -> Array:

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from classifying import TRAINING, UNSEEN, reader
 
-from aboutness.ingest.classifier.usual import Verdict
-from aboutness.ingest.classifier.wording import Wording, WordUse
+from aboutness.ingest.classifier.usual import StrangerRule
+from aboutness.ingest.classifier.wording import MemberWording, WordUse
 from aboutness.mappings.document import Document
 
 
@@ -14,7 +14,7 @@ def use_of(documents):
 
 
 def signs(texts, language="en"):
-    wording, _ = Wording.fit(use_of(TRAINING), language)
+    wording, _ = MemberWording.fit(use_of(TRAINING), language)
     return wording.signs(use_of([Document("", "", (text,)) for text in texts]))
 
 
@@ -28,7 +28,7 @@ def test_common_words_that_no_member_uses_are_stranger_than_rare_ones():
 
 
 def test_a_member_is_measured_as_a_later_document_like_it_would_be():
-    _, left_out = Wording.fit(use_of(TRAINING), "en")
+    _, left_out = MemberWording.fit(use_of(TRAINING), "en")
     later = signs([f"{story.title}. {story.texts[0]}" for story in UNSEEN])
     assert np.median(left_out[:, 0]) == pytest.approx(np.median(later[:, 0]), abs=0.5)
 
@@ -39,7 +39,7 @@ def test_in_a_language_with_no_list_of_frequencies_unused_words_are_still_strang
 
 
 def test_only_many_labelled_documents_raise_the_limit():
-    verdict, odd = Verdict(np.ones(1), 1.0), np.full((300, 1), 3.0)
-    assert verdict.sparing(odd[:20]).marks(odd).all()
-    assert not verdict.sparing(odd).marks(odd).any()
-    assert verdict.sparing(0 * odd).limit == verdict.limit
+    rule, odd = StrangerRule(np.ones(1), 1.0), np.full((300, 1), 3.0)
+    assert rule.sparing(odd[:20]).marks(odd).all()
+    assert not rule.sparing(odd).marks(odd).any()
+    assert rule.sparing(0 * odd).limit == rule.limit
