@@ -21,6 +21,8 @@ STRANGERS = "strangers"
 
 _LEAST_SPREADS = np.array([0.08, 0.04])
 _LIKENESS_SCALE = 5
+# A cosine with a group of members. Beside text from a template, any other wording would be strange.
+_PLAINLY_ALIKE = 0.55
 _RIDGE, _LIKE_OUTSIDERS = 0.3, 0.35
 
 
@@ -56,7 +58,7 @@ class Members:
     def signs(
         self, use: WordUse, features: TextFeatures, vectors: DocumentVectors, language: Array | str
     ) -> Array:
-        """A row for each document. The wording of a language that no member has says nothing."""
+        """Likeness to a group comes last. The wording of a language that no member has says nothing."""
         wording = np.zeros((len(vectors), WORDING_SIGNS))
         for code, own in self.wordings.items():
             if len(rows := np.flatnonzero(np.broadcast_to(language == code, len(vectors)))):
@@ -91,7 +93,8 @@ class StrangerTest:
         self, use: WordUse, features: TextFeatures, vectors: DocumentVectors, language: Array | str
     ) -> Array:
         """Whether each document is unlike any class."""
-        is_strange = self.rule.marks(self.members.signs(use, features, vectors, language))
+        signs = self.members.signs(use, features, vectors, language)
+        is_strange = self.rule.marks(signs) & (signs[:, -1] < _LIKENESS_SCALE * _PLAINLY_ALIKE)
         # Sums of products on the grid are exact in float64.
         is_outsider = meaning_vectors(vectors).astype(np.float64) @ self.outsiders > _LIKE_OUTSIDERS
         return ~features.has_words | is_strange | is_outsider
