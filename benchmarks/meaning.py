@@ -11,18 +11,19 @@ import tempfile
 import time
 import tracemalloc
 from collections import Counter
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from unittest.mock import patch
 
 from aboutness.engine.connection import Engine
+from aboutness.ingest.workers import processes
 
 from .corpora import documents, parser, print_markdown, records
 from .measuring import command_cpu_seconds, engine_cpu_seconds
 
 LOG = "ABOUTNESS_BENCHMARK_LOG"
 READING, GROWING, FILING, KEYPHRASES = "reading", "growing", "filing", "keyphrases"
-_running = []
+_running, _serve = [], processes._serve
 
 
 def timed(owner, name, part):
@@ -45,7 +46,9 @@ def timed(owner, name, part):
     setattr(owner, name, staticmethod(run) if hasattr(function, "__self__") else run)
 
 
+@cache
 def time_the_stage():
+    """Once: a forked worker has its parent's timers."""
     from aboutness.ingest.concepts.sample import SubjectSample
     from aboutness.ingest.concepts.stage import ConceptStage
     from aboutness.ingest.concepts.subjects import TermMentions
@@ -63,19 +66,17 @@ def time_the_stage():
     timed(RankerExtractor, "keyphrases", KEYPHRASES)
 
 
-def begin_worker(parent):
-    from aboutness.ingest.workers.cache import begin_process
-
-    begin_process(parent)
+def timed_worker(*arguments):
     time_the_stage()
+    _serve(*arguments)
 
 
 def timed_command():
     """Runs `aboutness` with the arguments of this process."""
     from aboutness.cli.main import main
-    from aboutness.ingest.workers import cache
 
-    cache.begin_process = begin_worker
+    processes.allow_forking()
+    processes._serve = timed_worker
     time_the_stage()
     main()
 
