@@ -135,14 +135,14 @@ class Classifier:
         self, terms: TermCounts, features: TextFeatures, language: Array | str
     ) -> list[dict[str, float]]:
         """Each document's labels with their probabilities, likeliest first."""
-        return self._judge(terms, features, language)
+        return self._judge(terms, self.linear.space.vectors(terms), features, language)
 
     def explain(
         self, terms: SpelledTerms, features: TextFeatures, language: Array | str
     ) -> list[list[Prediction]]:
         """The same labels as `predict`, with their reasons."""
         words, explained = self.linear.space.vectors(terms.counted), []
-        for row, labels in enumerate(self._judge(terms.counted, features, language)):
+        for row, labels in enumerate(self._judge(terms.counted, words, features, language)):
             own = words[[row]]
             texts = terms.texts(self.linear.space.keys[own.indices])
             weights = (self.linear.weights[own.indices, self.labels.index(label)] for label in labels)
@@ -155,9 +155,8 @@ class Classifier:
         return Names(self.labels, self.linear.space, self.language)
 
     def _judge(
-        self, terms: TermCounts, features: TextFeatures, language: Array | str
+        self, terms: TermCounts, words: Sparse, features: TextFeatures, language: Array | str
     ) -> list[dict[str, float]]:
-        words = self.linear.space.vectors(terms)
         scores = words @ self.linear.weights + self.bias
         is_member = np.diff(words.indptr) > 0
         vectors = self.meaning and self.meaning.space.embed(features)
