@@ -33,6 +33,8 @@ from .methods.choices import check_methods, parameters_for
 from .methods.coherence import fit_model
 from .methods.parameters import Parameters
 from .methods.registry import TERMS, named
+from .model.model import Model
+from .terminology.default_ranking import ranked_share
 from .terminology.domain_terms import Ranking, rank_terms
 from .text.analysis import Analysis
 
@@ -80,8 +82,12 @@ def index_terms(
         (name, settings_of(engine, name, {"language": chosen.language}, progress))
         for name in several(contrast)
     ]
+
+    def needed(stored: Model) -> float:
+        return ranked_share(stored.statistics) if method == DEFAULT and not by_label else 1
+
     with ExitStack() as opened:
-        collection = opened.enter_context(open_collection(engine, index, chosen, workers, progress))
+        collection = opened.enter_context(open_collection(engine, index, chosen, workers, progress, needed))
         corpora = [opened.enter_context(open_corpus(engine, *other, workers, progress)) for other in others]
         return _answer(_Request(method, top, parameters), collection, corpora, by_label)
 

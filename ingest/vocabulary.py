@@ -22,6 +22,7 @@ from .methods.choices import check_methods, parameters_for, suits
 from .methods.parameters import Parameters
 from .methods.registry import VOCABULARIES, named
 from .methods.word_sets import frequent_sets
+from .model.model import Model
 from .terminology.reduction import WEIGHT_STEPS, Reduction
 from .text.analysis import Analysis
 
@@ -113,8 +114,14 @@ def index_vocabulary(
     chosen = settings_of(engine, index, settings, progress)
     name = method or chosen.vocabulary
     methods = {name: _checked(name, chosen, settings)}
+
+    def needed(stored: Model) -> float:
+        is_passed_over = not suits(VOCABULARIES[name], stored.analyser.code)
+        is_known = not spellings and _is_stored(chosen, stored.settings, name, methods[name])
+        return 0 if is_passed_over or is_known else 1
+
     if not cost:
-        with open_collection(engine, index, chosen, workers, progress) as collection:
+        with open_collection(engine, index, chosen, workers, progress, needed) as collection:
             return _reduced(collection, name, methods[name], spellings)
     from .classification.cost import LabelledWords
 
@@ -179,7 +186,7 @@ def _of_language(
     collection: AnalysedCollection, method: str, parameters: Parameters, spellings: bool
 ) -> Reduced:
     sets = []
-    if collection.stored and _is_stored(collection, collection.stored.settings, method, parameters):
+    if collection.stored and _is_stored(collection.settings, collection.stored.settings, method, parameters):
         found = collection.stored.vocabulary
         passes = Passes(collection.corpus, collection.analyser, collection.stored.statistics)
     else:
@@ -204,10 +211,10 @@ def _of_language(
     )
 
 
-def _is_stored(collection: AnalysedCollection, stored: Settings, method: str, parameters: Parameters) -> bool:
+def _is_stored(asked: Settings, stored: Settings, method: str, parameters: Parameters) -> bool:
     """The sets of `word-sets` are not stored."""
     same_parameters = Parameters.of(parameters_for(VOCABULARIES[method], stored, {})) == parameters
-    same_labels = not VOCABULARIES[method].needs or stored.label_field == collection.settings.label_field
+    same_labels = not VOCABULARIES[method].needs or stored.label_field == asked.label_field
     return stored.vocabulary == method != "word-sets" and same_parameters and same_labels
 
 

@@ -72,12 +72,16 @@ def lowest_ranked(size: int, documents: Iterable[Document]) -> list[Document]:
     return heapq.nsmallest(size, documents, key=lambda document: (sample_rank(document.id), document.id))
 
 
+def is_sampled(document_id: str, share: float) -> bool:
+    """Whether it belongs to a sample of this share of the collection."""
+    return share >= 1 or sample_rank(document_id) < share * _RANKS
+
+
 def sampled(analysis: Analysis, share: float) -> Analysis:
     """Of the documents of a batch that belong to a sample of this share of the collection."""
     if share >= 1:
         return analysis
-    ranks = np.array([sample_rank(document.id) for document in analysis.documents])
-    return excerpt(analysis, np.flatnonzero(ranks < share * _RANKS))
+    return excerpt(analysis, np.flatnonzero([is_sampled(one.id, share) for one in analysis.documents]))
 
 
 def batches(documents: Iterable[Document], characters: int = BATCH_CHARACTERS) -> Iterator[list[Document]]:

@@ -1,6 +1,6 @@
 """A collection opened for a report on its terms or its vocabulary. Nothing is written to it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -20,7 +20,7 @@ from ...mappings.languages import Languages, commonest_first
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
 from ..corpus.analyser_fitting import fit_analyser
-from ..corpus.corpus import Corpus, MixedCorpus
+from ..corpus.corpus import Corpus, MemoryCorpus, MixedCorpus
 from ..corpus.curator import Curator
 from ..corpus.passes import Passes
 from ..corpus.statistics import count_statistics
@@ -95,10 +95,7 @@ class DividedCollection:
         progress: Progress,
         stored: MultilingualModel | None = None,
     ) -> "DividedCollection":
-        if stored:
-            languages = replace(stored.languages, documents=commonest_first(corpus.census(stored.prior)))
-        else:
-            languages = choose_languages(corpus, plain(settings), progress)
+        languages = stored.languages if stored else choose_languages(corpus, plain(settings), progress)
         note_strays(languages, settings, progress)
         parts = {
             code: AnalysedCollection(
@@ -157,9 +154,14 @@ def look_at(engine: Engine, index: str, overrides: Mapping[str, Any], progress: 
 
 @contextmanager
 def open_corpus(
-    engine: Engine, index: str, settings: Settings, workers: int | None = None, progress: Progress = SILENT
+    engine: Engine,
+    index: str,
+    settings: Settings,
+    workers: int | None = None,
+    progress: Progress = SILENT,
+    share: float = 1,
 ) -> Iterator[MixedCorpus]:
-    """An index as it stands now, for counting over. Nothing is written to it."""
+    """An index as it stands now, or a sample of this share, for counting over. Nothing is written to it."""
     indices = resolve(engine, index, progress)
     check_sources(indices)
     positions = ShardPoller(engine, index).poll(indices)
@@ -169,18 +171,32 @@ def open_corpus(
         pager = Pager(engine, points_in_time=pinned)
         ranges = divided(engine, ranges, len(pool)) + pager.late_changes(positions)
         check_totals = partial(check_all_read, engine, positions)
-        yield IndexCorpus(Reader(pager, settings), pool, ranges, (index, READING), check_totals, progress)
+        reader = Reader(pager, settings, share=share)
+        yield IndexCorpus(reader, pool, ranges, (index, READING), check_totals, progress)
 
 
 @contextmanager
 def open_collection(
-    engine: Engine, index: str, settings: Settings, workers: int | None, progress: Progress
+    engine: Engine,
+    index: str,
+    settings: Settings,
+    workers: int | None,
+    progress: Progress,
+    needed: Callable[[Model], float] = lambda _: 1,
 ) -> Iterator[DividedCollection]:
+    """`needed` gives the share of the documents that the report needs beside a language's stored model."""
     store = Store(engine, index)
     stored = Enricher.of(store).model if store.describes_index() and is_whole(store) else None
     if stored and _text(stored.settings) != _text(settings):
         stored = None
-    with open_corpus(engine, index, plain(settings), workers, progress) as corpus:
+    read = plain(settings)
+    if not (share := max(map(needed, stored.models.values())) if stored else 1):
+        yield DividedCollection.of(MemoryCorpus([]), settings, progress, stored)
+        return
+    with open_corpus(engine, index, read, workers, progress, share) as corpus:
+        if stored:
+            census = commonest_first(corpus.census(stored.prior))
+            stored = replace(stored, languages=replace(stored.languages, documents=census))
         yield DividedCollection.of(corpus, settings, progress, stored)
 
 

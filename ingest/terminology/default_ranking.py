@@ -9,6 +9,7 @@ from ..core.arrays import Array, find, lookup
 from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.corpus import Corpus, sampled
 from ..corpus.passes import FIXED_POINT, fixed, gather
+from ..corpus.statistics import Statistics
 from ..corpus.surface_forms import Spellings, forms_of
 from ..keyphrases.candidates import Candidates
 from ..keyphrases.extractors import Extractor, RankerExtractor
@@ -35,12 +36,17 @@ _DECIMALS = 4
 _WORDING_ROLES = ("opening", "closing", "alone", KEYWORD)  # The others overlap these, or tell of one place.
 
 
+def ranked_share(statistics: Statistics) -> float:
+    """The share of a collection's documents that `ranked_terms` looks at."""
+    return statistics.sample_share(_SAMPLE_WORDS)
+
+
 def ranked_terms(
     ranker: RankerExtractor, extractor: Extractor, corpus: Corpus, top: int
 ) -> list[tuple[str, float]]:
     """Terms as `extractor` writes them, and their scores, best first. The best scores 1."""
     finder = ranker.finder
-    read = partial(_read, ranker, extractor, finder.statistics.sample_share(_SAMPLE_WORDS))
+    read = partial(_read, ranker, extractor, ranked_share(finder.statistics))
     terms, spellings = gather(corpus, finder.analyser, read, _total)
     if ranker.settings.curation.thesaurus_only:
         terms = terms.where(find(finder.curator.preferred, terms.keys) >= 0)

@@ -15,7 +15,7 @@ from ...errors import AboutnessError
 from ...mappings.document import Document
 from ...mappings.limits import DOCUMENT_CHARACTERS
 from ...mappings.settings import Settings
-from ..corpus.corpus import batches
+from ..corpus.corpus import batches, is_sampled
 from ..detection.mixed_batch import MixedBatch, rows_in
 from ..detection.prior import LanguagePrior
 from ..text.analysis import Analyser, Analysis
@@ -77,6 +77,8 @@ class Reader:
     settings: Settings
     destination: Destination | None = None
     """None if nothing will be written."""
+    share: float = 1
+    """Documents outside a sample of this share are read as if they had no text, so totals still add up."""
 
     def batches(
         self, seq_range: SeqRange, prior: LanguagePrior, cache: WorkerCache, *, keep: bool = True
@@ -116,6 +118,8 @@ class Reader:
         """The document, or why there is none."""
         if hit.source is None:
             return MALFORMED
+        if not is_sampled(hit.id, self.share):
+            return Document(hit.id)
         document = Document.from_source(hit.id, hit.source, self.settings)
         return TOO_LONG if document.characters > DOCUMENT_CHARACTERS else document
 

@@ -5,16 +5,18 @@ import re
 from dataclasses import replace
 
 import pytest
+from proxy import proxying
 from pytest import approx
 from samples import news
 
-from aboutness.engine.connection import path
+from aboutness.engine.connection import Engine, path
 from aboutness.engine.rest.scan import refresh, scan
-from aboutness.ingest.corpus.corpus import MemoryCorpus
+from aboutness.ingest.corpus.corpus import MemoryCorpus, is_sampled
 from aboutness.ingest.methods.registry import VOCABULARIES
 from aboutness.ingest.model.fit import fit
-from aboutness.ingest.terms import terms
-from aboutness.ingest.vocabulary import vocabulary
+from aboutness.ingest.terms import index_terms, terms
+from aboutness.ingest.text.analysis import Analyser
+from aboutness.ingest.vocabulary import index_vocabulary, vocabulary
 from aboutness.mappings.document import Document
 from aboutness.mappings.settings import Settings
 
@@ -130,6 +132,31 @@ def test_vocabulary_is_the_stored_one_unless_another_is_asked_for(printed, enric
         found = printed("vocabulary", enriched, "--json", *options)
         assert [one["word"] for one in found["words"]] == [one.word for one in expected.words] != []
         assert (found["removed"], found["pairs_removed"]) == (expected.removed, expected.pairs_removed)
+
+
+@pytest.mark.parametrize(
+    ("options", "reads"), [({}, False), ({"spellings": True}, True), ({"method": "tp"}, True)]
+)
+def test_the_stored_vocabulary_takes_no_pass_over_the_index(engine, enriched, options, reads):
+    with proxying(engine) as proxy:
+        assert index_vocabulary(Engine(proxy.url), enriched, workers=1, **options).words
+    assert any(b'"pit"' in request.body for request in proxy.requests) == reads
+
+
+def test_the_default_terms_analyse_only_the_sample_that_they_rest_on(engine, enriched, monkeypatch):
+    monkeypatch.setattr("aboutness.ingest.corpus.statistics._MOST_SAMPLED", len(NEWS) // 3)
+    with monkeypatch.context() as unsampled:
+        unsampled.setattr("aboutness.ingest.terms.ranked_share", lambda _: 1)
+        expected = index_terms(engine, enriched, workers=1)
+    analysed, analyse = [], Analyser.analyse
+
+    def recorded(analyser, documents, fields=None):
+        analysed.extend(document.id for document in documents if document.id)
+        return analyse(analyser, documents, fields)
+
+    monkeypatch.setattr(Analyser, "analyse", recorded)
+    assert index_terms(engine, enriched, workers=1) == expected != []
+    assert sorted(analysed) == sorted(one.id for one in NEWS if is_sampled(one.id, 1 / 3))
 
 
 def test_the_export_works_as_a_keep_filter(engine, printed, run, plain, make_index):
