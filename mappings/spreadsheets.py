@@ -1,6 +1,9 @@
 """Keeping text as it is on its way through a spreadsheet and back."""
 
+import ast
+import json
 import re
+from contextlib import suppress
 
 # A spreadsheet set to another separator, or one that ignores quotes, starts a new cell inside ours.
 _CELL_START, _FORMULA = r"(^|[;\t\r\n])", r"""(?=[\s"]*[=+\-@＝＋－＠])"""
@@ -12,7 +15,10 @@ _VALUE = re.compile(
 # Longer numbers are shown, and saved, with an exponent.
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,10}")
 _GUARD = "'"
-_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_LIST = re.compile(rf"\[\s*+(?:(?:{_QUOTED})(?:\s*+,\s*+|\s++|(?=\])))*+\]")
+# What follows a backslash where Python writes a string.
+_ESCAPED = frozenset("\\'\"nrtxuU")
 
 
 def without_formulas(text: str) -> str:
@@ -38,7 +44,21 @@ def _is_changed(name: str) -> bool:
 
 
 def written_list(cell: str) -> list[str] | None:
-    """The items of `['a', 'b']`, as pandas writes a list. None if the cell is no such list."""
-    if not (cell.endswith("]") and cell.startswith("[") and cell[1:].lstrip().startswith(("'", '"', "]"))):
+    """The items of `['a', 'b']`, as pandas, NumPy or JSON writes it. None unless that is all of the cell."""
+    if not _LIST.fullmatch(cell):
         return None
-    return [item for pair in _QUOTED.findall(cell) for item in pair if item]
+    try:
+        return [item for quoted in re.findall(_QUOTED, cell) if (item := _unquoted(quoted))]
+    except (SyntaxError, ValueError):
+        return None
+
+
+def _unquoted(quoted: str) -> str:
+    if "\\" not in quoted:
+        return quoted[1:-1]
+    # JSON first, since Python reads neither its `\/` nor its pairs of surrogates.
+    with suppress(ValueError):
+        return json.loads(quoted)
+    if not set(re.findall(r"\\(.)", quoted)) <= _ESCAPED:
+        raise ValueError(quoted)
+    return ast.literal_eval(quoted)

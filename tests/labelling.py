@@ -23,6 +23,8 @@ def stories():
             "lonely": topic if n else "only one",
             "joined": topic if n > 3 else f"{min(TOPICS)}#{topic}",
             "constant": "news",
+            "listed": str([topic] if n % 7 else []),
+            "unlisted": "[]",
         }
 
 

@@ -14,6 +14,7 @@ from ...mappings import ROOT, Json
 from ...mappings.document import Document
 from ...mappings.parts import TRAINING_REPORT
 from ...mappings.settings import Settings
+from ...mappings.spreadsheets import written_list
 from ...progress import Progress
 from ..classifier.reading import FeatureReader, Part
 from ..corpus.corpus import sample_rank
@@ -93,7 +94,9 @@ class ExampleSource:
         """The examples among the documents that match a query string. There must be two classes in all."""
         label_field = self._checked(label_field.removesuffix(".keyword"))
         matching = {"query_string": {"query": query}} if query else None
-        if not (examples := self.sample(matching, label_field)):
+        # An empty list that is written out as text is no label either.
+        found = self.sample(matching, label_field)
+        if not (examples := [e for e in found if any(written_list(v) != [] for v in e.document.labels)]):
             if query and not count(self.engine, self.index, matching):
                 raise InputError(f"No document of {self.index} matches {query!r}. Check the query.")
             among = f" that matches {query!r}" if query else ""

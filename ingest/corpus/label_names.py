@@ -37,7 +37,7 @@ def _parts(values: Set[str]) -> dict[str, list[str]]:
 
     Once that shows a mark such as `#` to be the field's separator, one part that occurs alone is enough.
     """
-    parts = {value: written_list(value) or [value] for value in values}
+    parts = {value: [value] if (items := written_list(value)) is None else items for value in values}
     known = {label_key(one) for found in parts.values() for one in found}
     whole = [value for value, found in parts.items() if found == [value]]
     split = {value: found for value in whole if (found := _known_parts(value, known))}

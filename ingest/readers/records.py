@@ -229,8 +229,7 @@ def _table_records(file: File, table: Table, known: Collection[str]) -> Iterator
             if "_source" in source:  # With no columns chosen, the document is one cell.
                 source |= _cell_object(file, source.pop("_source"), table.place(row))
         for name in (name for name in LISTS if isinstance(source.get(name), str)):
-            # Kibana joins the values of an array with commas.
-            source[name] = _listed(source[name].replace(", ", ";") if exported else source[name])
+            source[name] = _listed(source[name], bool(exported))
         yield Record.of(source, table.place(row))
     short.report(file.progress)
 
@@ -243,10 +242,13 @@ def _cell_object(file: File, cell: str, place: str) -> Json:
     raise InputError(f"{place}: _source is not a JSON object. Export again, with the fields as columns.")
 
 
-def _listed(cell: str) -> list[str]:
+def _listed(cell: str, is_exported: bool) -> list[str]:
     """The values of `a; b`, or of `['a', 'b']` as pandas writes a list."""
-    cell = unicodedata.normalize("NFC", cell)  # Labels that look the same must count as one.
-    return split_values([cell]) if (items := written_list(cell)) is None else items
+    if (items := written_list(cell)) is None:
+        # Kibana joins the values of an array with commas.
+        items = split_values([cell.replace(", ", ";") if is_exported else cell])
+    # Labels that look the same must count as one.
+    return [unicodedata.normalize("NFC", item) for item in items]
 
 
 def _column_names(table: Table, known: Collection[str]) -> list[str]:

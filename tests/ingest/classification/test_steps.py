@@ -41,6 +41,7 @@ def test_labels_are_not_taken_for_text_in_place_when_there_are_copies(engine, ma
         (["train", "--label-field", "labels", "--query", "split:none"], "matches 'split:none'"),
         (["train", "--label-field", "labels", "--query", "split:("], "split:("),
         (["train", "--label-field", "missing"], "a value in 'missing'"),
+        (["train", "--label-field", "unlisted"], "a value in 'unlisted'"),
         (["train", "--label-field", "about.labels"], "written by aboutness"),
         (["train", "--label-field", "title"], "is read as text"),
         (["train", "--label-field", "id"], "No two documents share"),

@@ -25,6 +25,7 @@ def test_training_again_repeats_the_last_and_prints_each_class(trained, run):
         ("meta.code", set("012345")),
         ("meta.desk.keyword", {topic.title() for topic in TOPICS}),
         ("joined", set(TOPICS)),
+        ("listed", set(TOPICS)),
         ("lonely", {*TOPICS, "only one"}),
     ],
 )

@@ -17,6 +17,8 @@ from aboutness.mappings.document import Document
         ("Food, drink, travel", ["Food, drink", "travel"], ["Food, drink", "travel"]),
         ("energy#rare", ["energy", "housing", "energy#housing"], ["energy", "rare"]),
         ("['wind', 'sun']", [], ["wind", "sun"]),
+        ("[]", ["wind"], []),
+        *((cell, ["a", "b"], [cell]) for cell in ('["a" b]', '["a"] and ["b"]', "['a', None]")),
         ("Health, safety and environment", ["Health", "sport"], ["Health, safety and environment"]),
         ("C#, C", ["C#", "C", "Java", "C#Java"], ["C#", "C"]),
         ("a; b, c", ["a", "b", "c"], ["a", "b", "c"]),

@@ -19,6 +19,12 @@ def test_kibana_tables(tmp_path, content):
     assert (record.id, record.source) == ("1", {"title": "Wind", "user.name": "Ann"})
 
 
+def test_the_lists_of_a_kibana_table(tmp_path):
+    content = """_id,_index,title,labels,tags\n1,a,Wind,"a, b","['c, d', 'e']"\n"""
+    [record] = read_records(save(tmp_path / "a.csv", content))
+    assert (record.source["labels"], record.source["tags"]) == (["a", "b"], ["c, d", "e"])
+
+
 def test_a_source_cell_that_is_cut_short_is_refused(tmp_path):
     with pytest.raises(InputError, match="line 2: _source is not a JSON object"):
         list(read_records(save(tmp_path / "a.csv", "_id,_index,_source\n1,a,{\n")))

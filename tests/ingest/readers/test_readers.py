@@ -184,6 +184,11 @@ def test_a_list_as_pandas_writes_it(tmp_path):
     assert [record.source["labels"] for record in read_records(path)] == [["a, b", "it's"], []]
 
 
+def test_a_cell_that_only_looks_like_a_list_is_kept_whole(tmp_path):
+    path = save(tmp_path / "a.csv", table([["text", "labels"], ["Wind", '["a" b]'], ["Sun", "['a', 7]"]]))
+    assert [record.source["labels"] for record in read_records(path)] == [['["a" b]'], ["['a', 7]"]]
+
+
 def test_prose_that_begins_like_a_header_is_one_document(tmp_path):
     text = "Summary, findings\nWind, sun, and tides."
     assert list(read_documents(save(tmp_path / "a.txt", text))) == [Document("a.txt", "", (text,))]
