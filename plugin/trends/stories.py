@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from elasticsearch.dsl.query import Bool, MultiMatch, Query
 
-from ...mappings import CONCEPT_PATHS, KEYPHRASES
+from ...mappings import CONCEPT_PATHS, KEYPHRASES, PATH_SEPARATOR
 from ..counts.background import bucket_counts
 from ..requests.clauses import term
 from ..stored.model import SearchModel
@@ -66,9 +66,11 @@ def gather(changes: Sequence[ValueChange], overlaps: Overlaps) -> list[Story]:
         if story := next((story for story in stories if _belongs(change, story, overlaps)), None):
             story.members.append(change)
             story.core += [change] * (is_sharp or (is_named(change) and not story.core))
-            story.lead = max(story.lead, change, key=fitness_as_name)
         else:
             stories.append(Story([change], [change] * (is_sharp or is_named(change)), change))
+    for story in stories:
+        names = (one for one in story.members if not any(_is_behind(other, one) for other in story.members))
+        story.lead = max(names, key=fitness_as_name)
     return stories
 
 
@@ -84,6 +86,17 @@ def _belongs(change: ValueChange, story: Story, overlaps: Overlaps) -> bool:
     return (
         overlaps.get((first, change), 0) * change.shares.excess / change.shares.count
         >= first.shares.excess / 2
+    )
+
+
+def _is_behind(narrower: ValueChange, broader: ValueChange) -> bool:
+    """A concept counts the documents of those below it, so it would outweigh the one that made it change."""
+    return (
+        narrower.facet.is_tree
+        and broader.facet.is_tree
+        and narrower.value.startswith(broader.value + PATH_SEPARATOR)
+        and narrower.shares.excess > broader.shares.excess / 2
+        and narrower.shares.odds_ratio > broader.shares.odds_ratio
     )
 
 
