@@ -53,7 +53,7 @@ def command(paths: tuple[Path, ...], language: str | None, port: int, connection
         from .serve import serve
 
         click.echo("\nOpening the page. Stop serving it with Ctrl-C.", err=True)
-        serve(engine, index, port=port, open_browser=True)
+        serve(engine, index, port=port, open_browser=True, is_private=True)
 
 
 def _suggest(index: str, local_url: str | None) -> None:
@@ -61,10 +61,8 @@ def _suggest(index: str, local_url: str | None) -> None:
     program = "aboutness" if shutil.which("aboutness") else sys.argv[0]
     click.echo(f"\nNext: {program} facets {index} WORDS\n      {program} serve {index}", err=True)
     if local_url:
-        click.echo(
-            f"The local node stays at {local_url}, open to this machine's users, until: {program} local stop",
-            err=True,
-        )
+        caution = "" if Node.default().is_private else ", open to this machine's users,"
+        click.echo(f"The local node stays at {local_url}{caution} until: {program} local stop", err=True)
 
 
 def _commonest_keyphrase(engine: Engine, index: str) -> str:

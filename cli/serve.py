@@ -36,8 +36,13 @@ def serve(
     host: str = HOST,
     token: str | None = None,
     editor_token: str | None = None,
+    is_private: bool = False,
 ) -> None:
-    """Serves the page and its API until interrupted. Port 0 is any free one."""
+    """Serves the page and its API until interrupted. Port 0 is any free one.
+
+    A private page is refused to this machine's other accounts, where the system can tell them apart.
+    """
+    from ..engine.local.accounts import own_accounts
     from ..plugin.service.server import listen, run
 
     with listen(host, port, token) as (listener, url):
@@ -49,7 +54,7 @@ def serve(
         click.echo(url)
         if open_browser:
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        run(app, listener)
+        run(app, listener, own_accounts() if is_private else None)
 
 
 def application(

@@ -1,7 +1,6 @@
 """The local node: a real OpenSearch on loopback, for trying things out and for tests."""
 
 import json
-import os
 import shutil
 import socket
 import subprocess
@@ -21,7 +20,7 @@ import urllib3
 from ...errors import AboutnessError
 from ...progress import SILENT, Progress
 from ..downloads.cache import cached
-from . import program
+from . import guard, program
 
 _HOST = "127.0.0.1"
 _HEALTH = "_cluster/health?wait_for_status=yellow&timeout=2s"
@@ -109,6 +108,14 @@ class Node:
         """Its URL while it runs, otherwise None."""
         return f"http://{_HOST}:{self._state().http_port}" if self._process() else None
 
+    @property
+    def is_private(self) -> bool:
+        """Whether it is running, and refuses other accounts."""
+        with suppress(psutil.Error):
+            if process := self._process():
+                return any(word.startswith(guard.CLIENTS_OPTION) for word in process.cmdline())
+        return False
+
     def start(self, progress: Progress = SILENT) -> str:
         """Installs and starts the node unless it is running, waits until it serves, and returns its URL."""
         from filelock import FileLock
@@ -178,7 +185,8 @@ class Node:
         draft.replace(self.folder / "node.json")
 
     def _command(self, prefix: Path) -> list[str]:
-        return program.command(prefix, self._files / "config", self._files / "tmp")
+        config, temporary = self._files / "config", self._files / "tmp"
+        return program.command(prefix, guard.guarded_home(prefix), config, temporary, guard.java_options())
 
     def _configuration(self) -> dict[str, str]:
         """The text of each file in the node's `config` folder."""
@@ -201,19 +209,18 @@ class Node:
         options: dict[str, Any] = {"start_new_session": self._detached}
         if sys.platform == "win32" and self._detached:
             options = {"creationflags": subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP}
-        # The user's secrets and Java options are none of the node's business.
-        kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT", "TEMP") if name in os.environ}
-        options |= {"env": kept | {"LC_ALL": "C.UTF-8"}, "cwd": home, "stdin": subprocess.DEVNULL}
+        options |= {"env": program.environment(), "cwd": home, "stdin": subprocess.DEVNULL}
         if account := program.unprivileged_account():
             self.folder.chmod(0o755)
             options |= {"user": account[0], "group": account[1], "extra_groups": []}
         try:
+            # An error in the log may quote a document. A new file is one that nobody else has open.
+            self.log.unlink(missing_ok=True)
+            self.log.touch(0o600)
             with self.log.open("wb") as log:
                 return subprocess.Popen(command, stdout=log, stderr=log, **options)
         except OSError as error:
-            raise AboutnessError(
-                f"Cannot run the local node: {error}. Set ABOUTNESS_CACHE to a folder where programs may run."
-            ) from None
+            raise program.unrunnable(error) from None
 
     def _wait_until_ready(self) -> str:
         deadline = time.monotonic() + _START_SECONDS

@@ -110,16 +110,31 @@ def home(prefix: Path) -> Path:
     return prefix / "libexec" / "opensearch"
 
 
-def java(prefix: Path) -> str:
+def java(prefix: Path, tool: str = "java") -> str:
     folders = (prefix / "lib" / "jvm" / "bin", prefix / "Library" / "lib" / "jvm" / "bin", prefix / "bin")
-    found = shutil.which("java", path=os.pathsep.join(map(str, folders)))
+    found = shutil.which(tool, path=os.pathsep.join(map(str, folders)))
     if not found:
         raise AboutnessError(f"Java is missing from {prefix}. Delete that folder and run this again.")
     return found
 
 
-def command(prefix: Path, config: Path, temporary: Path) -> list[str]:
-    """Runs Java directly, since the package's launcher needs bash. Run it in the program's `home`."""
+def environment() -> dict[str, str]:
+    """The user's secrets and Java options are none of the node's business."""
+    kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT", "TEMP") if name in os.environ}
+    return kept | {"LC_ALL": "C.UTF-8"}
+
+
+def unrunnable(error: OSError) -> AboutnessError:
+    return AboutnessError(
+        f"Cannot run the local node: {error}. Set ABOUTNESS_CACHE to a folder where programs may run."
+    )
+
+
+def command(prefix: Path, twin: Path, config: Path, temporary: Path, options: list[str]) -> list[str]:
+    """Runs Java directly, since the package's launcher needs bash. Run it in the program's `home`.
+
+    OpenSearch is loaded from `twin`, which is laid out as that home is. `options` are for Java.
+    """
     heap = min(max(int(psutil.virtual_memory().total * _HEAP_SHARE / _MEGABYTE), _LEAST_HEAP), _MOST_HEAP)
     return [
         java(prefix),
@@ -127,10 +142,11 @@ def command(prefix: Path, config: Path, temporary: Path) -> list[str]:
         f"-Xmx{heap}m",
         *_JAVA_OPTIONS.split(),
         *_VERSIONS[version()][1].split(),
+        *options,
         f"-Djava.io.tmpdir={temporary}",
-        f"-Dopensearch.path.home={home(prefix)}",
+        f"-Dopensearch.path.home={twin}",
         f"-Dopensearch.path.conf={config}",
         "-cp",
-        str(home(prefix) / "lib" / "*"),
+        str(twin / "lib" / "*"),
         "org.opensearch.bootstrap.OpenSearch",
     ]

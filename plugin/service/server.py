@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import uvicorn
+from starlette.responses import JSONResponse
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from ...engine.local.accounts import socket_owner
 from ...errors import InputError, UnsafeError
 from . import access
 
@@ -19,6 +21,10 @@ SHUTDOWN_SECONDS = 5
 
 # A search gives up the interpreter at every read, and by default waits 5 ms for it while text is analysed.
 THREAD_SWITCH_SECONDS = 0.0005
+
+_OTHER_ACCOUNT = (
+    "This page is only for the account that started it, which can share it with `aboutness serve`."
+)
 
 
 class _TimedProtocol(H11Protocol):
@@ -46,6 +52,19 @@ class _TimedProtocol(H11Protocol):
         )
 
 
+def _protocol_for(accounts: frozenset[int]) -> type[_TimedProtocol]:
+    class PrivateProtocol(_TimedProtocol):
+        """Asks the connection who is there, since a request's `client` follows X-Forwarded-For."""
+
+        def connection_made(self, transport: asyncio.Transport) -> None:
+            super().connection_made(transport)
+            peer, own = transport.get_extra_info("peername"), transport.get_extra_info("sockname")
+            if not (peer and own and socket_owner(peer, own) in accounts):
+                self.app = JSONResponse({"detail": _OTHER_ACCOUNT}, 403)
+
+    return PrivateProtocol
+
+
 @contextmanager
 def listen(host: str, port: int, token: str | None = None) -> Iterator[tuple[socket.socket, str]]:
     """A listening socket and its URL. Requests queue from now on, so the URL can be given out at once."""
@@ -66,10 +85,11 @@ def listen(host: str, port: int, token: str | None = None) -> Iterator[tuple[soc
         yield listener, f"http://{name}:{listener.getsockname()[1]}"
 
 
-def server_for(app: ASGIApp) -> uvicorn.Server:
+def server_for(app: ASGIApp, accounts: frozenset[int] | None = None) -> uvicorn.Server:
+    """With `accounts`, it answers only to programs on this machine that have one of those user ids."""
     config = uvicorn.Config(
         app,
-        http=_TimedProtocol,
+        http=_TimedProtocol if accounts is None else _protocol_for(accounts),
         log_config=None,
         access_log=False,
         server_header=False,
@@ -79,7 +99,7 @@ def server_for(app: ASGIApp) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def run(app: ASGIApp, listener: socket.socket) -> None:
+def run(app: ASGIApp, listener: socket.socket, accounts: frozenset[int] | None = None) -> None:
     """Until Ctrl-C or SIGTERM, after which the requests under way are finished."""
     # Once it has stopped, the server raises the signal again, which would end the process as a failure.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -87,4 +107,4 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
     # A full collection would otherwise go through every imported module, while all requests wait.
     gc.freeze()
     with suppress(KeyboardInterrupt):
-        server_for(app).run([listener])
+        server_for(app, accounts).run([listener])

@@ -1,7 +1,11 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from samples import news
+from strangers import STRANGER, among_accounts, request_as
 
 from aboutness.engine.connection import path
 from aboutness.engine.rest.scan import count
@@ -34,6 +38,28 @@ def test_it_runs_again_and_follows_the_files(engine, run, name, tmp_path):
     run("demo", write(file, news(30)), code=0)
     assert count(engine, index, {"term": {"about.keyphrases": "my phrase"}}) == 1
     assert count(engine, index) == count(engine, index, ENRICHED) == 30
+
+
+@among_accounts
+def test_its_page_is_closed_to_other_accounts(engine_url, name, tmp_path):
+    file = write(tmp_path / f"{name}.jsonl", news(20))
+    command = [sys.executable, "-m", "aboutness", "demo", file, "--url", engine_url, "--language", "en"]
+    # It serves only in a terminal. `true` stands in for the browser.
+    screen, terminal = os.openpty()
+    environment = os.environ | {"BROWSER": "true"}
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal, env=environment) as process:
+        os.close(terminal)
+        with open(screen) as lines:
+            try:
+                url = next(line.strip() for line in lines if line.startswith("http://"))
+                assert request_as(0, "GET", f"{url}/api/search")[0] == 200
+                for headers in {}, {"X-Forwarded-For": "127.0.0.1"}:
+                    status, text = request_as(STRANGER, "GET", f"{url}/api/search", headers)
+                    assert status == 403
+                    assert "only for the account that started it" in text
+                assert request_as(0, "GET", f"{url}/api/search", {"Host": "a.example"})[0] == 403
+            finally:
+                process.terminate()
 
 
 def test_it_leaves_other_indices_alone(engine, name, tmp_path):
