@@ -37,14 +37,13 @@ import org.opensearch.rest.RestChannel;
 import org.opensearch.rest.RestRequest;
 import org.opensearch.telemetry.tracing.Tracer;
 import org.opensearch.threadpool.ThreadPool;
-import org.opensearch.transport.Netty4ModulePlugin;
 import org.opensearch.transport.SharedGroupFactory;
 import org.opensearch.transport.TcpChannel;
 import org.opensearch.transport.Transport;
 import org.opensearch.transport.netty4.Netty4Transport;
 
 /** OpenSearch's network module, closed to other accounts and other host names. `guard.py` builds it. */
-public final class Guard extends Netty4ModulePlugin {
+public final class Guard extends org.opensearch.transport.Netty4ModulePlugin {
     // User ids, with commas between them. They are unset where the system cannot tell whose a socket is.
     private static final String CLIENTS = System.getProperty("aboutness.clients");
     private static final String NODES = System.getProperty("aboutness.nodes");

@@ -18,6 +18,7 @@ from .accounts import own_accounts
 CLIENTS_OPTION = "-Daboutness.clients="
 
 _SOURCE = Path(__file__).with_name("Guard.java")
+_BASE_CLASS = "org.opensearch.transport.Netty4ModulePlugin"
 _MODULE = Path("modules", "transport-netty4")
 _GRANT = """
 grant {
@@ -58,20 +59,23 @@ def _listed(accounts: frozenset[int]) -> str:
 def _build(prefix: Path, home: Path) -> None:
     shutil.copytree(program.home(prefix), home, copy_function=_link_or_copy, dirs_exist_ok=True)
     module = home / _MODULE
-    _compile(prefix, [home / "lib", module], module / "aboutness-guard.jar")
     descriptor, policy = module / "plugin-descriptor.properties", module / "plugin-security.policy"
-    _replace(
-        descriptor, re.sub("(?m)^classname=.*", "classname=aboutness.Guard", descriptor.read_text("utf-8"))
-    )
+    description = descriptor.read_text("utf-8")
+    # The module's class has another name in OpenSearch 2.
+    (base,) = re.findall(r"(?m)^classname=(\S+)", description)
+    source = _SOURCE.read_text("utf-8").replace(_BASE_CLASS, base)
+    _compile(prefix, source, [home / "lib", module], module / "aboutness-guard.jar")
+    _replace(descriptor, description.replace(base, "aboutness.Guard"))
     _replace(policy, policy.read_text("utf-8") + _GRANT)
 
 
-def _compile(prefix: Path, libraries: list[Path], jar: Path) -> None:
+def _compile(prefix: Path, source: str, libraries: list[Path], jar: Path) -> None:
     class_path = os.pathsep.join(str(folder / "*") for folder in libraries)
-    with tempfile.TemporaryDirectory() as classes:
-        command = [program.java(prefix, "javac"), "-proc:none", "-cp", class_path, "-d", classes, _SOURCE]
+    with tempfile.TemporaryDirectory() as work:
+        Path(work, _SOURCE.name).write_text(source, "utf-8")
+        command = [program.java(prefix, "javac"), "-proc:none", "-cp", class_path, "-d", ".", _SOURCE.name]
         try:
-            done = subprocess.run(command, env=program.environment(), capture_output=True)
+            done = subprocess.run(command, cwd=work, env=program.environment(), capture_output=True)
         except OSError as error:
             raise program.unrunnable(error) from None
         if done.returncode:
@@ -80,8 +84,8 @@ def _compile(prefix: Path, libraries: list[Path], jar: Path) -> None:
                 + done.stderr.decode("utf-8", "replace").strip()
             )
         with zipfile.ZipFile(jar, "x") as archive:
-            for file in sorted(Path(classes).rglob("*.class")):
-                archive.write(file, file.relative_to(classes))
+            for file in sorted(Path(work).rglob("*.class")):
+                archive.write(file, file.relative_to(work))
 
 
 def _link_or_copy(source: str, target: str) -> None:
