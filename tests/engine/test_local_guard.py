@@ -63,6 +63,8 @@ def test_a_client_that_has_hung_up_is_not_taken_for_root(node):
             client.sendall(f"DELETE {SECRET} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
             ends = client.getsockname(), client.getpeername()
             assert accounts.socket_owner(*ends) == STRANGER
+        # The kernel forgets the account once the hang-up is acknowledged, which it may put off a little.
+        time.sleep(0.5)
         assert accounts.socket_owner(*ends) is None
     finally:
         process.resume()
