@@ -50,7 +50,7 @@ def command(engine: Engine, index: str, size: int, query: str | None, settings: 
 def _print_field(name: str, value: object) -> None:
     if isinstance(value, list):
         more = f" and {len(value) - _MOST_VALUES} more" if value[_MOST_VALUES:] else ""
-        value = ", ".join(value[:_MOST_VALUES]) + more
+        value = ", ".join(map(str, value[:_MOST_VALUES])) + more
     lead = f"  {name:<14} "
     click.echo(
         textwrap.fill(printable(value), _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead))

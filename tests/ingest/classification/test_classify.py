@@ -142,3 +142,10 @@ def test_strangers_get_no_label_and_the_least_confidence_is_kept(engine, make_in
     assert {id: own for id, own in written(engine, index, "label_scores").items() if own} == sure != scores
     run("train", index, *names, code=0)
     assert json.loads(run("classify", index, "--json", code=0).stdout)["written"] == 0
+
+
+def test_preview_prints_a_label_with_its_score(engine, trained, run):
+    lines = run("preview", trained, "--query", "_id:news-0", code=0).stdout.splitlines()
+    (score,) = written(engine, trained, "label_scores")["news-0"]
+    assert ["labels", *TRUTH["news-0"]] in map(str.split, lines)
+    assert ["label_scores", str(score)] in map(str.split, lines)
