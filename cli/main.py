@@ -26,7 +26,7 @@ COMMANDS = {
     "facets": "Count facet values for a query.",
     "trends": "Show what is new, rising and falling.",
     "concepts": "Print, export or edit the concept tree.",
-    "train": "Learn classes from labelled documents.",
+    "train": "Learn classes from names, examples or labels.",
     "classify": "Write predicted classes, or print a class as a query.",
     "cluster": "Sort documents into named groups.",
     "review": "List the labels to check, and the documents to label next.",
