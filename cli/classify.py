@@ -50,9 +50,6 @@ def command(
     elif text is not None:
         _print_predictions(engine, index, text, as_json)
     else:
-        from ..ingest.workers.processes import allow_forking
-
-        allow_forking()
         from ..ingest.classification.classify import classify
 
         with showing_progress() as progress:

@@ -58,6 +58,9 @@ def command(
         raise click.UsageError(f"{jobs[0]} is about the whole tree. Leave out --depth and --language.")
     if not jobs:
         return _print_tree(engine, index, depth, language, skos, base, as_json)
+    from ..ingest.workers.processes import allow_forking
+
+    allow_forking()  # Only here, so that printing the tree does not wait for its imports.
     from ..ingest.editing.editor import Editor
 
     editor = Editor(engine, index, workers=workers)

@@ -29,9 +29,6 @@ def command(engine: Engine, index: str, settings: Json, as_json: bool, **options
     INDEX may be an index, an alias, a data stream or a pattern. The first run needs --in-place or --into.
     The destination and the settings are stored, so later runs need only INDEX, and write only what changed.
     """
-    from ..ingest.workers.processes import allow_forking
-
-    allow_forking()
     from ..ingest.enrich import enrich
 
     with showing_progress() as progress:

@@ -40,6 +40,7 @@ COMMANDS = {
     "remove": "Undo an enrichment.",
 }
 _OTHER_MODULES = {"export": "exporting", "import": "importing"}
+_FORKING = "enrich terms vocabulary train classify cluster review undo import".split()
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 _OUT_OF_MEMORY = "Out of memory. Free some, or use fewer --workers or a smaller input, then run this again."
@@ -53,11 +54,22 @@ class Commands(click.Group):
         module = _OTHER_MODULES.get(cmd_name, cmd_name)
         return import_module(f".{module}", __package__).command if cmd_name in COMMANDS else None
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in _FORKING:  # Before its module can import numpy.
+            from ..ingest.workers.processes import allow_forking
+
+            allow_forking()
+        return super().resolve_command(ctx, args)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Batches make very many objects and almost no cycles.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         try:
             return super().invoke(ctx)
         except AboutnessError as error:
@@ -77,6 +89,4 @@ class Commands(click.Group):
 @click.version_option(package_name="aboutness")
 def main() -> None:
     """Work out what the documents of an Elasticsearch or OpenSearch index are about."""
-    # Batches make very many objects and almost no cycles.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # Spares the interpreter a last search for them.

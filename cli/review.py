@@ -11,6 +11,7 @@ from ..mappings.limits import SUGGESTIONS
 from ..mappings.spreadsheets import guarded
 from .connection import with_engine
 from .csv_output import print_csv
+from .options import workers_option
 from .output import json_option, print_json, print_table, printable, showing_progress
 
 if TYPE_CHECKING:
@@ -31,10 +32,17 @@ _TO_FILL_IN = "add_label", "reject_label"
 )
 @click.option("--only", type=click.Choice(["doubted", "unlabelled"]), help="List one kind.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, to fill in and give to `correct`.")
+@workers_option
 @json_option
 @with_engine
 def command(
-    engine: Engine, index: str, suggestions: int, only: str | None, as_csv: bool, as_json: bool
+    engine: Engine,
+    index: str,
+    suggestions: int,
+    only: str | None,
+    workers: int | None,
+    as_csv: bool,
+    as_json: bool,
 ) -> None:
     """List the labels that the classifier doubts, and the unlabelled documents that would teach it most.
 
@@ -45,7 +53,8 @@ def command(
     if as_csv and as_json:
         raise click.UsageError("Choose either --csv or --json.")
     with showing_progress() as progress:
-        items = [item for item in review(engine, index, suggestions, progress) if only in (None, item.reason)]
+        found = review(engine, index, suggestions, progress, workers=workers)
+    items = [item for item in found if only in (None, item.reason)]
     if as_json:
         print_json(items)
     elif as_csv:

@@ -8,7 +8,7 @@ from ..engine.connection import Engine
 from ..mappings import Json
 from .connection import with_engine
 from .enriching_first import enriched
-from .options import destination_options
+from .options import destination_options, workers_option
 from .output import json_option, print_json, print_table, printable, showing_progress
 
 Pairs = Sequence[tuple[str, str]]
@@ -67,6 +67,7 @@ def _described(context: click.Context, option: click.Parameter, values: Sequence
     help="A document of a class. Repeatable.",
 )
 @destination_options
+@workers_option
 @json_option
 @with_engine
 def command(
@@ -80,6 +81,7 @@ def command(
     examples: Pairs,
     in_place: bool,
     into: str | None,
+    workers: int | None,
     as_json: bool,
 ) -> None:
     """Learn classes from their names, concepts, examples or labelled documents, in any mixture.
@@ -99,8 +101,8 @@ def command(
             *((name, Seeds(examples=example)) for name, example in examples),
         ):
             classes[name] = classes[name].joined(seeds) if name in classes else seeds
-        index = enriched(engine, index, in_place, into, progress, label_field=label_field)
-        report = train(engine, index, label_field, query, progress, classes=classes)
+        index = enriched(engine, index, in_place, into, progress, workers=workers, label_field=label_field)
+        report = train(engine, index, label_field, query, progress, classes=classes, workers=workers)
     if as_json:
         print_json(report)
     else:

@@ -41,7 +41,12 @@ class ReviewItem:
 
 
 def review(
-    engine: Engine, index: str, suggestions: int = 100, progress: Progress = SILENT
+    engine: Engine,
+    index: str,
+    suggestions: int = 100,
+    progress: Progress = SILENT,
+    *,
+    workers: int | None = None,
 ) -> list[ReviewItem]:
     """Every doubted label, surest first, and then so many unlabelled documents, most instructive first.
 
@@ -53,7 +58,7 @@ def review(
     store = enriched_store(engine, index)
     if not store.read(TRAINING_REPORT) and not store.settings().label_field:
         raise no_classifier(index)
-    training = relearn(engine, index, progress)
+    training = relearn(engine, index, progress, workers)
     data, result = training.data, training.result
     is_open = data.is_readable & np.array(
         [example.rank not in training.corrected for example in training.examples]

@@ -10,10 +10,12 @@ if TYPE_CHECKING:
 READS = ("keyphrases", "concepts", "vocabulary")
 
 
-def analysed_term_counts(batch: Batch) -> "TermCounts":
-    """Of each document's words."""
+def analysed_term_counts(batch: Batch, only_words: bool = False) -> "TermCounts":
+    """Of each document's words. `only_words` spares the other zones, unless a stage has counted them."""
     from .terms import analysed_terms
 
+    if only_words and analysed_terms not in batch:
+        return analysed_terms(batch.analysis, only_words).counted
     return batch.once(analysed_terms, lambda: analysed_terms(batch.analysis).counted)
 
 

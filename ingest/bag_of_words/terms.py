@@ -112,7 +112,7 @@ class _Words:
 class SpelledTerms:
     """Counted terms that can still be spelled out, at the price of keeping their text."""
 
-    def __init__(self, words: _Words, documents: int) -> None:
+    def __init__(self, words: _Words, documents: int, only_words: bool = False) -> None:
         document, part = np.divmod(words.text, len(_PARTS))
         position = places(words.text)
         is_title, is_text = part == _TITLE, part == _TEXT
@@ -125,6 +125,8 @@ class SpelledTerms:
             np.flatnonzero(part == _PHRASES),
             np.flatnonzero(part == _VOCABULARY),
         ]
+        if only_words:
+            zones = [rows if zone == Zone.WORDS else rows[:0] for zone, rows in enumerate(zones)]
         plain, pairs = zones[Zone.WORDS], zones[Zone.PAIRS]
         hashes = [words.hashes[rows] for rows in zones]
         hashes[Zone.PAIRS] += words.scales[pairs] * words.hashes[pairs + 1]
@@ -149,7 +151,7 @@ def opening_text(document: Document) -> str:
     return STOP.join(texts)[:READ_CHARACTERS]
 
 
-def analysed_terms(analysis: Analysis) -> SpelledTerms:
+def analysed_terms(analysis: Analysis, only_words: bool = False) -> SpelledTerms:
     """From its tokens. Only a text of which it left out much, such as quotes, is read again."""
     documents, passages = analysis.documents, analysis.passages
     fields = np.cumsum([0] + [1 + len(document.texts) for document in documents])
@@ -171,7 +173,7 @@ def analysed_terms(analysis: Analysis) -> SpelledTerms:
     if is_shortened.any():
         again = _words(list(map(opening_text, compress(documents, is_shortened))), passages.language_code)
         words = words.joined(replace(again, text=texts[_TEXT::2][is_shortened][again.text]))
-    return SpelledTerms(words, len(documents))
+    return SpelledTerms(words, len(documents), only_words)
 
 
 def retokenised_terms(analysis: Analysis, abouts: Sequence[Json], language: str) -> SpelledTerms:

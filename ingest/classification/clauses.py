@@ -1,17 +1,20 @@
 """Reads what the engine indexed of each example, so that a class's query is right for any analyser."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate, chain, count, groupby
 
 import numpy as np
 from scipy import sparse
 
-from ...engine.connection import path
+from ...engine.connection import Engine, path
 from ...engine.rest.term_vectors import analysed, term_vectors
 from ...mappings import CONCEPT_IDS, CONCEPTS, KEYPHRASES, Json
 from ...prose.block_list import BlockList
 from ..bag_of_words.terms import OPENING_WORDS, Sparse
+from ..core.arrays import Array
+from ..core.mapper import Mapper
 from ..workers.reading import prefetched
 from .examples import OVERHEAD_CHARACTERS, Example
 from .source import ExampleSource
@@ -19,17 +22,18 @@ from .source import ExampleSource
 Clause = tuple[str, str, int]
 """A field, a term, and among how many of the field's first words it must be (0 for anywhere)."""
 
-_REQUEST_CHARACTERS = 250_000
+_REQUEST_CHARACTERS, _REQUESTS_IN_A_TASK = 250_000, 8
 
 
-def matched_clauses(source: ExampleSource, examples: Sequence[Example]) -> tuple[list[Clause], Sparse]:
+def matched_clauses(
+    source: ExampleSource, examples: Sequence[Example], mapper: Mapper
+) -> tuple[list[Clause], Sparse]:
     """The distinct clauses that hold nothing blocked, and which of them each example matches."""
-    ordered = _fields_with_positions(source)
-    column: dict[Clause, int] = defaultdict(count().__next__)
-    rows = [
-        np.array([column[clause] for clause in sorted(_clauses(vectors, ordered))], np.int32)
-        for vectors in chain.from_iterable(prefetched(_term_vectors(source, examples)))
-    ]
+    fields, requests = [*source.fields, KEYPHRASES, CONCEPTS, CONCEPT_IDS], list(_requests(examples))
+    tasks = [requests[at : at + _REQUESTS_IN_A_TASK] for at in range(0, len(requests), _REQUESTS_IN_A_TASK)]
+    column, rows = _new_columns(), list[Array]()
+    for clauses, own in mapper(partial(_read, source.engine, fields, _fields_with_positions(source)), tasks):
+        rows += map(_numbered(clauses, column).take, own)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     matched = sparse.csr_array((np.ones(starts[-1]), np.concatenate(rows), starts), (len(rows), len(column)))
     if not source.settings.curation.blocked:
@@ -44,11 +48,28 @@ def matched_clauses(source: ExampleSource, examples: Sequence[Example]) -> tuple
     return allowed, matched[:, np.array([column[clause] for clause in allowed], np.int32)]
 
 
-def _term_vectors(source: ExampleSource, examples: Sequence[Example]) -> Iterator[list[Json]]:
-    fields = [*source.fields, KEYPHRASES, CONCEPTS, CONCEPT_IDS]
+def _requests(examples: Sequence[Example]) -> Iterator[list[Json]]:
     starts = accumulate((example.characters + OVERHEAD_CHARACTERS for example in examples), initial=0)
     for _, batch in groupby(zip(examples, starts, strict=False), lambda it: it[1] // _REQUEST_CHARACTERS):
-        yield term_vectors(source.engine, [example.address for example, _ in batch], fields)
+        yield [example.address for example, _ in batch]
+
+
+def _read(
+    engine: Engine, fields: Sequence[str], ordered: set[str], requests: Sequence[Sequence[Json]]
+) -> tuple[list[Clause], list[Array]]:
+    """The distinct clauses of some documents, and each document's places among them."""
+    column, replies = _new_columns(), prefetched(term_vectors(engine, one, fields) for one in requests)
+    rows = [_numbered(sorted(_clauses(vectors, ordered)), column) for vectors in chain.from_iterable(replies)]
+    return list(column), rows
+
+
+def _new_columns() -> dict[Clause, int]:
+    """Numbers clauses as they are first met."""
+    return defaultdict(count().__next__)
+
+
+def _numbered(clauses: Iterable[Clause], column: dict[Clause, int]) -> Array:
+    return np.fromiter(map(column.__getitem__, clauses), np.int32)
 
 
 def _fields_with_positions(source: ExampleSource) -> set[str]:

@@ -12,11 +12,11 @@ from ...mappings.parts import CLUSTERS
 from ...progress import SILENT, Progress
 from ..clusters.clusters import Clusters
 from ..clusters.finding import MOST_CLUSTERS, MOST_DOCUMENTS, find_clusters
+from ..core.mapper import Mapper
 from ..enrich import Summary, enrich
 from ..jobs.stores import writable_store
 from ..model.language_choice import progress_in
 from ..model.model import Model
-from ..model.multilingual import MultilingualModel
 from .source import ExampleSource
 
 _DECIMALS = 4
@@ -36,7 +36,9 @@ def cluster(
     """
     check_count(count)
     writable_store(engine, index)
-    found = _fit(ExampleSource(engine, index, progress), count)
+    source = ExampleSource(engine, index, progress)
+    with source.workers(workers) as mapper:
+        found = _fit(source, count, mapper)
     return found, enrich(engine, index, workers=workers, progress=progress)
 
 
@@ -45,8 +47,8 @@ def check_count(count: int | None) -> None:
         raise InputError(f"There can be 2 to {MOST_CLUSTERS} clusters, not {count}.")
 
 
-def _fit(source: ExampleSource, count: int | None) -> list[Json]:
-    model = MultilingualModel.from_parts(source.store.read)
+def _fit(source: ExampleSource, count: int | None, mapper: Mapper) -> list[Json]:
+    model = source.model
     # A rare language needs all the sample that it can get.
     examples = source.sample() if len(model.models) > 1 else source.first(MOST_DOCUMENTS + 1)
     sample = [example.document for example in examples]
@@ -55,7 +57,7 @@ def _fit(source: ExampleSource, count: int | None) -> list[Json]:
         progress, part = progress_in(code, languages, source.progress), languages.part(CLUSTERS, code)
         try:
             learned[part], own = _find(
-                documents, model.models[code], count, partial(source.store.read, part), progress
+                documents, model.models[code], count, partial(source.store.read, part), progress, mapper
             )
         except InputError as error:
             if code == languages.main:
@@ -80,6 +82,7 @@ def _find(
     count: int | None,
     read_earlier: Callable[[], bytes | None],
     progress: Progress,
+    mapper: Mapper,
 ) -> tuple[Clusters, list[Json]]:
     if len(documents) > MOST_DOCUMENTS:
         progress.note(f"Finding clusters among {MOST_DOCUMENTS:,} documents. All will be given one.")
@@ -90,5 +93,5 @@ def _find(
         attached = model.with_attachments(lambda part: read_earlier() if part == CLUSTERS else None)
         earlier = attached.learned.get("clusters")
     return find_clusters(
-        documents[:MOST_DOCUMENTS], model.analyser, model.ranker, count, earlier, model.encoder
+        documents[:MOST_DOCUMENTS], model.analyser, model.ranker, count, earlier, model.encoder, mapper
     )

@@ -13,7 +13,7 @@ from ..bag_of_words.terms import Zone, word_keys
 from ..classifier.decision import chosen
 from ..classifier.learn import MOST_WEIGHTS, truth_table
 from ..classifier.learners import plain_svm
-from ..classifier.validation import assign_folds, f1, held_out_scores, tune_thresholds
+from ..classifier.validation import assign_folds, f1, held_out_scores, learner_judge, tune_thresholds
 from .source import ExampleSource
 
 _THRESHOLD_REACH = 0.3
@@ -56,7 +56,8 @@ class LabelledWords:
         else:
             only = word_keys(vocabulary, self._language)
         space = Space.fit(self._counted, MOST_WEIGHTS // self._truth.shape[1], only)
-        scores = held_out_scores(plain_svm, space.matrix(self._counted), self._truth, self._folds)
+        judge = learner_judge(plain_svm, space.matrix(self._counted), self._truth)
+        (scores,) = held_out_scores([judge], self._folds, self._truth.shape[1])
         exhaustive = bool(self._truth.any(axis=1).all())
         thresholds = tune_thresholds(scores, self._truth, exhaustive, _THRESHOLD_REACH)
         return float(f1(chosen(scores, thresholds, exhaustive), self._truth))

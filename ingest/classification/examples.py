@@ -46,7 +46,7 @@ class Example:
 
     @cached_property
     def rank(self) -> tuple[int, str, str]:
-        return sample_rank(self.document.id), self.document.id, self.address["_index"]
+        return rank_of(self.document.id, self.address["_index"])
 
     @property
     def size(self) -> int:
@@ -60,7 +60,14 @@ class Example:
         )
 
     def labelled(self, labels: Iterable[str]) -> "Example":
-        return replace(self, document=replace(self.document, labels=tuple(dict.fromkeys(labels))))
+        if (labels := tuple(dict.fromkeys(labels))) == self.document.labels:
+            return self
+        return replace(self, document=replace(self.document, labels=labels))
+
+
+def rank_of(id: str, index: str) -> tuple[int, str, str]:
+    """Orders documents for a sample, and tells apart those that share an id."""
+    return sample_rank(id), id, index
 
 
 def bounded_sample(examples: Iterable[Example], characters: int) -> tuple[list[Example], int]:

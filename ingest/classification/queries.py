@@ -8,6 +8,7 @@ from ...mappings import CONCEPT_IDS, CONCEPTS, KEYPHRASES, Json
 from ..bag_of_words.terms import Sparse
 from ..classifier.learners import correlation, document_frequencies, largest, separate
 from ..core.arrays import Array
+from ..core.mapper import Mapper
 from ..corpus.passes import affordable
 from .clauses import Clause, matched_clauses
 from .examples import OVERHEAD_CHARACTERS, SAMPLE_CHARACTERS, Example
@@ -26,7 +27,11 @@ _DECIMALS = 3
 
 
 def class_queries(
-    source: ExampleSource, examples: Sequence[Example], labels: Sequence[str], truth: Array
+    source: ExampleSource,
+    examples: Sequence[Example],
+    labels: Sequence[str],
+    truth: Array,
+    mapper: Mapper = map,
 ) -> dict[str, Json]:
     """From labelled examples, and then unlabelled ones whose `truth` is what the classifier gives them.
 
@@ -39,7 +44,7 @@ def class_queries(
     examples = affordable(
         list(examples), sizes, min(labelled + max(labelled, _UNLABELLED_CHARACTERS), SAMPLE_CHARACTERS)
     )
-    clauses, matched = matched_clauses(source, examples)
+    clauses, matched = matched_clauses(source, examples, mapper)
     return dict(zip(labels, learn_queries(clauses, matched, truth[: len(examples)]), strict=True))
 
 

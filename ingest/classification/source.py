@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,16 +18,18 @@ from ...mappings.settings import Settings
 from ...mappings.spreadsheets import written_list
 from ...progress import Progress
 from ..classifier.reading import FeatureReader, Part
-from ..corpus.corpus import sample_rank
+from ..core.mapper import Mapper
 from ..corpus.label_names import named_classes
 from ..jobs.stores import enriched_store
 from ..model.multilingual import MultilingualModel
-from .examples import MOST_CLASSES, SAMPLE_CHARACTERS, Example, bounded_sample
+from ..workers.pool import WorkerPool
+from .examples import MOST_CLASSES, SAMPLE_CHARACTERS, Example, bounded_sample, rank_of
 
 _MOST_UNLABELLED, _UNLABELLED_CHARACTERS = 10_000, 12_000_000
 _UNLABELLED_OPENING = 4000  # Characters. A guess at a document's class hardly depends on the rest.
 _IDS_ASKED, _IDS_SCANNED = 2000, 10_000
 _IDS_FOR_A_TEXT = 20  # Many documents may have none.
+_BYTES_FOR_A_WORD = 6
 _MOST_CELLS = 5_000_000  # Documents times classes.
 _MOST_LONE_CLASSES = 50  # With more, and one example of each, the labels must be ids.
 
@@ -51,6 +54,14 @@ class ExampleSource:
         self.settings = settings or self.store.settings()
         self.fields = self.settings.title_and_text_fields
 
+    @contextmanager
+    def workers(self, count: int | None) -> Iterator[Mapper]:
+        """Start them before any example is read, while this process is small and can be forked."""
+        words = sum(model.statistics.tokens for model in self.model.models.values())
+        with WorkerPool(count) as pool:
+            pool.expect_bytes(min(words * _BYTES_FOR_A_WORD, SAMPLE_CHARACTERS))
+            yield pool.map
+
     def sample(self, query: Json | None = None, label_field: str | None = None) -> list[Example]:
         """Documents with text; with `label_field`, only those that have labels there."""
         self.progress.start("Reading examples")
@@ -71,8 +82,7 @@ class ExampleSource:
 
     def unlabelled(self, taken: Set[tuple[int, str, str]]) -> list[Example]:
         """A sample of the documents whose rank is not taken."""
-        found = self._first(_MOST_UNLABELLED + len(taken))
-        others = (example.opening(_UNLABELLED_OPENING) for example in found if example.rank not in taken)
+        others = (example.opening(_UNLABELLED_OPENING) for example in self._first(_MOST_UNLABELLED, taken))
         return bounded_sample(others, _UNLABELLED_CHARACTERS)[0][:_MOST_UNLABELLED]
 
     def last_training(self) -> Json:
@@ -113,15 +123,21 @@ class ExampleSource:
     def feature_reader(self) -> FeatureReader:
         return reader_of(self.model)
 
-    def _first(self, wanted: int) -> Iterator[Example]:
-        """So many with text and the lowest ranks, or more. Of a large index, only the ids are all read."""
+    def _first(self, wanted: int, taken: Set[tuple[int, str, str]] = frozenset()) -> Iterator[Example]:
+        """So many with text and the lowest ranks that are not taken, or more.
+
+        Of a large index, only the ids are all read.
+        """
         if count(self.engine, self.index) <= 2 * wanted:
-            yield from self._read()
+            yield from (example for example in self._read() if example.rank not in taken)
             return
-        every = (hit["_id"] for hit in scan(self.engine, self.index, source=False, page=_IDS_SCANNED))
-        ids = heapq.nsmallest(_IDS_FOR_A_TEXT * wanted, every, key=lambda id: (sample_rank(id), id))
+        hits = scan(self.engine, self.index, source=False, page=_IDS_SCANNED)
+        every = (rank_of(hit["_id"], hit["_index"]) for hit in hits)
+        lowest = heapq.nsmallest(_IDS_FOR_A_TEXT * (wanted + len(taken)), every)
+        ids = list(dict.fromkeys(rank[1] for rank in lowest if rank not in taken))
         for start in range(0, len(ids), _IDS_ASKED):
-            yield from (found := list(self._with_ids(ids[start : start + _IDS_ASKED])))
+            found = [one for one in self._with_ids(ids[start : start + _IDS_ASKED]) if one.rank not in taken]
+            yield from found
             if (wanted := wanted - len(found)) <= 0:
                 return
 

@@ -16,6 +16,7 @@ from ..classifier.learn import TrainingResult, learn
 from ..classifier.report import report
 from ..classifier.sample import ClassSample
 from ..classifier.supervision import Seeds, Supervision
+from ..core.mapper import Mapper
 from .bridging import bridged_examples, taught_languages
 from .classify import stored_classifier
 from .examples import Example
@@ -43,6 +44,7 @@ def train(
     progress: Progress = SILENT,
     *,
     classes: Mapping[str, Seeds] | None = None,
+    workers: int | None = None,
 ) -> Json:
     """Learns from the labels of the documents that match a query string, and from `classes`.
 
@@ -51,10 +53,11 @@ def train(
     """
     source = ExampleSource(engine, index, progress)
     spec = TrainingSpec.chosen(source, label_field, query, classes or {})
-    training = _learn(source, spec)
-    result, labels = training.result, training.result.supervision.labels
-    taught = np.where(result.supervision.is_labelled[:, None], result.supervision.truth, result.given)
-    queries = class_queries(source, training.examples, labels, taught)
+    with source.workers(workers) as mapper:
+        training = _learn(source, spec, mapper)
+        result, labels = training.result, training.result.supervision.labels
+        taught = np.where(result.supervision.is_labelled[:, None], result.supervision.truth, result.given)
+        queries = class_queries(source, training.examples, labels, taught, mapper)
     outcome = spec.to_json() | report(result, training.data.documents)
     for found in outcome["classes"]:
         found["terms"] = leading_terms(queries[found["label"]])
@@ -75,16 +78,18 @@ def define(engine: Engine, index: str, classes: Mapping[str, Seeds], progress: P
     return train(engine, index, progress=progress, classes=classes)
 
 
-def relearn(engine: Engine, index: str, progress: Progress = SILENT) -> Training:
+def relearn(engine: Engine, index: str, progress: Progress = SILENT, workers: int | None = None) -> Training:
     """Repeats the last training on the index as it is now, and stores nothing."""
     source = ExampleSource(engine, index, progress)
-    return _learn(source, TrainingSpec.chosen(source, None, None, {}))
+    spec = TrainingSpec.chosen(source, None, None, {})
+    with source.workers(workers) as mapper:
+        return _learn(source, spec, mapper)
 
 
-def _learn(source: ExampleSource, spec: TrainingSpec) -> Training:
+def _learn(source: ExampleSource, spec: TrainingSpec, mapper: Mapper) -> Training:
     collected = collect_examples(source, spec)
     documents = [example.document for example in collected.examples]
-    data = ClassSample.read(documents, source.feature_reader(), source.progress)
+    data = ClassSample.read(documents, source.feature_reader(), source.progress, mapper)
     supervision = Supervision.of(documents, collected.seeds, collected.rejected)
     supervision = replace(supervision, guessed=bridged_examples(source.model, documents, supervision))
     is_corrected = np.array([example.rank in collected.corrected for example in collected.examples])

@@ -12,6 +12,7 @@ from ..bag_of_words.space import Linear, Space
 from ..bag_of_words.terms import Sparse, TermCounts, Zone
 from ..core.arrays import Array
 from ..core.blas import one_blas_thread
+from ..core.mapper import Mapper
 from ..core.network import on_grid, probability, softmax
 from ..meaning.vectors import GRID
 from .blending import blended, usual_blend
@@ -24,7 +25,7 @@ from .seeding import covers_collection, first_examples, picked_out
 from .self_training import SelfTrainer
 from .strangers import StrangerTest
 from .supervision import Supervision, marked
-from .validation import FOLDS, assign_folds, held_out_scores
+from .validation import FOLDS, Judge, assign_folds, held_out_scores, learner_judge
 
 MOST_FEATURES = 400_000
 MOST_WEIGHTS = 10_000_000
@@ -66,7 +67,7 @@ def truth_table(documents: Sequence[Document]) -> tuple[list[str], Array]:
 
 @one_blas_thread()
 def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILENT) -> TrainingResult:
-    progress.start("Learning the classes", 2 * len(_WORD_LEARNERS) + FOLDS + 1)
+    progress.start("Learning the classes", (len(_WORD_LEARNERS) + 1) * FOLDS + 2)
     supervision = replace(supervision, truth=supervision.truth & data.is_readable[:, None])
     most, (plain, inputs) = _most_features(supervision), plain_inputs(data, supervision)
     supervision, phrases, examples = seeded(data, supervision, plain, inputs, progress)
@@ -91,18 +92,21 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
 
     space = _space(data.counted, rows, plain, most)
     words = space.matrix(data.counted)
-    folds = assign_folds([data.documents[row] for row in rows.tolist()], truth[rows])
-    opinions = np.ones((len(_WORD_LEARNERS) + 2, *truth[rows].shape))
-    for opinion, learner in zip(opinions[1:], _WORD_LEARNERS, strict=False):
-        opinion[:] = held_out_scores(learner, words[rows], truth[rows], folds)
-        progress.advance()
-    named = Names(supervision.labels, space, data.language).found(words)
+    vectors, truth = words[rows], truth[rows]
     is_exclusive = covers and bool(supervision.truth.sum(axis=1).max() <= 1)
-    is_taught = covers and usual_blend(truth[rows], is_exclusive)[-1] > 0
-    opinions[-1] = _held_out(trainer, examples, rows, folds, progress) if is_taught else 0
-    blend, decision = blended(opinions, truth[rows], named[rows], is_exclusive)
+    judges = [learner_judge(learner, vectors, truth) for learner in _WORD_LEARNERS]
+    if covers and usual_blend(truth, is_exclusive)[-1] > 0:
+        judges.append(_trainer_judge(trainer, examples, rows))
+    folds = assign_folds([data.documents[row] for row in rows.tolist()], truth)
+    # The first is a constant, and the last is the trainer's if it has a say.
+    opinions = np.zeros((len(_WORD_LEARNERS) + 2, *truth.shape))
+    opinions[0] = 1
+    opinions[1 : 1 + len(judges)] = held_out_scores(judges, folds, truth.shape[1], data.mapper, progress)
+    named = Names(supervision.labels, space, data.language).found(words)
+    blend, decision = blended(opinions, truth, named[rows], is_exclusive)
 
-    weights = _blended(words[rows], truth[rows], blend, _widened(taught, plain, space), progress)
+    weights = _blended(vectors, truth, blend, _widened(taught, plain, space), data.mapper)
+    progress.advance()
     scores = weights.scores(Inputs(words, data.meaning))
     scores[rows] = np.tensordot(blend, opinions, 1)
     log_odds = decision.log_odds(scores, named)
@@ -170,14 +174,13 @@ def _space(counted: Sequence[TermCounts], rows: Array, plain: Space, most: int) 
     return Space.fit(examples, most).updated(plain)
 
 
-def _held_out(trainer: SelfTrainer, examples: Array, rows: Array, folds: Array, progress: Progress) -> Array:
-    scores = np.zeros((len(rows), examples.shape[1]))
-    for fold in np.unique(folds):
-        held, others = rows[folds == fold], examples.copy()
-        others[held] = False
-        scores[folds == fold] = trainer.fit(others).scores(trainer.inputs.where(held))
-        progress.advance()
-    return scores
+def _trainer_judge(trainer: SelfTrainer, examples: Array, rows: Array) -> Judge:
+    def judge(held: Array) -> Array:
+        others = examples.copy()
+        others[rows[held]] = False
+        return trainer.fit(others).scores(trainer.inputs.where(rows[held]))
+
+    return judge
 
 
 def _widened(weights: Weights, plain: Space, space: Space) -> Weights:
@@ -186,14 +189,13 @@ def _widened(weights: Weights, plain: Space, space: Space) -> Weights:
     return replace(weights, words=words)
 
 
-def _blended(words: Sparse, truth: Array, blend: Array, taught: Weights, progress: Progress) -> Weights:
+def _blended(words: Sparse, truth: Array, blend: Array, taught: Weights, mapper: Mapper) -> Weights:
     """A blend of linear models is one linear model."""
     total = taught.times(blend[-1])
     bias = total.bias + blend[0]
-    for share, learner in zip(blend[1:-1].tolist(), _WORD_LEARNERS, strict=True):
-        if share:
-            own_weights, own_bias = learner(words, truth)
-            total.words[:] += share * own_weights
-            bias += share * own_bias
-        progress.advance()
+    shares = {one: share for one, share in zip(_WORD_LEARNERS, blend[1:-1].tolist(), strict=True) if share}
+    learned = mapper(lambda learner: learner(words, truth), list(shares))
+    for share, (own_weights, own_bias) in zip(shares.values(), learned, strict=True):
+        total.words[:] += share * own_weights
+        bias += share * own_bias
     return replace(total, bias=bias)

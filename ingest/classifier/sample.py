@@ -11,6 +11,7 @@ from ...mappings.document import Document
 from ...progress import SILENT, Progress
 from ..bag_of_words.terms import TermCounts
 from ..core.arrays import Array
+from ..core.mapper import Mapper
 from ..corpus.corpus import batches, sample_rank
 from ..meaning.features import TextFeatures
 from ..meaning.grouping import k_means
@@ -32,22 +33,27 @@ class ClassSample:
     counted: list[TermCounts]
     features: TextFeatures
     languages: Array
+    mapper: Mapper = map
+    """For the slow steps of learning from it."""
 
     @classmethod
     def read(
-        cls, documents: Sequence[Document], reader: FeatureReader, progress: Progress = SILENT
+        cls,
+        documents: Sequence[Document],
+        reader: FeatureReader,
+        progress: Progress = SILENT,
+        mapper: Mapper = map,
     ) -> "ClassSample":
         progress.start("Analysing", len(documents))
         counted, parts, languages = [], [], []
-        for batch in batches(documents):
-            terms, features, codes = reader.read(batch)
+        for terms, features, codes in mapper(reader.read, list(batches(documents))):
             counted.append(terms)
             parts.append(features)
             languages.append(codes)
-            progress.advance(len(batch))
+            progress.advance(len(features))
         if not any(part.has_words.any() for part in parts):
             raise InputError("No document has words to learn from. Check the fields with `aboutness status`.")
-        return cls(documents, reader, counted, TextFeatures.total(parts), np.concatenate(languages))
+        return cls(documents, reader, counted, TextFeatures.total(parts), np.concatenate(languages), mapper)
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -103,4 +109,4 @@ class ClassSample:
 
     @cached_property
     def neighbours(self) -> Sparse:
-        return neighbourhood(self.meaning)
+        return neighbourhood(self.meaning, self.mapper)

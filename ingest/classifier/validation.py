@@ -1,18 +1,23 @@
 """Cross-validation: scoring each example with a model that never saw it, and measuring the result."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from zlib import crc32
 
 import numpy as np
 
 from ...mappings.document import Document
+from ...progress import SILENT, Progress
 from ..bag_of_words.terms import Sparse
 from ..core.arrays import Array, run_lengths, run_starts
+from ..core.mapper import Mapper
 from .decision import is_best
 from .learners import Learner
 
 FOLDS = 3
+
+Judge = Callable[[Array], Array]
+"""Scores the examples that a mask holds out, having learned from the others."""
 
 _REPLY = re.compile(r"^(?:\w{2,3}: *)+")
 _EXAMPLES_FOR_OWN_THRESHOLD = 100
@@ -33,12 +38,23 @@ def assign_folds(documents: Sequence[Document], truth: Array) -> Array:
     return folds
 
 
-def held_out_scores(learn: Learner, vectors: Sparse, truth: Array, folds: Array) -> Array:
-    scores = np.zeros(truth.shape)
-    for fold in np.unique(folds):
-        held = folds == fold
+def learner_judge(learn: Learner, vectors: Sparse, truth: Array) -> Judge:
+    def judge(held: Array) -> Array:
         weights, bias = learn(vectors[~held], truth[~held])
-        scores[held] = vectors[held] @ weights + bias
+        return vectors[held] @ weights + bias
+
+    return judge
+
+
+def held_out_scores(
+    judges: Sequence[Judge], folds: Array, classes: int, mapper: Mapper = map, progress: Progress = SILENT
+) -> Array:
+    """For each judge, a row for each example."""
+    scores = np.zeros((len(judges), len(folds), classes))
+    trials = [(number, folds == fold) for number in range(len(judges)) for fold in np.unique(folds)]
+    for trial, found in zip(trials, mapper(lambda trial: judges[trial[0]](trial[1]), trials), strict=True):
+        scores[trial] = found
+        progress.advance()
     return scores
 
 

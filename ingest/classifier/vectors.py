@@ -1,11 +1,13 @@
 """What a classifier weighs of a document's meaning, and which documents are near by that."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from ..core.arrays import Array
+from ..core.mapper import Mapper
 from ..meaning.space import DocumentVectors, neighbours
 from ..meaning.vectors import Sparse, unit
 
@@ -34,13 +36,14 @@ def without_language(meaning: Array, language: Array | str, means: Mapping[str, 
     return meaning
 
 
-def neighbourhood(rows: Array) -> Sparse:
+def neighbourhood(rows: Array, mapper: Mapper) -> Sparse:
     """A matrix that takes the mean over each row's neighbours, itself among them."""
     rows = unit(rows @ np.linalg.eigh(rows.T @ rows)[1][:, -_DIMENSIONS:])
     placed, parts = np.flatnonzero(rows.any(axis=1)), 1 + len(rows) // _MOST_COMPARED
     # Every so many rows make a part, so that each has its share of the labelled documents.
     members = [placed[part::parts] for part in range(parts) if part < len(placed)]
     count = 1 + min(_NEIGHBOURS, len(placed) // _DOCUMENTS_FOR_A_NEIGHBOUR)
-    graph = sparse.block_diag([neighbours(rows[part], count) for part in members], format="coo")
+    graphs = mapper(partial(neighbours, count=count), [rows[part] for part in members])
+    graph = sparse.block_diag(list(graphs), format="coo")
     order = np.concatenate(members)
     return sparse.csr_array((graph.data, (order[graph.row], order[graph.col])), (len(rows), len(rows)))

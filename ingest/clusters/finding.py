@@ -10,11 +10,12 @@ from ...mappings import Json
 from ...mappings.document import Document
 from ...prose.reader import opening
 from ..bag_of_words.space import Linear, Space
-from ..bag_of_words.terms import TermCounts, Zone, analysed_terms
+from ..bag_of_words.terms import TermCounts, analysed_terms
 from ..concepts.outline import PlacedSample
 from ..concepts.sample import SubjectSample
 from ..core.arrays import Array
 from ..core.blas import one_blas_thread
+from ..core.mapper import Mapper
 from ..corpus.corpus import batches
 from ..encoder.encoder import Encoder
 from ..keyphrases.extractors import RankerExtractor
@@ -43,16 +44,17 @@ def find_clusters(
     count: int | None = None,
     earlier: Clusters | None = None,
     encoder: Encoder | None = None,
+    mapper: Mapper = map,
 ) -> tuple[Clusters, list[Json]]:
     """The clusters, and each one's `id`, `name`, `share`, `keyphrases` and `typical`, largest first.
 
     A cluster with much the same documents as an `earlier` one has its id.
     """
-    sample, worded, counted, rows = _read(documents, analyser, ranker, encoder)
+    sample, worded, counted, rows = _read(documents, analyser, ranker, encoder, mapper)
     if len(sample) < (count or 2):
         raise too_few(count, len(sample))
     placed = PlacedSample(sample, ranker.terms.forms, analyser, ranker.finder.curator)
-    space = Space.fit(counted, _MOST_WORDS, zone=Zone.WORDS)
+    space = Space.fit(counted, _MOST_WORDS)
     words, smoothed = space.matrix(counted)[rows], placed.vectors.smoothed
     weights, centres = fit_clusters(words, smoothed, count)
 
@@ -81,16 +83,21 @@ def find_clusters(
 
 
 def _read(
-    documents: Sequence[Document], analyser: Analyser, ranker: RankerExtractor, encoder: Encoder | None
+    documents: Sequence[Document],
+    analyser: Analyser,
+    ranker: RankerExtractor,
+    encoder: Encoder | None,
+    mapper: Mapper,
 ) -> tuple[SubjectSample, list[Document], list[TermCounts], Array]:
-    """A sample of the documents that have words, those in its order, all documents' terms, and its rows."""
-    parts, counted, has_words = [], [], []
-    for batch in list(batches(documents)) or [[]]:
+    """A sample of the documents that have words, those in its order, all documents' words, and its rows."""
+
+    def read(batch: list[Document]) -> tuple[SubjectSample, TermCounts, Array]:
         analysis = analyser.analyse(batch)
         features = TextFeatures.of(analysis, ranker.finder.statistics, encoder)
-        parts.append(SubjectSample.of(ranker, ranker.keyphrases(analysis), features))
-        counted.append(analysed_terms(analysis).counted)
-        has_words.append(features.has_words)
+        part = SubjectSample.of(ranker, ranker.keyphrases(analysis), features)
+        return part, analysed_terms(analysis, only_words=True).counted, features.has_words
+
+    parts, counted, has_words = map(list, zip(*mapper(read, list(batches(documents)) or [[]]), strict=True))
     rows = np.flatnonzero(np.concatenate(has_words))[SubjectSample.order(parts)]
     return SubjectSample.total(parts), [documents[row] for row in rows.tolist()], counted, rows
 

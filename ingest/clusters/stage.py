@@ -49,7 +49,11 @@ class ClusterStage(Stage["Clusters", "Clusters"]):
 
     def fill(self, product: "Clusters", batch: Batch) -> Columns:
         features = batch_features(batch, self.statistics, product.meaning and product.meaning.space.encoder)
-        terms = analysed_term_counts(batch) if product.meaning else term_counts(batch, product.language)
+        terms = (
+            analysed_term_counts(batch, only_words=True)
+            if product.meaning
+            else term_counts(batch, product.language)
+        )
         nearest = product.predict(terms, features)
         # The last stands for no cluster. Those of release 0.1.0 have no ids.
         names = [*product.names, None]

@@ -29,6 +29,9 @@ class Memo:
     def __init__(self) -> None:
         self._done: dict[Hashable, Any] = {}
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._done
+
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
         if key not in self._done:
             self._done[key] = work()

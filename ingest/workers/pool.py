@@ -6,6 +6,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -18,6 +19,8 @@ from .executors import Executor, dask_executors
 from .processes import can_fork, process_executors
 
 Task = TypeVar("Task", bound=Hashable)
+T = TypeVar("T")
+Result = TypeVar("Result")
 
 # A process takes as long to start as this many bytes of documents take to enrich.
 _BYTES_PER_PROCESS, _BYTES_PER_FORK = 1_500_000, 750_000
@@ -30,6 +33,13 @@ class _Seen(NamedTuple):
     executor: Executor
     seconds: float
     """What it took the first time, and would take another worker."""
+
+
+@dataclass(eq=False)
+class _Item:
+    """A task that need not be hashable, and that no worker has seen."""
+
+    value: Any
 
 
 class WorkerPool:
@@ -58,8 +68,11 @@ class WorkerPool:
         return len(self._executors) or 1
 
     def expect(self, ranges: Sequence[SeqRange]) -> None:
-        """Starts processes for these measured ranges: as many as were asked for, or as will pay."""
-        size = sum(seq_range.size for seq_range in ranges)
+        """Starts processes for these measured ranges."""
+        self.expect_bytes(sum(seq_range.size for seq_range in ranges))
+
+    def expect_bytes(self, size: int) -> None:
+        """Starts processes for so much text: as many as were asked for, or as will pay."""
         if self._executors or not size or self._workers == 1:
             return
         processes = self._workers or size // (_BYTES_PER_FORK if can_fork() else _BYTES_PER_PROCESS)
@@ -103,6 +116,17 @@ class WorkerPool:
                 # No worker may go on writing while its caller cleans up.
                 self._stop()
                 raise
+
+    def map(self, work: Callable[[T], Result], items: Sequence[T]) -> Iterator[Result]:
+        """The results in the order of the items."""
+        tasks, early = list(map(_Item, items)), dict[_Item, Result]()
+        due = deque(tasks)
+        for task, result in self.run(lambda _, task: work(task.value), tasks):
+            early[task] = result
+            while due and due[0] in early:
+                yield early.pop(due.popleft())
+        for task in tasks:
+            self._affinity.pop(task, None)
 
     def fill_time(self, job: Job, tasks: Sequence[Task]) -> None:
         """Gives the workers tasks that they have seen, until the next `run`. Failures are passed over."""

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from collections import deque
 from contextlib import closing
 
@@ -12,7 +13,7 @@ import pytest
 
 from aboutness.errors import EngineError
 from aboutness.ingest.workers.cache import WorkerLost
-from aboutness.ingest.workers.pool import _Pass, _Seen
+from aboutness.ingest.workers.pool import WorkerPool, _Pass, _Seen
 from aboutness.ingest.workers.processes import ProcessExecutor
 
 SCRIPT = """
@@ -80,3 +81,16 @@ def test_anothers_task_is_taken_only_if_that_is_quicker_than_waiting(first_secon
     run._queues |= {busy: deque(tasks), idle: deque()}
     run._done[busy], run._began = 1, run._began - 1
     assert run._next(idle) == ("c" if is_taken else None)
+
+
+def test_a_map_keeps_the_order_of_its_items_whichever_is_done_first(tmp_path):
+    def work(item):
+        while item == [0] and not (tmp_path / "4").exists():
+            time.sleep(0.01)
+        (tmp_path / str(*item)).touch()
+        return item
+
+    items = [[number] for number in range(5)]
+    with WorkerPool(2) as pool:
+        pool.expect_bytes(1)
+        assert list(pool.map(work, items)) == items
