@@ -53,7 +53,7 @@ def _fit(source: ExampleSource, count: int | None, mapper: Mapper) -> list[Json]
     examples = source.sample() if len(model.models) > 1 else source.first(MOST_DOCUMENTS + 1)
     sample = [example.document for example in examples]
     languages, found, learned = model.languages, [], {}
-    for code, documents in model.by_language(sample).items():
+    for code, documents in model.by_language(sample, mapper).items():
         progress, part = progress_in(code, languages, source.progress), languages.part(CLUSTERS, code)
         try:
             learned[part], own = _find(

@@ -1,7 +1,6 @@
 """What a classifier weighs of a document's meaning, and which documents are near by that."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -43,7 +42,6 @@ def neighbourhood(rows: Array, mapper: Mapper) -> Sparse:
     # Every so many rows make a part, so that each has its share of the labelled documents.
     members = [placed[part::parts] for part in range(parts) if part < len(placed)]
     count = 1 + min(_NEIGHBOURS, len(placed) // _DOCUMENTS_FOR_A_NEIGHBOUR)
-    graphs = mapper(partial(neighbours, count=count), [rows[part] for part in members])
-    graph = sparse.block_diag(list(graphs), format="coo")
+    graph = sparse.block_diag([neighbours(rows[part], count, mapper) for part in members], format="coo")
     order = np.concatenate(members)
     return sparse.csr_array((graph.data, (order[graph.row], order[graph.col])), (len(rows), len(rows)))

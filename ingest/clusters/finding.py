@@ -56,7 +56,7 @@ def find_clusters(
     placed = PlacedSample(sample, ranker.terms.forms, analyser, ranker.finder.curator)
     space = Space.fit(counted, _MOST_WORDS)
     words, smoothed = space.matrix(counted)[rows], placed.vectors.smoothed
-    weights, centres = fit_clusters(words, smoothed, count)
+    weights, centres = fit_clusters(words, smoothed, count, mapper)
 
     # Documents are placed as they will be once the weights are stored, and the clusters ordered by size.
     meaning = ClusterMeaning(placed.space, centres, [], [])

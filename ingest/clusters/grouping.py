@@ -1,10 +1,13 @@
 """Sorts documents into a number of groups: by meaning first, and then by their words too."""
 
+from functools import partial
+
 import numpy as np
 
 from ...errors import InputError
 from ..bag_of_words.terms import Sparse
 from ..core.arrays import Array
+from ..core.mapper import Mapper
 from ..core.network import softmax
 from ..meaning.grouping import k_means, merged, ward
 from ..meaning.space import neighbours
@@ -19,11 +22,13 @@ _SHARPNESS = 2
 _SMOOTHING = 0.05
 
 
-def fit_clusters(words: Sparse, smoothed: Array, count: int | None) -> tuple[Array, Array]:
+def fit_clusters(
+    words: Sparse, smoothed: Array, count: int | None, mapper: Mapper = map
+) -> tuple[Array, Array]:
     """Words' weights in each cluster, and its centre: of a few tries, the likeliest to give the words."""
     per_cluster = len(smoothed) // (count or _MOST_CHOSEN)
     nearest = min(_NEIGHBOURS, per_cluster // _LEAST_SIZE, len(smoothed) // _DOCUMENTS_FOR_A_NEIGHBOUR)
-    graph = neighbours(smoothed, 1 + nearest)
+    graph = neighbours(smoothed, 1 + nearest, mapper)
     rows = unit(smoothed + graph @ (graph @ smoothed))
     starts = [_linked(rows, count, 0)]
     starts += [_linked(rows, int(starts[0].max()) + 1, seed) for seed in range(1, _TRIES)]
@@ -34,7 +39,7 @@ def fit_clusters(words: Sparse, smoothed: Array, count: int | None) -> tuple[Arr
         used = (membership(group, len(centres)) @ words).toarray() + _SMOOTHING
         return float((used * np.log(used / used.sum(axis=1, keepdims=True))).sum())
 
-    return max((_refined(words, smoothed, graph, start) for start in starts), key=likelihood)
+    return max(mapper(partial(_refined, words, smoothed, graph), starts), key=likelihood)
 
 
 def _linked(rows: Array, count: int | None, seed: int) -> Array:

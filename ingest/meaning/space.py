@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.layout import ARRAY, SCALAR, optional, record
+from ..core.mapper import Mapper
 from ..core.network import on_grid
 from ..encoder.encoder import ENCODER, Encoder
 from .features import TextFeatures
@@ -204,11 +205,11 @@ def _smoothing(own: Array) -> Array:
     return on_grid(weights / max(lengths(weights.T).max() / _LONGEST_COLUMN, GRID), GRID)
 
 
-def neighbours(rows: Array, count: int) -> Sparse:
+def neighbours(rows: Array, count: int, mapper: Mapper = map) -> Sparse:
     """A matrix that takes the mean of about the `count` rows nearest to each, itself among them."""
-    found = []
     buckets = min(_BUCKETS, len(rows))
-    for start in range(0, len(rows), _BLOCK):
+
+    def of_block(start: int) -> Sparse:
         similarity = rows @ rows[start : start + _BLOCK].T
         # The best of each bucket bound the nearest from below, for far less than a selection from all.
         whole = len(rows) // buckets * buckets
@@ -222,5 +223,6 @@ def neighbours(rows: Array, count: int) -> Sparse:
             is_near[:, crowded] &= ~(is_tied & is_spare)
             is_near[start + crowded, crowded] = True
         other, row = np.divmod(np.flatnonzero(is_near), similarity.shape[1])
-        found.append(sparse_cells(row, other, (similarity.shape[1], len(rows)), 1 / np.bincount(row)[row]))
-    return stacked(found)
+        return sparse_cells(row, other, (similarity.shape[1], len(rows)), 1 / np.bincount(row)[row])
+
+    return stacked(list(mapper(of_block, range(0, len(rows), _BLOCK))))

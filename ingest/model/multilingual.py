@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import NamedTuple
 
 import orjson
@@ -12,6 +13,7 @@ from ...mappings.document import Document
 from ...mappings.languages import Languages
 from ...mappings.settings import Settings
 from ..core.counts import DOCUMENTS
+from ..core.mapper import Mapper
 from ..corpus.corpus import batches
 from ..detection.mixed_batch import MixedBatch, rows_in
 from ..detection.prior import LanguagePrior
@@ -76,12 +78,13 @@ class MultilingualModel:
     def prior(self) -> LanguagePrior:
         return LanguagePrior.stored(self.languages)
 
-    def by_language(self, documents: Sequence[Document]) -> dict[str, list[Document]]:
+    def by_language(self, documents: Sequence[Document], mapper: Mapper = map) -> dict[str, list[Document]]:
         """The documents of each modelled language."""
         found: dict[str, list[Document]] = {code: [] for code in self.models}
-        for batch in batches(documents):
-            for document, code in zip(batch, MixedBatch(batch).languages(self.prior), strict=True):
-                found.get(code, []).append(document)
+        prior = self.prior  # So that the whole model is not sent to workers.
+        codes = mapper(lambda batch: MixedBatch(batch).languages(prior), list(batches(documents)))
+        for document, code in zip(documents, chain.from_iterable(codes), strict=True):
+            found.get(code, []).append(document)
         return found
 
     def routed(self, documents: Sequence[Document]) -> Iterator[Routed]:

@@ -72,7 +72,7 @@ def test_preview_terms_and_clusters_follow(engine, run, enriched):
     assert shown["about"]["keyphrases"] == abouts(engine, index)[shown["id"]]["keyphrases"]
     terms = json.loads(run("terms", index, "--top", 3, "--workers", 1, "--json", code=0).stdout)
     assert [one["language"] for one in terms] == ["en"] * 3 + ["de"] * 3
-    clusters = json.loads(run("cluster", index, "-k", 3, "--workers", 1, "--json", code=0).stdout)
+    clusters = json.loads(run("cluster", index, "-k", 3, "--workers", 2, "--json", code=0).stdout)
     languages = {one["id"]: one["language"] for one in clusters}
     modelled = [about for about in abouts(engine, index).values() if about["keyphrases"]]
     assert len(languages) == 6
@@ -88,7 +88,7 @@ def test_a_language_with_no_examples_gets_no_labels(engine, run, make_index):
         assert one["about"].get("labels") == ([one["subject"]] if one["spoken"] == "en" else None)
     assert Labeller(engine, index).classify(notes("de", 1)[0]["text"]) == []
 
-    run("train", index, "--label-field", "subject", code=0)
+    run("train", index, "--label-field", "subject", "--workers", 2, code=0)
     assert Labeller(engine, index).classify(notes("de", 1)[0]["text"])[0].label == "games"
 
 

@@ -42,6 +42,18 @@ def test_only_a_command_with_one_thread_forks(setup, forks):
     assert (run.returncode, run.stderr.strip()) == (0, str([forks, forks]))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
+@pytest.mark.parametrize(("command", "forks"), [("vocabulary", True), ("train", True), ("serve", False)])
+def test_a_command_is_readied_for_forking_before_numpy_starts_threads(command, forks):
+    script = (
+        f"from aboutness.cli.main import main; main([{command!r}, '--help'], standalone_mode=False)\n"
+        "import numpy; from aboutness.ingest.workers.processes import can_fork; print(can_fork())"
+    )
+    bare = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=bare, text=True, timeout=120)
+    assert printed.split()[-1] == str(forks)
+
+
 def test_the_command_leaves_an_encoder_of_its_own_process_every_core():
     script = (
         "import os; from aboutness.ingest.workers.processes import allow_forking\n"
