@@ -12,31 +12,36 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
+import numpy as np
+
 from ...engine.read.seq_ranges import SeqRange
 from ...engine.read.totals import RangeTotals
 from ...engine.rest.indices import delete_index
 from ...engine.state.work_indices import new_work_index
-from ...errors import AboutnessError, EngineError
+from ...errors import EngineError
 from ...mappings.document import Document
 from ...mappings.languages import ENGLISH
 from ...progress import SILENT, Progress
+from ..core.arrays import Array
 from ..core.counts import DOCUMENTS, CountTable
 from ..corpus.corpus import MOST_ROWS, Tally, lowest_ranked
+from ..corpus.passes import folded
 from ..detection.mixed_batch import rows_in
 from ..detection.prior import Census, LanguagePrior
 from ..text.analysis import Analyser, Analysis
 from .cache import WorkerCache
 from .pool import WorkerPool
 from .reading import Reader
+from .shared_keys import SharedKeys, Slots
 from .work_index import Delivery, WorkIndex
 
 T = TypeVar("T")
+_Tables = Mapping[str, CountTable]
 
 # This much text has some 30,000 terms that are in two documents or more.
 _BYTES_PER_PART = 9_000_000
-_ROWS_PER_DELIVERY = 3_000_000
+_BYTES_PER_DELIVERY = 64_000_000
 _RANGES_PER_VISIT = 32
-_ROUNDS = 4
 _NEARLY_ALL = 0.98
 
 
@@ -96,7 +101,7 @@ class IndexCorpus:
         work = WorkIndex(self.reader.pager.engine, name, parts, columns)
         try:
             work.create()
-            deliveries = self._deliveries(_Counter(self.reader, self.prior, analyser, tally, work))
+            deliveries = self._deliveries(_Counter(self.reader, self.prior, analyser, tally, work), least)
             work.open(deliveries)
             totals = self._totals(work, deliveries, least)
             work.check(deliveries)
@@ -126,22 +131,26 @@ class IndexCorpus:
             self.check()
             yield result
 
-    def _deliveries(self, counter: "_Counter") -> list[Delivery]:
-        """Each range is in exactly one. A worker that dies takes the ranges it had not delivered with it."""
+    def _deliveries(self, counter: "_Counter", least: Mapping[str, int]) -> list[Delivery]:
+        """Each range is in exactly one."""
+        slots = Slots.for_text(sum(seq_range.size for seq_range in self.ranges))
+        shared = SharedKeys.among(self._tallied(counter, slots), slots)
+        most = _BYTES_PER_DELIVERY // max(1, *(seq_range.size for seq_range in self.ranges))
+        groups = self.pool.grouped(self.ranges, max(most, 1))
+        self.progress.start("Counting", len(groups))
+        deliveries = []
+        for _, delivery in self.pool.run(partial(counter.deliver, shared, least), groups):
+            self.check()
+            self.progress.advance()
+            deliveries.append(delivery)
+        return deliveries
+
+    def _tallied(self, counter: "_Counter", slots: Slots) -> Iterator[Array]:
         self.progress.start("Analysing", sum(seq_range.documents for seq_range in self.ranges))
-        deliveries: list[Delivery] = []
-        due = dict.fromkeys(self.ranges)
-        for _ in range(_ROUNDS):
-            for seq_range, (delivery, covered) in self.pool.run(counter, list(due), closing=True):
-                self.check()
-                self.progress.advance(seq_range.documents if seq_range else 0)
-                if delivery and all(seq_range in due for seq_range in covered):
-                    deliveries.append(delivery)
-                    for seq_range in covered:
-                        del due[seq_range]
-            if not due:
-                return deliveries
-        raise AboutnessError("Workers keep dying. If memory is short, use fewer --workers.")
+        for seq_range, own in self.pool.run(partial(counter.slots_used, slots), self.ranges):
+            self.check()
+            self.progress.advance(seq_range.documents)
+            yield own
 
     def _totals(
         self, work: WorkIndex, deliveries: list[Delivery], least: Mapping[str, int]
@@ -201,42 +210,40 @@ class _CensusTaker:
         return census, totals
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Counter:
-    """Adds up ranges until it holds many rows, or is told that there are no more. Then it delivers."""
+    """Tallies each range in one pass, and delivers the tallies in the next."""
 
     reader: Reader
     prior: LanguagePrior
     analyser: Analyser
     tally: Tally
     work: WorkIndex
-    ranges: list[SeqRange] = field(default_factory=list)
-    tallies: list[Mapping[str, CountTable]] = field(default_factory=list)
 
-    def __call__(
-        self, cache: WorkerCache, seq_range: SeqRange | None
-    ) -> tuple[Delivery | None, list[SeqRange]]:
-        if seq_range:
-            for analysis in _analyses(self.reader, self.prior, self.analyser, cache, [seq_range]):
-                self.tallies.append(self.tally(analysis))
-                if self._rows() > 2 * _ROWS_PER_DELIVERY:
-                    self._add_up()
-            self.ranges.append(seq_range)
-        if not self.ranges or (seq_range and self._rows() < _ROWS_PER_DELIVERY):
-            return None, []
-        tables = self._add_up()
-        if seq_range and self._rows() < _ROWS_PER_DELIVERY / 2:
-            return None, []
-        ranges, self.ranges, self.tallies = self.ranges, [], []
-        return self.work.deliver(tables), ranges
+    def slots_used(self, slots: Slots, cache: WorkerCache, seq_range: SeqRange) -> Array:
+        tables = self._tables(cache, seq_range, keep=True)
+        return np.concatenate([slots.of(table.keys) for table in tables.values()])
 
-    def _rows(self) -> int:
-        return sum(len(table) for tables in self.tallies for table in tables.values())
+    def deliver(
+        self, shared: SharedKeys, least: Mapping[str, int], cache: WorkerCache, ranges: Sequence[SeqRange]
+    ) -> Delivery:
+        def worth_sending(seq_range: SeqRange) -> _Tables:
+            tables = self._tables(cache, seq_range, keep=False)
+            return {name: shared.worth_sending(table, least.get(name, 1)) for name, table in tables.items()}
 
-    def _add_up(self) -> Mapping[str, CountTable]:
-        tallies = self.tallies or [self.tally(self.analyser.analyse([]))]
-        self.tallies = [{name: CountTable.total(tables[name] for tables in tallies) for name in tallies[0]}]
-        return self.tallies[0]
+        return self.work.deliver(folded(map(worth_sending, ranges), _added_up))
+
+    def _tables(self, cache: WorkerCache, seq_range: SeqRange, *, keep: bool) -> _Tables:
+        analyses = _analyses(self.reader, self.prior, self.analyser, cache, [seq_range])
+        return cache.kept(
+            (self.work.name, seq_range), lambda: folded(map(self.tally, analyses), _added_up), keep=keep
+        )
+
+
+def _added_up(tallies: list[_Tables]) -> _Tables:
+    if len(tallies) == 1:
+        return tallies[0]
+    return {name: CountTable.total(tables[name] for tables in tallies) for name in tallies[0]}
 
 
 @dataclass(frozen=True)

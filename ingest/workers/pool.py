@@ -100,18 +100,18 @@ class WorkerPool:
                 self._affinity[group] = _Seen(owner, sum(self._affinity[task].seconds for task in group))
         return groups
 
-    def run(self, job: Job, tasks: Sequence[Task], *, closing: bool = False) -> Iterator[tuple[Any, Any]]:
-        """Each task with its result, as they finish. With `closing`, each worker ends on the task None.
+    def run(self, job: Job, tasks: Sequence[Task]) -> Iterator[tuple[Any, Any]]:
+        """Each task with its result, as they finish.
 
         A task whose worker dies is run again, so it must do no harm the second time.
         """
         self._end_filler()
         if not self._executors:
-            for task in (*tasks, None) if closing else tasks:
+            for task in tasks:
                 yield task, job(self._cache, task)
         elif tasks:
             try:
-                yield from _Pass(job, self._executors, self._affinity, tasks, closing).results()
+                yield from _Pass(job, self._executors, self._affinity, tasks).results()
             except BaseException:
                 # No worker may go on writing while its caller cleans up.
                 self._stop()
@@ -132,7 +132,7 @@ class WorkerPool:
         """Gives the workers tasks that they have seen, until the next `run`. Failures are passed over."""
         self._end_filler()
         if self._executors:
-            self._filler = _Pass(job, self._executors, self._affinity, tasks, closing=False, steals=False)
+            self._filler = _Pass(job, self._executors, self._affinity, tasks, steals=False)
 
     def _end_filler(self) -> None:
         if filler := self._filler:
@@ -161,12 +161,10 @@ class _Pass:
         executors: list[Executor],
         affinity: dict[Hashable, _Seen],
         tasks: Sequence[Hashable],
-        closing: bool,
         steals: bool = True,
     ) -> None:
         self._job = cloudpickle.dumps(job)
         self._affinity = affinity
-        self._closing = closing
         self._steals = steals
         self._queues: dict[Executor | None, deque[Hashable]] = {
             executor: deque() for executor in (*executors, None)
@@ -192,7 +190,6 @@ class _Pass:
 
     def drop_tasks(self) -> None:
         with self._lock:
-            self._closing = False
             for queue in self._queues.values():
                 queue.clear()
 
@@ -211,8 +208,6 @@ class _Pass:
                 seconds = seen.seconds if (seen := self._affinity.get(task)) else time.monotonic() - began
                 self._affinity[task] = _Seen(executor, seconds)
                 self._done[executor] += 1
-            if self._closing:
-                self._finished.put((None, attempt(None)))
             self._finished.put(None)
         except BaseException as error:
             self._finished.put(error)

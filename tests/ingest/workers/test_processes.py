@@ -88,7 +88,7 @@ def test_a_worker_outlives_an_error_is_replaced_when_it_dies_and_ends_when_close
 def test_anothers_task_is_taken_only_if_that_is_quicker_than_waiting(first_seconds, is_taken):
     busy, idle = object(), object()
     tasks = ["a", "b", "c"]
-    run = _Pass(print, [], {}, [], closing=False)
+    run = _Pass(print, [], {}, [])
     run._affinity = dict.fromkeys(tasks, _Seen(busy, first_seconds))
     run._queues |= {busy: deque(tasks), idle: deque()}
     run._done[busy], run._began = 1, run._began - 1

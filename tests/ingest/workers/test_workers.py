@@ -63,7 +63,7 @@ def assert_counts_as_in_memory(corpus, counting=tally):
 
 
 def test_counts_are_exact_over_many_deliveries_parts_and_pages(engine, undisturbed, monkeypatch):
-    monkeypatch.setattr(index_corpus, "_ROWS_PER_DELIVERY", 500)
+    monkeypatch.setattr(index_corpus, "_BYTES_PER_DELIVERY", 25_000)
     monkeypatch.setattr(index_corpus, "_BYTES_PER_PART", 50_000)
     monkeypatch.setattr(work_index, "MOST_BUCKETS", 40)
     monkeypatch.setattr(work_index, "_PARTS_PER_SHARD", 2)
