@@ -56,7 +56,9 @@ def find(table: Array, keys: Array) -> Array:
     )
     rows = _rows_by_leading_bits(table, keys) if is_worth_it else np.searchsorted(table, keys)
     np.minimum(rows, len(table) - 1, out=rows)
-    return np.where(table.take(rows) == keys, rows, -1)
+    rows += 1
+    rows *= table.take(rows - 1) == keys  # Unlike `np.where`, this has no branch to guess wrong.
+    return rows - 1
 
 
 def _rows_by_leading_bits(table: Array, keys: Array) -> Array:
@@ -79,14 +81,21 @@ def joined(left: Array, right: Array) -> tuple[Array, Array]:
 
 
 def stable_order(values: Array) -> Array:
-    """A stable `argsort` of non-negative integers, by way of numpy's much faster plain sort."""
-    bits = len(values).bit_length()
-    if int(values.max(initial=0)).bit_length() + bits > KEY_BITS:
+    """A stable `argsort` of integers, by way of numpy's much faster plain sort.
+
+    Each row's number takes the place of its value's last bits, which hashes can nearly always spare.
+    """
+    if len(values) < _MANY:
         return np.argsort(values, kind="stable")
-    packed = values.astype(np.int64) << bits
+    bits, largest = len(values).bit_length(), max(int(values.max()), -int(values.min()))
+    spared = max(largest.bit_length() + bits - KEY_BITS, 0)
+    packed = (values >> spared if spared else values).astype(np.int64, copy=False) << bits
     packed |= np.arange(len(values))
     packed.sort()
-    return packed & ((1 << bits) - 1)
+    packed &= (1 << bits) - 1
+    if spared and ((ordered := values.take(packed))[1:] < ordered[:-1]).any():
+        return packed.take(np.argsort(ordered, kind="stable"))
+    return packed
 
 
 def paired(major: Array, minor: Array) -> Array:
@@ -114,14 +123,16 @@ def lookup(table: Array, rows: Array, missing: float = 0) -> Array:
     """The table's values at rows that `find` gave."""
     if not len(table):
         return np.full(len(rows), missing, table.dtype)
-    return np.where(rows < 0, table.dtype.type(missing), table.take(rows))
+    values = table[rows]
+    values[np.nonzero(rows < 0)] = missing
+    return values
 
 
 class Groups:
-    """Rows grouped by an integer key. Groups are in key order; rows within one are in no set order."""
+    """Rows grouped by an integer key. Groups are in key order, and so are the rows within one."""
 
     def __init__(self, keys: Array) -> None:
-        self.order = np.argsort(keys)
+        self.order = stable_order(keys)
         ordered = keys.take(self.order)
         self.starts = run_starts(ordered)
         self.keys = ordered[self.starts]

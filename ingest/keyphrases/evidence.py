@@ -16,6 +16,11 @@ Evidence = Iterator[tuple[str, str, Array]]
 
 
 def log1p(values: Array) -> Array:
+    """Counts are few and small, so each is worked out once."""
+    if values.dtype.kind == "i" and 0 <= values.min(initial=0) <= (most := values.max(initial=0)) < len(
+        values
+    ):
+        return np.log1p(np.arange(most + 1, dtype=np.float32)).take(values)
     return np.log1p(values.astype(np.float32))
 
 
