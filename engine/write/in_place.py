@@ -97,7 +97,7 @@ class InPlace:
     ) -> list[DocumentRef]:
         due, unindexed = [], self._unindexed(shard, changes)
         for change in self._shared_ids.refused(shard, amend(changes)):
-            is_current = _filled(change.ref.about) == _filled(change.about) and change.ref.id not in unindexed
+            is_current = _has_its_fields(change) and change.ref.id not in unindexed
             if change.ref.refusal or is_current:
                 record_change(outcome, change, None, None, change.ref.seq_no)
             else:
@@ -199,11 +199,18 @@ def _filled(about: Json | None) -> Json:
     return {name: value for name, value in (about or {}).items() if value is not None}
 
 
+def _has_its_fields(change: Change) -> bool:
+    if not change.ref.about:
+        return all(value is None for value in (change.about or {}).values())
+    return _filled(change.ref.about) == _filled(change.about)
+
+
 def _update(change: Change) -> bytes:
-    ref = change.ref
-    # The engine merges objects, so a field that is no longer written has to be set to null.
-    about = change.about and change.about | dict.fromkeys(_filled(ref.about).keys() - change.about.keys())
+    ref, about = change.ref, change.about
+    if about and ref.about:
+        # The engine merges objects, so a field that is no longer written has to be set to null.
+        about = about | dict.fromkeys(_filled(ref.about).keys() - about.keys())
     body: Json = {"doc": {ROOT: about}}
-    if _filled(ref.about) == _filled(change.about):
+    if _has_its_fields(change):
         body["detect_noop"] = False
     return action("update", {"_id": ref.id, "routing": ref.routing} | if_unchanged(ref), body)

@@ -24,6 +24,7 @@ from aboutness.ingest.enrich import enrich
 from aboutness.ingest.jobs.collection import open_corpus
 from aboutness.ingest.text.analysis import Analyser
 from aboutness.ingest.workers import index_corpus, work_index
+from aboutness.ingest.workers.cache import WorkerCache
 from aboutness.ingest.workers.pool import _Pass
 from aboutness.mappings.document import Document
 from aboutness.mappings.settings import Settings
@@ -71,6 +72,28 @@ def test_counts_are_exact_over_many_deliveries_parts_and_pages(engine, undisturb
         assert_counts_as_in_memory(corpus)
         assert corpus.sample(7) == MEMORY.sample(7)
     assert ours(engine, undisturbed) == ["model"]
+
+
+def test_most_terms_of_a_single_document_are_not_sent(engine, undisturbed, monkeypatch):
+    sent, deliver = set(), work_index.WorkIndex.deliver
+
+    def watched(work, tables):
+        sent.update(tables["terms"].keys.tolist())
+        return deliver(work, tables)
+
+    monkeypatch.setattr(work_index.WorkIndex, "deliver", watched)
+    with open_corpus(engine, undisturbed, SETTINGS, workers=1) as corpus:
+        assert len(corpus.ranges) > 1
+        assert_counts_as_in_memory(corpus)
+    terms = MEMORY.count(Analyser(), tally, {})["terms"]
+    single = set(terms.keys[terms[DOCUMENTS] == 1].tolist())
+    assert len(sent & single) < len(single) / 4
+
+
+def test_counts_are_exact_when_workers_can_keep_nothing(engine, undisturbed, monkeypatch):
+    monkeypatch.setattr(WorkerCache, "_keep", lambda *_: None)
+    with open_corpus(engine, undisturbed, SETTINGS, workers=1) as corpus:
+        assert_counts_as_in_memory(corpus)
 
 
 def test_counts_are_exact_when_a_shard_is_searched_in_slices(engine, new_name, monkeypatch):
