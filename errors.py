@@ -1,9 +1,13 @@
 """The errors a user can act on. Each message names the cause and the next step."""
 
 import re
+from collections.abc import Iterable
+from difflib import get_close_matches
 
 # `Path` makes one slash of a URL's two.
 _LOGIN = re.compile(r"(https?:/+)[^\s/:]*:\S*@", re.IGNORECASE)
+_NEAREST_NAMES = 5
+_LEAST_LIKENESS = 0.6
 
 
 class AboutnessError(Exception):
@@ -41,6 +45,13 @@ class EngineError(AboutnessError):
 def without_passwords(message: str) -> str:
     """A URL that was typed in the wrong place is quoted back as a name or a path would be."""
     return _LOGIN.sub(r"\1***@", message)
+
+
+def nearest_names(name: str, names: Iterable[str], likeness: float = _LEAST_LIKENESS) -> str:
+    """A sentence for a message about a mistyped name, with a space after it. Empty if none is near."""
+    spellings = {one.casefold(): one for one in names}
+    nearest = get_close_matches(name.casefold(), spellings, _NEAREST_NAMES, likeness)
+    return f"The nearest names are: {', '.join(spellings[one] for one in nearest)}. " if nearest else ""
 
 
 def refuse_url(index: str) -> None:

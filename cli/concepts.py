@@ -9,7 +9,7 @@ from ..engine.connection import Engine
 from ..mappings import PATH_SEPARATOR
 from .connection import with_engine
 from .editing import author_name, print_written, save
-from .options import workers_option
+from .options import as_code, workers_option
 from .output import json_option, print_json, print_table, showing_progress
 
 if TYPE_CHECKING:
@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 @click.argument("index")
 @click.option("--depth", type=click.IntRange(1), help="Print only this many levels of the tree.")
 @click.option(
-    "--language", metavar="CODE", help="Whose tree to print, or all.  [default: the commonest language's]"
+    "--language",
+    type=as_code,
+    metavar="CODE",
+    help="Whose tree to print, or all.  [default: the commonest language's]",
 )
 @click.option("--skos", is_flag=True, help="Print a SKOS concept scheme, in Turtle.")
 @click.option("--base", metavar="URI", default="", help="What the concepts' URIs start with, for --skos.")

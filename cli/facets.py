@@ -14,6 +14,7 @@ from ..plugin.requests.facet_kinds import UNLABELLED, UNSURE
 from .connection import with_engine
 from .options import selection_options
 from .output import counted, json_option, print_json, print_table
+from .unknown_names import note_unknown_names
 
 TOP = 10
 MOST_TOP = 1000
@@ -107,9 +108,11 @@ def command(
     facets = [replace(f, size=max(f.size, top) if f.is_tree else top) for f in FACETS]
     facets = [replace(f, unsure_below=unsure_below) if isinstance(f, Confidence) else f for f in facets]
     confidence = [UNSURE] * unsure + [UNLABELLED] * unlabelled
-    results = open_collection(engine, index, facets).search(
+    collection = open_collection(engine, index, facets)
+    results = collection.search(
         query, {**selected, "confidence": confidence}, coherence=(min_coherence, 1), size=0
     )
+    note_unknown_names(collection, selected)
     if as_json:
         print_json({name: getattr(results, name) for name in ("total", *Counts.__annotations__)})
     else:

@@ -37,11 +37,11 @@ def selection_options(function: Command) -> Command:
         "--language": "Only documents in this language, such as de. With all, every language's values.",
     }
     for name, text in reversed(helps.items()):
-        kind = _as_code if name == "--language" else str
+        kind = as_code if name == "--language" else str
         function = click.option(name, type=kind, metavar="TEXT", multiple=True, help=text)(function)
     return function
 
 
-def _as_code(language: str) -> str:
+def as_code(language: str) -> str:
     """`DE` or `German` would select nothing."""
     return language_code(language) or language

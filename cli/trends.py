@@ -14,6 +14,7 @@ from .connection import with_engine
 from .facets import OTHER_LANGUAGES, open_collection
 from .options import selection_options
 from .output import counted, json_option, print_json, print_table, printable
+from .unknown_names import note_unknown_names
 
 _VARIANTS_SHOWN = 4
 _FIELDS_SHOWN = 5
@@ -109,9 +110,9 @@ def command(
     week, or longer where documents are few. Dates are written as 2024-03-31, 2024-03 or 2024-03-31T09:00.
     """
     dates = Dates(since, until, date_field, time_zone)
-    trends = open_collection(engine, index).trends(
-        query, selected, dates=dates, baseline_since=baseline_since, size=top
-    )
+    collection = open_collection(engine, index)
+    trends = collection.trends(query, selected, dates=dates, baseline_since=baseline_since, size=top)
+    note_unknown_names(collection, selected)
     if as_json:
         print_json(asdict(trends))
     else:

@@ -1,7 +1,6 @@
 """Trained classes at search time, as ordinary queries."""
 
 import math
-from difflib import get_close_matches
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -12,7 +11,7 @@ from elasticsearch.dsl.query import Bool, FunctionScore, MatchNone, Query, SpanF
 
 from ..engine.connection import loads
 from ..engine.rest.term_vectors import analysed
-from ..errors import InputError
+from ..errors import InputError, nearest_names
 from ..mappings import LABELS, Json
 from ..mappings.parts import CLASS_QUERIES, no_classifier
 from ..prose.block_list import BlockList
@@ -21,7 +20,6 @@ from .requests.clients import as_engine
 from .stored.model import SearchModel
 from .stored.target import Target
 
-NEAREST_NAMES = 5
 WEIGHT_DECIMALS = 4
 
 
@@ -91,10 +89,8 @@ class Classes:
         names = {name.casefold(): name for name in self._labels}
         wanted = str(label).casefold()
         if wanted not in names:
-            nearest = ", ".join(
-                names[name] for name in get_close_matches(wanted, names, NEAREST_NAMES, cutoff=0)
-            )
-            raise InputError(f"There is no class {label!r}. The nearest names are: {nearest}.")
+            nearest = nearest_names(wanted, self._labels, likeness=0)
+            raise InputError(f"There is no class {label!r}. {nearest}".strip())
         return self._classes[names[wanted]]
 
 

@@ -1,18 +1,15 @@
 """Turns what an editor typed into corrections, in the model's own words."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 
-from ...errors import InputError
+from ...errors import InputError, nearest_names
 from ...mappings import Json
 from ...mappings.corrections import KINDS, Correction
 from ...mappings.limits import CORRECTED_CHARACTERS
 from ..corpus.label_names import label_key
 from .overlay import Overlay
-
-_NEAREST_NAMES = 5
 
 
 def checked(
@@ -64,7 +61,7 @@ def _keyphrase(asked: Correction, overlay: Overlay) -> Correction:
 
 def _concept(asked: Correction, overlay: Overlay) -> Correction:
     if not (found := overlay.concepts.named(asked.value)):
-        nearest = _nearest(
+        nearest = nearest_names(
             asked.value, (concept.label for concept in overlay.concepts.lookup.by_path.values())
         )
         raise InputError(f"There is no concept {asked.value!r}. {nearest}`aboutness concepts` lists them.")
@@ -79,12 +76,6 @@ def _label(asked: Correction, overlay: Overlay, new_classes: bool) -> Correction
     if classes and label_key(asked.value) not in classes and not new_classes:
         step = "To start a new class, give --new-classes." if asked.is_added else "Check its spelling."
         raise InputError(
-            f"There is no class {asked.value!r}. {_nearest(asked.value, classes.values())}{step}"
+            f"There is no class {asked.value!r}. {nearest_names(asked.value, classes.values())}{step}"
         )
     return replace(asked, value=overlay.labels.spelled(asked.value))
-
-
-def _nearest(name: str, names: Iterable[str]) -> str:
-    spellings = {one.casefold(): one for one in names}
-    nearest = get_close_matches(name.casefold(), spellings, _NEAREST_NAMES)
-    return f"The nearest names are: {', '.join(spellings[one] for one in nearest)}. " if nearest else ""
