@@ -20,7 +20,7 @@ _KINDS = {
     "keyphrase": (KEYPHRASES, "keyphrase", "To find it in the text, give it as QUERY.", _REFIT),
     "label": (LABELS, "class", _LISTED, "Run `aboutness train {index}`, then `aboutness classify {index}`."),
     "cluster": (CLUSTER, "cluster", _LISTED, "Run `aboutness cluster {index}`."),
-    "language": (LANGUAGE, "language", "`aboutness status {index}` lists them.", _REFIT),
+    "language": (LANGUAGE, "language", "Choose from: {known}, all.", _REFIT),
 }
 
 
@@ -56,5 +56,6 @@ def _values(model: SearchModel, index: str, option: str, names: Sequence[str]) -
     if not (known := model.frequencies({field: KEPT_VALUES})[field].counts):
         yield f"No document has a {noun} yet. {first_step.format(index=index)}"
         return
+    step = step.format(index=index, known=", ".join(known))
     for name in unknown:
-        yield f"No document has the {noun} {name!r}. {nearest_names(name, known)}{step.format(index=index)}"
+        yield f"No document has the {noun} {name!r}. {nearest_names(name, known)}{step}"

@@ -38,7 +38,7 @@ def commonest(engine, index):
         ("keyphrase", "QUERY"),
         ("label", "`aboutness facets {}`"),
         ("cluster", "`aboutness facets {}`"),
-        ("language", "`aboutness status {}`"),
+        ("language", "Choose from: en, all."),
     ],
 )
 def test_a_mistyped_name_gets_the_nearest_and_a_step(run, index, commonest, command, option, step):
