@@ -8,9 +8,10 @@ import click
 from ..engine.connection import Engine
 from ..mappings import PATH_SEPARATOR
 from .connection import with_engine
-from .editing import author_name, print_written, save
+from .editing import author_name, print_written
 from .options import as_code, workers_option
 from .output import json_option, print_json, print_table, showing_progress
+from .saving import save
 
 if TYPE_CHECKING:
     from ..ingest.editing.editor import Editor

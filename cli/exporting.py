@@ -4,8 +4,9 @@ import click
 
 from ..engine.connection import Engine
 from .connection import with_engine
-from .editing import counted_edits, save
+from .editing import counted_edits
 from .output import printable
+from .saving import save
 
 
 @click.command("export")
