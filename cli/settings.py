@@ -46,6 +46,8 @@ def _group(options: Mapping[str, Json], convert: Callable[[Json, Json], Json]) -
 
 
 def _fields(given: Json, earlier: Json) -> Json:
+    if given.get("language") == NONE:
+        given["language"] = Settings.language
     return {name: None if value == NONE else value for name, value in given.items()}
 
 

@@ -15,7 +15,8 @@ from .shards import Index, Shard
 
 _OTHER_FIELDS = (
     "The earlier settings are kept. "
-    "Change them with --text-field, --title-field, --label-field or --learn-from, which also take `none`."
+    "Change them with --text-field, or with --title-field, --label-field, --learn-from or --language-field, "
+    "which also take `none`."
 )
 _SAMPLED_RANGES, _SAMPLED_DOCUMENTS = 8, 25
 
