@@ -116,7 +116,7 @@ def _warm_up(enrich: Analyse) -> None:
 def command(engine: Engine, index: str, port: int, host: str, open_browser: bool) -> None:
     """Serve the search page and its API. It prints the page's URL.
 
-    If ABOUTNESS_TOKEN is set, the API asks for it as a bearer token. They only read, unless
+    If ABOUTNESS_TOKEN is set, the API asks for it as a bearer token. Nothing is written, unless
     ABOUTNESS_EDITOR_TOKEN is set to another secret: whoever has that can edit the tree and correct documents.
     """
     token, editor_token = map(os.environ.get, ("ABOUTNESS_TOKEN", "ABOUTNESS_EDITOR_TOKEN"))

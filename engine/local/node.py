@@ -145,10 +145,6 @@ class Node:
                 process.kill()
             self._wait_until_gone(process)
 
-    def restart(self) -> str:
-        self.stop()
-        return self.start()
-
     def _state(self) -> _State:
         try:
             return _State(**json.loads((self.folder / "node.json").read_bytes()))
