@@ -1,7 +1,7 @@
 """Reads what the engine indexed of each example, so that a class's query is right for any analyser."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, chain, count, groupby
 
@@ -32,8 +32,7 @@ def matched_clauses(
     fields, requests = [*source.fields, KEYPHRASES, CONCEPTS, CONCEPT_IDS], list(_requests(examples))
     tasks = [requests[at : at + _REQUESTS_IN_A_TASK] for at in range(0, len(requests), _REQUESTS_IN_A_TASK)]
     column, rows = _new_columns(), list[Array]()
-    read = partial(_vectors, source.engine, source.copy(), fields)
-    for clauses, own in mapper(partial(_read, read, _fields_with_positions(source)), tasks):
+    for clauses, own in mapper(partial(_read, source.engine, fields, _fields_with_positions(source)), tasks):
         rows += map(_numbered(clauses, column).take, own)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     matched = sparse.csr_array((np.ones(starts[-1]), np.concatenate(rows), starts), (len(rows), len(column)))
@@ -55,23 +54,11 @@ def _requests(examples: Sequence[Example]) -> Iterator[list[Json]]:
         yield [example.address for example, _ in batch]
 
 
-def _vectors(
-    engine: Engine, copy: str | None, fields: Sequence[str], addresses: Sequence[Json]
-) -> list[Json]:
-    """The source of a copy lacks our fields, so it is asked only for what has not been copied yet."""
-    if not copy:
-        return term_vectors(engine, addresses, fields)
-    copied = term_vectors(engine, [address | {"_index": copy} for address in addresses], fields)
-    lacking = [address for address, vectors in zip(addresses, copied, strict=True) if not vectors]
-    originals = iter(term_vectors(engine, lacking, fields) if lacking else ())
-    return [vectors or next(originals) for vectors in copied]
-
-
 def _read(
-    read: Callable[[Sequence[Json]], list[Json]], ordered: set[str], requests: Sequence[Sequence[Json]]
+    engine: Engine, fields: Sequence[str], ordered: set[str], requests: Sequence[Sequence[Json]]
 ) -> tuple[list[Clause], list[Array]]:
     """The distinct clauses of some documents, and each document's places among them."""
-    column, replies = _new_columns(), prefetched(map(read, requests))
+    column, replies = _new_columns(), prefetched(term_vectors(engine, one, fields) for one in requests)
     rows = [_numbered(sorted(_clauses(vectors, ordered)), column) for vectors in chain.from_iterable(replies)]
     return list(column), rows
 

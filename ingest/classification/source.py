@@ -85,12 +85,6 @@ class ExampleSource:
         others = (example.opening(_UNLABELLED_OPENING) for example in self._first(_MOST_UNLABELLED, taken))
         return bounded_sample(others, _UNLABELLED_CHARACTERS)[0][:_MOST_UNLABELLED]
 
-    def copy(self) -> str | None:
-        """The enriched copy of this index, if it has one that can be read."""
-        state = self.store.state()
-        copy = state["into"] if state["source"] == self.index else None
-        return copy if copy and count(self.engine, copy, ignore_unavailable=True) else None
-
     def last_training(self) -> Json:
         """Its report, or nothing."""
         return loads((self.store.exists() and self.store.read(TRAINING_REPORT)) or b"{}")

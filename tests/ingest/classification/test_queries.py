@@ -5,7 +5,6 @@ import pytest
 from samples import news
 from scipy import sparse
 
-from aboutness.engine.connection import path
 from aboutness.engine.rest.scan import scan
 from aboutness.ingest.classification.queries import class_queries, leading_terms, learn_queries
 from aboutness.ingest.classification.source import ExampleSource
@@ -72,30 +71,6 @@ def test_classes_from_names_alone_have_queries(engine, index):
         found = {hit["_id"] for hit in scan(engine, index, classes.query(label), source=False)}
         members = {document.id for document, about in given if label in about.get("labels", ())}
         assert members and len(found ^ members) <= 2
-
-
-def test_a_copy_and_its_source_train_alike(engine, make_index, new_name):
-    source, copy = make_index(STORIES, STEMMED, {"number_of_shards": 2}), new_name()
-    enrich(engine, source, into=copy, title_field="title", text_fields=("text",), workers=1)
-
-    def trained(name):
-        report = train(engine, name, "labels", workers=1)
-        return report["classes"], {
-            one["label"]: Classes(engine, name).query(one["label"]) for one in report["classes"]
-        }
-
-    classes, queries = trained(source)
-    assert "about.keyphrases" in str(queries["energy"])
-    assert (classes, queries) == trained(copy)
-
-    for n in range(5):
-        story = {"title": "Sourdough", "text": f"The baker kneads sourdough loaf {n}.", "labels": ["baking"]}
-        engine.request("PUT", path(source, "_doc", f"uncopied-{n}"), story, params={"refresh": True})
-    train(engine, source, "labels", workers=1)
-    assert "sourdough" in terms(engine, copy, "baking")
-
-    engine.request("DELETE", path(copy))
-    assert all(one["terms"] for one in train(engine, source, "labels", workers=1)["classes"])
 
 
 def test_no_query_holds_a_word_that_was_blocked_after_training_or_before(engine, index):
