@@ -12,7 +12,7 @@ from aboutness.ingest.classifier.classifier import Classifier
 from aboutness.ingest.classifier.learn import learn
 from aboutness.ingest.classifier.reading import FeatureReader
 from aboutness.ingest.classifier.sample import ClassSample
-from aboutness.ingest.classifier.supervision import Seeds, Supervision
+from aboutness.ingest.classifier.supervision import OTHER, Seeds, Supervision
 from aboutness.ingest.corpus.corpus import MemoryCorpus, batches, sample_rank
 from aboutness.ingest.model.fit import fit
 from aboutness.mappings.settings import Settings
@@ -67,11 +67,16 @@ def examples(documents):
     return chosen
 
 
-def outcomes(documents, encoder):
-    """For each way: the documents that carried no label, their first labels, and the learner's CPU time."""
+def sample(documents, encoder):
     bare = [replace(document, labels=()) for document in documents]
     model = fit(MemoryCorpus(bare), Settings(encoder=encoder), only=("statistics", "encoder"))
-    data = ClassSample.read(bare, FeatureReader(model.analyser, model.statistics, model.encoder))
+    return ClassSample.read(bare, FeatureReader(model.analyser, model.statistics, model.encoder))
+
+
+def outcomes(documents, encoder):
+    """For each way: the documents that carried no label, their first labels, and the learner's CPU time."""
+    data = sample(documents, encoder)
+    bare = data.documents
     chosen, names = examples(documents), {label for document in documents for label in document.labels}
     ends = np.cumsum([len(batch) for batch in batches(bare)])
     for way, given, seeds in (FROM_EXAMPLES, chosen, {}), (FROM_NAMES, (), dict.fromkeys(names, Seeds())):
@@ -87,6 +92,18 @@ def outcomes(documents, encoder):
             )
         ]
         yield way, [pair for pair in zip(documents, found, strict=True) if pair[0].id not in given], seconds
+
+
+def with_half_the_names(documents, encoder):
+    """Whether each document is right, where a class that was left out is right with no label."""
+    data = sample(documents, encoder)
+    names = sorted({label for document in documents for label in document.labels})[::2]
+    wanted = np.array([[name in document.labels for name in names] for document in documents])
+    for way, given in ("half of the names", names), (f"half of the names, and `{OTHER}`", [*names, OTHER]):
+        result = learn(data, Supervision.of(data.documents, dict.fromkeys(given, Seeds())))
+        best = np.where(result.given, result.log_odds, -np.inf).argmax(axis=1)
+        is_right = wanted[np.arange(len(best)), np.searchsorted(names, result.supervision.labels)[best]]
+        yield way, np.where(result.given.any(axis=1), is_right, ~wanted.any(axis=1))
 
 
 def percent(marks):
@@ -116,6 +133,8 @@ def main():
             )
             abstaining.setdefault(f"{way}: learning, CPU s", []).append(seconds)
         if not options.no_strangers:
+            for way, right in with_half_the_names(own, options.encoder):
+                accuracy.setdefault(f"{way}: aboutness", []).append(percent(right))
             mixed = sorted(own + strangers(options.corpora, name), key=rank)
             for way, pairs, _ in outcomes(mixed, options.encoder):
                 for who, is_member in ("strangers", False), ("members", True):

@@ -54,9 +54,11 @@ class Labelled:
         truth = self.marked(self.classes if classes is None else classes, rows)
         rejected = np.zeros_like(truth) if rejected is None else rejected
         seeds = [None] * len(self.names)
-        supervision = Supervision(self.names.tolist(), seeds, truth, rejected, np.zeros_like(truth))
         is_corrected = np.isin(np.arange(len(truth)), corrected)
-        return learn(self.data, counterweighted(self.data, supervision, is_corrected))
+        supervision = Supervision(
+            self.names.tolist(), seeds, truth, rejected, np.zeros_like(truth), is_corrected
+        )
+        return learn(self.data, counterweighted(self.data, supervision))
 
     def accuracy(self, learned):
         return 100 * float((learned.log_odds.argmax(axis=1) == self.classes)[self.is_scored].mean())

@@ -93,7 +93,7 @@ def _learn(source: ExampleSource, spec: TrainingSpec, mapper: Mapper) -> Trainin
     supervision = Supervision.of(documents, collected.seeds, collected.rejected)
     supervision = replace(supervision, guessed=bridged_examples(source.model, documents, supervision))
     is_corrected = np.array([example.rank in collected.corrected for example in collected.examples])
-    supervision = counterweighted(data, supervision, is_corrected)
+    supervision = counterweighted(data, replace(supervision, is_corrected=is_corrected))
     result = learn(data, supervision, source.progress)
     if languages := taught_languages(source.model, data.languages, result.supervision, source.progress):
         is_stranger = result.is_stranger | ~np.isin(data.languages, languages)

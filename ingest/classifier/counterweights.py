@@ -16,8 +16,9 @@ _SURE_SHARE = 0.7  # Of each class's unlabelled documents.
 _LABELS_THAT_OUTWEIGH = 5  # For each corrected one. With so many, the corrections need no counterweight.
 
 
-def counterweighted(data: ClassSample, supervision: Supervision, is_corrected: Array) -> Supervision:
+def counterweighted(data: ClassSample, supervision: Supervision) -> Supervision:
     """With a sure guess for each correction that overturns what is learned without the corrections."""
+    is_corrected = supervision.is_corrected
     added, others = supervision.is_labelled & is_corrected, ~is_corrected[:, None]
     if _LABELS_THAT_OUTWEIGH * added.sum() <= (supervision.is_labelled & ~added).sum():
         return supervision
@@ -27,13 +28,12 @@ def counterweighted(data: ClassSample, supervision: Supervision, is_corrected: A
     # The corrections may be all that there is to learn from.
     with suppress(InputError):
         if not (before := learn(data, uncorrected)).classifier.multi_label:
-            return replace(
-                supervision, guessed=supervision.guessed | _guesses(before, supervision, is_corrected)
-            )
+            return replace(supervision, guessed=supervision.guessed | _guesses(before, supervision))
     return supervision
 
 
-def _guesses(before: TrainingResult, supervision: Supervision, is_corrected: Array) -> Array:
+def _guesses(before: TrainingResult, supervision: Supervision) -> Array:
+    is_corrected = supervision.is_corrected
     columns = np.array([supervision.labels.index(label) for label in before.supervision.labels])
     best, log_odds = columns[before.log_odds.argmax(axis=1)], before.log_odds.max(axis=1)
     is_overturned = supervision.is_labelled & is_corrected & ~supervision.truth[np.arange(len(best)), best]

@@ -3,17 +3,16 @@
 import numpy as np
 
 from ..core.arrays import Array
-from ..meaning.vectors import Sparse, centroids, membership
+from ..meaning.vectors import centroids, membership
 from .sample import ClassSample
 from .usual import Usual
-from .vectors import class_middles
+from .vectors import around, class_middles
 from .wording import WordUse, keyness
 
 OUTSIDERS = "outsiders"
 
 # Shares of the collection: the groups nearest to a document's have no say about its wording.
 _LEFT_OUT, _MOST_LEFT_OUT = 0.05, 0.15
-_STEPS = 3
 _LEAST_SPREAD = 0.08
 
 
@@ -26,7 +25,7 @@ def outsider_signs(data: ClassSample, examples: Array) -> Array:
         wording[rows] = _strange_wording(use, language, data.group[rows], has_say, is_example[rows])
     remoteness = -(data.vectors.smoothed @ middles.T).max(axis=1)
     remoteness = Usual.of(remoteness[data.is_readable], _LEAST_SPREAD).excess(remoteness)
-    return np.column_stack([wording, _around(wording, data.neighbours), remoteness])
+    return np.column_stack([wording, around(wording, data.neighbours), remoteness])
 
 
 def _distant_groups(data: ClassSample) -> Array:
@@ -51,11 +50,3 @@ def _strange_wording(use: WordUse, language: str, group: Array, has_say: Array, 
     expected = among[own] * use.by_chance(use.keys, language)[word]
     measures = use.measures(keyness(documents[own, word] - is_example[use.document], expected))
     return use.usual(measures).excess(measures, use.noise)[:, 0]
-
-
-def _around(values: Array, neighbours: Sparse) -> Array:
-    """The mean some steps away. Links go both ways, or a family of near copies would hear only itself."""
-    links = neighbours.sign() + neighbours.T.sign()
-    for _ in range(_STEPS):
-        values = links @ values / np.maximum(links.sum(axis=1), 1)
-    return values

@@ -52,6 +52,8 @@ class PhraseEvidence:
     """Whether the document is near enough to the phrases, or uses one, to be a first example."""
     mentions: Array
     """Whether it has every word of one of the class's concepts."""
+    general: Array
+    """A row for each class: the word vector of its phrases."""
     unused: list[tuple[str, str]]
     """Each class and concept that no document has."""
 
@@ -80,12 +82,17 @@ class PhraseEvidence:
             _standardised(weights, Inputs(words, data.meaning).where(data.is_readable)),
             matches & data.is_readable[:, None],
             mentions & data.is_readable[:, None],
+            features.general,
             [(label, concept) for label, own in pairs for concept in own if not uses[concept].any()],
         )
 
     def of_classes(self, kept: Array) -> "PhraseEvidence":
         return PhraseEvidence(
-            self.weights.of_classes(kept), self.matches[:, kept], self.mentions[:, kept], self.unused
+            self.weights.of_classes(kept),
+            self.matches[:, kept],
+            self.mentions[:, kept],
+            self.general[kept],
+            self.unused,
         )
 
 

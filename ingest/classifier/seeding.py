@@ -39,7 +39,10 @@ def first_examples(
     fitness = 2 * scores - scores.max(axis=1, keepdims=True)
     count = min(_FIRST_EXAMPLES, 1 + len(data) // (_DOCUMENTS_FOR_A_FIRST_EXAMPLE * max(scores.shape[1], 2)))
     guessed = np.zeros_like(is_open)
-    for column in np.flatnonzero(~supervision.truth.any(axis=0)).tolist():
+    # A corrected document is a hard one, and cannot stand in for the name that a class was given by.
+    is_named = np.array(list(map(bool, supervision.seeds)))
+    has_examples = (supervision.truth & ~(supervision.is_corrected[:, None] & is_named)).any(axis=0)
+    for column in np.flatnonzero(~has_examples).tolist():
         rows = np.flatnonzero(is_open[:, column])
         guessed[rows[largest(fitness[rows, column], count)], column] = True
     return guessed
@@ -52,7 +55,7 @@ def covers_collection(supervision: Supervision, smoothed: Array, examples: Array
         return False
     if supervision.has_field_labels:
         return True
-    if all(seeds and seeds.is_described for seeds in supervision.seeds):
+    if supervision.is_from_names:
         middles = class_middles(scores >= np.quantile(scores, 1 - _CORE_SHARE / classes, axis=0), smoothed)
         surround = _PAIR_SURROUNDS if classes == 2 else _NAMES_SURROUND
         return _reach(middles, smoothed) >= _NAMES_REACH or _shortest_mixture(middles) <= surround

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.layout import ARRAY, by_name, record
-from ..core.network import on_grid
+from ..core.layout import ARRAY, by_name, optional, record
 from ..meaning.features import TextFeatures
 from ..meaning.space import DocumentVectors
-from ..meaning.vectors import GRID, membership, row_dots, unit
+from ..meaning.vectors import membership, row_dots, unit
 from .outsiders import OUTSIDERS, outsider_signs
 from .sample import ClassSample
+from .unnamed import UNNAMED_SUBJECTS, UnnamedSubjects
 from .usual import STRANGER_RULE, USUAL, StrangerRule, Usual, shipped_rule
-from .vectors import class_middles, meaning_vectors
+from .vectors import class_middles, grid_regression, meaning_vectors
 from .wording import MEMBER_WORDING, WORDING_SIGNS, MemberWording, WordUse
 
 STRANGERS = "strangers"
@@ -23,7 +23,7 @@ _LEAST_SPREADS = np.array([0.08, 0.04])
 _LIKENESS_SCALE = 5
 # A cosine with a group of members. Beside text from a template, any other wording would be strange.
 _PLAINLY_ALIKE = 0.55
-_RIDGE, _LIKE_OUTSIDERS = 0.3, 0.35
+_LIKE_OUTSIDERS = 0.35
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,7 @@ class StrangerTest:
     rule: StrangerRule
     outsiders: Array
     """Weights on the grid, which give about 1 for what is like the collection's own strangers, or else 0."""
+    unnamed: UnnamedSubjects | None = None
 
     @classmethod
     def fit(cls, data: ClassSample, examples: Array, is_labelled: Array) -> "StrangerTest":
@@ -87,7 +88,7 @@ class StrangerTest:
         is_member = data.is_readable & ~is_outsider
         members, signs = Members.fit(data, class_middles(examples, data.vectors.smoothed), is_member)
         rule = shipped_rule(STRANGERS).sparing(signs[is_labelled[is_member]])
-        return cls(members, rule, _regression(meaning_vectors(data.vectors), is_outsider))
+        return cls(members, rule, grid_regression(meaning_vectors(data.vectors), is_outsider))
 
     def marks(
         self, use: WordUse, features: TextFeatures, vectors: DocumentVectors, language: Array | str
@@ -95,8 +96,10 @@ class StrangerTest:
         """Whether each document is unlike any class."""
         signs = self.members.signs(use, features, vectors, language)
         is_strange = self.rule.marks(signs) & (signs[:, -1] < _LIKENESS_SCALE * _PLAINLY_ALIKE)
-        # Sums of products on the grid are exact in float64.
-        is_outsider = meaning_vectors(vectors).astype(np.float64) @ self.outsiders > _LIKE_OUTSIDERS
+        meaning = meaning_vectors(vectors)
+        is_outsider = meaning.astype(np.float64) @ self.outsiders > _LIKE_OUTSIDERS
+        if self.unnamed:
+            is_outsider |= self.unnamed.marks(meaning)
         return ~features.has_words | is_strange | is_outsider
 
 
@@ -109,7 +112,11 @@ _MEMBERS = record(
     usual=("usual", USUAL),
 )
 STRANGER_TEST = record(
-    StrangerTest, members=("members", _MEMBERS), rule=("rule", STRANGER_RULE), outsiders=("outsiders", ARRAY)
+    StrangerTest,
+    members=("members", _MEMBERS),
+    rule=("rule", STRANGER_RULE),
+    outsiders=("outsiders", ARRAY),
+    unnamed=("unnamed", optional(UNNAMED_SUBJECTS)),
 )
 
 
@@ -123,8 +130,3 @@ def _centres_without_each(rows: Array, group: Array) -> tuple[Array, Array]:
 
 def _distances(*cosines: Array) -> Array:
     return np.column_stack([-own.max(axis=1) for own in cosines])
-
-
-def _regression(rows: Array, is_marked: Array) -> Array:
-    gram = (rows.T @ rows).astype(np.float64) + _RIDGE * np.eye(rows.shape[1])
-    return on_grid(np.linalg.solve(gram, rows[is_marked].sum(axis=0)), GRID)

@@ -35,6 +35,10 @@ class Seeds:
         return Seeds((*self.concepts, *other.concepts), (*self.examples, *other.examples), description)
 
 
+OTHER = "other"
+_BARE = Seeds(), Seeds(description="")
+
+
 @dataclass(frozen=True)
 class Supervision:
     """Arrays have a row for each document and a column for each class."""
@@ -48,6 +52,8 @@ class Supervision:
     """The classes that someone has said it is not in."""
     guessed: Array
     """Classes that are learned from as if they were labels, but that nobody gave."""
+    is_corrected: Array
+    """Whether an editor has corrected the document's labels."""
 
     @classmethod
     def of(
@@ -61,7 +67,8 @@ class Supervision:
         labels = sorted({*seeds, *(label for document in documents for label in document.labels)})
         truth = marked([document.labels for document in documents], labels)
         refused = marked([rejected.get(document.id, ()) for document in documents], labels)
-        return cls(labels, list(map(seeds.get, labels)), truth & ~refused, refused, np.zeros_like(truth))
+        none = np.zeros_like(truth)
+        return cls(labels, list(map(seeds.get, labels)), truth & ~refused, refused, none, none.any(axis=1))
 
     @cached_property
     def is_labelled(self) -> Array:
@@ -69,14 +76,27 @@ class Supervision:
 
     @property
     def has_field_labels(self) -> bool:
-        """Whether it has labels beyond the examples that define a class."""
+        """Whether it has labels beyond the examples that define a class, and corrections to such classes."""
         given = [len(seeds.examples) if seeds else 0 for seeds in self.seeds]
-        return bool((self.truth.sum(axis=0) > given).any())
+        return not any(self.seeds) or bool((self.truth[~self.is_corrected].sum(axis=0) > given).any())
+
+    @property
+    def is_from_names(self) -> bool:
+        """Whether the classes were given by their names or descriptions."""
+        return not self.has_field_labels and all(seeds.is_described for seeds in self.seeds if seeds)
+
+    @property
+    def is_rest(self) -> Array:
+        """Marks a bare class called "other", which says that the names leave some subjects out."""
+        classes = zip(self.labels, self.seeds, strict=True)
+        is_other = [label.casefold() == OTHER and seeds in _BARE for label, seeds in classes]
+        return is_other & ~(self.truth | self.guessed).any(axis=0) & (len(self.labels) > 1)
 
     def of_classes(self, kept: Array) -> "Supervision":
         columns = np.flatnonzero(kept).tolist()
         labels, seeds = [self.labels[n] for n in columns], [self.seeds[n] for n in columns]
-        return Supervision(labels, seeds, self.truth[:, kept], self.rejected[:, kept], self.guessed[:, kept])
+        truth, rejected, guessed = (table[:, kept] for table in (self.truth, self.rejected, self.guessed))
+        return Supervision(labels, seeds, truth, rejected, guessed, self.is_corrected)
 
 
 def marked(rows: Sequence[Iterable[str]], labels: Sequence[str]) -> Array:

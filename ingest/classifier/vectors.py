@@ -7,12 +7,14 @@ from scipy import sparse
 
 from ..core.arrays import Array
 from ..core.mapper import Mapper
+from ..core.network import on_grid
 from ..meaning.space import DocumentVectors, neighbours
-from ..meaning.vectors import Sparse, unit
+from ..meaning.vectors import GRID, Sparse, unit
 
 _SMOOTHED_WEIGHT = 1.1
 _NEIGHBOURS, _DOCUMENTS_FOR_A_NEIGHBOUR = 10, 40
 _DIMENSIONS = 128
+_RIDGE = 0.3
 _MOST_COMPARED = 11_000  # Keeps the cost in step with the number of documents.
 
 
@@ -33,6 +35,20 @@ def without_language(meaning: Array, language: Array | str, means: Mapping[str, 
         is_own = np.logical_and(meaning.any(axis=1), language == code)[:, None]
         meaning = np.where(is_own, unit(meaning - mean), meaning)
     return meaning
+
+
+def around(values: Array, graph: Sparse, steps: int = 3) -> Array:
+    """The mean some steps away. Links go both ways, or a family of near copies would hear only itself."""
+    links = graph.sign() + graph.T.sign()
+    for _ in range(steps):
+        values = ((links @ values).T / np.maximum(links.sum(axis=1), 1)).T
+    return values
+
+
+def grid_regression(rows: Array, targets: Array) -> Array:
+    """Ridge regression. Sums of products on the grid are exact in float64."""
+    gram = (rows.T @ rows).astype(np.float64) + _RIDGE * np.eye(rows.shape[1])
+    return on_grid(np.linalg.solve(gram, targets.astype(np.float32) @ rows), GRID)
 
 
 def neighbourhood(rows: Array, mapper: Mapper) -> Sparse:

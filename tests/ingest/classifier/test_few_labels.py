@@ -10,8 +10,10 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from aboutness.errors import InputError
 from aboutness.ingest.bag_of_words.terms import analysed_terms
+from aboutness.ingest.classifier.learn import learn
 from aboutness.ingest.classifier.report import opening
-from aboutness.ingest.classifier.supervision import Seeds
+from aboutness.ingest.classifier.sample import ClassSample
+from aboutness.ingest.classifier.supervision import Seeds, Supervision
 from aboutness.ingest.meaning.features import TextFeatures
 from aboutness.mappings.document import Document
 from aboutness.progress import Progress
@@ -131,6 +133,33 @@ def test_a_class_with_only_a_name_holds_its_own_among_labelled_ones():
 def test_a_few_names_leave_the_rest_of_the_collection_unlabelled(names):
     classifier = learned_from(UNLABELLED, dict.fromkeys(names, Seeds())).classifier
     assert labels_of(classifier, UNSEEN) == [own if own[0] in names else None for own in EXPECTED]
+
+
+@pytest.mark.parametrize("left_out", [["space"], ["finance", "farming"]])
+def test_the_class_other_takes_the_subjects_that_the_names_leave_out(left_out):
+    seeds = {name: Seeds() for name in [*TOPICS, "Other"] if name not in left_out}
+    classifier = learned_from(UNLABELLED, seeds).classifier
+    assert labels_of(classifier, UNSEEN) == [None if own[0] in left_out else own for own in EXPECTED]
+
+
+def test_subjects_that_are_clearly_left_out_get_no_label_unasked():
+    names, notes = ["finance", "farming", "health"], Notes()
+    classifier = learned_from(UNLABELLED, dict.fromkeys(names, Seeds()), progress=notes).classifier
+    assert labels_of(classifier, UNSEEN) == [own if own[0] in names else None for own in EXPECTED]
+    assert "leave subjects out" in notes[0]
+
+
+@pytest.mark.parametrize("names", [["sport", "health"], ["sport", "health", "space", "energy"], list(TOPICS)])
+def test_one_correction_does_not_outweigh_the_names(names):
+    """Not even a wrong one."""
+    row = next(row for row, story in enumerate(TRAINING) if "finance" in story.labels)
+    documents = [replace(one, labels=("sport",) * (n == row)) for n, one in enumerate(TRAINING)]
+    supervision = Supervision.of(documents, dict.fromkeys(names, Seeds()))
+    supervision = replace(supervision, is_corrected=supervision.is_labelled)
+    classifier = learn(ClassSample.read(documents, reader()), supervision).classifier
+    found = dict(zip((story.labels[0] for story in UNSEEN), labels_of(classifier, UNSEEN), strict=True))
+    assert found_as("sport", classifier) >= members("sport")
+    assert all(found[topic] == ([topic] if topic in names else None) for topic in set(TOPICS) - {"finance"})
 
 
 def test_seeds_that_match_nothing_are_noted():
