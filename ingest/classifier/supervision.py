@@ -67,8 +67,8 @@ class Supervision:
         labels = sorted({*seeds, *(label for document in documents for label in document.labels)})
         truth = marked([document.labels for document in documents], labels)
         refused = marked([rejected.get(document.id, ()) for document in documents], labels)
-        none = np.zeros_like(truth)
-        return cls(labels, list(map(seeds.get, labels)), truth & ~refused, refused, none, none.any(axis=1))
+        guessed, is_corrected = np.zeros_like(truth), np.zeros(len(truth), bool)
+        return cls(labels, list(map(seeds.get, labels)), truth & ~refused, refused, guessed, is_corrected)
 
     @cached_property
     def is_labelled(self) -> Array:
@@ -89,7 +89,7 @@ class Supervision:
     def is_rest(self) -> Array:
         """Marks a bare class called "other", which says that the names leave some subjects out."""
         classes = zip(self.labels, self.seeds, strict=True)
-        is_other = [label.casefold() == OTHER and seeds in _BARE for label, seeds in classes]
+        is_other = np.array([label.casefold() == OTHER and seeds in _BARE for label, seeds in classes], bool)
         return is_other & ~(self.truth | self.guessed).any(axis=0) & (len(self.labels) > 1)
 
     def of_classes(self, kept: Array) -> "Supervision":
