@@ -60,9 +60,7 @@ def review(
         raise no_classifier(index)
     training = relearn(engine, index, progress, workers)
     data, result = training.data, training.result
-    is_open = data.is_readable & np.array(
-        [example.rank not in training.corrected for example in training.examples]
-    )
+    is_open = data.is_readable & ~result.supervision.is_corrected
     doubts, _ = doubted(result)
     unlabelled = most_instructive(
         uncertainty(result), data.meaning, is_open & ~result.supervision.is_labelled, suggestions

@@ -1,6 +1,6 @@
 """Trains a classifier on an index, and stores it there with its queries and its report."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -27,13 +27,11 @@ from .training_spec import TrainingSpec, collect_examples
 
 @dataclass(frozen=True)
 class Training:
-    """The first three have the same rows."""
+    """All three have the same rows."""
 
     examples: list[Example]
     data: ClassSample
     result: TrainingResult
-    corrected: Set[tuple[int, str, str]]
-    """The ranks of the examples whose labels an editor has corrected."""
 
 
 def train(
@@ -92,12 +90,10 @@ def _learn(source: ExampleSource, spec: TrainingSpec, mapper: Mapper) -> Trainin
     data = ClassSample.read(documents, source.feature_reader(), source.progress, mapper)
     supervision = Supervision.of(documents, collected.seeds, collected.rejected)
     supervision = replace(supervision, guessed=bridged_examples(source.model, documents, supervision))
-    is_corrected = np.array([example.rank in collected.corrected for example in collected.examples])
-    supervision = counterweighted(data, replace(supervision, is_corrected=is_corrected))
-    result = learn(data, supervision, source.progress)
+    result = learn(data, counterweighted(data, supervision), source.progress)
     if languages := taught_languages(source.model, data.languages, result.supervision, source.progress):
         is_stranger = result.is_stranger | ~np.isin(data.languages, languages)
         result = replace(
             result, classifier=replace(result.classifier, languages=languages), is_stranger=is_stranger
         )
-    return Training(collected.examples, data, result, collected.corrected)
+    return Training(collected.examples, data, result)

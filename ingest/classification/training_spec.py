@@ -1,6 +1,6 @@
 """What a training learns from, and the documents that go with that."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
 from ...errors import InputError
@@ -54,10 +54,8 @@ class TrainingExamples:
     """The labelled ones come first."""
     seeds: dict[str, Seeds]
     """Under the spellings that the labels have."""
-    rejected: Mapping[str, list[str]]
-    """By id, the classes that an editor has said a document is not in."""
-    corrected: Set[tuple[int, str, str]]
-    """The ranks of the examples whose labels an editor has corrected."""
+    rejected: Mapping[int, list[str]]
+    """For the row of each corrected example, the classes that an editor has said it is not in."""
 
 
 def collect_examples(source: ExampleSource, spec: TrainingSpec) -> TrainingExamples:
@@ -72,9 +70,9 @@ def collect_examples(source: ExampleSource, spec: TrainingSpec) -> TrainingExamp
     if not seeds and not any(example.document.labels for example in examples.values()):
         raise InputError(_NOTHING_TO_LEARN)
     known = sorted(examples.values(), key=lambda example: not example.document.labels)
-    rejected = {one.example.document.id: one.rejected for one in corrected}
-    ranks = {one.example.rank for one in corrected}
-    return TrainingExamples([*known, *source.unlabelled(examples.keys())], seeds, rejected, ranks)
+    rows = {example.rank: row for row, example in enumerate(known)}
+    rejected = {rows[one.example.rank]: one.rejected for one in corrected}
+    return TrainingExamples([*known, *source.unlabelled(examples.keys())], seeds, rejected)
 
 
 def _merged(seeds: Mapping[str, Seeds], labels: set[str]) -> dict[str, Seeds]:

@@ -60,14 +60,14 @@ class Supervision:
         cls,
         documents: Sequence[Document],
         seeds: Mapping[str, Seeds] | None = None,
-        rejected: Mapping[str, Iterable[str]] | None = None,
+        rejected: Mapping[int, Iterable[str]] | None = None,
     ) -> "Supervision":
-        """`rejected` is by the id of the document. The examples of `seeds` must be among the labels."""
+        """`rejected` has the row of each corrected document. The examples of `seeds` must be labelled."""
         seeds, rejected = seeds or {}, rejected or {}
         labels = sorted({*seeds, *(label for document in documents for label in document.labels)})
         truth = marked([document.labels for document in documents], labels)
-        refused = marked([rejected.get(document.id, ()) for document in documents], labels)
-        guessed, is_corrected = np.zeros_like(truth), np.zeros(len(truth), bool)
+        refused = marked([rejected.get(row, ()) for row in range(len(documents))], labels)
+        guessed, is_corrected = np.zeros_like(truth), np.isin(np.arange(len(documents)), list(rejected))
         return cls(labels, list(map(seeds.get, labels)), truth & ~refused, refused, guessed, is_corrected)
 
     @cached_property

@@ -6,7 +6,7 @@ import json
 
 import numpy as np
 import pytest
-from enriching import abouts, few, trace
+from enriching import abouts, alias, few, trace
 from saving import save, table
 
 from aboutness.engine.state.store import Store
@@ -148,3 +148,12 @@ def test_each_correction_that_overturns_a_prediction_is_balanced_by_a_sure_guess
     assert len(guesses) == len(overturned) and all(
         id in IDS[30:] and guesses[id] == TRUE[id] for id in guesses
     )
+
+
+def test_a_rejection_leaves_the_label_of_another_document_with_that_id(engine, make_index, new_name):
+    first, second = make_index(few(30)), make_index({IDS[0]: STORIES[IDS[6]]})
+    enrich(engine, name := alias(engine, new_name(), first, second), in_place=True, workers=1)
+    train(engine, name, "labels")
+    correct(engine, second, IDS[0], reject_labels=TRUE[IDS[0]])
+    assert TRUE[IDS[0]] == TRUE[IDS[6]]
+    assert {one["examples"] for one in train(engine, name)["classes"]} == {5}

@@ -10,10 +10,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from aboutness.errors import InputError
 from aboutness.ingest.bag_of_words.terms import analysed_terms
-from aboutness.ingest.classifier.learn import learn
 from aboutness.ingest.classifier.report import opening
-from aboutness.ingest.classifier.sample import ClassSample
-from aboutness.ingest.classifier.supervision import Seeds, Supervision
+from aboutness.ingest.classifier.supervision import Seeds
 from aboutness.ingest.meaning.features import TextFeatures
 from aboutness.mappings.document import Document
 from aboutness.progress import Progress
@@ -154,9 +152,7 @@ def test_one_correction_does_not_outweigh_the_names(names):
     """Not even a wrong one."""
     row = next(row for row, story in enumerate(TRAINING) if "finance" in story.labels)
     documents = [replace(one, labels=("sport",) * (n == row)) for n, one in enumerate(TRAINING)]
-    supervision = Supervision.of(documents, dict.fromkeys(names, Seeds()))
-    supervision = replace(supervision, is_corrected=supervision.is_labelled)
-    classifier = learn(ClassSample.read(documents, reader()), supervision).classifier
+    classifier = learned_from(documents, dict.fromkeys(names, Seeds()), {row: ()}).classifier
     found = dict(zip((story.labels[0] for story in UNSEEN), labels_of(classifier, UNSEEN), strict=True))
     assert found_as("sport", classifier) >= members("sport")
     assert all(found[topic] == ([topic] if topic in names else None) for topic in set(TOPICS) - {"finance"})
