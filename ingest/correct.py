@@ -10,6 +10,7 @@ from ..mappings.arguments import several
 from ..mappings.corrections import Correction, Verdict
 from ..mappings.parts import TRAINING_REPORT
 from ..progress import SILENT, Progress
+from .corrections.values import LabelValues
 from .enricher import Enricher
 from .jobs.corrected import with_ids
 from .jobs.correcting import CorrectedDocument, CorrectionJob
@@ -117,8 +118,8 @@ def correct_from(
     progress: Progress = SILENT,
 ) -> Corrected:
     """The corrections in a CSV file or a workbook. If any row is bad, nothing is changed."""
-    report = loads(Store(engine, index).read(TRAINING_REPORT) or b"{}")
-    verdicts = read_verdicts(file, progress, {one["label"].lower() for one in report.get("classes", ())})
+    classes = LabelValues(loads(Store(engine, index).read(TRAINING_REPORT) or b"{}")).classes
+    verdicts = read_verdicts(file, progress, set(map(str.lower, classes.values())))
     return Corrector(engine, index, progress).correct(verdicts, author=author, new_classes=new_classes)
 
 

@@ -35,7 +35,7 @@ class ReviewItem:
     labels: list[str]
     """Those that it was given."""
     predicted: list[str]
-    """Likeliest first, by a model that was not told its labels."""
+    """Likeliest first, by a model that was not told its labels. None for a document unlike any class."""
     confidence: float
     """The probability of the likeliest class."""
 
@@ -65,12 +65,14 @@ def review(
     unlabelled = most_instructive(
         uncertainty(result), data.meaning, is_open & ~result.supervision.is_labelled, suggestions
     )
-    chances = result.probabilities
+    chances, given = result.probabilities, result.given
     listed: dict[Reason, Array] = {"doubted": doubts[is_open[doubts]], "unlabelled": unlabelled}
-    return [_item(training, row, why, chances[row]) for why in listed for row in listed[why].tolist()]
+    return [
+        _item(training, row, why, chances[row], given[row]) for why in listed for row in listed[why].tolist()
+    ]
 
 
-def _item(training: Training, row: int, reason: Reason, chances: Array) -> ReviewItem:
+def _item(training: Training, row: int, reason: Reason, chances: Array, given: Array) -> ReviewItem:
     example, result = training.examples[row], training.result
     document, order = example.document, np.argsort(-chances, kind="stable")
     return ReviewItem(
@@ -81,6 +83,6 @@ def _item(training: Training, row: int, reason: Reason, chances: Array) -> Revie
         opening(document.title, _TITLE_CHARACTERS),
         opening(document.texts[0], _TEXT_CHARACTERS),
         list(document.labels),
-        [result.supervision.labels[column] for column in order[result.chosen[row, order]].tolist()],
+        [result.supervision.labels[column] for column in order[given[order]].tolist()],
         round(float(chances.max()), SCORE_DECIMALS),
     )

@@ -24,7 +24,7 @@ from .scoring import Inputs, Weights
 from .seeding import covers_collection, first_examples, picked_out
 from .self_training import SelfTrainer
 from .strangers import StrangerTest
-from .supervision import OTHER, Supervision, marked
+from .supervision import Supervision, marked
 from .unnamed import unnamed_subjects
 from .validation import FOLDS, Judge, assign_folds, held_out_scores, learner_judge
 from .vectors import meaning_vectors
@@ -57,8 +57,8 @@ class TrainingResult:
 
     @property
     def given(self) -> Array:
-        """After abstaining."""
-        return self.chosen & ~self.is_stranger[:, None]
+        """After abstaining, and without what an editor has rejected."""
+        return self.chosen & ~self.is_stranger[:, None] & ~self.supervision.rejected
 
 
 def truth_table(documents: Sequence[Document]) -> tuple[list[str], Array]:
@@ -71,9 +71,6 @@ def truth_table(documents: Sequence[Document]) -> tuple[list[str], Array]:
 def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILENT) -> TrainingResult:
     progress.start("Learning the classes", (len(_WORD_LEARNERS) + 1) * FOLDS + 2)
     supervision = replace(supervision, truth=supervision.truth & data.is_readable[:, None])
-    if has_rest := bool(supervision.is_rest.any()):
-        progress.note(f"Documents that would be {OTHER!r} get no label.")
-        supervision = supervision.of_classes(~supervision.is_rest)
     most, (plain, inputs) = _most_features(supervision), plain_inputs(data, supervision)
     supervision, phrases, examples = seeded(data, supervision, plain, inputs, progress)
     test = StrangerTest.fit(data, examples, supervision.is_labelled)
@@ -85,13 +82,12 @@ def learn(data: ClassSample, supervision: Supervision, progress: Progress = SILE
     by_phrases = data.neighbours @ phrases.weights.scores(inputs)
     if covers := covers_collection(supervision, data.vectors.smoothed, examples, by_phrases):
         taught = trainer.fit(examples)
-        if supervision.is_from_names:
-            shares = softmax(taught.scores(inputs))
-            if unnamed := unnamed_subjects(data, phrases.general, shares, examples, has_rest, progress):
-                test = replace(test, unnamed=unnamed)
-                is_usual &= ~unnamed.marks(meaning_vectors(data.vectors)) | supervision.is_labelled
-                trainer = replace(trainer, is_candidate=is_usual)
-                taught = trainer.fit(examples)
+        shares = softmax(taught.scores(inputs))
+        if unnamed := unnamed_subjects(data, supervision, phrases.general, shares, examples, progress):
+            test = replace(test, unnamed=unnamed)
+            is_usual &= ~unnamed.marks(meaning_vectors(data.vectors)) | supervision.is_labelled
+            trainer = replace(trainer, is_candidate=is_usual)
+            taught = trainer.fit(examples)
         truth = _balanced(supervision, taught.scores(inputs), is_usual) | supervision.guessed
         rows = np.flatnonzero(truth.any(axis=1))
     else:

@@ -43,7 +43,8 @@ class SelfTrainer:
         for share in _SURE_SHARES:
             targets = self._guesses(weights, known, is_known)
             emphasis = np.where(is_known, 1, _GUESS_WEIGHT * self._surest(targets, is_known, share))
-            emphasis[self.rejected.any(axis=1) & self.is_candidate & ~is_known] = _CORRECTED_WEIGHT
+            is_narrowed = self.rejected.any(axis=1) & ~self.rejected.all(axis=1)
+            emphasis[is_narrowed & self.is_candidate & ~is_known] = _CORRECTED_WEIGHT
             used = targets * (emphasis > 0)[:, None]
             words = _WORDS_WEIGHT * word_ratios(self.inputs.words, used, _WORDS_SMOOTHING)
             meaning = _softmax_regression(self.inputs.meaning, targets, emphasis.astype(np.float32), _COST)

@@ -1,7 +1,7 @@
 """All that the user has said about the classes: labels, rejected labels, names and phrases."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -54,6 +54,8 @@ class Supervision:
     """Classes that are learned from as if they were labels, but that nobody gave."""
     is_corrected: Array
     """Whether an editor has corrected the document's labels."""
+    has_rest: bool = False
+    """Whether the user has said that the classes leave some subjects out."""
 
     @classmethod
     def of(
@@ -68,7 +70,8 @@ class Supervision:
         truth = marked([document.labels for document in documents], labels)
         refused = marked([rejected.get(row, ()) for row in range(len(documents))], labels)
         guessed, is_corrected = np.zeros_like(truth), np.isin(np.arange(len(documents)), list(rejected))
-        return cls(labels, list(map(seeds.get, labels)), truth & ~refused, refused, guessed, is_corrected)
+        given = cls(labels, list(map(seeds.get, labels)), truth & ~refused, refused, guessed, is_corrected)
+        return given._without_rest()
 
     @cached_property
     def is_labelled(self) -> Array:
@@ -85,18 +88,22 @@ class Supervision:
         """Whether the classes were given by their names or descriptions."""
         return not self.has_field_labels and all(seeds.is_described for seeds in self.seeds if seeds)
 
-    @property
-    def is_rest(self) -> Array:
-        """Marks a bare class called "other", which says that the names leave some subjects out."""
-        classes = zip(self.labels, self.seeds, strict=True)
-        is_other = np.array([label.casefold() == OTHER and seeds in _BARE for label, seeds in classes], bool)
-        return is_other & ~(self.truth | self.guessed).any(axis=0) & (len(self.labels) > 1)
-
     def of_classes(self, kept: Array) -> "Supervision":
         columns = np.flatnonzero(kept).tolist()
         labels, seeds = [self.labels[n] for n in columns], [self.seeds[n] for n in columns]
         truth, rejected, guessed = (table[:, kept] for table in (self.truth, self.rejected, self.guessed))
-        return Supervision(labels, seeds, truth, rejected, guessed, self.is_corrected)
+        return replace(self, labels=labels, seeds=seeds, truth=truth, rejected=rejected, guessed=guessed)
+
+    def _without_rest(self) -> "Supervision":
+        """A bare "other" is no class, unless it has labels beside a field's. Its documents are in none."""
+        classes = zip(self.labels, self.seeds, strict=True)
+        is_rest = np.array([label.casefold() == OTHER and seeds in _BARE for label, seeds in classes], bool)
+        is_in_rest = self.truth[:, is_rest].any(axis=1)
+        if is_rest.all() or not is_rest.any() or (is_in_rest.any() and self.has_field_labels):
+            return self
+        named = self.of_classes(~is_rest)
+        is_in_none = is_in_rest & ~named.is_labelled
+        return replace(named, rejected=named.rejected | is_in_none[:, None], has_rest=True)
 
 
 def marked(rows: Sequence[Iterable[str]], labels: Sequence[str]) -> Array:

@@ -10,7 +10,7 @@ from ..core.arrays import Array
 from ..core.layout import ARRAY, SCALAR, record
 from ..meaning.vectors import lengths
 from .sample import ClassSample
-from .supervision import OTHER
+from .supervision import OTHER, Supervision
 from .vectors import around, grid_regression, meaning_vectors
 
 _CORE_QUANTILE, _LEAST_CORE = 0.85, 0.02
@@ -44,23 +44,42 @@ UNNAMED_SUBJECTS = record(UnnamedSubjects, weights=("weights", ARRAY), least=("l
 
 
 def unnamed_subjects(
-    data: ClassSample, names: Array, shares: Array, examples: Array, is_declared: bool, progress: Progress
+    data: ClassSample,
+    supervision: Supervision,
+    names: Array,
+    shares: Array,
+    examples: Array,
+    progress: Progress,
 ) -> UnnamedSubjects | None:
     """None without clear signs that subjects are left out, unless the user has declared it.
 
     `names` are the classes' word vectors, and `shares` each document's probabilities.
     """
+    if not supervision.is_from_names or data.language != ENGLISH:
+        if supervision.has_rest:
+            progress.note(
+                f"Leaving out {OTHER!r}: with no examples it works only among classes that have English "
+                "names or descriptions. Nearly every document gets one of the others. Give it some examples."
+            )
+        elif supervision.is_from_names:
+            progress.note(
+                "Nearly every document gets one of these names. If subjects are left out, name them."
+            )
+        return None
     likeness = _likeness_to_name(data, names, shares.argmax(axis=1))
-    if not is_declared:
+    if supervision.has_rest:
+        progress.note(f"Documents that would be {OTHER!r} get no label.")
+    else:
         far = np.count_nonzero((likeness < _FAR) & _hangs_together(data, shares))
         if far <= _TELLING_SHARE * np.count_nonzero(data.is_readable):
             progress.note(
                 "These names seem to span the collection, so nearly every document gets one. "
-                f"If they leave subjects out, name those, or add the class {OTHER!r}."
+                f"If they leave subjects out, name those, or add the class {OTHER!r} with no description."
             )
             return None
         progress.note("These names seem to leave subjects out. Documents about those get no label.")
-    is_unnamed = (likeness < _UNLIKE) & ~examples.any(axis=1)
+    is_in_none = supervision.rejected.all(axis=1) & data.is_readable
+    is_unnamed = ((likeness < _UNLIKE) | is_in_none) & ~examples.any(axis=1)
     return UnnamedSubjects.fit(data, is_unnamed) if is_unnamed.any() else None
 
 

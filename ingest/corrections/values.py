@@ -146,9 +146,9 @@ class ConceptValues:
 class LabelValues:
     def __init__(self, report: Json) -> None:
         """`report` is that of the last training, if there was one."""
-        self.classes: dict[str, str] = {
-            label_key(one["label"]): one["label"] for one in report.get("classes", ())
-        }
+        names = [*report.get("seeds", ()), *(one["label"] for one in report.get("classes", ()))]
+        self.classes: dict[str, str] = {label_key(name): name.strip() for name in names}
+        """Those that were learned, and those that were named but have no documents, as "other" has none."""
         self.is_single = report.get("multi_label") is False
         """Whether a document has one class, so that an added label takes the place of the predicted one."""
 
