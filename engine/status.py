@@ -82,7 +82,7 @@ def status(engine: Engine, index: str) -> Status:
     positions = ShardPoller(engine, source, refreshing=False).poll(indices)
     for shard, position in positions.items():
         checkpoint = checkpoints.at(shard, position)
-        skipped.merge(checkpoint.skipped)
+        skipped.merge(checkpoints.still_skipped(shard, position))
         hidden += max(0, position.upto + position.hidden - max(position.upto, checkpoint.done))
         ranges += measured(engine, checkpoints.peek(shard, position))
     documents = count(engine, source, ignore_unavailable=True)

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from ...mappings import Json
-from ..read.seq_ranges import SeqRange, listed
+from ..read.pager import keys_in
+from ..read.seq_ranges import SeqRange, count_in, listed
 from ..read.shards import Index, Shard, histories, shards_of
 from ..read.unseen import unseen_indices
 from ..read.visibility import ShardPosition
@@ -177,16 +178,27 @@ class Checkpoints:
         checkpoint = self.at(shard, position)
         if (checkpoint.taken, checkpoint.safe) == (position.upto, position.safe):
             return []
-        ranges = self.peek(shard, position)
+        ranges, checkpoint.skipped = self.peek(shard, position), self.still_skipped(shard, position)
         checkpoint.taken, checkpoint.safe = position.upto, position.safe
         checkpoint.move(position.safe)
         return ranges
+
+    def still_skipped(self, shard: Shard, position: ShardPosition) -> Reasons:
+        """Without the documents that have been changed or deleted since, if all are remembered."""
+        engine, skipped = self.store.engine, self.at(shard, position).skipped
+        shown = sorted(seq_no for seq_no in skipped.seq_nos if seq_no <= position.safe)
+        ranges = listed(shard, shown)
+        if not skipped.is_all_remembered or sum(count_in(engine, each) for each in ranges) >= len(shown):
+            return skipped
+        found = {seq_no: id for each in ranges for id, _, seq_no in keys_in(engine, shard, each.query())}
+        # A search may not show the latest yet.
+        return skipped.only(found | {seq_no: "" for seq_no in skipped.seq_nos if seq_no > position.safe})
 
     def take_skipped(self, shard: Shard, position: ShardPosition) -> list[SeqRange]:
         """Gives skipped documents another chance. Call it before `take`."""
         checkpoint = self.at(shard, position)
         skipped, checkpoint.skipped = checkpoint.skipped, Reasons()
-        if len(skipped.seq_nos) < skipped.total:
+        if not skipped.is_all_remembered:
             checkpoint.done = -1
         seq_nos = sorted(seq_no for seq_no in skipped.seq_nos if seq_no <= checkpoint.done)
         return listed(shard, seq_nos)

@@ -2,7 +2,9 @@
 
 from array import array
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from ...mappings import Json
 
@@ -16,21 +18,43 @@ class Reasons:
 
     counts: Counter[str] = field(default_factory=Counter)
     examples: dict[str, list[str]] = field(default_factory=dict)
-    seq_nos: list[int] = field(default_factory=list)
-    """Those of the first documents, for reading them again."""
+    remembered: list[tuple[int, str]] = field(default_factory=list)
+    """The sequence number and the reason of the first documents, for finding them again."""
 
     @property
     def total(self) -> int:
         return self.counts.total()
 
+    @property
+    def seq_nos(self) -> list[int]:
+        """Those that are remembered, reason by reason in the order of `report`."""
+        return [seq_no for why, _ in self.counts.most_common() for seq_no in self._seq_nos_of(why)]
+
+    @property
+    def is_all_remembered(self) -> bool:
+        return len(self.remembered) == self.total
+
     def add(self, reason: str, id: str, seq_no: int) -> None:
-        self.merge(Reasons(Counter([reason]), {reason: [id]}, [seq_no]))
+        self.merge(Reasons(Counter([reason]), {reason: [id] if id else []}, [(seq_no, reason)]))
 
     def merge(self, other: "Reasons") -> None:
         self.counts.update(other.counts)
         for reason, ids in other.examples.items():
             self.examples[reason] = [*self.examples.get(reason, ()), *ids][:_EXAMPLES]
-        self.seq_nos += other.seq_nos[: _REMEMBERED - len(self.seq_nos)]
+        self.remembered += other.remembered[: _REMEMBERED - len(self.remembered)]
+
+    def only(self, ids: Mapping[int, str]) -> "Reasons":
+        """Those of the remembered documents that are among these, given by sequence number.
+
+        An id may be empty, if it is not known.
+        """
+        kept = Reasons()
+        for why in self.counts:
+            # An example may say more than the id.
+            for seq_no, example in zip_longest(self._seq_nos_of(why), self.examples.get(why, ())):
+                if seq_no in ids:
+                    kept.add(why, example or ids[seq_no], seq_no)
+        return kept
 
     def report(self) -> list[Json]:
         """Commonest first."""
@@ -40,7 +64,11 @@ class Reasons:
     @classmethod
     def from_report(cls, report: list[Json], seq_nos: list[int]) -> "Reasons":
         counts = Counter({entry["reason"]: entry["documents"] for entry in report})
-        return cls(counts, {entry["reason"]: entry["examples"] for entry in report}, seq_nos)
+        examples = {entry["reason"]: entry["examples"] for entry in report}
+        return cls(counts, examples, list(zip(seq_nos, counts.elements(), strict=False)))
+
+    def _seq_nos_of(self, reason: str) -> list[int]:
+        return [seq_no for seq_no, why in self.remembered if why == reason]
 
 
 @dataclass

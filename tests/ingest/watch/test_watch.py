@@ -71,6 +71,35 @@ def test_new_and_edited_documents_are_written_once(engine, engine_url, index, mo
     assert 0 < found.drift == watcher.stats.drift
 
 
+def test_a_skipped_document_counts_once_and_only_until_it_is_mended_or_deleted(engine, make_index):
+    index = make_index(few(), settings=QUICK)
+    enrich(engine, index, in_place=True, workers=1)
+    precise, commented = b'{"text": "Wheat", "pi": 3.14159265358979323846264}', b'{"text": "Rye" /**/}'
+
+    def skipped():
+        """As stored, and as `status` has it."""
+        [entry] = Store(engine, index).state()["progress"]["shards"].values()
+        assert entry["skipped"] == status(engine, index).reasons
+        return [(each["documents"], each["examples"]) for each in entry["skipped"]]
+
+    with watching(engine, index) as watcher:
+        put(engine, index, "comment", commented)
+        for id in "abcdd":
+            put(engine, index, id, precise)
+            watcher.idle()
+        assert skipped() == [(4, ["a", "b", "c"]), (1, ["comment"])]
+    with watching(engine, index) as watcher:
+        put(engine, index, "a", STORY)
+        watcher.idle()
+        assert skipped() == [(3, ["b", "c", "d"]), (1, ["comment"])]
+        engine.request("DELETE", path(index, "_doc", "comment"))
+        watcher.idle()
+        assert (skipped(), watcher.stats.skipped) == ([(3, ["b", "c", "d"])], 0)
+    put(engine, index, "b", STORY)
+    found = status(engine, index)
+    assert (found.documents, found.enriched, found.missing, found.skipped) == (28, 25, 1, 2)
+
+
 def test_a_backlog_goes_to_worker_processes(engine, index, monkeypatch):
     monkeypatch.setattr("aboutness.ingest.watch.following._BYTES_FOR_WORKERS", 1)
     for n in range(6):
