@@ -1,5 +1,6 @@
 """`aboutness status`."""
 
+import shlex
 from dataclasses import asdict
 
 import click
@@ -53,19 +54,16 @@ def _print_status(found: Status) -> None:
         click.echo(
             f"Drift: {found.drift:.0%} of the words in {found.drift_documents:,} new texts are unknown."
         )
+    target = shlex.join(found.enrich_arguments)
     if found.refit_reason:
-        click.echo(printable(refit_advice(found.destination, found.refit_reason)))
+        click.echo(printable(refit_advice(target, found.refit_reason)))
     elif found.lag or found.missing:
-        click.echo(printable(f"To catch up, run `aboutness enrich {found.destination}`."))
+        click.echo(printable(f"To catch up, run `aboutness enrich {target}`."))
     if found.has_unwritten_edits:
-        click.echo(
-            printable(f"To write the latest edits of the tree, run `aboutness enrich {found.destination}`.")
-        )
+        click.echo(printable(f"To write the latest edits of the tree, run `aboutness enrich {target}`."))
     if changed := ", ".join(found.changed_since_fit):
         click.echo(f"Changed since the model was fitted: {changed}. The model still works.")
-        click.echo(
-            printable(f"To fit it to this release, run `aboutness enrich {found.destination} --refit`.")
-        )
+        click.echo(printable(f"To fit it to this release, run `aboutness enrich {target} --refit`."))
 
 
 def _print_training(training: Json) -> None:

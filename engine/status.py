@@ -16,7 +16,7 @@ from .read.visibility import ShardPoller
 from .rest.scan import count, scan
 from .state.checkpoints import Checkpoints
 from .state.edit_log import EditLog
-from .state.enrichment import resolve_source
+from .state.enrichment import enrich_arguments, resolve_source
 from .state.refit_rule import refit_reason
 from .state.store import Store
 from .write.audit import HAS_FIELDS, LACKS_FIELDS
@@ -63,6 +63,8 @@ class Status:
     """Whether edits of the tree were stored by a command that was stopped before it could write them."""
     refit_reason: str = ""
     """Why `watch --auto-refit` would refit now, if it would."""
+    enrich_arguments: Sequence[str] = ()
+    """What to give `aboutness enrich` to catch up. A name that has moved to another index needs an option."""
 
 
 def status(engine: Engine, index: str) -> Status:
@@ -73,6 +75,7 @@ def status(engine: Engine, index: str) -> Status:
     source = state["source"] if state["into"] else index
     destination = state["into"] or index
     indices, skipped, ranges, hidden = resolve_source(engine, source, state["into"]), Reasons(), [], 0
+    arguments = enrich_arguments(store, indices)
     if not state["into"]:
         # No run can catch up with an index that takes no updates.
         skipped = blocked_documents(engine, indices, LACKS_FIELDS)
@@ -113,6 +116,7 @@ def status(engine: Engine, index: str) -> Status:
         unavailable=languages.unavailable,
         newcomers=newcomers,
         refit_reason=refit_reason(documents, checkpoints.fitted_on, checkpoints.drift, newcomers),
+        enrich_arguments=arguments,
     )
 
 

@@ -220,6 +220,20 @@ def resolve_source(engine: Engine, source: str, into: str | None, progress: Prog
     )
 
 
+def enrich_arguments(store: Store, indices: Sequence[Index]) -> list[str]:
+    """What `aboutness enrich` takes to catch up with the indices of the name that the store was found by."""
+    engine, index, state = store.engine, store.index, store.state()
+    with tolerating(404), suppress(InputError):
+        Enrichment.named(engine, name := state["into"] or index)
+        return [name]
+    if state["into"]:
+        return [state["source"], "--into", state["into"]]
+    is_part = index != state["source"] and all(
+        map(NameScope(engine, state["source"]).shares_documents, indices)
+    )
+    return [state["source"]] if is_part else [index, "--in-place"]
+
+
 def _known_name(engine: Engine, index: str, indices: Sequence[Index], progress: Progress) -> str:
     """The name under which just these documents were enriched before, such as an alias of the index."""
     for store in Store(engine, index).candidates():

@@ -69,7 +69,8 @@ def update_copy(engine: Engine, copy: Index, mapping: Json, settings: Json) -> N
         raise InputError(
             f"The copy {copy.name} cannot take the mapping that its source has now: "
             f"{str(error).rstrip('.')}. "
-            "Delete the copy's index and run this again, which makes it anew with the same settings."
+            f"Delete the copy's index and run `aboutness enrich {marker(mapping)['copy_of']} --into "
+            f"{copy.name}`, which makes it anew with the same settings."
         ) from None
 
 

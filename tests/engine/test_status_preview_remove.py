@@ -1,11 +1,13 @@
 """The commands around `enrich`."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 from enriching import Meddling, abouts, alias, few, ours, owned, put, trace
+from operating import move_alias, resize
 
 from aboutness.engine.connection import path
 from aboutness.engine.remove import remove
@@ -33,6 +35,32 @@ def test_status_counts_what_is_enriched_stale_and_missing(engine, make_index, ne
     found = status(engine, index)
     assert (found.enriched, found.stale, found.missing, found.lag, found.drift_documents) == (25, 0, 0, 0, 2)
     assert found.drift > 0.3
+
+
+def test_status_advises_a_command_that_catches_up(engine, run, make_index, new_name):
+    def advised(name):
+        [arguments] = re.findall("run `aboutness enrich (.*)`", run("status", name, code=0).stdout)
+        run("enrich", *arguments.split(), code=0)
+        assert status(engine, name).lag == 0
+        return arguments
+
+    index, copy = make_index(few()), new_name()
+    enrich(engine, index, into=copy)
+    put(engine, index, "a", STRANGE)
+    assert advised(index) == copy
+    engine.request("DELETE", path(copy))
+    assert advised(index) == f"{index} --into {copy}"
+
+    enrich(engine, index, in_place=True)
+    whole, part = alias(engine, new_name(), index), new_name()
+    alias(engine, part, index, filter={"match": {"title": "glacier"}})
+    put(engine, index, "b", STRANGE)
+    assert advised(whole) == whole
+    put(engine, index, "c", STRANGE)
+    assert re.findall("`(.*)`", run("status", part, code=0).stdout) == [f"aboutness enrich {index}"]
+
+    move_alias(engine, whole, index, resize(engine, "clone", index, new_name(), 1))
+    assert advised(whole) == f"{whole} --in-place"
 
 
 def test_status_names_what_was_skipped_and_needs_no_numpy(engine, engine_url, run, make_index):
