@@ -90,8 +90,10 @@ def status(engine: Engine, index: str) -> Status:
         ranges += measured(engine, checkpoints.peek(shard, position))
     documents = count(engine, source, ignore_unavailable=True)
     due = sum(seq_range.documents for seq_range in ranges)
-    stale = round(due * _stale_share(engine, destination, ranges, settings))
-    filled = min(documents, count(engine, destination, HAS_FIELDS, ignore_unavailable=True))
+    stale_share, lacking = _inspected(engine, destination, ranges, settings)
+    stale = round(due * stale_share)
+    # A copy still holds what was deleted from its source, and would seem to have as many new documents.
+    filled = min(max(0, documents - lacking), count(engine, destination, HAS_FIELDS, ignore_unavailable=True))
     languages = store.languages()
     newcomers = languages.newcomers(checkpoints.strays, settings.named_languages)
     return Status(
@@ -101,7 +103,7 @@ def status(engine: Engine, index: str) -> Status:
         documents=documents,
         enriched=max(0, filled - stale),
         stale=stale,
-        missing=max(0, documents - filled - skipped.total),
+        missing=max(lacking, documents - filled - skipped.total),
         skipped=skipped.total,
         reasons=skipped.report(),
         lag=due + hidden,
@@ -120,14 +122,19 @@ def status(engine: Engine, index: str) -> Status:
     )
 
 
-def _stale_share(engine: Engine, destination: str, ranges: Sequence[SeqRange], settings: Settings) -> float:
+def _inspected(
+    engine: Engine, destination: str, ranges: Sequence[SeqRange], settings: Settings
+) -> tuple[float, int]:
+    """Of the first documents that are due: the share whose fields are stale, and how many have none."""
     pages = (page for seq_range in ranges for page in Pager(engine).pages(seq_range))
     hits: list[RawHit] = list(islice(chain.from_iterable(pages), _MOST_INSPECTED))
     if not hits:
-        return 0
+        return 0, 0
     current = {(hit.id, Document.from_source(hit.id, hit.source or {}, settings).fingerprint) for hit in hits}
     ids = {"ids": {"values": [hit.id for hit in hits]}}
     page = min(len(hits), *(seq_range.shard.window for seq_range in ranges))
     written = scan(engine, destination, ids, [FINGERPRINT], page=page, ignore_unavailable=True)
     marks = ((hit["_id"], mark) for hit in written for mark in values_at(hit.get("_source"), FINGERPRINT))
-    return min(1, sum(mark not in current and mark[1] != PENDING for mark in marks) / len(hits))
+    filled = [(id, mark) for id, mark in marks if mark != PENDING]
+    lacking = {hit.id for hit in hits} - {id for id, _ in filled}
+    return min(1, sum(mark not in current for mark in filled) / len(hits)), len(lacking)

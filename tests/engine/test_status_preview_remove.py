@@ -37,6 +37,16 @@ def test_status_counts_what_is_enriched_stale_and_missing(engine, make_index, ne
     assert found.drift > 0.3
 
 
+@pytest.mark.parametrize("copying", [False, True])
+def test_a_deletion_does_not_hide_a_new_document_from_status(engine, make_index, new_name, copying):
+    index = make_index(few())
+    enrich(engine, index, in_place=not copying, into=new_name() if copying else None)
+    engine.request("DELETE", path(index, "_doc", FIRST))
+    put(engine, index, "new", STRANGE)
+    found = status(engine, index)
+    assert (found.documents, found.enriched, found.stale, found.missing) == (24, 23, 0, 1)
+
+
 def test_status_advises_a_command_that_catches_up(engine, run, make_index, new_name):
     def advised(name):
         [arguments] = re.findall("run `aboutness enrich (.*)`", run("status", name, code=0).stdout)
