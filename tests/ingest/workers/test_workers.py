@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import numpy as np
 import psutil
@@ -26,6 +27,7 @@ from aboutness.ingest.text.analysis import Analyser
 from aboutness.ingest.workers import index_corpus, work_index
 from aboutness.ingest.workers.cache import WorkerCache
 from aboutness.ingest.workers.pool import _Pass
+from aboutness.ingest.workers.shared_keys import SharedKeys
 from aboutness.mappings.document import Document
 from aboutness.mappings.settings import Settings
 
@@ -162,6 +164,39 @@ def test_a_worker_that_dies_holding_counts_is_replaced(engine, undisturbed, tmp_
         seen = corpus.gather(Analyser(), lambda parts: [each.id for part in parts for each in part.documents])
         assert sorted(id for ids in seen for id in ids) == sorted(NEWS)
     assert (tmp_path / "died").exists()
+
+
+def test_counts_are_exact_when_a_worker_dies_after_delivering(engine, undisturbed, tmp_path, monkeypatch):
+    class Dying(work_index.WorkIndex):
+        def deliver(self, tables):
+            delivery = super().deliver(tables)
+            with suppress(FileExistsError):
+                (tmp_path / "died").touch(exist_ok=False)
+                os.kill(os.getpid(), signal.SIGKILL)
+            return delivery
+
+    monkeypatch.setattr(index_corpus, "WorkIndex", Dying)
+    with open_corpus(engine, undisturbed, SETTINGS, workers=2) as corpus:
+        assert_counts_as_in_memory(corpus)
+    assert (tmp_path / "died").exists()
+
+
+def test_counts_are_those_of_the_documents_left_when_some_go_between_the_passes(engine, fresh, monkeypatch):
+    """With nothing kept and no point in time, the second pass reads fewer documents than the first."""
+    gone, among = set(list(NEWS)[::3]), SharedKeys.among
+
+    def deleting(ranges, slots):
+        shared = among(ranges, slots)
+        for id in gone:
+            engine.request("DELETE", path(fresh, "_doc", id), params={"refresh": True})
+        return shared
+
+    monkeypatch.setattr(WorkerCache, "_keep", lambda *_: None)
+    monkeypatch.setattr("aboutness.engine.read.pager._MOST_POINTS_IN_TIME", 0)
+    monkeypatch.setattr(SharedKeys, "among", deleting)
+    left = MemoryCorpus([Document.from_source(id, NEWS[id], SETTINGS) for id in NEWS if id not in gone])
+    with open_corpus(engine, fresh, SETTINGS, workers=1) as corpus:
+        assert plain(corpus.count(Analyser(), tally, LEAST)) == plain(left.count(Analyser(), tally, LEAST))
 
 
 def test_a_killed_run_leaves_no_workers_and_resumes(engine, engine_url, fresh, undisturbed):
