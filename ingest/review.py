@@ -35,7 +35,7 @@ class ReviewItem:
     labels: list[str]
     """Those that it was given."""
     predicted: list[str]
-    """Likeliest first, by a model that was not told its labels. None for a document unlike any class."""
+    """Likeliest first, by a model that was not told its labels. Empty for a document unlike any class."""
     confidence: float
     """The probability of the likeliest class."""
 
