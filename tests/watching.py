@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -37,10 +38,37 @@ def filled(about):
     return {name: value for name, value in (about or {}).items() if value is not None}
 
 
+class Pausable(threading.Event):
+    """A watcher's stop signal, on which it waits between two rounds."""
+
+    def __init__(self):
+        super().__init__()
+        self.is_pausing, self.meeting = False, threading.Barrier(2, timeout=TIMEOUT)
+
+    def wait(self, timeout=None):
+        if self.is_pausing:
+            self.meeting.wait()
+            self.meeting.wait()
+        return super().wait(timeout)
+
+    @contextmanager
+    def paused(self):
+        """For exact counts: a change that a poll sees before it is durable is read twice."""
+        self.is_pausing = True
+        self.meeting.wait()
+        self.is_pausing = False
+        try:
+            yield
+        finally:
+            self.meeting.wait()
+
+
 @contextmanager
 def watching(engine, index, **options):
     """A running watcher. `running` is its future, and `idle()` waits until it has nothing left to do."""
     watcher = Watcher(engine, index, **{"workers": 1} | options)
+    watcher.stopped = Pausable()
+    watcher.paused = watcher.stopped.paused
 
     def after(moment):
         assert not watcher.running.done(), watcher.running.result()

@@ -49,13 +49,29 @@ def update(engine, index, id, **fields):
     assert not engine.request("POST", path(index, "_bulk"), lines.encode())["errors"]
 
 
+def test_a_change_is_written_at_once_and_read_again_when_it_is_durable(engine, make_index, new_name):
+    unsynced = {"translog.durability": "async", "translog.sync_interval": "1h"}
+    index, copy = make_index(few(), settings=QUICK | unsynced), new_name()
+    engine.request("POST", path(index, "_flush"))
+    with watching(engine, index, into=copy) as watcher:
+        put(engine, index, "new", STORY)
+        watcher.idle()
+        assert (watcher.stats.read, watcher.stats.written) == (1, 1)
+        assert "new" in owned(engine, copy)
+
+        engine.request("POST", path(index, "_flush"))
+        watcher.idle()
+        assert (watcher.stats.read, watcher.stats.written) == (2, 1)
+
+
 def test_new_and_edited_documents_are_written_once(engine, engine_url, index, monkeypatch):
     recorded = Meddling(engine_url)
     with watching(recorded, index) as watcher:
-        put(engine, index, "new", STORY, refresh=False)
-        put(engine, index, "news-1", few()["news-2"], refresh=False)
-        update(engine, index, "news-3", text="Barley exports fell as barley prices rose.")
-        update(engine, index, "news-4", views=1)
+        with watcher.paused():
+            put(engine, index, "new", STORY, refresh=False)
+            put(engine, index, "news-1", few()["news-2"], refresh=False)
+            update(engine, index, "news-3", text="Barley exports fell as barley prices rose.")
+            update(engine, index, "news-4", views=1)
         watcher.idle()
         assert (watcher.stats.read, watcher.stats.written) == (4, 3)
 

@@ -118,7 +118,8 @@ def test_a_run_and_a_watch_follow_shards_that_move(cluster, assert_undisturbed):
     with watching(cluster, watched, into="copy") as watcher:
         progress = Striking("Writing", move)
         assert enrich(cluster, index, in_place=True, workers=1, progress=progress).written == 120
-        put(cluster, watched, "late", STORY)
+        with watcher.paused():
+            put(cluster, watched, "late", STORY)
         eventually(lambda: "late" in owned(cluster, "copy"))
     assert not progress.strike
     assert (watcher.stats.read, watcher.stats.deleted) == (1, 0)
