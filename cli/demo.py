@@ -53,7 +53,7 @@ def command(paths: tuple[Path, ...], language: str | None, port: int, connection
         from .serve import serve
 
         click.echo("\nOpening the page. Stop serving it with Ctrl-C.", err=True)
-        serve(engine, index, port=port, open_browser=True, is_private=True)
+        serve(engine, index, port=port, open_browser=True)
 
 
 def _suggest(index: str, local_url: str | None) -> None:

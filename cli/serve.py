@@ -36,11 +36,10 @@ def serve(
     host: str = HOST,
     token: str | None = None,
     editor_token: str | None = None,
-    is_private: bool = False,
 ) -> None:
     """Serves the page and its API until interrupted. Port 0 is any free one.
 
-    A private page is refused to this machine's other accounts, where the system can tell them apart.
+    Without a token, this machine's other accounts are refused, where the system can tell them apart.
     """
     from ..engine.local.accounts import own_accounts
     from ..plugin.service.server import listen, run
@@ -54,7 +53,7 @@ def serve(
         click.echo(url)
         if open_browser:
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        run(app, listener, own_accounts() if is_private else None)
+        run(app, listener, None if token else own_accounts())
 
 
 def application(
@@ -116,8 +115,9 @@ def _warm_up(enrich: Analyse) -> None:
 def command(engine: Engine, index: str, port: int, host: str, open_browser: bool) -> None:
     """Serve the search page and its API. It prints the page's URL.
 
-    If ABOUTNESS_TOKEN is set, the API asks for it as a bearer token. Nothing is written, unless
-    ABOUTNESS_EDITOR_TOKEN is set to another secret: whoever has that can edit the tree and correct documents.
+    To admit other accounts or machines, set ABOUTNESS_TOKEN, which the API then asks for as a bearer token.
+    Nothing is written, unless ABOUTNESS_EDITOR_TOKEN is set to another secret: whoever has that can edit the
+    tree and correct documents.
     """
     token, editor_token = map(os.environ.get, ("ABOUTNESS_TOKEN", "ABOUTNESS_EDITOR_TOKEN"))
     serve(engine, index, port, open_browser, host=host, token=token, editor_token=editor_token)

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 import uvicorn
 from starlette.responses import JSONResponse
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from ...engine.local.accounts import socket_owner
@@ -23,7 +23,8 @@ SHUTDOWN_SECONDS = 5
 THREAD_SWITCH_SECONDS = 0.0005
 
 _OTHER_ACCOUNT = (
-    "This page is only for the account that started it, which can share it with `aboutness serve`."
+    "This service is only for the account that started it. To admit others, such as a proxy, "
+    "run `aboutness serve` with ABOUTNESS_TOKEN set to a secret that they send."
 )
 
 
@@ -60,9 +61,17 @@ def _protocol_for(accounts: frozenset[int]) -> type[_TimedProtocol]:
             super().connection_made(transport)
             peer, own = transport.get_extra_info("peername"), transport.get_extra_info("sockname")
             if not (peer and own and socket_owner(peer, own) in accounts):
-                self.app = JSONResponse({"detail": _OTHER_ACCOUNT}, 403)
+                self.app = _health_alone(self.app)
 
     return PrivateProtocol
+
+
+def _health_alone(app: ASGIApp) -> ASGIApp:
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        answering = app if scope["path"] == "/health" else JSONResponse({"detail": _OTHER_ACCOUNT}, 403)
+        await answering(scope, receive, send)
+
+    return answer
 
 
 @contextmanager
@@ -86,7 +95,7 @@ def listen(host: str, port: int, token: str | None = None) -> Iterator[tuple[soc
 
 
 def server_for(app: ASGIApp, accounts: frozenset[int] | None = None) -> uvicorn.Server:
-    """With `accounts`, it answers only to programs on this machine that have one of those user ids."""
+    """With `accounts`, programs on this machine that have none of those user ids get only `/health`."""
     config = uvicorn.Config(
         app,
         http=_TimedProtocol if accounts is None else _protocol_for(accounts),

@@ -12,6 +12,7 @@ import pytest
 from proxy import DROP, proxying
 from samples import news
 from searching import searchable, serving, stored
+from strangers import STRANGER, among_accounts, request_as
 
 from aboutness.cli.serve import application
 from aboutness.engine.connection import Engine
@@ -238,6 +239,26 @@ def test_the_command_serves_logs_json_and_stops_on_sigterm(engine_url, index):
         (e.get("route"), e.get("status")) for e in map(json.loads, logged.splitlines())
     ]
     assert "s3cret" not in logged and "oil" not in logged
+
+
+@among_accounts
+@pytest.mark.parametrize(("token", "admitted", "refused"), [("", 403, 403), ("s3cret", 200, 401)])
+def test_another_account_needs_a_token_for_all_but_health(engine_url, index, token, admitted, refused):
+    command = [sys.executable, "-m", "aboutness", "serve", index, "--port=0"]
+    environment = os.environ | {"ABOUTNESS_URL": engine_url, "ABOUTNESS_TOKEN": token}
+    bearer = {"authorization": "Bearer s3cret"}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stdout.readline().strip()
+            assert request_as(STRANGER, "GET", f"{url}/health")[0] == 200
+            for route in "/api/search", "/api/concepts", "/metrics":
+                assert request_as(0, "GET", url + route, bearer)[0] == 200
+                assert request_as(STRANGER, "GET", url + route, bearer)[0] == admitted
+                status, text = request_as(STRANGER, "GET", url + route)
+                assert status == refused
+                assert "token" in text.lower()
+        finally:
+            process.terminate()
 
 
 def test_the_command_says_why_it_cannot_start(run, index, service, make_index):
