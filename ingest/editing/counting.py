@@ -86,7 +86,7 @@ class DocumentSample:
 
     def __init__(self, store: Store, settings: Settings) -> None:
         self.documents: list[Document] = []
-        fields, characters = settings.title_and_text_fields, 0
+        fields, characters = settings.read_fields, 0
         query = shuffled({"match_all": {}})
         self.total = _SAMPLE_DOCUMENTS
         while len(self.documents) < min(self.total, _SAMPLE_DOCUMENTS) and characters < _SAMPLE_CHARACTERS:

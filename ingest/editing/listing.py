@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
+from graphlib import CycleError, TopologicalSorter
 
 from ...errors import InputError
 from ...mappings.edits import Add, Describe, Drop, Merge, Move, Pin, Rename, Restore, SetSynonyms, TreeEdit
@@ -39,6 +40,18 @@ class Listing:
     """The state of the tree that it was exported from."""
     language: str = ""
     """That of the one tree that it is about, or empty for all."""
+
+
+def parents_first(concepts: list[Listed]) -> list[Listed]:
+    """In their own order, except that each waits for the last of its parents."""
+    try:
+        descending = list(TopologicalSorter({one: one.parents for one in concepts}).static_order())
+    except CycleError as error:
+        raise InputError(f"{error.args[1][0].place}: it is broader than itself. Take out one link.") from None
+    position = {one: number for number, one in enumerate(concepts)}
+    for one in descending:
+        position[one] = max(position[each] for each in (one, *one.parents))
+    return sorted(descending, key=position.__getitem__)
 
 
 def edits_towards(outline: Outline, listing: Listing) -> dict[TreeEdit, str]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from graphlib import CycleError, TopologicalSorter
 
 from ...errors import InputError
 from ...mappings.settings import Entry
 from ..readers.files import File
 from .checking import ADDED_PREFIX
-from .listing import Listed, Listing
+from .listing import Listed, Listing, parents_first
 from .outline import Outline
 
 
@@ -27,10 +26,7 @@ def read_skos_listing(file: File, outline: Outline) -> Listing:
     named = {entry.label: listed[entry] for entry in entries} | {entry.id: listed[entry] for entry in entries}
     for entry in entries:
         listed[entry].parents = [named[name] for name in entry.broader]
-    try:
-        concepts = list(TopologicalSorter({one: one.parents for one in listed.values()}).static_order())
-    except CycleError as error:
-        raise InputError(f"{error.args[1][0].place}: it is broader than itself. Take out one link.") from None
+    concepts = parents_first(list(listed.values()))
     return Listing(str(file), [*concepts, *_still_to_merge(listed, outline)], language=language)
 
 
@@ -39,8 +35,8 @@ def _entries(file: File, languages: list[str]) -> tuple[str, tuple[Entry, ...]]:
 
     for language in languages[:-1]:
         with suppress(InputError):
-            return language, read_skos(file, language)
-    return languages[-1], read_skos(file, languages[-1])
+            return language, read_skos(file, language, parents_by_id=True)
+    return languages[-1], read_skos(file, languages[-1], parents_by_id=True)
 
 
 def _still_to_merge(listed: dict[Entry, Listed], outline: Outline) -> Iterator[Listed]:

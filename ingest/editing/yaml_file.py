@@ -10,7 +10,7 @@ import yaml
 from ...errors import InputError
 from ...mappings.limits import NESTING, TREE_FILE_BYTES
 from ..readers.files import File
-from .listing import Listed, Listing
+from .listing import Listed, Listing, parents_first
 from .outline import Outline, OutlineConcept
 
 VERSION = 1
@@ -71,6 +71,8 @@ def _entry(concept: OutlineConcept, indent: str, *, names_language: bool = False
         details |= {"description": concept.description}
     yield from (f"{indent}  {key}: {_dumped(value)}" for key, value in details.items() if value)
     if concept.children:
+        if concept.kind == "added":  # Where it has to be added again, it would be taken for a heading.
+            yield f"{indent}  heading: false"
         yield f"{indent}  children:"
         for child in concept.children:
             yield from _entry(child, indent + "    ")
@@ -118,7 +120,7 @@ class _Reader:
             raise self._error(top.get("concepts", root), "no concept is listed under 'concepts:'")
         pinned = self._number(top["pinned_levels"]) if "pinned_levels" in top else None
         place = self._place(top.get("pinned_levels", root))
-        return Listing(place, self._concepts, pinned, self._text(top.get("exported_at")))
+        return Listing(place, parents_first(self._concepts), pinned, self._text(top.get("exported_at")))
 
     def _read_all(self, node: yaml.Node | None, parent: Listed | None) -> None:
         if node is None or node.value == "":
@@ -163,6 +165,7 @@ class _Reader:
         else:
             first.parents += listed.parents
             first.synonyms += listed.synonyms
+            first.heading = listed.heading if first.heading is None else first.heading
             first.description, first.merge_into = (
                 first.description or listed.description,
                 first.merge_into or listed.merge_into,

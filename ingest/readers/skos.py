@@ -29,10 +29,10 @@ _BASE = "file:///"
 logging.getLogger("rdflib").addHandler(logging.NullHandler())
 
 
-def read_skos(file: File, *named: str) -> tuple[Entry, ...]:
+def read_skos(file: File, *named: str, parents_by_id: bool = False) -> tuple[Entry, ...]:
     """The concepts that have a preferred label in a `named` language or in none, in the order of their URIs.
 
-    If none is named, any will do.
+    If none is named, any will do. `parents_by_id` tells apart parents that share a label.
     """
     graph = _graph(file)
     _add_plain_labels(graph)
@@ -74,7 +74,7 @@ def read_skos(file: File, *named: str) -> tuple[Entry, ...]:
 
     def name(node: Node) -> str:
         id, kind = identities[node]
-        return first[node] if kind in (None, "thesaurus") else id
+        return first[node] if kind in (None, "thesaurus") and not (parents_by_id and id) else id
 
     def words(node: Node, language: str) -> tuple[str, ...]:
         others = (_labels(graph, node, kind, language) for kind in (SKOS.altLabel, SKOS.hiddenLabel))
