@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -43,20 +44,26 @@ class PrecedentFollower:
 
     def corrections(self, id: str, rows: Array) -> list[Correction]:
         """What enough of these precedents say of each concept. Of those added, the likeliest alone."""
-        votes = Counter[tuple[str, str]]()
+        votes = Counter[Correction]()
         # A document's own corrections are laid over it later, for as long as they hold.
         for row in (row for row in rows.tolist() if self.precedents.ids[row] != id):
             for concept, path, is_added in self.precedents.verdicts[row]:
-                votes[concept, path] += 1 if is_added else -1
+                votes[self._subjects[concept, path]] += 1 if is_added else -1
         least = max(_LEAST_VOTES, len(self.precedents.ids) // _PRECEDENTS_FOR_A_VOTE)
-        asked = Correction(id, "concepts", "", None, "", None, "")
-        said = [
-            replace(asked, value=path, concept_id=concept, is_added=count > 0)
-            for (concept, path), count in votes.most_common()
-            if abs(count) >= least
-        ]
+        agreed = ((subject, count) for subject, count in votes.most_common() if abs(count) >= least)
+        said = [replace(subject, id=id, is_added=count > 0) for subject, count in agreed]
         added = [one for one in said if one.is_added and self.concepts.places(one)]
         return [one for one in said if not one.is_added] + added[:1]
+
+    @cached_property
+    def _subjects(self) -> dict[tuple[str, str], Correction]:
+        """One for all verdicts on a concept, though it was renamed, moved or merged between them."""
+        subjects, by_concept = {}, dict[str, Correction]()
+        for concept, path, _ in (verdict for own in self.precedents.verdicts for verdict in own):
+            subject = Correction("", "concepts", path, None, "", None, "", concept_id=concept)
+            places = self.concepts.places(subject)
+            subjects[concept, path] = by_concept.setdefault(places[0].id if places else concept, subject)
+        return subjects
 
 
 @dataclass(frozen=True, eq=False)

@@ -86,3 +86,16 @@ def test_an_added_concept_goes_when_an_editor_drops_it_from_the_tree(model):
         for one in (model, dropped)
     )
     assert with_it["concepts"] == [new["label"], *about["concepts"]] and without == about
+
+
+def test_precedents_agree_though_their_concept_was_renamed_between_them(model):
+    paths = described(model)[0]["concept_paths"]
+    new = next(one for one in model.concept_tree.to_json() if not one["parent"] and one["path"] not in paths)
+    twin = replace(STORIES[0], id="twin", title=f"{STORIES[0].title} today")
+    corrected = [
+        JudgedDocument(document, [said("concepts", path, True, new["id"])])
+        for document, path in ((STORIES[0], "an earlier name"), (twin, new["path"]))
+    ]
+    refitted = fit(CORPUS, Settings(), model, corrected=corrected)
+    (alike,) = described(refitted, [replace(STORIES[0], id="alike", title=f"{STORIES[0].title} again")])
+    assert new["id"] in alike["concept_ids"]
