@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ...engine.state.corrections import known_corrections
+from ...mappings.corrections import KnownCorrections
 from ..corpus.label_names import label_key
 from .examples import Example
 from .source import ExampleSource
@@ -18,13 +18,15 @@ class CorrectedExample:
     rejected: list[str]
 
 
+def relabelled_ids(known: KnownCorrections) -> set[str]:
+    return {id for id, own in known.by_id.items() if any(one.field == "labels" for one in own)}
+
+
 def corrected_examples(
-    source: ExampleSource, labelled: Sequence[Example], classes: Iterable[str]
+    source: ExampleSource, known: KnownCorrections, labelled: Sequence[Example], classes: Iterable[str]
 ) -> list[CorrectedExample]:
     """Each document whose labels were corrected. `classes` are those that are defined apart from labels."""
-    known = known_corrections(source.store)
-    ids = {id for id, own in known.by_id.items() if any(one.field == "labels" for one in own)}
-    if not ids:
+    if not (ids := relabelled_ids(known)):
         return []
     given = {example.rank: example.document.labels for example in labelled}
     spellings = {label_key(label): label for labels in (classes, *given.values()) for label in labels}

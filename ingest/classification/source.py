@@ -100,12 +100,24 @@ class ExampleSource:
         self.progress.note(f"Using the labels in {label_field}" + (f", where {query}" if query else "."))
         return label_field, query
 
-    def labelled(self, label_field: str, query: str | None = None, other_classes: int = 0) -> list[Example]:
-        """The examples among the documents that match a query string. There must be two classes in all."""
+    def labelled(
+        self,
+        label_field: str,
+        query: str | None = None,
+        other_classes: int = 0,
+        named: Set[str] = frozenset(),
+    ) -> list[Example]:
+        """The examples among the documents that match a query string. There must be two classes in all.
+
+        No sample leaves out the `named` ids.
+        """
         label_field = self._checked(label_field.removesuffix(".keyword"))
         matching = {"query_string": {"query": query}} if query else None
         # An empty list that is written out as text is no label either.
         found = self.sample(matching, label_field)
+        sampled = {example.rank for example in found}
+        more = (e for e in self._with_ids(sorted(named), matching, label_field) if e.rank not in sampled)
+        found += sorted(more, key=lambda example: example.rank)
         if not (examples := [e for e in found if any(written_list(v) != [] for v in e.document.labels)]):
             if query and not count(self.engine, self.index, matching):
                 raise InputError(f"No document of {self.index} matches {query!r}. Check the query.")
@@ -114,7 +126,7 @@ class ExampleSource:
                 f"No document of {self.index}{among} has both text and a value in {label_field!r}. "
                 "Name the field that holds your labels with --label-field."
             )
-        return _with_classes(examples, label_field, other_classes, self.progress)
+        return _with_classes(examples, label_field, other_classes, named, self.progress)
 
     @cached_property
     def model(self) -> MultilingualModel:
@@ -141,9 +153,12 @@ class ExampleSource:
             if (wanted := wanted - len(found)) <= 0:
                 return
 
-    def _with_ids(self, ids: list[str]) -> Iterator[Example]:
+    def _with_ids(
+        self, ids: list[str], query: Json | None = None, label_field: str | None = None
+    ) -> Iterator[Example]:
         for start in range(0, len(ids), _IDS_ASKED):
-            yield from self._read({"ids": {"values": ids[start : start + _IDS_ASKED]}})
+            some = {"ids": {"values": ids[start : start + _IDS_ASKED]}}
+            yield from self._read({"bool": {"filter": [some, query]}} if query else some, label_field)
 
     def _read(self, query: Json | None = None, label_field: str | None = None) -> Iterator[Example]:
         settings = replace(self.settings, label_field=label_field, learn_from=None)
@@ -164,7 +179,7 @@ class ExampleSource:
 
 
 def _with_classes(
-    examples: list[Example], label_field: str, other_classes: int, progress: Progress
+    examples: list[Example], label_field: str, other_classes: int, kept_ids: Set[str], progress: Progress
 ) -> list[Example]:
     """The spellings of a label become one class, under the commonest, and joined labels become several."""
     named = named_classes(Counter(value for example in examples for value in example.document.labels))
@@ -182,7 +197,7 @@ def _with_classes(
     relabelled = [e.labelled(filter(kept.__contains__, e.document.labels)) for e in examples]
     if len(relabelled) > (most := _MOST_CELLS // len(kept)):
         progress.note(f"With {len(kept)} classes, learning from {most:,} documents.")
-    return relabelled[:most]
+    return relabelled[:most] + [e for e in relabelled[most:] if e.document.id in kept_ids]
 
 
 def _check_classes(sizes: Counter[str], label_field: str, other_classes: int) -> None:

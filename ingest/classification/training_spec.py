@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
+from ...engine.state.corrections import known_corrections
 from ...errors import InputError
 from ...mappings import Json
 from ..classifier.supervision import Seeds
 from ..corpus.label_names import label_key
-from .corrected import corrected_examples
+from .corrected import corrected_examples, relabelled_ids
 from .examples import MOST_CLASSES, Example
 from .source import ExampleSource
 
@@ -59,13 +60,18 @@ class TrainingExamples:
 
 
 def collect_examples(source: ExampleSource, spec: TrainingSpec) -> TrainingExamples:
-    labelled = source.labelled(spec.label_field, spec.query, len(spec.seeds)) if spec.label_field else []
+    corrections = known_corrections(source.store)
+    # Without the labels of its own, such a document would count against those classes.
+    named = relabelled_ids(corrections) | {str(id) for own in spec.seeds.values() for id in own.examples}
+    labelled = (
+        source.labelled(spec.label_field, spec.query, len(spec.seeds), named) if spec.label_field else []
+    )
     seeds = _merged(spec.seeds, {label for example in labelled for label in example.document.labels})
     examples = {example.rank: example for example in labelled}
     for example in _seed_examples(source, seeds):
         known = examples.get(example.rank, example).document.labels
         examples[example.rank] = example.labelled((*known, *example.document.labels))
-    corrected = corrected_examples(source, list(examples.values()), seeds)
+    corrected = corrected_examples(source, corrections, list(examples.values()), seeds)
     examples |= {one.example.rank: one.example for one in corrected}
     if not seeds and not any(example.document.labels for example in examples.values()):
         raise InputError(_NOTHING_TO_LEARN)
