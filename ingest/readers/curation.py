@@ -21,6 +21,7 @@ SKOS = (".ttl", ".nt", ".rdf", ".xml", ".owl", ".skos")
 
 _COMMENT = re.compile(r"#\s|##|```")
 _ARROW = re.compile("=>|->|→")
+_COMMA = re.compile(r"(?<!\d),|,(?!\d)")  # Not that of "1,2-dichloroethane".
 _URI = re.compile(r"<?(https?://[^\s>]+|urn:[^\s>]+|(?<=<)\w+:[^\s>]+)>?")
 _LOWER_CASE_WORD = re.compile(r"[^\W\dA-Z_]{3}")
 _CLASS_NUMBER = re.compile(r"[^\W\d]{0,2} ?\d[\d.:/()-]*")
@@ -97,7 +98,7 @@ def _alias(line: _Line) -> tuple[list[str], str]:
         return phrases, _required(line, line.cells_of("label", "phrase"), "label")[0]
     cells = list(filter(None, line.cells))
     if len(sides := _ARROW.split(",".join(cells))) == 2:
-        phrases, cells = split_values(sides[0].split(",")), [sides[1].strip()]
+        phrases, cells = split_values(_COMMA.split(sides[0])), [sides[1].strip()]
         if phrases and cells[0]:
             return phrases, cells[0]
     if len(cells) == 1:

@@ -112,7 +112,8 @@ def _parsed(text: str) -> str | None:
     """Whatever the text lacks is taken from a default, so a whole date is the same with two of them."""
     try:
         found, again = (parser.parse(text, default=datetime(n, n, n), tzinfos=_offset) for n in (1, 3))
-        return (found if ":" in text else found.date()).isoformat() if found == again else None
+        has_time = ":" in text or found.time() != datetime.min.time()
+        return (found if has_time else found.date()).isoformat() if found == again else None
     except (ValueError, ArithmeticError, KeyError):
         return None
 

@@ -85,9 +85,13 @@ def _source(file: File, place: str, content: bytes) -> Json:
             elif name := part.get_filename():
                 attachments.append(_spelled(name))
         # The library's parsers for addresses and dates fail on much that mail programs write.
-        raw = {name.lower(): _spelled(str(value)) for name, value in message.raw_items()}
+        headers = [(name.lower(), _spelled(str(value))) for name, value in message.raw_items()]
+        raw = dict(headers)
         source: Json = {
-            **{name: _addresses(raw.get(name, "")) for name in ("from", "to", "cc")},
+            **{
+                role: [one for name, value in headers if name == role for one in _addresses(value)]
+                for role in ("from", "to", "cc")
+            },
             "message_id": raw.get("message-id", "").strip("<> \r\n"),
             "labels": [one.strip() for one in _decoded(raw.get("x-gmail-labels", "")).split(",") if one],
             "attachments": attachments,

@@ -16,8 +16,9 @@ TEXT = (".txt", ".text", ".rst")
 MARKDOWN = (".md", ".markdown", ".mdx")
 HTML = (".html", ".htm", ".xhtml")
 
-_FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?\n)---(?:\n|\Z)", re.DOTALL)
-_TITLE_ENTRY = re.compile(r"^title:(.*)$", re.MULTILINE)
+# Each line must be YAML's: a rule above the text and another further down enclose no settings.
+_FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*\n(?:(?:[\w.\"' -]++:.*|[ \t#\]}].*|- .*)?\n)*+)---(?:\n|\Z)")
+_TITLE_ENTRY = re.compile(r"^title:(?: [>|][+-]?$)?(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _HEADING = re.compile(r"# (.+)|(.+)\n=+$", re.MULTILINE)
 _TITLE_TAG = re.compile(r"<title[^<>]*>([^<]*)</title>", re.IGNORECASE)
 
@@ -35,6 +36,8 @@ def read_page(file: File, blocks: Iterable[str]) -> Json:
     title = ""
     if file.suffix in HTML:
         title, text = html_page(text)
+        first, _, rest = text.partition("\n\n")
+        text = rest if first == title else text
     elif file.suffix in MARKDOWN:
         title, text = _markdown(text)
     return {"title": title, "text": text}
@@ -44,7 +47,7 @@ def _markdown(text: str) -> tuple[str, str]:
     title = ""
     if front := _FRONT_MATTER.match(text):
         entry = _TITLE_ENTRY.search(front[1])
-        title, text = entry[1].strip(" \"'") if entry else "", text[front.end() :].lstrip()
+        title, text = " ".join(entry[1].split()).strip("\"' ") if entry else "", text[front.end() :].lstrip()
     if heading := _HEADING.match(text):
         words = (heading[1] or heading[2]).strip().removesuffix(" #")
         if title in ("", words):
@@ -53,13 +56,11 @@ def _markdown(text: str) -> tuple[str, str]:
 
 
 def html_page(page: str) -> tuple[str, str]:
-    """The title and the paragraphs that a reader sees, without the page's navigation and scripts."""
+    """The title and the paragraphs, without navigation, footers, asides, scripts or code blocks."""
     title = ""
     if found := _TITLE_TAG.search(page):
         title, page = _spaced(found[1]), page[: found.start()] + page[found.end() :]
-    text = paragraphs(html.unescape(edited(page, html_edits(page, for_display=False))))
-    first, _, rest = text.partition("\n\n")
-    return title, rest if first == title else text
+    return title, paragraphs(html.unescape(edited(page, html_edits(page, for_display=False))))
 
 
 def _spaced(text: str) -> str:

@@ -31,6 +31,7 @@ _FORMATS = "JSON Lines, JSON, CSV, xlsx, Parquet, text, Markdown, HTML, PDF, DOC
 
 # Columns whose cells hold several values.
 LISTS = ("labels", "tags", "keywords", "keyphrases", "categories", "topics")
+_USUAL = frozenset({*IDS, *TITLES, *TEXTS, *LISTS})
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{0,4}")
 _JSON_START = re.compile(r'\s*(\[\s*["{\]]|\{\s*["}])')
 _VALUE_NOT_NAME = re.compile(r"[\d.,-]+|.{200,}|.* .*\.", re.DOTALL)
@@ -48,9 +49,9 @@ class Record(NamedTuple):
 
     @classmethod
     def of(cls, source: Json, place: str = "") -> "Record":
-        """Takes the id from the field that is named like one."""
-        name = next((name for known in IDS for name in source if plain(name) == known), None)
-        given = source[name] if name else None
+        """Takes the id from the first field that is named like one and is not empty."""
+        named = (source[name] for known in IDS for name in source if plain(name) == known)
+        given = next((value for value in named if value not in (None, "")), None)
         if isinstance(given, dict) and len(given) == 1:  # MongoDB's {"$oid": ...}
             [given] = given.values()
         if isinstance(given, float) and given.is_integer():
@@ -79,7 +80,7 @@ def records_by_file(
     paths: Paths, progress: Progress, columns: Collection[str] = ()
 ) -> Iterator[tuple[File, Iterator[Record]]]:
     """Each file that has records, with them. `columns` are names to expect in a header."""
-    known = {*IDS, *TITLES, *TEXTS, *LISTS, *map(plain, columns)}
+    known = _USUAL.union(map(plain, columns))
     found = False
     for file in find_files(paths, progress):
         records = _records(file, known)
@@ -111,7 +112,7 @@ def _records(file: File, known: Collection[str]) -> Iterator[Record]:
         head = next(blocks, "")
         suffix, blocks = _suffix_of(head, known), chain([head], blocks)
     if suffix in JSON:
-        yield from _json_records(file, blocks)
+        yield from _json_records(file, blocks, {*known} - _USUAL)
     elif suffix in CSV or suffix in WORKBOOKS:
         for table in read_tables(file, known, blocks):
             yield from _table_records(file, table, known)
@@ -151,10 +152,10 @@ def _suffix_of(head: str, known: Collection[str]) -> str:
     return ".csv" if is_header else ".txt"
 
 
-def _json_records(file: File, blocks: Iterator[str]) -> Iterator[Record]:
+def _json_records(file: File, blocks: Iterator[str], named: Collection[str]) -> Iterator[Record]:
     values = json_values(file, blocks)
     first, second = next(values, None), next(values, None)
-    if first and not second and (items := _wrapped_items(first[1])):
+    if first and not second and (items := _wrapped_items(first[1], named)):
         file.progress.note(f"Reading the list of {len(items):,} objects inside {file}.")
         yield from (_json_record(item, f"{file}, item {number}") for number, item in enumerate(items, 1))
         return
@@ -192,12 +193,14 @@ def _json_record(value: Any, place: str) -> Record:
     )
 
 
-def _wrapped_items(value: Any) -> list[Json] | None:
+def _wrapped_items(value: Any, named: Collection[str]) -> list[Json] | None:
     """The documents of a reply such as `{"data": [...]}`, which has no text of its own."""
     if not isinstance(value, dict) or title_and_texts(list(value))[1]:
         return None
+    if any(isinstance(text, str) and plain(name) in named for name, text in value.items()):
+        return None
     if isinstance(value.get("hits"), dict):
-        return _wrapped_items(value["hits"])
+        return _wrapped_items(value["hits"], named)
     lists = [
         items for items in value.values() if isinstance(items, list) and items and isinstance(items[0], dict)
     ]
@@ -208,6 +211,11 @@ def _table_records(file: File, table: Table, known: Collection[str]) -> Iterator
     names = _column_names(table, known)
     table.note_above(file)
     exported = exported_fields(names) if is_export(names) else {}
+    if copies := [column for column, field in exported.items() if column != field and field in names]:
+        file.progress.note(
+            f"Reading {file} as an export of an index, in which these columns repeat others: "
+            f"{', '.join(copies)}. To keep one, rename it without the dot."
+        )
     width = extent(table.header)
     short = Cases("fewer cells than the header. If a cell holds a line break, put quotes around it.")
     for row in table.rows:

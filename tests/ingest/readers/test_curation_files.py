@@ -203,3 +203,8 @@ def test_skos_xl_and_deprecated_concepts(tmp_path):
         Entry("solar power", broader=("energy",), id=TWO),
     )
     assert "no single replacement (1)" in notes.text
+
+
+def test_a_comma_between_digits_is_part_of_an_alias(tmp_path):
+    path = save(tmp_path / "aliases.txt", "1,2-dichloroethane, DCE => EDC\n")
+    assert read_curation(aliases=path) == {"aliases": (("1,2-dichloroethane", "EDC"), ("DCE", "EDC"))}

@@ -1,7 +1,7 @@
 """An export of an index gives the documents that it was made from."""
 
 import pytest
-from saving import save
+from saving import Notes, save
 
 from aboutness.errors import InputError
 from aboutness.ingest.readers import read_records
@@ -34,3 +34,9 @@ def test_a_routing_among_the_fields_of_a_hit(tmp_path):
     hit = '{"_id": "1", "fields": {"_routing": ["acme"]}, "_source": {"text": "Wind"}}'
     [record] = read_records(save(tmp_path / "a.json", hit))
     assert record.routing == "acme"
+
+
+def test_columns_that_are_taken_for_copies_are_reported(tmp_path):
+    file, notes = save(tmp_path / "a.csv", "id,text,search,search.keyword\n1,Hi,web,pump\n"), Notes()
+    list(read_records(file, notes))
+    assert "repeat others: search.keyword" in notes.text

@@ -216,3 +216,11 @@ def test_standard_input_is_known_by_its_first_bytes(tmp_path, monkeypatch, conte
     with save(tmp_path / "pipe", content).open() as pipe:
         monkeypatch.setattr(sys, "stdin", pipe)
         assert [record.source["text"] for record in read_records("-")] == ["Wind"]
+
+
+def test_a_mail_keeps_its_headline_and_every_recipient(tmp_path):
+    headers = "Subject: News\nTo: a@example.org\nTo: b@example.org\nContent-Type: text/html"
+    page = "<title>Flight cancelled</title><h1>Flight cancelled</h1><p>We are sorry."
+    [record] = read_records(save(tmp_path / "a.eml", f"{headers}\n\n{page}\n"))
+    assert record.source["text"] == "Flight cancelled\n\nWe are sorry."
+    assert record.source["to"] == ["a@example.org", "b@example.org"]

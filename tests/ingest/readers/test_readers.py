@@ -270,3 +270,33 @@ def test_a_folder_with_a_loop_a_pipe_and_a_name_that_is_not_text(tmp_path):
     (tmp_path / "loop").symlink_to(tmp_path)
     os.mkfifo(tmp_path / "pipe.txt")
     assert [record.id for record in read_records(tmp_path)] == ["caf\\xe9.txt"]
+
+
+@pytest.mark.parametrize(
+    ("front", "title"),
+    [
+        ("title: >-\n  Wind\n  farms\n\n# A comment\ntags:\n- wind\nog:image: a.png", "Wind farms"),
+        ("Author: Ann\ntags: [\n  wind\n]", ""),
+    ],
+)
+def test_front_matter_as_yaml_allows_it(tmp_path, front, title):
+    [record] = read_records(save(tmp_path / "a.md", f"---\n{front}\n---\nThey grow."))
+    assert record.source == {"title": title, "text": "They grow."}
+
+
+def test_text_between_two_rules_is_no_front_matter(tmp_path):
+    text = "---\nWarning: a draft.\n\nWind farms grow.\n\n---\n\nHeat pumps hum."
+    [record] = read_records(save(tmp_path / "a.md", text))
+    assert record.source["text"] == text
+
+
+def test_an_empty_id_does_not_hide_another(tmp_path):
+    sources = [{"_id": "", "id": 0, "text": "Wind"}, {"id": None, "doc_id": "8", "text": "Sun"}]
+    assert [one.id for one in read_records(save(tmp_path / "a.jsonl", json_lines(sources)))] == ["0", "8"]
+
+
+def test_a_lone_object_with_the_named_text_is_not_unwrapped(tmp_path):
+    file = save(
+        tmp_path / "a.jsonl", json_lines([{"id": "1", "story": "Wind", "authors": [{"name": "Ann"}]}])
+    )
+    assert list(read_documents(file, text_fields=["story"])) == [Document("1", "", ("Wind",))]
