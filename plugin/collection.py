@@ -176,7 +176,7 @@ class Collection:
         matching, calendar = self._matching(query, selection), self._calendar(dates)
         if language := None if selection.languages else leading_language(model, matching):
             matching = all_of([matching, term(LANGUAGE, language)])
-        trends = compare(model, matching, calendar, facets or self.facets, baseline_since, size)
+        trends = compare(model, matching, calendar, self._chosen(facets), baseline_since, size)
         return replace(trends, language=language)
 
     def timeline(
@@ -240,6 +240,9 @@ class Collection:
     def _calendar(self, dates: Dates) -> Calendar:
         return Calendar(dates, self.model().date_fields(), self.index)
 
+    def _chosen(self, facets: Sequence[Facet] | None) -> Sequence[Facet]:
+        return self.facets if facets is None else facets
+
     def _selection(
         self,
         selected: Selected | None,
@@ -258,7 +261,7 @@ class Collection:
             coherence=coherence,
             facets=[
                 replace(facet, shard_size=0) if facet.field in RECOUNTED else facet
-                for facet in facets or self.facets
+                for facet in self._chosen(facets)
             ],
             within=within,
             by_language=self.model().fields_by_language,

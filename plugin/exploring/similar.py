@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from elasticsearch.dsl import Search
 from elasticsearch.dsl.query import Bool, Query
 
-from ...mappings import CONCEPT_PATHS, KEYPHRASES, ROOT, VOCABULARY, Json
+from ...mappings import CONCEPT_PATHS, KEYPHRASES, VOCABULARY, Json
 from ...mappings.concepts import ConceptLookup
 from ...mappings.document import values_at
 from ..hits.hit import Hit, read_hit, source_fields
@@ -38,7 +38,7 @@ class Similar:
 
 def find_similar(model: SearchModel, id: str, index: str | None, size: int, words: str) -> Similar | None:
     fields = source_fields(model.settings)
-    found = _hits(model, one_document(id, index), 1, [*fields, f"{ROOT}.vocabulary"])
+    found = _hits(model, one_document(id, index), 1, [*fields, VOCABULARY])
     if not found:
         return None
     document = read_hit(found[0], model.settings, words, whole=True)

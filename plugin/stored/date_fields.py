@@ -1,5 +1,6 @@
 """The date fields of an index, and which of them says when a document is from."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ DAY_MILLISECONDS = 86_400_000
 
 _TYPES = {"date", "date_nanos"}
 _MOST_FIELDS = 50
+_ROUNDING_STEPS = 4
 # A field on less than this share of the best-filled one's documents is chosen last.
 _LEAST_FILLED = 0.5
 # In order of preference. Other names come next, and then those of bookkeeping.
@@ -55,8 +57,13 @@ def find_date_fields(engine: Engine, target: Target, send: Callable[[Search], Js
 def _field(name: str, counted: Json) -> DateField:
     dates = counted["dates"]
     days = min(dates["count"], int(dates["max"] - dates["min"]) // DAY_MILLISECONDS + 1)
-    has_times = any(dates[figure] % DAY_MILLISECONDS for figure in ("min", "max", "sum"))
+    has_times = not all(_is_whole_days(dates[figure]) for figure in ("min", "max", "sum"))
     return DateField(name, counted["doc_count"], days, has_times)
+
+
+def _is_whole_days(milliseconds: float) -> bool:
+    """The sum of some millions of dates is rounded, on each shard and again in all."""
+    return abs(math.remainder(milliseconds, DAY_MILLISECONDS)) <= _ROUNDING_STEPS * math.ulp(milliseconds)
 
 
 def _preference(name: str) -> tuple[bool, int, int, str]:

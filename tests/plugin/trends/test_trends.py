@@ -232,3 +232,8 @@ def test_a_filtered_alias_shows_only_its_own(engine, index, new_name):
 def test_an_ample_baseline_stops_at_a_whole_number_of_periods(collection, monkeypatch):
     monkeypatch.setattr("aboutness.plugin.trends.periods._AMPLE_BASELINE", 200)
     assert collection.trends().baseline.since == "2024-02-12"
+
+
+def test_an_empty_list_of_facets_is_none_and_not_all(collection):
+    assert collection.search(facets=[]).facets == {}
+    assert collection.trends().rising and not collection.trends(facets=[]).rising
