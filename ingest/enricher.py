@@ -59,7 +59,9 @@ class Enricher:
 
         It reads `chunk` actions ahead. Deletions, and updates that lack some of the text, are unchanged.
         """
-        return with_fields(actions, self.model.settings, self._describe_at, chunk)
+        return with_fields(
+            actions, self.model.settings, self._describe_at, self._with_attachments.fields, chunk
+        )
 
     def warm_up(self) -> None:
         """Loads each language's data, which its first document would else wait for."""

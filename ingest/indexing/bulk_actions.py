@@ -21,9 +21,12 @@ Describe = Callable[[Sequence[Document], Sequence[Place]], list[Json]]
 
 
 def with_fields(
-    actions: Iterable[Action], settings: Settings, describe: Describe, chunk: int
+    actions: Iterable[Action], settings: Settings, describe: Describe, fields: Sequence[str], chunk: int
 ) -> Iterator[Any]:
-    """Each action in turn: a copy with `about` added, or itself if its whole text is not known."""
+    """Each action in turn: a copy with `about` added, or itself if its whole text is not known.
+
+    The engine merges a partial update into the old fields, so those of `fields` that have no value are null.
+    """
     actions = iter(actions)
     # A generator may yield one dict again and again, changed.
     while held := [_copied(action) for action in islice(actions, chunk)]:
@@ -32,7 +35,7 @@ def with_fields(
         parts = batches(document for _, _, document in found)
         abouts = (about for part in parts for about in describe(part, list(islice(places, len(part)))))
         for (n, key, _), about in zip(found, abouts, strict=True):
-            held[n] = _added(held[n], key, about)
+            held[n] = _added(held[n], key, dict.fromkeys(fields) | about if _is_partial(key) else about)
         yield from held
 
 
@@ -45,16 +48,19 @@ def _copied(action: Action) -> Any:
 def _documents(action: Any, settings: Settings) -> Iterator[tuple[tuple[str, ...], Document]]:
     for keys, body in _bodies(action):
         source = _parsed(body)
-        is_partial = keys[-1:] == ("doc",)
         if (
             source is None
             or not is_ours(source.get(ROOT), is_marked=True)
-            or (is_partial and not _has_all(source, settings))
+            or (_is_partial(keys) and not _has_all(source, settings))
         ):
             continue
         document = Document.from_source(_metadata(action, "_id") or "", source, settings)
         if document.characters <= DOCUMENT_CHARACTERS:
             yield keys, document
+
+
+def _is_partial(keys: tuple[str, ...]) -> bool:
+    return keys[-1:] == ("doc",)
 
 
 def _place(action: Any) -> Place:

@@ -87,6 +87,10 @@ class Model:
         """How many documents with text it was fitted on."""
         return self.statistics.documents
 
+    @property
+    def fields(self) -> list[str]:
+        return [field for stage, _ in self._running for field in stage.fields]
+
     def describe(
         self,
         analysis: Analysis,

@@ -63,6 +63,12 @@ class MultilingualModel:
         """How many documents with text it was fitted on."""
         return sum(model.documents for model in self.models.values())
 
+    @property
+    def fields(self) -> list[str]:
+        """All that it can give a document."""
+        own = {field for model in self.models.values() for field in model.fields}
+        return sorted(own | {"language"} if self.languages.is_written else own)
+
     @cached_property
     def usual_novelty(self) -> float:
         """The share of unknown words in more text of the same kind.

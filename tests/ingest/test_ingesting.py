@@ -171,3 +171,12 @@ def test_nothing_of_the_owners_is_replaced(engine, run, enriched, new_name):
     before = trace(engine, enriched)
     assert f"has a final pipeline, {final}" in run("pipeline", enriched, code=0).stdout
     assert trace(engine, enriched) == before
+
+
+def test_a_partial_update_takes_away_the_fields_that_its_text_does_not_get(engine, run, make_index):
+    enrich(engine, index := make_index(NEWS), in_place=True, workers=1)
+    run("cluster", index, "-k", 2, "--workers", 1, code=0)
+    assert abouts(engine, index)["news-0"]["cluster"]
+    update = {"_op_type": "update", "_id": "news-0", "doc": {"title": "", "text": ""}}
+    send(engine, index, Enricher.load(engine, index).wrap([update]))
+    assert outdated(engine, index) == set()
