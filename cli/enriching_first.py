@@ -23,7 +23,7 @@ def enriched(
     from ..ingest.enrich import enrich
 
     # A first enrichment must not take the labels for text. In place, a copy's settings do not count.
-    is_first = not (Store.at(engine, into).exists() if into else any(Store(engine, index).candidates()))
+    is_first = not Store.written_to(engine, index, in_place, into)
     settings: dict[str, Any] = (
         {"label_field": label_field.removesuffix(".keyword")} if label_field and is_first else {}
     )

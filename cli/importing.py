@@ -30,9 +30,8 @@ def command(engine: Engine, index: str, file: str, yes: bool, as_json: bool, **o
     from ..ingest.transfer import import_enrichment, read_archive
 
     into = options["into"]
-    store = Store.at(engine, into) if into else Store(engine, index)
     archive = read_archive(file)
-    if not yes and store.exists():
+    if not yes and Store.written_to(engine, index, options["in_place"], into):
         question = f"Replace the model and settings of {into or index} with those of {archive.source}?"
         click.confirm(printable(f"{question} Its own edits are kept."), abort=True, err=True)
     with showing_progress() as progress:

@@ -98,8 +98,9 @@ def _stored_language() -> str | None:
     arguments = click.get_current_context().params
     if "index" not in arguments:
         return None
-    store = Store(named_engine(arguments), arguments["index"])
-    return store.settings().language if store.exists() else None
+    destination = arguments.get("in_place", False), arguments.get("into")
+    store = Store.written_to(named_engine(arguments), arguments["index"], *destination)
+    return store.settings().language if store else None
 
 
 field_options = _group(

@@ -49,6 +49,14 @@ class Store:
         store.destination = destination
         return store
 
+    @classmethod
+    def written_to(cls, engine: Engine, index: str, in_place: bool, into: str | None) -> "Store | None":
+        """The one whose model a run with this destination would go on from, if there is one."""
+        if in_place and not into:
+            return next(cls(engine, index).candidates(), None)
+        store = cls.at(engine, into) if into else cls(engine, index)
+        return store if store.exists() else None
+
     @cached_property
     def destination(self) -> str:
         """The name that the fields are written under: the copy, or else the index as it was enriched."""

@@ -328,3 +328,15 @@ def test_fields_are_chosen_by_name_or_by_their_prose():
 def test_values_are_found_as_the_engine_finds_them():
     source = {"a": [{"b.c": 1}, {"b": {"c": [2, None, [3]]}}, "x"], "a.b": {"c": 4}, "a.b.c": 5}
     assert sorted(values_at(source, "a.b.c")) == [1, 2, 3, 4, 5]
+
+
+def test_a_thesaurus_is_read_in_the_language_of_the_destination(engine, run, make_index, new_name, tmp_path):
+    index = make_index(few())
+    for copy in new_name(), new_name():
+        enrich(engine, index, into=copy, workers=1)
+        (store := Store(engine, copy)).publish(store.settings().changed(language="fr"), {})
+    file = tmp_path / "terms.ttl"
+    file.write_text('<urn:wheat> <http://www.w3.org/2004/02/skos/core#prefLabel> "wheat"@en .')
+    assert "prefLabel in 'fr'" in run("enrich", index, "--into", copy, "--thesaurus", file, code=1).stderr
+    for destination in ["--into", new_name()], ["--in-place"]:
+        run("enrich", index, *destination, "--thesaurus", file, "--workers", 1, code=0)
