@@ -127,9 +127,9 @@ class Rounds:
             self._enrichment.engine,
             self._destination,
             enricher,
+            corrections,
             rate,
             is_new,
-            corrections,
             corpus_id,
             described,
         )

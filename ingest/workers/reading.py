@@ -140,7 +140,7 @@ def _joined(pages: Iterable[list[RawHit]]) -> Iterator[list[RawHit]]:
 
 def _identity(shard: Shard, refs: Sequence[DocumentRef]) -> Hashable:
     """A range that is read again may have lost documents, so what is kept goes by its documents."""
-    return shard, len(refs), hash(tuple([ref.seq_no for ref in refs]))
+    return shard, len(refs), hash(tuple([(ref.seq_no, ref.id, ref.routing) for ref in refs]))
 
 
 def salvaged(

@@ -29,16 +29,16 @@ _REWRITES = 20
 
 @dataclass
 class Writer:
-    """`Writer(engine, destination, enricher).enrich(range)` is all that keeping an index enriched takes."""
+    """The task that a worker runs for each range. It is all that keeping an index enriched takes."""
 
     engine: Engine
     destination: Destination
     enricher: Enricher
+    corrections: CurrentCorrections
     rate: float | None = None
     """The most documents a second that it reads, and that it writes."""
     measures_drift: bool = True
     """Not right after a fit: the model has seen every document."""
-    corrections: CurrentCorrections | None = None
     corpus_id: str = ""
     """That of the `IndexCorpus` that these workers have just fitted the enricher's model on."""
     described: Mapping[Shard, Reusable] = field(default_factory=dict)
@@ -48,11 +48,8 @@ class Writer:
         self._limiter = RateLimiter(self.rate)
 
     def __call__(self, cache: WorkerCache, seq_range: SeqRange) -> Outcome:
-        return self.enrich(seq_range, cache)
-
-    def enrich(self, seq_range: SeqRange, cache: WorkerCache | None = None) -> Outcome:
         """Writes the documents whose fields differ. Doing so twice does no harm."""
-        model, outcome, cache = self.enricher.model, Outcome(), cache or WorkerCache()
+        model, outcome = self.enricher.model, Outcome()
         reader = Reader(self._pager, model.settings, self.destination)
         described = self.described.get(seq_range.shard, Reusable())
         if described.concepts is not None and seq_range.after < described.upto:
@@ -70,7 +67,7 @@ class Writer:
         return outcome
 
     def rewrite(self, shard: Shard, hits: Sequence[RawHit], outcome: Outcome) -> None:
-        """As `enrich`, for documents that no later round is sure to come back to."""
+        """The same, for documents that no later round is sure to come back to."""
         for _ in range(_REWRITES):
             if not (hits := self._reread(shard, self._write_hits(shard, hits, outcome))):
                 return
@@ -83,7 +80,7 @@ class Writer:
     ) -> Iterator[list[RawHit]]:
         """The range's pages, without the documents that an edit of these concepts leaves as they are."""
         # A correction may find its concept by name.
-        shard, corrected = seq_range.shard, self.corrections.ids() if self.corrections else ()
+        shard, corrected = seq_range.shard, self.corrections.ids()
         for page in prefetched(self._pager.pages(seq_range)):
             refs = self.destination.with_fields(shard, [self.destination.ref(shard, hit) for hit in page])
             due = [
@@ -117,9 +114,7 @@ class Writer:
         self, shard: Shard, changes: Sequence[Change], outcome: Outcome
     ) -> list[DocumentRef]:
         """Looks again after writing: a correction that had nothing to write causes no conflict."""
-        if not (current := self.corrections):
-            return self.destination.write(shard, changes, outcome, list)
-        ids, written = [change.ref.id for change in changes], outcome.written
+        current, ids, written = self.corrections, [change.ref.id for change in changes], outcome.written
         used: list[list[Correction]] = []
 
         def of(change: Change) -> list[Correction]:
@@ -182,12 +177,13 @@ class Writer:
         refs = [hits.refs[row] for row in routed.rows]
         strays = {}
         for ref, code in zip(refs, routed.languages, strict=True):
-            strays[ref.seq_no] = code if self.measures_drift else ""
+            strays[ref.id, ref.routing] = code if self.measures_drift else ""
             if not ref.refusal:
                 why = code and model.languages.why_unmodelled(code, model.settings.named_languages)
                 outcome.empty.add(f"{FOREIGN}: {why}" if code else NO_TEXT, ref.id, ref.seq_no)
         return [
-            change._replace(stray=strays[change.ref.seq_no]) for change in self._described(refs, routed, None)
+            change._replace(stray=strays[change.ref.id, change.ref.routing])
+            for change in self._described(refs, routed, None)
         ]
 
     def _described(self, refs: list[DocumentRef], routed: Routed, novelty: float | None) -> list[Change]:
