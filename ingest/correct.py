@@ -124,7 +124,7 @@ def correct_from(
 
 
 def rewrite_documents(engine: Engine, index: str, ids: Iterable[str]) -> int:
-    """After an undo or an import: writes those of the documents that differ, and returns their number."""
+    """After an undo: writes those of the documents that differ, and returns their number."""
     job = CorrectionJob(engine, index, Enricher.of, SILENT)
     return job.write(with_ids(job.enrichment, ids), must=False)
 

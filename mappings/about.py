@@ -85,6 +85,11 @@ def is_ours(about: object, *, is_marked: bool) -> bool:
     return about.keys() <= OUR_FIELDS and (is_marked or is_signed)
 
 
+def filled(about: Json | None) -> Json:
+    """An update cannot take a field out, and leaves it null."""
+    return {name: value for name, value in (about or {}).items() if value is not None}
+
+
 def _is_flat(mapping: Json) -> bool:
     """Whether it has dotted names in place of objects."""
     return str(mapping.get("subobjects")).lower() == "false"

@@ -61,10 +61,6 @@ class Correction:
     def to_json(self) -> Json:
         return asdict(self)
 
-    @classmethod
-    def from_json(cls, stored: Json) -> "Correction":
-        return cls(**stored)
-
 
 def refusal(faults: Sequence[str]) -> InputError:
     """For verdicts of which some are bad."""

@@ -1,1 +1,1 @@
-"""Scripts that make the weights in `ingest/data`. Each runs as `python -m training.NAME --corpora DIR`."""
+"""Scripts that make the weights in `ingest/data`. `docs/licences.md` says how to run them."""

@@ -165,7 +165,7 @@ def gathered(parts):
     return terms, TextFeatures.total([pool.data.features.where(rows) for pool, rows in parts])
 
 
-def mixed(parts, labels, later, unseen_members, random, examples=None):
+def mixed(parts, labels, later, unseen_members, random):
     """Each part is a pool and some of its rows. The members come first."""
     documents = [pool.data.documents[row] for pool, rows in parts for row in rows]
     order = random.permutation(len(documents))
@@ -176,8 +176,7 @@ def mixed(parts, labels, later, unseen_members, random, examples=None):
     )
 
     # Names alone, a few examples of each class, or labels on much of the collection.
-    if examples is None:
-        examples = random.choice([0, 0, 0, 3, 8, 8, 8, 30, len(labels) // len(set(labels)) // 2])
+    examples = random.choice([0, 0, 0, 3, 8, 8, 8, 30, len(labels) // len(set(labels)) // 2])
     for label in set(labels):
         own = np.flatnonzero(labels == label)
         for row in own[: min(examples, 1 + len(own) // 2)]:

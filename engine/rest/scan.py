@@ -55,5 +55,5 @@ def count(engine: Engine, index: str, query: Json | None = None, **params: objec
 
 
 def refresh(engine: Engine, index: str) -> None:
-    """For an index of ours. An owner's index is refreshed only through `ShardPoller`."""
+    """For an index of ours, or one just loaded. Enriching refreshes an owner's through `ShardPoller`."""
     complete(engine.request("POST", path(index, "_refresh")), index)

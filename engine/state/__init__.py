@@ -1,1 +1,1 @@
-"""What an enrichment keeps in the engine: its model, checkpoints and lease."""
+"""What an enrichment keeps in the engine: its model, edits, checkpoints and lease."""

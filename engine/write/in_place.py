@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from ...errors import EngineError, UnsafeError
 from ...mappings import ROOT, Json
-from ...mappings.about import is_ours
+from ...mappings.about import filled, is_ours
 from ...mappings.fields import numeric_fields
 from ...mappings.marker import enriched_as, marker
 from ...mappings.semantic_text import refuses_updates
@@ -195,21 +195,17 @@ def is_role_restricted(engine: Engine, index: Index) -> bool:
     return False
 
 
-def _filled(about: Json | None) -> Json:
-    return {name: value for name, value in (about or {}).items() if value is not None}
-
-
 def _has_its_fields(change: Change) -> bool:
     if not change.ref.about:
         return all(value is None for value in (change.about or {}).values())
-    return _filled(change.ref.about) == _filled(change.about)
+    return filled(change.ref.about) == filled(change.about)
 
 
 def _update(change: Change) -> bytes:
     ref, about = change.ref, change.about
     if about and ref.about:
         # The engine merges objects, so a field that is no longer written has to be set to null.
-        about = about | dict.fromkeys(_filled(ref.about).keys() - about.keys())
+        about = about | dict.fromkeys(filled(ref.about).keys() - about.keys())
     body: Json = {"doc": {ROOT: about}}
     if _has_its_fields(change):
         body["detect_noop"] = False

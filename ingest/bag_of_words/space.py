@@ -7,18 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ...mappings import Json
-from ...mappings.document import Document
 from ..core.arrays import Array, find
 from ..core.counts import DOCUMENTS, CountTable
-from ..corpus.corpus import batches
-from ..meaning.vectors import ByteRows
-from .terms import Sparse, TermCounts, Zone, count_terms
-
-
-def count_batches(documents: Sequence[Document], abouts: Sequence[Json], language: str) -> list[TermCounts]:
-    remaining = iter(abouts)
-    return [count_terms(batch, [next(remaining) for _ in batch], language) for batch in batches(documents)]
+from ..meaning.vectors import ByteRows, Sparse
+from .terms import TermCounts, Zone
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +14,7 @@ from ...prose.edits import STOP
 from ...prose.reader import clean
 from ...prose.tags import is_html
 from ..core.arrays import Array, Groups, find, places, ranges
+from ..meaning.vectors import Sparse
 from ..text.analysis import Analysis
 from ..text.english import ENGLISH
 from ..text.lexicon import describe_words
@@ -23,7 +23,6 @@ from ..text.passages import Passages
 from ..text.tokens import PADDING, tokenise
 from ..text.words import Kind
 
-Sparse = Any
 """A scipy sparse array."""
 
 READ_CHARACTERS = 30_000

@@ -83,7 +83,7 @@ class Labeller:
         blocked: set[str] = set()
         for model in self._model.models.values():
             keys, _ = phrase_keys(terms, model.analyser)
-            blocked.update(compress(terms, model.curator.is_blocked(keys)))
+            blocked.update(compress(terms, model.curator.written(keys, terms)[1]))
         return blocked
 
 

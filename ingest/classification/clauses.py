@@ -12,9 +12,10 @@ from ...engine.connection import Engine, path
 from ...engine.rest.term_vectors import analysed, term_vectors
 from ...mappings import CONCEPT_IDS, CONCEPTS, KEYPHRASES, Json
 from ...prose.block_list import BlockList
-from ..bag_of_words.terms import OPENING_WORDS, Sparse
+from ..bag_of_words.terms import OPENING_WORDS
 from ..core.arrays import Array
 from ..core.mapper import Mapper
+from ..meaning.vectors import Sparse
 from ..workers.reading import prefetched
 from .examples import OVERHEAD_CHARACTERS, Example
 from .source import ExampleSource

@@ -8,12 +8,13 @@ from ...engine.connection import Engine
 from ...mappings.languages import ENGLISH
 from ...mappings.settings import Settings
 from ...progress import SILENT, Progress
-from ..bag_of_words.space import Space, count_batches
-from ..bag_of_words.terms import Zone, word_keys
+from ..bag_of_words.space import Space
+from ..bag_of_words.terms import Zone, count_terms, word_keys
 from ..classifier.decision import chosen
 from ..classifier.learn import MOST_WEIGHTS, truth_table
 from ..classifier.learners import plain_svm
 from ..classifier.validation import assign_folds, f1, held_out_scores, learner_judge, tune_thresholds
+from ..corpus.corpus import batches
 from .source import ExampleSource
 
 _THRESHOLD_REACH = 0.3
@@ -31,18 +32,19 @@ class LabelledWords:
         engine: Engine,
         index: str,
         label_field: str | None = None,
-        query: str | None = None,
         progress: Progress = SILENT,
         settings: Settings | None = None,
     ) -> None:
         source = ExampleSource(engine, index, progress, settings)
         store = source.store
         documents = [
-            example.document for example in source.labelled(*source.choose_labels(label_field, query))
+            example.document for example in source.labelled(*source.choose_labels(label_field, None))
         ]
         named = source.settings.named_languages or (store.languages().modelled if store.exists() else ())
         self._language = (*named, ENGLISH)[0]
-        self._counted = count_batches(documents, [{}] * len(documents), self._language)
+        self._counted = [
+            count_terms(batch, [{}] * len(batch), self._language) for batch in batches(documents)
+        ]
         _, self._truth = truth_table(documents)
         self._folds = assign_folds(documents, self._truth)
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...mappings import CONCEPT_IDS, CONCEPTS, KEYPHRASES, Json
-from ..bag_of_words.terms import Sparse
 from ..classifier.learners import correlation, document_frequencies, largest, separate
 from ..core.arrays import Array
 from ..core.mapper import Mapper
 from ..corpus.passes import affordable
+from ..meaning.vectors import Sparse
 from .clauses import Clause, matched_clauses
 from .examples import OVERHEAD_CHARACTERS, SAMPLE_CHARACTERS, Example
 from .source import ExampleSource

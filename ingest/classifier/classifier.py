@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ..bag_of_words.space import Linear, Space
-from ..bag_of_words.terms import Sparse, SpelledTerms, TermCounts, name_keys
+from ..bag_of_words.terms import SpelledTerms, TermCounts, name_keys
 from ..core.arrays import Array, find
 from ..core.layout import ARRAY, JSON, by_name, optional, record
 from ..core.network import probability
@@ -17,6 +17,7 @@ from ..core.packing import pack, unpack
 from ..encoder.encoder import Encoder
 from ..meaning.features import TextFeatures
 from ..meaning.space import SEMANTIC_SPACE, DocumentVectors, SemanticSpace
+from ..meaning.vectors import Sparse
 from .decision import DECISION, Decision
 from .strangers import STRANGER_TEST, StrangerTest
 from .vectors import meaning_vectors, without_language

@@ -9,12 +9,12 @@ from ...errors import InputError
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
 from ..bag_of_words.space import Linear, Space
-from ..bag_of_words.terms import Sparse, TermCounts, Zone
+from ..bag_of_words.terms import TermCounts, Zone
 from ..core.arrays import Array
 from ..core.blas import one_blas_thread
 from ..core.mapper import Mapper
 from ..core.network import on_grid, probability, softmax
-from ..meaning.vectors import GRID
+from ..meaning.vectors import GRID, Sparse
 from .blending import blended, usual_blend
 from .classifier import Classifier, ClassMeaning, Names
 from .learners import choice_weights, focused_svm, largest, naive_bayes, plain_svm

@@ -9,9 +9,9 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
-from ..bag_of_words.terms import Sparse
 from ..core.arrays import Array
 from ..core.network import probability
+from ..meaning.vectors import Sparse
 
 Learner = Callable[[Sparse, Array], tuple[Array, Array]]
 

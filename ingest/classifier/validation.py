@@ -8,9 +8,9 @@ import numpy as np
 
 from ...mappings.document import Document
 from ...progress import SILENT, Progress
-from ..bag_of_words.terms import Sparse
 from ..core.arrays import Array, run_lengths, run_starts
 from ..core.mapper import Mapper
+from ..meaning.vectors import Sparse
 from .decision import is_best
 from .learners import Learner
 

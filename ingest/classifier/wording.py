@@ -7,10 +7,11 @@ from itertools import islice
 
 import numpy as np
 
-from ..bag_of_words.terms import Sparse, TermCounts, Zone, words_of
+from ..bag_of_words.terms import TermCounts, Zone, words_of
 from ..core.arrays import Array, Groups, find, lookup
 from ..core.layout import ARRAY, record
 from ..core.network import on_grid
+from ..meaning.vectors import Sparse
 from ..text.frequency import zipf_frequencies
 from .usual import USUAL, Usual
 

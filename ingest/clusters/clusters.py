@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..bag_of_words.space import Linear
-from ..bag_of_words.terms import Sparse, TermCounts
+from ..bag_of_words.terms import TermCounts
 from ..core.arrays import Array
 from ..core.layout import ARRAY, JSON, optional, record
 from ..core.packing import pack, unpack
 from ..meaning.features import TextFeatures
 from ..meaning.space import SEMANTIC_SPACE, SemanticSpace
+from ..meaning.vectors import Sparse
 
 MEANING_WEIGHT = 4  # Of the cosine with a centre, against the log-likelihood of a document's words.
 

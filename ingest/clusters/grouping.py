@@ -5,13 +5,12 @@ from functools import partial
 import numpy as np
 
 from ...errors import InputError
-from ..bag_of_words.terms import Sparse
 from ..core.arrays import Array
 from ..core.mapper import Mapper
 from ..core.network import softmax
 from ..meaning.grouping import k_means, merged, ward
 from ..meaning.space import neighbours
-from ..meaning.vectors import membership, unit
+from ..meaning.vectors import Sparse, membership, unit
 from .clusters import MEANING_WEIGHT
 
 _NEIGHBOURS, _DOCUMENTS_FOR_A_NEIGHBOUR = 10, 40

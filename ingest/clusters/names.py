@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -59,11 +60,8 @@ def curated_names(
     """Under the user's aliases, and without the phrases that they have blocked since."""
 
     def allowed(phrases: list[str]) -> list[str]:
-        keys = phrase_keys(phrases, analyser)[0]
-        targets = curator.resolved(curator.by_case(keys, phrases))
-        is_blocked = curator.is_blocked(keys) | curator.is_blocked(targets)
-        written = zip(curator.forms.at(targets), phrases, is_blocked, strict=True)
-        return list(dict.fromkeys(form or phrase for form, phrase, blocked in written if not blocked))
+        forms, is_blocked = curator.written(phrase_keys(phrases, analyser)[0], phrases)
+        return list(dict.fromkeys(compress(forms, ~is_blocked)))
 
     def curated(name: str, spare: list[str]) -> str:
         phrases = _NUMBERED.sub("", name).split(_JOINER)

@@ -30,7 +30,7 @@ class GraphEditor:
             self.graph.merge_twins([None, *self.graph])
 
     def apply(self, edit: TreeEdit) -> None:
-        """Raises `InputError`, and changes nothing, if it cannot be done."""
+        """Raises `InputError`, and leaves the graph as it is, if it cannot be done."""
         graph = self.graph
         match edit:
             case edits.Add():

@@ -74,8 +74,8 @@ class TermNames:
         is_apt = np.minimum.reduceat(centres @ self._contributions.T, self._first_word, axis=1) >= _APT_WORD
         cover = np.where(is_apt, excess_cover(self.use, members), excess_cover(self._use, members))
         if not self._is_english:
-            # With no word vectors to vouch for a term, it must be the group's own. With no headings to
-            # fall back on, it need not be so common there, though more than by chance.
+            # With no word vectors to vouch for a term, it must be the group's own. It need not be so
+            # common there, though more than by chance.
             sizes = np.maximum(members.sum(axis=1), 1)[:, None]
             cover = (_LENIENCE_ABROAD * (cover - np.sqrt(cover * (1 - cover).clip(0) / sizes) / 2)).clip(0)
             share = (members @ self._use).toarray() / np.maximum(self._use.sum(axis=0), 1)

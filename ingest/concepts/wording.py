@@ -11,7 +11,7 @@ from ..core.counts import CountTable
 from ..corpus.surface_forms import pick
 from ..meaning.vectors import Sparse, sparse_cells
 from ..text.analysis import Analyser
-from ..text.words import Kind, Trait
+from ..text.words import ZIPF_STEPS, Kind, Trait
 
 _LEAST_AS_NOUN = 0.55
 _MOST_WORDS = 3
@@ -47,7 +47,7 @@ class Wording:
             passages.document[tokens],
             passages.word_keys[word],
             passages.words["traits"][word] & (Trait.VAGUE | Trait.WEAK) > 0,
-            passages.words["zipf"][word] / 10,
+            passages.words["zipf"][word] / ZIPF_STEPS,
         )
 
     @property

@@ -13,7 +13,7 @@ DOCUMENTS = "documents"
 
 @dataclass(frozen=True)
 class CountTable:
-    """Whole-number columns over sorted, distinct keys. Every table has a `documents` column, at least 1."""
+    """Whole-number columns over sorted, distinct keys. To be pruned, it needs a `documents` column."""
 
     keys: Array
     columns: Mapping[str, Array]

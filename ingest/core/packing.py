@@ -1,4 +1,4 @@
-"""Arrays as plain, compressed bytes: the form of shipped weights and of stored models."""
+"""Arrays as plain bytes: the form of shipped weights and of stored models."""
 
 import io
 from collections.abc import Mapping

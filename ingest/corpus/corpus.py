@@ -90,7 +90,7 @@ def batches(documents: Iterable[Document], characters: int = BATCH_CHARACTERS) -
     size = 0
     for document in documents:
         batch.append(document)
-        size += _OVERHEAD_CHARACTERS + len(document.title) + sum(map(len, document.texts))
+        size += _OVERHEAD_CHARACTERS + document.characters
         if size >= characters:
             yield batch
             batch, size = [], 0

@@ -90,6 +90,12 @@ class Curator:
     def is_blocked(self, keys: Array) -> Array:
         return find(self.blocked, keys) >= 0
 
+    def written(self, keys: Array, spellings: Sequence[str]) -> tuple[list[str], Array]:
+        """Each term in the user's form, and whether it is blocked, or is an alias of a phrase that is."""
+        targets = self.resolved(self.by_case(keys, spellings))
+        forms = [theirs or ours for theirs, ours in zip(self.forms.at(targets), spellings, strict=True)]
+        return forms, self.is_blocked(keys) | self.is_blocked(targets)
+
     def with_matches(self, phrases: Occurrences, passages: Passages, usable: Array) -> Occurrences:
         """Adds each place where a text has one of the user's phrases, be it a noun phrase or not."""
         if not len(self.keys):

@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from ...errors import InputError
+from ...mappings.languages import language_name
 from ..core.arrays import Array, find
 from ..core.counts import CountTable
 from ..text.analysis import Analyser, Analysis
@@ -117,7 +118,8 @@ class Passes:
         if not least <= len(found) <= MOST_LABELS:
             number = f"over {MOST_LABELS:,}" if len(found) > MOST_LABELS else len(found)
             raise InputError(
-                f"This needs from {least} to {MOST_LABELS:,} labels, and the documents have {number}. "
-                "Name another --label-field."
+                f"This needs from {least} to {MOST_LABELS:,} labels, and the documents have {number} in "
+                f"{language_name(self.analyser.code)}. Name another --label-field, or keep to other "
+                "languages with --language."
             )
         return named

@@ -17,11 +17,8 @@ def curated(forms: SurfaceForms, curator: Curator) -> SurfaceForms:
     """Without the terms that the user blocked, and under the user's own forms."""
     if not len(curator.keys) and not len(curator.blocked):
         return forms
-    targets = curator.resolved(curator.by_case(forms.keys, forms.texts))
-    texts = [theirs or ours for theirs, ours in zip(curator.forms.at(targets), forms.texts, strict=True)]
-    return SurfaceForms(forms.keys, texts).where(
-        ~curator.is_blocked(forms.keys) & ~curator.is_blocked(targets)
-    )
+    texts, is_blocked = curator.written(forms.keys, forms.texts)
+    return SurfaceForms(forms.keys, texts).where(~is_blocked)
 
 
 class WordList:

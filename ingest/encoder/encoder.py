@@ -7,7 +7,6 @@ from hashlib import blake2b
 
 import numpy as np
 
-from ...progress import SILENT, Progress
 from ..core.arrays import Array
 from ..core.layout import JSON, SCALAR, record
 from ..core.packing import shipped
@@ -15,7 +14,7 @@ from .files import ModelFolder
 from .runtimes import Runtime, start
 from .vector_cache import VectorCache
 
-_STEP = 256  # Texts between reports of progress.
+_STEP = 256  # Texts that are encoded and cached at a time.
 _KEY_BYTES = 16
 _LARGEST = np.iinfo(np.int16).max
 _LEAST_MATCHED = 0.9  # Of the translations in the probe.
@@ -60,27 +59,25 @@ class Encoder:
 
     def of(self, texts: Sequence[str]) -> Array:
         """A row of length 1 for each name or description, to compare with documents. A blank gets zeros."""
-        return self._encoded(texts, True, SILENT)
+        return self._encoded(texts, True)
 
-    def of_documents(self, texts: Sequence[str], progress: Progress = SILENT) -> Array:
-        """The same for documents. `progress` advances by one for each."""
-        return self._encoded(texts, False, progress)
+    def of_documents(self, texts: Sequence[str]) -> Array:
+        """The same for documents."""
+        return self._encoded(texts, False)
 
-    def _encoded(self, texts: Sequence[str], are_queries: bool, progress: Progress) -> Array:
+    def _encoded(self, texts: Sequence[str], are_queries: bool) -> Array:
         keys = [_key(text, are_queries) for text in texts]
         text_of = {key: text for key, text in zip(keys, texts, strict=True) if text.strip()}
         kept = VectorCache(self.checksum)
         found = kept.get(list(text_of)) if text_of else {}
         # Texts of like length are run together.
         missing = sorted(text_of.keys() - found.keys(), key=lambda key: (len(text_of[key]), key))
-        progress.advance(len(texts) - len(missing))
         for at in range(0, len(missing), _STEP):
             step = missing[at : at + _STEP]
             vectors = _unit(self.load().encode([_valid(text_of[key]) for key in step], are_queries))
             made = dict(zip(step, map(bytes, np.rint(vectors * _LARGEST).astype("<i2")), strict=True))
             kept.put(made)
             found |= made
-            progress.advance(len(step))
         zeros = np.zeros(self.width, "<i2").tobytes()
         steps = np.frombuffer(b"".join(found.get(key, zeros) for key in keys), "<i2")
         return steps.reshape(len(texts), self.width) / np.float32(_LARGEST)

@@ -19,6 +19,7 @@ from ...engine.write.destination import Destination
 from ...engine.write.in_place import write_block
 from ...errors import InputError, NotEnrichedError, UnsafeError
 from ...mappings import ROOT, Json
+from ...mappings.about import filled
 from ...mappings.corrections import KINDS, Correction, Verdict, holding, refusal
 from ...mappings.document import Document
 from ...mappings.limits import CORRECTIONS
@@ -135,11 +136,7 @@ class CorrectionJob:
             for hit in hits:
                 fingerprint = Document.from_source(hit.id, hit.source or {}, settings).fingerprint
                 corrections = self._current.of(shard.index, hit.id, hit.routing, fingerprint)
-                about = {
-                    name: value
-                    for name, value in (abouts.get((hit.id, hit.routing)) or {}).items()
-                    if value is not None
-                }
+                about = filled(abouts.get((hit.id, hit.routing)))
                 worded = (self._enricher.overlay(about).worded(about, one) for one in corrections)
                 latest = {(one.field, one.value): one for one in worded}
                 found.append(CorrectedDocument(hit.id, shard.index, hit.routing, about, [*latest.values()]))

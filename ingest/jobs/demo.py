@@ -44,7 +44,7 @@ def load_demo(engine: Engine, paths: Sequence[Path] = (), progress: Progress = S
     records = read_records(paths, progress) if paths else reuters(progress)
     loaded = load_records(engine, index, records, progress, meta={DEMO_KEY: mark | {"contents": None}})
     if not loaded.added:
-        raise InputError("No document could be loaded. Give JSON, CSV, xlsx, text, Markdown or HTML files.")
+        raise InputError("No document could be loaded. `aboutness load --help` lists the kinds of file.")
     engine.request("PUT", path(index, "_mapping"), {"_meta": {DEMO_KEY: mark}})
     progress.note(f"{index}: {loaded}.")
     return index

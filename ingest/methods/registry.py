@@ -40,7 +40,7 @@ KEYPHRASES = {
     "term-extractor": Method("tfidf_termhood.choose", (), ("term_extractor.score",)),
 }
 
-# (Terms, or TermsByLabel where labels are needed, Parameters) -> a score for every row
+# (TermEvidence, or TermsByLabel where labels are needed, Parameters) -> a score for every row
 TERMS = {
     "termhood": Method(),
     "basic": Method("basic.score", _BASIC),
@@ -61,7 +61,7 @@ VOCABULARIES = {
     "tf-df": Method("tf_df.keep", ("tf-df",), reads="stems"),
     "tf2": Method("tf2.keep", ("tf2",), reads="stems"),
     "all-weights": Method("all_weights.keep", ("tf-idf", "tf-df", "tf2"), reads="stems"),
-    # These two take a Sample, and give a weight for every term.
+    # These two take the Incidence of a sample, and give a weight for every term.
     "word-sets": Method("word_sets.keep", ("support", "largest-set"), reads="stems", counts="a sample"),
     "greedy": Method("greedy.keep", ("significance",), reads="stems", needs="labels", counts="a sample"),
 }

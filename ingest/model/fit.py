@@ -61,7 +61,6 @@ def fit(
     progress: Progress = SILENT,
     *,
     only: Collection[str] | None = None,
-    keep_subjects: bool = False,
     corrected: Sequence[JudgedDocument] = (),
 ) -> Model:
     """Fits every stage, or `only` the named ones and what they need. Terms keep their `previous` forms.
@@ -70,7 +69,7 @@ def fit(
     """
     check(settings)
     settings = settings.for_language((*settings.named_languages, ENGLISH)[0])
-    fitting = Fitting(corpus, progress, keep_subjects, corrected)
+    fitting = Fitting(corpus, progress, corrected=corrected)
     return fit_in_step([LanguageFit(fitting, settings, previous)], only)[0]
 
 

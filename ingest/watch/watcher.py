@@ -35,8 +35,9 @@ _SETTLE, _LONGEST_SETTLING = 1.5, 10.0
 
 
 class Watcher:
-    """Enriches new and changed documents. It takes the arguments of `enrich`, which it runs if it must.
+    """Enriches new and changed documents. It runs `enrich` first if it must.
 
+    It takes the destination, `workers`, `rate` and settings of `enrich`.
     With `auto_refit` it refits when the collection has doubled or drifted.
     """
 
