@@ -17,8 +17,10 @@ MARKDOWN = (".md", ".markdown", ".mdx")
 HTML = (".html", ".htm", ".xhtml")
 
 # Each line must be YAML's: a rule above the text and another further down enclose no settings.
-_FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*\n(?:(?:[\w.\"' -]++:.*|[ \t#\]}].*|- .*)?\n)*+)---(?:\n|\Z)")
-_TITLE_ENTRY = re.compile(r"^title:(?: [>|][+-]?$)?(.*(?:\n[ \t].*)*)", re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"--- *\n(\w[\w-]*:.*\n(?:(?:[\w.\"' -]++:.*|[ \t#\]}].*|- .*)?\n)*+)--- *(?:\n|\Z)"
+)
+_TITLE_ENTRY = re.compile(r"^title:(?: [>|][+-]? *$)?(.*(?:\n[ \t].*)*)", re.MULTILINE)
 _HEADING = re.compile(r"# (.+)|(.+)\n=+$", re.MULTILINE)
 _TITLE_TAG = re.compile(r"<title[^<>]*>([^<]*)</title>", re.IGNORECASE)
 

@@ -279,8 +279,10 @@ def test_a_folder_with_a_loop_a_pipe_and_a_name_that_is_not_text(tmp_path):
         ("Author: Ann\ntags: [\n  wind\n]", ""),
     ],
 )
-def test_front_matter_as_yaml_allows_it(tmp_path, front, title):
-    [record] = read_records(save(tmp_path / "a.md", f"---\n{front}\n---\nThey grow."))
+@pytest.mark.parametrize("line_end", ["\n", "  \n"])
+def test_front_matter_as_yaml_allows_it(tmp_path, front, title, line_end):
+    text = f"---\n{front}\n---\nThey grow.".replace("\n", line_end)
+    [record] = read_records(save(tmp_path / "a.md", text))
     assert record.source == {"title": title, "text": "They grow."}
 
 
