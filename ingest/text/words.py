@@ -218,7 +218,11 @@ def _hashed(words: list[bytes]) -> tuple[Array, Array]:
 def _normal(spelling: str) -> str:
     if spelling.isascii():
         return spelling
-    return unicodedata.normalize("NFKC", spelling).replace("’", "'").replace("\u2010", "-")
+    normal = unicodedata.normalize("NFKC", spelling).replace("’", "'").replace("\u2010", "-")
+    if any(map(str.isalnum, spelling)):
+        return normal
+    # A run of marks stays one, though "™" and "℃" are written out with letters.
+    return "".join("*" if character.isalnum() else character for character in normal)
 
 
 def _kind(lower: str) -> int:

@@ -125,3 +125,9 @@ def test_the_collection_decides_a_word_that_may_be_noun_or_verb():
     doubtful = "Lava flows from the volcano."
     assert "lava flows" not in values(doubtful)
     assert "lava flows" in extract([doubtful, "Lava flows destroyed the village."])[0]
+
+
+@pytest.mark.parametrize("symbol", "™℃㎡№")
+def test_a_symbol_that_is_spelled_out_with_letters_is_no_word(symbol):
+    text = "Acme{0}, the maker of pumps, sells Teflon{0} coating. It melts at 327 {0}, says the firm."
+    assert extract([text.format(symbol)]) == extract([text.format("®")])
