@@ -23,8 +23,6 @@ from ..text.passages import Passages
 from ..text.tokens import PADDING, tokenise
 from ..text.words import Kind
 
-"""A scipy sparse array."""
-
 READ_CHARACTERS = 30_000
 """What a document is about shows in this much of its text."""
 

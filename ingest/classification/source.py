@@ -105,19 +105,19 @@ class ExampleSource:
         label_field: str,
         query: str | None = None,
         other_classes: int = 0,
-        named: Set[str] = frozenset(),
+        kept_ids: Set[str] = frozenset(),
     ) -> list[Example]:
         """The examples among the documents that match a query string. There must be two classes in all.
 
-        No sample leaves out the `named` ids.
+        No sample leaves out the documents of `kept_ids`.
         """
         label_field = self._checked(label_field.removesuffix(".keyword"))
         matching = {"query_string": {"query": query}} if query else None
-        # An empty list that is written out as text is no label either.
         found = self.sample(matching, label_field)
         sampled = {example.rank for example in found}
-        more = (e for e in self._with_ids(sorted(named), matching, label_field) if e.rank not in sampled)
+        more = (e for e in self._with_ids(sorted(kept_ids), matching, label_field) if e.rank not in sampled)
         found += sorted(more, key=lambda example: example.rank)
+        # An empty list that is written out as text is no label either.
         if not (examples := [e for e in found if any(written_list(v) != [] for v in e.document.labels)]):
             if query and not count(self.engine, self.index, matching):
                 raise InputError(f"No document of {self.index} matches {query!r}. Check the query.")
@@ -126,7 +126,7 @@ class ExampleSource:
                 f"No document of {self.index}{among} has both text and a value in {label_field!r}. "
                 "Name the field that holds your labels with --label-field."
             )
-        return _with_classes(examples, label_field, other_classes, named, self.progress)
+        return _with_classes(examples, label_field, other_classes, kept_ids, self.progress)
 
     @cached_property
     def model(self) -> MultilingualModel:

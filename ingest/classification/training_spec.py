@@ -61,10 +61,10 @@ class TrainingExamples:
 
 def collect_examples(source: ExampleSource, spec: TrainingSpec) -> TrainingExamples:
     corrections = known_corrections(source.store)
-    # Without the labels of its own, such a document would count against those classes.
-    named = relabelled_ids(corrections) | {str(id) for own in spec.seeds.values() for id in own.examples}
+    # A corrected document or a seed example that was not sampled would count against its own labels.
+    kept_ids = relabelled_ids(corrections) | {str(id) for own in spec.seeds.values() for id in own.examples}
     labelled = (
-        source.labelled(spec.label_field, spec.query, len(spec.seeds), named) if spec.label_field else []
+        source.labelled(spec.label_field, spec.query, len(spec.seeds), kept_ids) if spec.label_field else []
     )
     seeds = _merged(spec.seeds, {label for example in labelled for label in example.document.labels})
     examples = {example.rank: example for example in labelled}
